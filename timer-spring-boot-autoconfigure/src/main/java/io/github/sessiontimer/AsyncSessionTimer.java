@@ -1,0 +1,31 @@
+package io.github.sessiontimer;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * The calls of {@link SessionTimer} without blocking. Calls for one session take effect in the order in which they
+ * were made. Bad input is thrown at once; every other failure completes the stage. Callbacks never run on the
+ * threads that talk to Redis.
+ */
+public interface AsyncSessionTimer {
+
+    /** As {@link SessionTimer#start(String)}. */
+    CompletionStage<StartResult> start(String sessionId);
+
+    /** As {@link SessionTimer#start(String, Duration)}. */
+    CompletionStage<StartResult> start(String sessionId, Duration timeout);
+
+    /** As {@link SessionTimer#start(String, StartOptions)}. */
+    CompletionStage<StartResult> start(String sessionId, StartOptions options);
+
+    /** As {@link SessionTimer#stop(String)}. */
+    CompletionStage<StopResult> stop(String sessionId);
+
+    /** As {@link SessionTimer#stop(String, long)}. */
+    CompletionStage<StopResult> stop(String sessionId, long sequence);
+
+    /** As {@link SessionTimer#status(String)}. */
+    CompletionStage<Optional<TimerStatus>> status(String sessionId);
+}

@@ -1,0 +1,25 @@
+package io.github.sessiontimer;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.springframework.context.event.EventListener;
+
+/**
+ * Marks a bean's method as the listener of one timer, or of one of its stages. The method takes a
+ * {@link SessionTimeoutEvent}. An instance claims only the timers and stages that it has a listener for.
+ */
+@Documented
+@Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
+@Retention(RetentionPolicy.RUNTIME)
+@EventListener(SessionTimeoutEvent.class)
+public @interface OnSessionTimeout {
+
+    /** The timer's name. */
+    String value() default SessionTimerService.DEFAULT_TIMER;
+
+    /** The stage's name; every stage if left out. */
+    String stage() default "";
+}

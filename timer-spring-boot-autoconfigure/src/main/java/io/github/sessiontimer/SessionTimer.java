@@ -1,0 +1,55 @@
+package io.github.sessiontimer;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * One named timer, kept separately for each session. Safe to call from any thread and any instance.
+ *
+ * <p>A session id is 1 to 512 bytes of UTF-8 and is kept exactly. Input past a limit gets an
+ * {@link IllegalArgumentException}, and nothing is written. A call that Redis has not answered within
+ * {@code session-timer.command-timeout} gets a {@link TimerStoreUnavailableException}.
+ */
+public interface SessionTimer {
+
+    /** Starts the timer with its configured timeout. A running timer is kept, unless {@code on-start} says restart. */
+    StartResult start(String sessionId);
+
+    /** Starts the timer with a timeout of 0 to 10 years. With stages, that is the time until the first one. */
+    StartResult start(String sessionId, Duration timeout);
+
+    /** Starts the timer with a timeout, deadline, payload or sequence number of its own, or restarts it. */
+    StartResult start(String sessionId, StartOptions options);
+
+    /** Stops the timer, in whatever stage and state it is. The result says whether a handler may still act. */
+    StopResult stop(String sessionId);
+
+    /**
+     * Stops the timer for the message with this number. The timer runs on if a start with a higher number has been
+     * seen, and a start with this number or a lower one that arrives later is {@link StartResult#STALE}.
+     */
+    StopResult stop(String sessionId, long sequence);
+
+    /**
+     * Holds the timer and keeps its remaining time. During the handler of a stage, it holds the stages that follow.
+     *
+     * @return false if there is nothing to hold, or the timer is paused already
+     */
+    boolean pause(String sessionId);
+
+    /**
+     * Lets a paused timer run for the time that it had left.
+     *
+     * @return false if the timer was not paused
+     */
+    boolean resume(String sessionId);
+
+    /** Returns the timer's state, or nothing if it was never started, was stopped, or fired before {@code keep-fired}. */
+    Optional<TimerStatus> status(String sessionId);
+
+    /** Returns how many sessions wait for their deadline. Paused, firing, retrying and dead timers do not count. */
+    long count();
+
+    /** Returns the same timer with calls that never block. */
+    AsyncSessionTimer async();
+}

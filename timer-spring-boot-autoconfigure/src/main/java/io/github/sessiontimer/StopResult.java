@@ -1,0 +1,16 @@
+package io.github.sessiontimer;
+
+/** What a stop did. */
+public enum StopResult {
+    /** The timer is gone. No handler is running for it, and none will begin. */
+    STOPPED,
+    /**
+     * The timer is gone, but a handler may be running or about to begin. It is not retried, no later stage follows,
+     * and its {@link SessionTimeoutEvent#isCurrent()} is false from now on.
+     */
+    FIRING,
+    /** There was no timer to stop. */
+    NOT_FOUND,
+    /** The stop is a repeat, or a higher sequence number has been seen. A timer that a later message started runs on. */
+    STALE
+}

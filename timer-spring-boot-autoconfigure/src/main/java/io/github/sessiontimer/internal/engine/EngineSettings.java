@@ -1,0 +1,19 @@
+package io.github.sessiontimer.internal.engine;
+
+import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.LongSupplier;
+
+/**
+ * The settings that all timers share.
+ *
+ * @param workerThreads makes the handlers' threads
+ * @param nanoTime a monotonic clock, such as {@code System::nanoTime}
+ */
+public record EngineSettings(
+        int workers,
+        int batchSize,
+        Duration pollInterval,
+        Duration lease,
+        ThreadFactory workerThreads,
+        LongSupplier nanoTime) {}

@@ -1,0 +1,26 @@
+package io.github.sessiontimer.internal.store;
+
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A timeout that a poll has leased to this instance.
+ *
+ * @param attempt the number of this delivery, from 1
+ * @param failures how many earlier deliveries were the handler's failure; the others ended with a lost lease
+ * @param fresh true if it comes straight from its deadline, and is no retry, replay or repeat
+ * @param ownTimeout the timeout that its start chose, if that was stored
+ * @param lifetimeEnd the time past which no snooze may push it
+ */
+@SuppressWarnings("ArrayRecordComponent") // Claims are never compared, and the payload is not copied again.
+public record Claim(
+        Lease lease,
+        String stage,
+        long dueAt,
+        int attempt,
+        int failures,
+        boolean fresh,
+        OptionalLong sequence,
+        OptionalLong ownTimeout,
+        OptionalLong lifetimeEnd,
+        byte @Nullable [] payload) {}

@@ -1,0 +1,54 @@
+package io.github.sessiontimer.internal.store;
+
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStatus;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing to do to one session's timer. Commands name no session, so a caller can build the usual ones once; the
+ * Redis store sends an instance that recurs in a batch only once.
+ *
+ * @param <R> the type of the result
+ */
+public sealed interface Command<R> {
+
+    TimerDefinition timer();
+
+    /** Gives this command's entry in the results of {@link TimerStore#apply(String, List)} its type. */
+    @SuppressWarnings("unchecked")
+    default R cast(Object result) {
+        return (R) result;
+    }
+
+    /**
+     * Starts the first stage.
+     *
+     * @param time a span from now, or a deadline if {@code absolute}; jitter included
+     * @param ownTimeout whether the caller chose the time, so that a postponement cannot take it from the definition
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Commands are never compared, and the payload is not copied again.
+    record Start(
+            TimerDefinition timer,
+            long time,
+            boolean absolute,
+            boolean ownTimeout,
+            boolean restart,
+            OptionalLong sequence,
+            byte @Nullable [] payload)
+            implements Command<StartResult> {}
+
+    record Stop(TimerDefinition timer, OptionalLong sequence) implements Command<StopResult> {}
+
+    record Pause(TimerDefinition timer) implements Command<Boolean> {}
+
+    record Resume(TimerDefinition timer) implements Command<Boolean> {}
+
+    record Replay(TimerDefinition timer) implements Command<Boolean> {}
+
+    record Discard(TimerDefinition timer) implements Command<Boolean> {}
+
+    record Status(TimerDefinition timer) implements Command<Optional<TimerStatus>> {}
+}

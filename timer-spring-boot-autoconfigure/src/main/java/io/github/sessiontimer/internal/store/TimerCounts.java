@@ -1,0 +1,24 @@
+package io.github.sessiontimer.internal.store;
+
+import java.time.Duration;
+
+/**
+ * The shared state of one timer.
+ *
+ * @param pending timers that wait for their deadline, or for an instance to claim them
+ * @param firing timers in a handler, or between two attempts
+ * @param backlog those of the pending that are past their deadline
+ * @param overdue how long the oldest unclaimed timeout has been due
+ */
+public record TimerCounts(long pending, long firing, long dead, long backlog, Duration overdue, boolean suspended) {
+
+    public TimerCounts plus(TimerCounts other) {
+        return new TimerCounts(
+                pending + other.pending,
+                firing + other.firing,
+                dead + other.dead,
+                backlog + other.backlog,
+                overdue.compareTo(other.overdue) >= 0 ? overdue : other.overdue,
+                suspended || other.suspended);
+    }
+}

@@ -1,0 +1,67 @@
+package io.github.sessiontimer.internal.store;
+
+import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.SessionTimerException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Where timers live. Every method is one atomic step on one shard and never blocks. Its future completes within the
+ * command timeout, possibly on an I/O thread, and fails only with a {@link SessionTimerException}.
+ */
+public interface TimerStore extends AutoCloseable {
+
+    /** Returns the number of shards. Each session belongs to one. */
+    int shards();
+
+    /**
+     * Applies the commands to one session's timers, in order, all or none. Calls for one session are applied in the
+     * order in which they were made.
+     *
+     * @return one result for each command, of that command's result type
+     */
+    CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands);
+
+    /** Settles deliveries, forgets what has been remembered long enough, and claims what is due. */
+    CompletableFuture<Poll.Reply> poll(Poll poll);
+
+    /**
+     * Extends leases.
+     *
+     * @param beginning records that the handlers begin now, so that a lease that runs out counts as their failure
+     * @return the leases that are no longer held
+     */
+    CompletableFuture<Set<Lease>> renew(
+            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning);
+
+    /** Counts one shard's timers. */
+    CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard);
+
+    /** Lists one shard's dead letters, oldest first. */
+    CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit);
+
+    /** Suspends or resumes claims on one shard. */
+    CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended);
+
+    /** Sets the one listener that hears of new deadlines. */
+    void listen(HintListener listener);
+
+    @Override
+    void close();
+
+    /** Applies one command. */
+    default <R> CompletableFuture<R> apply(String sessionId, Command<R> command) {
+        return apply(sessionId, List.of(command)).thenApply(results -> command.cast(results.get(0)));
+    }
+
+    /** Counts a timer over all shards. */
+    default CompletableFuture<TimerCounts> counts(TimerDefinition timer) {
+        CompletableFuture<TimerCounts> sum = counts(timer, 0);
+        for (int shard = 1; shard < shards(); shard++) {
+            sum = sum.thenCombine(counts(timer, shard), TimerCounts::plus);
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The transitions that a store performs, and their value types. Times are microseconds since the epoch on the store's
+ * clock, and spans of time are microseconds, unless they have a type that says otherwise.
+ */
+@NullMarked
+package io.github.sessiontimer.internal.store;
+
+import org.jspecify.annotations.NullMarked;
