@@ -15,6 +15,7 @@
     <module>timer-test-support</module>
     <module>timer-spring-boot-autoconfigure</module>
     <module>timer-spring-boot-starter</module>
+    <module>timer-benchmarks</module>
   </modules>
 
   <properties>
@@ -34,6 +35,8 @@
     <jspecify.version>1.0.0</jspecify.version>
     <nullaway.version>0.14.4</nullaway.version>
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</nullaway.options>
+    <redisson.version>4.8.0</redisson.version>
+    <rqueue.version>3.2.0-RELEASE</rqueue.version>
   </properties>
 
   <dependencyManagement>
