@@ -1,0 +1,61 @@
+package io.github.sessiontimer.testing;
+
+import java.util.concurrent.CompletableFuture;
+
+/** A fault that a {@link FaultProxy} applies once, to the next bytes that contain a given ASCII text. */
+public final class Trap {
+
+    enum Kind {
+        RESET_AFTER_REQUEST,
+        RESET_AT_REPLY,
+        HOLD_REQUEST
+    }
+
+    private final Kind kind;
+    private final String text;
+    private final CompletableFuture<Boolean> released = new CompletableFuture<>();
+    private volatile boolean sprung;
+    private volatile boolean answered;
+
+    Trap(Kind kind, String text) {
+        this.kind = kind;
+        this.text = text;
+    }
+
+    public boolean isSprung() {
+        return sprung;
+    }
+
+    /** Waits until the connection has been reset, or the request is being held. */
+    public void awaitSprung() {
+        Wait.until("the proxy sees '" + text + "'", this::isSprung);
+    }
+
+    /** Lets a held request go on, and waits until the server has answered it or hung up. */
+    public void release() {
+        released.complete(true);
+        if (sprung) {
+            Wait.until("the server answers the held '" + text + "'", () -> answered);
+        }
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    boolean matches(boolean request, String bytes) {
+        return request == (kind != Kind.RESET_AT_REPLY) && bytes.contains(text);
+    }
+
+    void markSprung() {
+        sprung = true;
+    }
+
+    void markAnswered() {
+        answered = true;
+    }
+
+    void awaitRelease() {
+        released.join();
+    }
+}

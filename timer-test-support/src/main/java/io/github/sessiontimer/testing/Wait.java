@@ -1,0 +1,25 @@
+package io.github.sessiontimer.testing;
+
+import io.lettuce.core.RedisException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+
+/** Waits for a state of the servers, long enough for a loaded machine. A server that does not answer is asked again. */
+final class Wait {
+
+    static final Duration LIMIT = Duration.ofSeconds(90);
+
+    private Wait() {}
+
+    static void until(String what, Callable<Boolean> condition) {
+        Awaitility.await(what)
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(LIMIT)
+                .ignoreExceptionsInstanceOf(RedisException.class)
+                .until(condition);
+    }
+}
