@@ -1,7 +1,5 @@
 package io.github.sessiontimer.testing;
 
-import static io.github.sessiontimer.testing.Ports.LOOPBACK;
-
 import io.lettuce.core.RedisURI;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +25,7 @@ public final class FaultProxy implements AutoCloseable {
 
     private FaultProxy(RedisServer server) throws IOException {
         this.server = server;
-        listener = new ServerSocket(Ports.free(), 128, InetAddress.getByName(LOOPBACK));
+        listener = new ServerSocket(Ports.free(), 128, InetAddress.getLoopbackAddress());
         ProxiedConnection.run("proxy-" + port(), this::acceptAll);
     }
 
@@ -128,12 +126,11 @@ public final class FaultProxy implements AutoCloseable {
     /** Takes the first trap that these bytes spring. */
     @Nullable
     Trap spring(boolean request, String bytes) {
-        for (Trap trap : traps) {
-            if (trap.matches(request, bytes) && traps.remove(trap)) {
-                return trap;
-            }
-        }
-        return null;
+        Trap trap = traps.stream()
+                .filter(set -> set.matches(request, bytes))
+                .findFirst()
+                .orElse(null);
+        return trap != null && traps.remove(trap) ? trap : null;
     }
 
     void forget(ProxiedConnection connection) {
