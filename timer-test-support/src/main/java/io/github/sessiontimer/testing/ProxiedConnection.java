@@ -1,6 +1,7 @@
 package io.github.sessiontimer.testing;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +38,7 @@ final class ProxiedConnection {
         try {
             client.setTcpNoDelay(true);
             server.setTcpNoDelay(true);
-            server.connect(new InetSocketAddress(Ports.LOOPBACK, serverPort));
+            server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), serverPort));
         } catch (IOException serverIsDown) {
             reset();
             return;
