@@ -16,6 +16,7 @@
     <module>timer-spring-boot-autoconfigure</module>
     <module>timer-spring-boot-starter</module>
     <module>timer-benchmarks</module>
+    <module>sample-chat-service</module>
   </modules>
 
   <properties>

@@ -1,0 +1,68 @@
+package io.github.sessiontimer.sample.chat;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.github.sessiontimer.sample.chat.Message.Sender;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A chat and the rules for changing it. Immutable: a change that does not apply returns the same chat. */
+public record Chat(State state, boolean onHold, boolean slowAgent, List<Message> messages) {
+
+    static final Chat EMPTY = new Chat(State.CLOSED, false, false, List.of());
+    static final int KEPT_MESSAGES = 500;
+
+    private static final String WARNING = "Are you still there? This chat will close soon if we don't hear from you.";
+    private static final String CLOSING = "This chat was closed for inactivity. Write again to reopen it.";
+
+    public enum State {
+        @JsonProperty("open")
+        OPEN,
+        @JsonProperty("warned")
+        WARNED,
+        @JsonProperty("closed")
+        CLOSED
+    }
+
+    /** Any message opens a closed chat. Only the customer's lifts a warning. */
+    Chat post(Sender from, String text, String instance) {
+        boolean byAgent = from == Sender.AGENT;
+        State next = byAgent && state == State.WARNED ? State.WARNED : State.OPEN;
+        return new Chat(next, onHold, slowAgent && !byAgent, plus(from, text, instance));
+    }
+
+    Chat warn(String instance) {
+        return state == State.OPEN
+                ? new Chat(State.WARNED, onHold, false, plus(Sender.AGENT, WARNING, instance))
+                : this;
+    }
+
+    Chat close(String instance) {
+        return state == State.WARNED
+                ? new Chat(State.CLOSED, false, false, plus(Sender.SYSTEM, CLOSING, instance))
+                : this;
+    }
+
+    Chat flagSlowAgent() {
+        return state == State.OPEN ? new Chat(state, onHold, true, messages) : this;
+    }
+
+    Chat hold(boolean hold) {
+        return state == State.CLOSED ? this : new Chat(state, hold, slowAgent, messages);
+    }
+
+    boolean hasMessageAfter(long number, Sender from) {
+        return messages.stream().anyMatch(message -> message.number() > number && message.from() == from);
+    }
+
+    Message lastMessage() {
+        return messages.get(messages.size() - 1);
+    }
+
+    private List<Message> plus(Sender from, String text, String instance) {
+        long number = messages.isEmpty() ? 1 : lastMessage().number() + 1;
+        var all = new ArrayList<>(messages);
+        all.add(new Message(number, from, text, Instant.now(), instance));
+        return List.copyOf(all.subList(Math.max(0, all.size() - KEPT_MESSAGES), all.size()));
+    }
+}

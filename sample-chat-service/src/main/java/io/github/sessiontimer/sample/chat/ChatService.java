@@ -1,0 +1,122 @@
+package io.github.sessiontimer.sample.chat;
+
+import io.github.sessiontimer.OnSessionTimeout;
+import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.sample.chat.Message.Sender;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Service;
+
+/** Ties chats to their timers. Whoever wrote last waits for the other side, and that side's timer runs. */
+@Service
+public class ChatService {
+
+    private static final String CUSTOMER_IDLE = "customer-idle";
+    private static final String AGENT_REPLY = "agent-reply";
+    private static final List<String> TIMERS = List.of(CUSTOMER_IDLE, AGENT_REPLY);
+    private static final Duration HOLD_SNOOZE = Duration.ofSeconds(5);
+
+    private final ChatRepository chats;
+    private final SessionTimerService timers;
+    private final String instance;
+
+    ChatService(ChatRepository chats, SessionTimerService timers, @Value("${chat.instance}") String instance) {
+        this.chats = chats;
+        this.timers = timers;
+        this.instance = instance;
+    }
+
+    public Chat post(String id, Sender from, String text) {
+        Chat chat = chats.update(id, current -> current.post(from, text, instance));
+        followLastMessage(id, chat);
+        return chat;
+    }
+
+    public Chat hold(String id, boolean hold) {
+        Chat chat = chats.update(id, current -> current.hold(hold));
+        followHold(id, chat.onHold());
+        return chat;
+    }
+
+    public Optional<Chat> find(String id) {
+        return chats.find(id);
+    }
+
+    public Map<String, TimerStatus> timersOf(String id) {
+        var running = new LinkedHashMap<String, TimerStatus>();
+        TIMERS.forEach(name -> timers.timer(name).status(id).ifPresent(status -> running.put(name, status)));
+        return running;
+    }
+
+    /** The warning is an agent's message like any other. Its start finds the timer running, so the close stays put. */
+    @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "warn")
+    void warn(SessionTimeoutEvent event) {
+        unlessAnswered(event, Sender.CUSTOMER, chat -> chat.warn(instance))
+                .filter(chat -> chat.state() == Chat.State.WARNED)
+                .ifPresent(chat -> followLastMessage(event.sessionId(), chat));
+    }
+
+    @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "close")
+    void close(SessionTimeoutEvent event) {
+        unlessAnswered(event, Sender.CUSTOMER, chat -> chat.close(instance));
+    }
+
+    @OnSessionTimeout(AGENT_REPLY)
+    void flagSlowAgent(SessionTimeoutEvent event) {
+        unlessAnswered(event, Sender.AGENT, Chat::flagSlowAgent);
+    }
+
+    /**
+     * An answer can arrive at any moment, even after {@code isCurrent()}. So the change is also conditional, in the
+     * same atomic update, on there being no answer to the message that started the timer.
+     */
+    private Optional<Chat> unlessAnswered(SessionTimeoutEvent event, Sender awaited, UnaryOperator<Chat> change) {
+        if (!event.isCurrent()) {
+            return Optional.empty();
+        }
+        long asked = event.sequence().orElseThrow();
+        Chat chat = chats.update(
+                event.sessionId(),
+                current ->
+                        current.onHold() || current.hasMessageAfter(asked, awaited) ? current : change.apply(current));
+        if (chat.onHold()) {
+            event.snooze(HOLD_SNOOZE); // The hold came too late to pause this stage.
+        }
+        return Optional.of(chat);
+    }
+
+    /** With the message's number, instances may get here in any order, or twice, and the timers end up the same. */
+    private void followLastMessage(String id, Chat chat) {
+        Message last = chat.lastMessage();
+        boolean byAgent = last.from() == Sender.AGENT;
+        timers.change(id)
+                .stop(byAgent ? AGENT_REPLY : CUSTOMER_IDLE)
+                .start(byAgent ? CUSTOMER_IDLE : AGENT_REPLY)
+                .sequence(last.number())
+                .apply();
+        if (chat.onHold()) {
+            followHold(id, true);
+        }
+    }
+
+    /** Pauses have no sequence numbers, so this looks again afterwards, in case it overtook a later call. */
+    private void followHold(String id, boolean hold) {
+        for (String name : TIMERS) {
+            if (hold) {
+                timers.timer(name).pause(id);
+            } else {
+                timers.timer(name).resume(id);
+            }
+        }
+        if (chats.find(id).filter(Chat::onHold).isPresent() != hold) {
+            followHold(id, !hold);
+        }
+    }
+}

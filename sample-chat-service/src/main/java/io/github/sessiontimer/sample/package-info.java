@@ -1,0 +1,5 @@
+/** A chat desk on Session Timer. */
+@NullMarked
+package io.github.sessiontimer.sample;
+
+import org.jspecify.annotations.NullMarked;

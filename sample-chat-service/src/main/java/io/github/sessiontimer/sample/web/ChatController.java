@@ -1,0 +1,99 @@
+package io.github.sessiontimer.sample.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.springframework.http.HttpStatus.BAD_REQUEST;
+import static org.springframework.http.HttpStatus.CONFLICT;
+import static org.springframework.http.HttpStatus.NOT_FOUND;
+
+import io.github.sessiontimer.sample.chat.Chat;
+import io.github.sessiontimer.sample.chat.ChatService;
+import io.github.sessiontimer.sample.chat.Message.Sender;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+@RestController
+@RequestMapping(path = "/api/sessions/{id}", produces = MediaType.APPLICATION_JSON_VALUE)
+class ChatController {
+
+    /** The timers' own limit. It is checked here, or the message would be stored before they refuse its id. */
+    private static final int MAX_ID_BYTES = 512;
+
+    private static final int MAX_TEXT_LENGTH = 4000;
+
+    private final ChatService chats;
+
+    ChatController(ChatService chats) {
+        this.chats = chats;
+    }
+
+    record NewMessage(@Nullable String from, @Nullable String text) {}
+
+    @GetMapping
+    ChatView get(@PathVariable String id) {
+        return view(id, existing(id));
+    }
+
+    @PostMapping("/messages")
+    ChatView post(@PathVariable String id, @RequestBody NewMessage message) {
+        return view(id, chats.post(validId(id), validSender(message.from()), validText(message.text())));
+    }
+
+    @PutMapping("/hold")
+    ChatView hold(@PathVariable String id) {
+        existing(id);
+        Chat chat = chats.hold(id, true);
+        if (!chat.onHold()) {
+            throw new ResponseStatusException(CONFLICT, "A closed chat cannot be put on hold. A message reopens it.");
+        }
+        return view(id, chat);
+    }
+
+    @DeleteMapping("/hold")
+    ChatView resume(@PathVariable String id) {
+        existing(id);
+        return view(id, chats.hold(id, false));
+    }
+
+    private ChatView view(String id, Chat chat) {
+        return ChatView.of(id, chat, chats.timersOf(id));
+    }
+
+    private Chat existing(String id) {
+        return chats.find(validId(id))
+                .orElseThrow(() -> new ResponseStatusException(NOT_FOUND, "No chat has this id. A message opens it."));
+    }
+
+    private static String validId(String id) {
+        if (id.getBytes(UTF_8).length > MAX_ID_BYTES) {
+            throw new ResponseStatusException(BAD_REQUEST, "The id must be at most " + MAX_ID_BYTES + " bytes long.");
+        }
+        return id;
+    }
+
+    private static Sender validSender(@Nullable String from) {
+        if ("agent".equals(from)) {
+            return Sender.AGENT;
+        }
+        if ("customer".equals(from)) {
+            return Sender.CUSTOMER;
+        }
+        throw new ResponseStatusException(BAD_REQUEST, "'from' must be \"agent\" or \"customer\".");
+    }
+
+    private static String validText(@Nullable String text) {
+        if (text == null || text.isBlank() || text.codePointCount(0, text.length()) > MAX_TEXT_LENGTH) {
+            throw new ResponseStatusException(
+                    BAD_REQUEST, "'text' must have 1 to " + MAX_TEXT_LENGTH + " characters, not all of them blank.");
+        }
+        return text;
+    }
+}
