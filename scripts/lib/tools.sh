@@ -26,12 +26,15 @@ need() {
 need_maven() { need_java && need mvn maven maven with_apt maven; }
 need_shellcheck() { need shellcheck shellcheck shellcheck with_apt shellcheck; }
 need_actionlint() { need actionlint actionlint actionlint; }
-need_promtool() { need promtool prometheus prometheus promtool_from_apt; }
 need_prometheus() { need prometheus prometheus prometheus unpack_from_apt prometheus prometheus; }
 need_redis() { need redis-server redis-server redis redis_from_apt; }
 
-# Newer releases have promtool in a package of its own.
-promtool_from_apt() { unpack_from_apt promtool promtool || unpack_from_apt promtool prometheus; }
+# conda-forge has no promtool. Newer releases of Debian have it in a package of its own.
+need_promtool() {
+  found promtool && return
+  with_brew prometheus || unpack_from_apt promtool promtool || unpack_from_apt promtool prometheus || true
+  found promtool || missing promtool
+}
 
 # The package redis-server would start a system service. All else that it adds is this link to a program of redis-tools.
 redis_from_apt() {
