@@ -38,7 +38,13 @@ public sealed interface Command<R> {
             boolean restart,
             OptionalLong sequence,
             byte @Nullable [] payload)
-            implements Command<StartResult> {}
+            implements Command<StartResult> {
+
+        /** Returns whether the timeout has to be stored, which only a postponement needs. */
+        public boolean keepsTimeout() {
+            return ownTimeout && timer.overdue().action() == TimerDefinition.Overdue.Action.POSTPONE;
+        }
+    }
 
     record Stop(TimerDefinition timer, OptionalLong sequence) implements Command<StopResult> {}
 

@@ -2,7 +2,6 @@ package io.github.sessiontimer.internal.store;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -49,7 +48,9 @@ public record Poll(
      * @param now the store's clock
      * @param nextIn the span until another poll would find something to do, or {@link #NEVER}
      * @param lost the settlements' leases that were no longer held
-     * @param buried the error, by session id, of each timer that the store itself made a dead letter
      */
-    public record Reply(long now, long nextIn, List<Claim> claims, Set<Lease> lost, Map<String, String> buried) {}
+    public record Reply(long now, long nextIn, List<Claim> claims, Set<Lease> lost, List<Burial> buried) {}
+
+    /** A dead letter that the store made by its own decision. */
+    public record Burial(String sessionId, String stage, String error) {}
 }

@@ -24,7 +24,10 @@ public interface TimerStore extends AutoCloseable {
      */
     CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands);
 
-    /** Settles deliveries, forgets what has been remembered long enough, and claims what is due. */
+    /**
+     * Settles deliveries, forgets what has been remembered long enough, and claims what is due. It alone may take
+     * longer than the command timeout: no caller waits for it, and a late claim is better than a stranded one.
+     */
     CompletableFuture<Poll.Reply> poll(Poll poll);
 
     /**

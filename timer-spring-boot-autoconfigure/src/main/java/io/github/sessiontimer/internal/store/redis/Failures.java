@@ -1,0 +1,68 @@
+package io.github.sessiontimer.internal.store.redis;
+
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.lettuce.core.RedisCommandExecutionException;
+import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
+
+/** Sorts what Lettuce and Redis report by what a caller can do about it. */
+final class Failures {
+
+    /** Errors with which Redis turns a script away before its first write, and that pass by themselves. */
+    private static final Pattern PASSING = Pattern.compile(
+            "\\b(LOADING|READONLY|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|BUSY|NOREPLICAS|MISCONF|MOVED|ASK)\\b");
+
+    private Failures() {}
+
+    static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+
+    /** Returns the error that Redis answered with, or the empty string if it did not answer. */
+    static String errorReply(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof RedisCommandExecutionException) {
+                return String.valueOf(cause.getMessage());
+            }
+        }
+        return "";
+    }
+
+    static boolean isUnprepared(Throwable failure) {
+        return errorReply(failure).contains("UNPREPARED");
+    }
+
+    /** Translates the failure of a command that was handed to a connection. */
+    static SessionTimerException ofCommand(Throwable failure) {
+        Throwable cause = unwrap(failure);
+        if (cause instanceof SessionTimerException translated) {
+            return translated;
+        }
+        String error = errorReply(cause);
+        if (error.isEmpty()) {
+            return new TimerStoreUnavailableException("Redis did not answer: " + describe(cause), true, cause);
+        }
+        if (!error.contains("WRONGTYPE") && PASSING.matcher(error).find()) {
+            return new TimerStoreUnavailableException("Redis cannot take calls now: " + error, false, cause);
+        }
+        return new SessionTimerException("Redis refused the call: " + error, cause);
+    }
+
+    static TimerStoreUnavailableException ofConnect(String node, Throwable failure) {
+        return new TimerStoreUnavailableException(
+                "Cannot connect to Redis at " + node + ": " + describe(failure), false, unwrap(failure));
+    }
+
+    static TimerStoreUnavailableException closed(boolean mayHaveHappened) {
+        return new TimerStoreUnavailableException("The timer store has been closed.", mayHaveHappened, null);
+    }
+
+    private static String describe(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return root.getMessage() == null ? root.getClass().getSimpleName() : root.getMessage();
+    }
+}

@@ -1,0 +1,153 @@
+package io.github.sessiontimer.internal.store.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.redis.ScriptRunner.Invocation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** How a poll is put to settle.lua and claim.lua, and how their reply is read. */
+final class PollCodec {
+
+    private PollCodec() {}
+
+    /** With replicas to wait for, claims wait too: one that a failover undid could make a stop answer wrongly. */
+    static Invocation invocation(Poll poll, Shard shard, int shards) {
+        TimerDefinition timer = poll.timer();
+        Json json = shard.request(List.of(timer), shard.confirmsWrites())
+                .put("room", Math.min(poll.room(), Poll.MAX_BATCH))
+                .put("token", poll.token())
+                .put("lease", Micros.of(poll.lease()))
+                .put("maxAttempts", timer.retry().maxAttempts());
+        if (timer.staged()) {
+            json.put("firstStage", timer.firstStage().name());
+        }
+        if (timer.maxRate() > 0) {
+            json.put("interval", 1e6 * shards / timer.maxRate());
+        }
+        if (timer.overdue().action() != TimerDefinition.Overdue.Action.FIRE) {
+            json.put("lapse", Micros.of(timer.overdue().after()));
+        }
+        describeStages(poll, json);
+        describeSettlements(poll.settlements(), json);
+
+        byte[][] arguments = new byte[poll.settlements().size() + 1][];
+        arguments[0] = json.endObject().bytes();
+        for (int i = 1; i < arguments.length; i++) {
+            arguments[i] = poll.settlements().get(i - 1).lease().sessionId().getBytes(UTF_8);
+        }
+        return new Invocation(
+                Script.POLL, Node.Purpose.POLLS, shard.keysOf(List.of(timer)), arguments, shard.confirmsWrites());
+    }
+
+    private static void describeStages(Poll poll, Json json) {
+        json.object("stages");
+        for (String stage : poll.stages()) {
+            boolean more = poll.timer().stageAfter(stage) != null;
+            if (poll.timer().staged()) {
+                json.put(stage, more);
+            }
+            if (stage.equals(poll.timer().firstStage().name())) {
+                json.put("", more);
+            }
+        }
+        json.endObject();
+    }
+
+    /** Equal acknowledgements under one token, which is most of them, are described once. */
+    private static void describeSettlements(List<Settlement> settlements, Json json) {
+        json.array("settlements");
+        int from = 0;
+        while (from < settlements.size()) {
+            Settlement first = settlements.get(from);
+            int to = from + 1;
+            while (to < settlements.size() && areAlike(first, settlements.get(to))) {
+                to++;
+            }
+            describe(first, json.object().put("token", first.lease().token()).put("count", to - from));
+            json.endObject();
+            from = to;
+        }
+        json.endArray();
+    }
+
+    private static boolean areAlike(Settlement one, Settlement other) {
+        return one instanceof Settlement.Finish a
+                && other instanceof Settlement.Finish b
+                && a.fired() == b.fired()
+                && a.lease().token().equals(b.lease().token());
+    }
+
+    private static void describe(Settlement settlement, Json json) {
+        if (settlement instanceof Settlement.Finish finish) {
+            json.put("op", "finish").flag("fired", finish.fired());
+        } else if (settlement instanceof Settlement.Advance advance) {
+            json.put("op", "advance").put("stage", advance.stage()).put("delay", advance.delay());
+        } else if (settlement instanceof Settlement.Defer defer) {
+            json.put("op", "defer").put("delay", defer.delay()).flag("withinLifetime", defer.withinLifetime());
+        } else if (settlement instanceof Settlement.Retry retry) {
+            json.put("op", "retry").put("delay", retry.delay());
+        } else if (settlement instanceof Settlement.Bury bury) {
+            json.put("op", "bury").put("error", bury.error());
+        } else if (settlement instanceof Settlement.Release release) {
+            json.put("op", "release").flag("fresh", release.fresh());
+        }
+    }
+
+    static Poll.Reply read(Poll poll, Reply reply) {
+        Set<Lease> lost = new HashSet<>();
+        Reply positions = reply.list(2);
+        for (int i = 0; i < positions.size(); i++) {
+            lost.add(poll.settlements().get((int) positions.number(i)).lease());
+        }
+
+        Reply plain = reply.list(3);
+        Reply others = reply.list(4);
+        List<Claim> claims = new ArrayList<>(plain.size() / 2 + others.size());
+        for (int i = 0; i < others.size(); i++) {
+            claims.add(claim(poll, others.list(i)));
+        }
+        OptionalLong none = OptionalLong.empty();
+        String stage = poll.timer().firstStage().name();
+        for (int i = 0; i < plain.size(); i += 2) {
+            Lease lease = new Lease(plain.text(i), poll.token());
+            claims.add(new Claim(lease, stage, plain.score(i + 1), 1, 0, true, none, none, none, null));
+        }
+        if (others.size() > 0) {
+            claims.sort(Comparator.comparingLong(Claim::dueAt));
+        }
+
+        List<Poll.Burial> buried = new ArrayList<>();
+        Reply letters = reply.list(5);
+        for (int i = 0; i < letters.size(); i++) {
+            Reply letter = letters.list(i);
+            buried.add(
+                    new Poll.Burial(letter.text(0), poll.timer().stageOrFirst(letter.optionalText(1)), letter.text(2)));
+        }
+        return new Poll.Reply(reply.number(0), reply.optionalNumber(1).orElse(Poll.NEVER), claims, lost, buried);
+    }
+
+    private static Claim claim(Poll poll, Reply claim) {
+        return new Claim(
+                new Lease(claim.text(0), poll.token()),
+                poll.timer().stageOrFirst(claim.optionalText(1)),
+                claim.number(2),
+                (int) claim.number(3),
+                (int) claim.number(4),
+                claim.number(5) == 1,
+                Sequences.decode(claim.optionalText(6)),
+                claim.optionalNumber(7),
+                claim.optionalNumber(8),
+                claim.optionalBytes(9));
+    }
+}

@@ -1,0 +1,223 @@
+package io.github.sessiontimer.internal.store.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.EventIds;
+import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.StoredDeadLetter;
+import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.redis.Node.Purpose;
+import io.github.sessiontimer.internal.store.redis.ScriptRunner.Invocation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The store on Redis: standalone, under Sentinel, or a cluster. It connects when first used, and again as needed. */
+public final class RedisTimerStore implements TimerStore {
+
+    private final RedisStoreSettings settings;
+    private final Keys keys;
+    private final Connector connector;
+    private final Topology topology;
+    private final Scheduler scheduler = new Scheduler();
+    private final OutageLog outages = new OutageLog();
+    private final EvictionCheck evictionCheck = new EvictionCheck();
+    private final HintSubscription hints;
+    private final List<Shard> shards = new ArrayList<>();
+    private final List<WriteLane> lanes = new ArrayList<>();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    /** A little less than the command timeout, so that a caller has been woken by then. */
+    private final Duration patience;
+
+    public RedisTimerStore(RedisEndpoint endpoint, RedisStoreSettings settings) {
+        Duration margin = Duration.ofNanos(Math.min(settings.commandTimeout().toNanos() / 10, 100_000_000));
+        this.settings = settings;
+        this.patience = settings.commandTimeout().minus(margin);
+        this.keys = new Keys(settings.namespace(), settings.shards());
+        this.connector = new Connector(endpoint, settings.commandTimeout());
+        this.topology = Topology.of(endpoint, connector);
+        this.hints = new HintSubscription(connector, scheduler, this::anyPrimary, keys.channel());
+
+        ScriptRunner runner = new ScriptRunner(topology, scheduler, outages, settings);
+        Preparation.Checks checks = new Preparation.Checks(keys, settings);
+        Backlog backlog = new Backlog();
+        for (int i = 0; i < settings.shards(); i++) {
+            Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
+            shards.add(shard);
+            lanes.add(new WriteLane(shard, backlog, scheduler, patience, margin.dividedBy(4)));
+        }
+    }
+
+    /**
+     * Prepares every shard, waiting for at most the command timeout. A Redis that is away is no error: the same checks
+     * are made when it is first reached.
+     *
+     * @throws SessionTimerException if Redis holds another layout, or the user lacks a right
+     */
+    public void verify() {
+        CompletableFuture<?> all = shards.get(0)
+                .epoch()
+                .thenCompose(first -> CompletableFuture.allOf(shards.stream()
+                        .map(shard -> shard.epoch().thenCompose(prepared -> checkEviction(shard)))
+                        .toArray(CompletableFuture[]::new)));
+        try {
+            scheduler.within(patience, all).join();
+        } catch (CompletionException e) {
+            if (!(e.getCause() instanceof TimerStoreUnavailableException)) {
+                throw Failures.ofCommand(e);
+            }
+        }
+    }
+
+    @Override
+    public int shards() {
+        return shards.size();
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
+        if (commands.isEmpty()) {
+            return CompletableFuture.completedFuture(List.of());
+        }
+        Call call = new Call(sessionId.getBytes(UTF_8), commands);
+        lanes.get(keys.shardOf(call.sessionId)).submit(call);
+        return call.results;
+    }
+
+    @Override
+    public CompletableFuture<Poll.Reply> poll(Poll poll) {
+        Shard shard = shards.get(poll.shard());
+        return shard.runPrepared(PollCodec.invocation(poll, shard, shards.size()))
+                .thenApply(reply -> {
+                    var unused = checkEviction(shard);
+                    return PollCodec.read(poll, reply);
+                });
+    }
+
+    @Override
+    public CompletableFuture<Set<Lease>> renew(
+            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
+        List<byte[]> arguments = new ArrayList<>(2 * leases.size());
+        for (Lease lease : leases) {
+            arguments.add(lease.sessionId().getBytes(UTF_8));
+            arguments.add(lease.token().getBytes(UTF_8));
+        }
+        Consumer<Json> request = json -> json.put("lease", Micros.of(extension)).flag("beginning", beginning);
+        return bounded(run(Script.RENEW, timer, shard, request, arguments)
+                .thenApply(reply -> IntStream.range(1, reply.size())
+                        .mapToObj(i -> leases.get((int) reply.number(i)))
+                        .collect(Collectors.toSet())));
+    }
+
+    @Override
+    public CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard) {
+        return bounded(run(Script.COUNT, timer, shard, json -> {}, List.of())
+                .thenApply(reply -> new TimerCounts(
+                        reply.number(1),
+                        reply.number(2),
+                        reply.number(3),
+                        reply.number(4),
+                        Micros.toDuration(reply.number(5)),
+                        reply.number(6) == 1)));
+    }
+
+    @Override
+    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
+        return bounded(readDeadLetters(timer, shard, offset, limit, new ArrayList<>()));
+    }
+
+    private CompletableFuture<List<DeadLetter>> readDeadLetters(
+            TimerDefinition timer, int shard, long offset, int limit, List<DeadLetter> read) {
+        if (read.size() >= limit) {
+            return CompletableFuture.completedFuture(read);
+        }
+        Consumer<Json> request =
+                json -> json.put("offset", offset + read.size()).put("limit", limit - read.size());
+        return run(Script.DEAD_LETTERS, timer, shard, request, List.of()).thenCompose(reply -> {
+            for (int i = 2; i < reply.size(); i++) {
+                read.add(deadLetter(timer, reply.list(i)));
+            }
+            boolean cutShort = reply.number(1) == 1;
+            return readDeadLetters(timer, shard, offset, cutShort ? limit : 0, read);
+        });
+    }
+
+    private DeadLetter deadLetter(TimerDefinition timer, Reply letter) {
+        String stage = timer.stageOrFirst(letter.optionalText(1));
+        return new StoredDeadLetter(
+                timer.name(),
+                letter.text(0),
+                stage,
+                EventIds.of(settings.namespace(), timer.name(), letter.text(0), stage, letter.number(2)),
+                Micros.toInstant(letter.number(2)),
+                Micros.toInstant(letter.number(3)),
+                (int) letter.number(4),
+                letter.text(5),
+                Optional.ofNullable(letter.optionalBytes(6)));
+    }
+
+    @Override
+    public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
+        return bounded(run(Script.SUSPEND, timer, shard, json -> json.flag("suspended", suspended), List.of())
+                .thenAccept(reply -> {}));
+    }
+
+    @Override
+    public void listen(HintListener listener) {
+        hints.listen(listener);
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            outages.close();
+            hints.close();
+            lanes.forEach(WriteLane::close);
+            connector.close();
+            scheduler.close();
+        }
+    }
+
+    private CompletableFuture<Reply> run(
+            Script script, TimerDefinition timer, int index, Consumer<Json> request, List<byte[]> arguments) {
+        Shard shard = shards.get(index);
+        Json json = shard.request(List.of(timer), false);
+        request.accept(json);
+        byte[][] all = Stream.concat(Stream.of(json.endObject().bytes()), arguments.stream())
+                .toArray(byte[][]::new);
+        return shard.runPrepared(new Invocation(script, Purpose.CHECKS, shard.keysOf(List.of(timer)), all, false));
+    }
+
+    private <T> CompletableFuture<T> bounded(CompletableFuture<T> call) {
+        return scheduler.within(patience, call);
+    }
+
+    private CompletableFuture<?> checkEviction(Shard shard) {
+        return topology.primaryOf(shard.slot()).thenCompose(evictionCheck::check);
+    }
+
+    private CompletableFuture<Node> anyPrimary() {
+        return topology.primaryOf(
+                shards.get(ThreadLocalRandom.current().nextInt(shards.size())).slot());
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.sessiontimer.internal.store.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lettuce.core.codec.Base16;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A Lua script, joined from its files. */
+final class Script {
+
+    static final Script PREPARE = new Script("prepare");
+    static final Script WRITE = new Script("prelude", "write");
+    static final Script POLL = new Script("prelude", "settle", "claim");
+    static final Script RENEW = new Script("prelude", "renew");
+    static final Script COUNT = new Script("prelude", "count");
+    static final Script DEAD_LETTERS = new Script("prelude", "dead-letters");
+    static final Script SUSPEND = new Script("prelude", "suspend");
+
+    private final String source;
+    private final String digest;
+
+    Script(String... files) {
+        this.source = Stream.of(files).map(Script::read).collect(Collectors.joining("\n"));
+        this.digest = Base16.digest(source.getBytes(UTF_8));
+    }
+
+    String source() {
+        return source;
+    }
+
+    String digest() {
+        return digest;
+    }
+
+    private static String read(String file) {
+        try (InputStream in = Script.class.getResourceAsStream(file + ".lua")) {
+            return new String(
+                    Objects.requireNonNull(in, file + ".lua is missing").readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+-- The second part of a poll: takes back leases that ran out, and claims what is due.
+-- Request: room, token, lease, maxAttempts; stages, which maps each stage that the caller listens to onto whether
+--   another follows it ('' stands for an entry that names none); firstStage if the timer has stages; interval between
+--   claims if it has a rate; lapse, the lateness past which the caller will not deliver.
+-- Reply: the time; the span until there is more to do, or -1; the lost settlements; the plain claims as id, deadline,
+--   ...; the other claims, each a list; the dead letters that it made.
+
+local RECORD_WEIGHT = 5
+local RATE_SLACK = 20000 -- A poll that comes this much late loses none of the rate.
+
+local suspended, paced, turn, turnEnds = unpack(
+  redis.call('HMGET', META, t.name .. ':suspended', t.name .. ':paced', t.name .. ':turn', t.name .. ':turn-ends'))
+paced, turnEnds = math.max(tonumber(paced) or 0, now - RATE_SLACK), tonumber(turnEnds) or 0
+
+for _, s in ipairs(request.settlements) do
+  if s.token == turn then
+    redis.call('HDEL', META, t.name .. ':turn', t.name .. ':turn-ends')
+    turnEnds = 0
+  end
+end
+
+local room, budget, bytes = request.room, 500, 0
+local leaseEnds = now + request.lease
+local plainClaims, claims = {}, {}
+
+local function hasRoom() return room > 0 and budget > 0 and bytes < MAX_REPLY_BYTES end
+
+-- A lease that ran out is the handler's failure only if the handler is known to have begun.
+local function takeBack(id, e)
+  if e.begun then e.failures = (e.failures or 0) + 1 end
+  if not e.begun or e.failures < request.maxAttempts then return retryAfter(e, 0) end
+  bury(e, 'Its instance died or froze while the handler ran, in attempt ' .. e.attempt .. '.')
+  table.insert(buried, { id, e.stage or '', e.error })
+end
+
+local function lease(id, e, was, more)
+  local fresh = e.state == 'pending'
+  if request.interval and not (fresh and request.lapse and now - e.due > request.lapse) then
+    if paced > now then
+      room = 0
+      return
+    end
+    paced = paced + request.interval
+  end
+  e.state, e.token, e.more, e.at, e.parked = 'firing', request.token, more or nil, nil, nil
+  e.stage, e.attempt = e.stage or request.firstStage, (e.attempt or 0) + 1
+  -- Renewals move the lease's end in the sorted set alone, so the record does not hold it.
+  redis.call('ZADD', t.leases, digits(leaseEnds), id)
+  save(t, id, e, was)
+  claims[#claims + 1] = {
+    id, e.stage or '', e.due, e.attempt, e.failures or 0, fresh and 1 or 0,
+    e.sequence or '', e.timeout or -1, e.limit or -1, e.size and (redis.call('HGET', t.payloads, id) or '') or -1,
+  }
+  room, bytes = room - 1, bytes + (e.size or 0)
+end
+
+-- Claims the entry that a sorted set lists as due, or moves it out of the way.
+local function take(id, key, member)
+  budget = budget - RECORD_WEIGHT
+  if not id then return redis.call('ZREM', key, member) end
+  local e, was = load(t, id)
+  if was.key ~= key or was.member ~= member then
+    if not was.record and not was.key then quarantine(t, id, 'The stored record is missing.') end
+    return redis.call('ZREM', key, member)
+  end
+  if e.state == 'firing' then
+    takeBack(id, e)
+    if e.state == 'dead' or e.paused then return save(t, id, e, was) end
+  end
+  local more = request.stages[e.stage or '']
+  if more ~= nil then return lease(id, e, was, more) end
+  -- The queue keeps it by stage, for an instance that listens to it, and out of this one's way.
+  e.parked = true
+  save(t, id, e, was)
+end
+
+local function atMost() return math.min(room, math.ceil(budget / RECORD_WEIGHT)) end
+
+local function takeByScore(key)
+  if not hasRoom() then return end
+  for _, id in ipairs(redis.call('ZRANGE', key, '-inf', digits(now), 'BYSCORE', 'LIMIT', 0, atMost())) do
+    if hasRoom() then take(id, key, id) end
+  end
+end
+
+local function takeQueued(stage)
+  if not hasRoom() then return end
+  local from, to = '[' .. stage .. ' ', '(' .. queueBound(stage, now + 1)
+  for _, member in ipairs(redis.call('ZRANGE', t.queue, from, to, 'BYLEX', 'LIMIT', 0, atMost())) do
+    if hasRoom() then take(parseQueued(member), t.queue, member) end
+  end
+end
+
+-- The hot path: timers without a record are claimed by four commands for all, under a record that is cheap to make.
+local function takePlain()
+  if not hasRoom() then return end
+  local found =
+    redis.call('ZRANGE', t.due, '-inf', digits(now), 'BYSCORE', 'LIMIT', 0, math.min(room, budget), 'WITHSCORES')
+  if #found == 0 then return end
+  local ids = {}
+  for i = 1, #found / 2 do ids[i] = found[2 * i - 1] end
+  local records = redis.call('HMGET', t.records, unpack(ids))
+
+  local prefix, score = '!' .. request.token .. ' ', digits(leaseEnds)
+  local newRecords, newLeases, n = {}, {}, 0
+  for i = 1, #ids do
+    if budget <= 0 or bytes >= MAX_REPLY_BYTES then break end
+    local id, due = ids[i], found[2 * i]
+    if records[i] then
+      take(id, t.due, id)
+    else
+      newRecords[n + 1], newRecords[n + 2] = id, prefix .. due
+      newLeases[n + 1], newLeases[n + 2] = score, id
+      plainClaims[n + 1], plainClaims[n + 2] = id, due
+      n, budget = n + 2, budget - 1
+    end
+  end
+  if n == 0 then return end
+  redis.call('ZADD', t.leases, unpack(newLeases))
+  redis.call('HSET', t.records, unpack(newRecords))
+  redis.call('ZREMRANGEBYRANK', t.due, 0, n / 2 - 1)
+end
+
+-- Returns the waiting entry that comes first among those that the caller could claim.
+local function firstWaiting()
+  local id, due = head(t.due)
+  local first = id and { id = id, key = t.due, member = id, due = due, ticket = 0 }
+  for stage in pairs(request.stages) do
+    local member = redis.call('ZRANGE', t.queue, '[' .. stage .. ' ', '(' .. stage .. '!', 'BYLEX', 'LIMIT', 0, 1)[1]
+    if member then
+      local queuedId, time, number = parseQueued(member)
+      time, number = time or 0, number or 0
+      if not first or time < first.due or (time == first.due and number < first.ticket) then
+        first = { id = queuedId, key = t.queue, member = member, due = time, ticket = number }
+      end
+    end
+  end
+  return first
+end
+
+-- One at a time: a delivery keeps its turn even if its timer is stopped, and one that failed goes before all others.
+local function claimInOrder()
+  if turnEnds > now then return turnEnds end
+  local id, time = head(t.leases)
+  local first = id and { id = id, key = t.leases, member = id, due = time } or firstWaiting()
+  if not first then return nil end
+  if first.due > now or not hasRoom() then return first.due end
+  take(first.id, first.key, first.member)
+  if #claims == 0 then return now end
+  redis.call('HSET', META, t.name .. ':turn', request.token, t.name .. ':turn-ends', digits(leaseEnds))
+  return leaseEnds
+end
+
+local function claimAll()
+  takeByScore(t.leases)
+  for stage in pairs(request.stages) do takeQueued(stage) end
+  if request.firstStage or request.interval then takeByScore(t.due) else takePlain() end
+  local first, _, leased = firstWaiting(), head(t.leases)
+  return first and math.min(first.due, leased or first.due) or leased
+end
+
+local wake
+if not suspended and next(request.stages) then
+  if t.ordered then wake = claimInOrder() else wake = claimAll() end
+  if request.interval then
+    if #claims > 0 then redis.call('HSET', META, t.name .. ':paced', digits(paced)) end
+    wake = wake and math.max(wake, math.ceil(paced))
+  end
+end
+if moreToSweep then wake = now end
+
+writeForReplicas()
+hint(t)
+return { now, wake and math.max(0, wake - now) or -1, lost, plainClaims, claims, buried }

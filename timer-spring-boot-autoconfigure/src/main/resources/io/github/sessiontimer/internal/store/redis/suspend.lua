@@ -1,0 +1,15 @@
+-- Suspends or resumes claims of one timer.
+-- Request: suspended.    Reply: the time.
+
+local t = openTimer(1)
+beginWithRemoval()
+
+if request.suspended then
+  redis.call('HSET', META, t.name .. ':suspended', digits(now))
+else
+  redis.call('HDEL', META, t.name .. ':suspended')
+  t.wake = now
+end
+
+hint(t)
+return { now }

@@ -1,0 +1,216 @@
+-- Applies a batch of calls in order. One that cannot be applied fails alone.
+-- Request: epoch, notAfter, starts (whether any command is one), commands, and calls, each of which is the index of a
+--   command, or a list of indexes to be applied all or none.
+-- ARGV: the request, each call's session id, then the payloads that commands point to.
+-- Reply: the time, then for each call its result, the list of its results, or an error as a string.
+
+-- The caller may have given up on this batch, and gone on to a later call that must not be overtaken.
+if epoch ~= request.epoch or now > request.notAfter then return redis.error_reply('UNPREPARED') end
+
+local STARTED, ALREADY_RUNNING, RESTARTED, STALE = 0, 1, 2, 3
+local STOPPED, FIRING, NOT_FOUND = 0, 1, 2
+
+local commands, calls = request.commands, request.calls
+
+-- A write that would grow memory, but changes nothing, finds out whether Redis is full before a removal hides it.
+local full
+if request.starts then
+  local probe = redis.pcall('HSETNX', META, 'layout', layout)
+  if type(probe) == 'table' then
+    if not string.find(probe.err, 'OOM', 1, true) then return probe end
+    full = 'OOM Redis has reached maxmemory, and takes no new timers. Stops and deliveries go on.'
+  end
+end
+if full or not request.starts then beginWithRemoval() end
+
+local function isRunning(e) return e.state == 'pending' or e.state == 'retrying' or (e.state == 'firing' and e.more) end
+
+-- Returns the first stage of the timer that a start asks for. For a paused timer, time stands still at `from`.
+local function firstStage(c, from, limit)
+  local span = c.absolute and math.max(0, c.time - now) or c.time
+  limit = limit or (c.lifetime and from + c.lifetime)
+  return {
+    due = math.min(from + span, limit or math.huge), limit = limit, stage = c.stage, sequence = c.sequence,
+    timeout = c.keepsTimeout and span or nil, size = c.payload and #ARGV[c.payload],
+  }
+end
+
+local function arm(t, id, new, old, was)
+  new.state, new.high, new.stopped, new.ticket = 'pending', old.high, old.stopped, ticket(t)
+  new.paused = isRunning(old) and old.paused or nil
+  save(t, id, new, was)
+end
+
+local transitions = {}
+
+function transitions.start(t, id, c)
+  local e, was = load(t, id)
+  local sequence = c.sequence
+  if sequence then
+    if sequence <= (e.high or '') or sequence <= (e.stopped or '') then return STALE end
+    e.high = sequence
+  end
+  local running = isRunning(e)
+  local from = running and e.paused or now
+  if running and not (c.restart and from < (e.limit or math.huge)) then
+    if sequence then
+      -- A stop from between the two starts may still be on its way. The timer will then be timed from this one.
+      e.successor = firstStage(c, from)
+      if c.payload then redis.call('HSET', t.payloads, SUCCESSOR .. id, ARGV[c.payload]) end
+      save(t, id, e, was)
+    end
+    return ALREADY_RUNNING
+  end
+  if c.payload then redis.call('HSET', t.payloads, id, ARGV[c.payload]) end
+  arm(t, id, firstStage(c, from, running and e.limit or nil), e, was)
+  return running and RESTARTED or STARTED
+end
+
+-- A stop below the highest start ends only what an earlier start began.
+local function stopOvertaken(t, id, e, was)
+  local successor = e.successor
+  if not successor or (e.sequence or '') > e.stopped then return save(t, id, e, was) end
+  if successor.size then
+    redis.call('HSET', t.payloads, id, redis.call('HGET', t.payloads, SUCCESSOR .. id) or '')
+  end
+  arm(t, id, successor, e, was)
+end
+
+function transitions.stop(t, id, c)
+  local e, was = load(t, id)
+  local sequence = c.sequence
+  if sequence then
+    if sequence <= (e.stopped or '') then return STALE end
+    e.stopped = sequence
+    local overtaken = sequence < (e.high or '')
+    if e.state == 'ended' then
+      if t.remember > 0 then e.at = math.max(e.at or 0, now + t.remember) end
+      save(t, id, e, was)
+      return overtaken and STALE or NOT_FOUND
+    elseif overtaken then
+      stopOvertaken(t, id, e, was)
+      return STALE
+    end
+  end
+  if e.state == 'ended' then return NOT_FOUND end
+  save(t, id, ended(t, e, false), was)
+  return e.state == 'firing' and FIRING or STOPPED
+end
+
+function transitions.pause(t, id)
+  local e, was = load(t, id)
+  if e.paused or not isRunning(e) then return 0 end
+  e.paused = now
+  save(t, id, e, was)
+  return 1
+end
+
+function transitions.resume(t, id)
+  local e, was = load(t, id)
+  local paused = e.paused
+  if not paused then return 0 end
+  local function shift(time) return time and now + math.max(0, time - paused) end
+  e.paused, e.limit = nil, shift(e.limit)
+  if e.state == 'pending' then e.due = shift(e.due) end
+  if e.state == 'retrying' then e.at = shift(e.at) end
+  if e.successor then e.successor.due, e.successor.limit = shift(e.successor.due), shift(e.successor.limit) end
+  save(t, id, e, was)
+  return 1
+end
+
+function transitions.replay(t, id)
+  local e, was = load(t, id)
+  if e.state ~= 'dead' then return 0 end
+  e.state, e.at, e.attempt, e.failures, e.error = 'retrying', now, nil, nil, nil
+  save(t, id, e, was)
+  return 1
+end
+
+function transitions.discard(t, id)
+  local e, was = load(t, id)
+  if e.state ~= 'dead' then return 0 end
+  save(t, id, ended(t, e, false), was)
+  return 1
+end
+
+-- Returns state, stage, deadline, remaining time and attempt, or 0 if there is no timer.
+function transitions.status(t, id)
+  local e = load(t, id)
+  local state, due, remaining = e.state, e.due, 0
+  if state == 'ended' then
+    if (e.fired or 0) <= now then return 0 end
+    state = 'fired'
+  elseif state == 'pending' or state == 'retrying' then
+    remaining = math.max(0, (state == 'pending' and due or e.at) - (e.paused or now))
+    if e.paused and state == 'pending' then due = now + remaining end
+    if e.paused then state = 'paused' end
+  end
+  return { string.upper(state), e.stage or '', due, remaining, e.attempt or 0 }
+end
+
+local function refusal(c) return (c.op == 'start' and full) or checkTypes(c.t) end
+
+local function apply(c, id)
+  local t = c.t
+  t.changed = t.changed or {}
+  t.changed[id] = true
+  return transitions[c.op](t, id, c)
+end
+
+local function applyAll(indexes, id)
+  for _, index in ipairs(indexes) do
+    local refused = refusal(commands[index])
+    if refused then return refused end
+  end
+  local results = {}
+  for i, index in ipairs(indexes) do results[i] = apply(commands[index], id) end
+  return results
+end
+
+-- The hot path: a session without a record is just a member of the sorted set. Returns nothing for any other.
+local function applyPlain(c, id, position)
+  local t = c.t
+  local records = t.recordsOfBatch
+  if not records then
+    records = redis.pcall('HMGET', t.records, unpack(ARGV, 2, #calls + 1))
+    t.recordsOfBatch = records
+  end
+  if records[position] ~= false or (t.changed and t.changed[id]) then return nil end
+
+  if c.op == 'stop' then
+    local removed = redis.pcall('ZREM', t.due, id)
+    return (removed == 1 and STOPPED) or (removed == 0 and NOT_FOUND) or nil
+  end
+  if full then return nil end
+  if not c.score then
+    c.due = c.absolute and math.max(now, c.time) or now + c.time
+    c.score = digits(c.due)
+  end
+  local added
+  if c.restart then
+    added = redis.pcall('ZADD', t.due, c.score, id)
+  else
+    added = redis.pcall('ZADD', t.due, 'NX', c.score, id)
+    if added == 0 then return ALREADY_RUNNING end
+  end
+  if added ~= 0 and added ~= 1 then return nil end
+  if not t.firstAdded or c.due < t.firstAdded then t.firstAdded = c.due end
+  return added == 1 and STARTED or RESTARTED
+end
+
+for n = 1, #request.timers do openTimer(n) end
+for _, c in ipairs(commands) do c.t = request.timers[c.timer] end
+
+local reply = { now }
+for i = 1, #calls do
+  local c, id = commands[calls[i]], ARGV[i + 1]
+  if c then
+    reply[i + 1] = (c.plain and applyPlain(c, id, i)) or refusal(c) or apply(c, id)
+  else
+    reply[i + 1] = applyAll(calls[i], id)
+  end
+end
+
+writeForReplicas()
+for _, t in ipairs(request.timers) do hint(t) end
+return reply
