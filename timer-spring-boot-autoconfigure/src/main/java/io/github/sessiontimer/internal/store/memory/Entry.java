@@ -1,0 +1,102 @@
+package io.github.sessiontimer.internal.store.memory;
+
+import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One session's timer: the fields of the record in docs/storage.md. An absent timer is an ended one. */
+final class Entry {
+
+    enum State {
+        PENDING,
+        FIRING,
+        RETRYING,
+        DEAD,
+        ENDED
+    }
+
+    final String sessionId;
+    State state = State.ENDED;
+
+    @Nullable
+    String stage;
+
+    long due;
+    /** When its lease ends, it is retried, it died, or it is forgotten, according to its state. */
+    long at;
+
+    long ticket;
+    int attempt;
+    int failures;
+    boolean more;
+    boolean begun;
+    boolean parked;
+    /** Until when it reports that it fired. */
+    long fired;
+
+    @Nullable
+    String token;
+
+    String error = "";
+    OptionalLong paused = OptionalLong.empty();
+    OptionalLong limit = OptionalLong.empty();
+    OptionalLong timeout = OptionalLong.empty();
+    OptionalLong sequence = OptionalLong.empty();
+    OptionalLong high = OptionalLong.empty();
+    OptionalLong stopped = OptionalLong.empty();
+    byte @Nullable [] payload;
+
+    /** The highest start, if the timer runs from a lower one. */
+    @Nullable
+    Entry successor;
+
+    Entry(String sessionId) {
+        this.sessionId = sessionId;
+    }
+
+    boolean isRunning() {
+        return state == State.PENDING || state == State.RETRYING || (state == State.FIRING && more);
+    }
+
+    boolean isHeldUnder(Lease lease) {
+        return lease.token().equals(token);
+    }
+
+    void endDelivery(State next) {
+        state = next;
+        token = null;
+        more = false;
+        begun = false;
+    }
+
+    /** For a paused timer, time stands still. */
+    void retryAfter(long delay, long now) {
+        endDelivery(State.RETRYING);
+        at = paused.orElse(now) + delay;
+    }
+
+    void bury(String reason, long now) {
+        endDelivery(State.DEAD);
+        at = now;
+        error = reason;
+        paused = OptionalLong.empty();
+    }
+
+    /** Returns what is left once it is over: its numbers and that it fired, each for as long as it is kept. */
+    Entry remains(TimerDefinition timer, boolean hasFired, long now) {
+        Entry left = new Entry(sessionId);
+        left.high = high;
+        left.stopped = stopped;
+        left.at = now + (high.isPresent() || stopped.isPresent() ? Micros.of(timer.remember()) : 0);
+        if (hasFired) {
+            left.fired = now + Micros.of(timer.keepFired());
+            left.at = Math.max(left.at, left.fired);
+            left.due = due;
+            left.stage = stage;
+            left.attempt = attempt;
+        }
+        return left;
+    }
+}

@@ -1,0 +1,157 @@
+package io.github.sessiontimer.internal.store.memory;
+
+import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.EventIds;
+import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.StoredDeadLetter;
+import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps timers in this process, on the clock that it is given. Its futures are complete when they are returned. */
+public final class MemoryTimerStore implements TimerStore {
+
+    private final String namespace;
+    private final InstantSource clock;
+    private final Map<String, Table> tables = new HashMap<>();
+
+    private volatile @Nullable HintListener listener;
+
+    public MemoryTimerStore(String namespace, InstantSource clock) {
+        this.namespace = namespace;
+        this.clock = clock;
+    }
+
+    @Override
+    public int shards() {
+        return 1;
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
+        return atomically(now -> commands.stream()
+                .map(command -> Write.apply(table(command.timer()), sessionId, command, now))
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<Poll.Reply> poll(Poll poll) {
+        return atomically(now -> new Exchange(table(poll.timer()), poll, now).run());
+    }
+
+    @Override
+    public CompletableFuture<Set<Lease>> renew(
+            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
+        return atomically(now -> {
+            Table table = table(timer);
+            Set<Lease> lost = new HashSet<>();
+            for (Lease lease : leases) {
+                if (lease.token().equals(table.turn)) {
+                    table.turnEnds = now + Micros.of(extension);
+                }
+                Entry entry = table.take(lease.sessionId(), now);
+                if (entry.isHeldUnder(lease)) {
+                    entry.at = now + Micros.of(extension);
+                    entry.begun |= beginning;
+                } else {
+                    lost.add(lease);
+                }
+                table.put(entry, now);
+            }
+            return lost;
+        });
+    }
+
+    @Override
+    public CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard) {
+        return atomically(now -> table(timer).counts(now));
+    }
+
+    @Override
+    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
+        return atomically(now -> table(timer).dead.stream()
+                .skip(offset)
+                .limit(limit)
+                .map(entry -> deadLetter(timer, entry))
+                .toList());
+    }
+
+    private DeadLetter deadLetter(TimerDefinition timer, Entry entry) {
+        String stage = timer.stageOrFirst(entry.stage);
+        return new StoredDeadLetter(
+                timer.name(),
+                entry.sessionId,
+                stage,
+                EventIds.of(namespace, timer.name(), entry.sessionId, stage, entry.due),
+                Micros.toInstant(entry.due),
+                Micros.toInstant(entry.at),
+                entry.attempt,
+                entry.error,
+                Optional.ofNullable(entry.payload).map(byte[]::clone));
+    }
+
+    @Override
+    public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
+        return atomically(now -> {
+                    Table table = table(timer);
+                    table.suspended = suspended;
+                    table.wake = now;
+                    return table;
+                })
+                .thenAccept(table -> {});
+    }
+
+    @Override
+    public void listen(HintListener newListener) {
+        listener = newListener;
+    }
+
+    /** Forgets every timer. */
+    public synchronized void clear() {
+        tables.clear();
+    }
+
+    @Override
+    public void close() {}
+
+    private Table table(TimerDefinition timer) {
+        return tables.computeIfAbsent(timer.name(), name -> new Table());
+    }
+
+    /** Runs a step at one reading of the clock, and sends its hints once the store's lock is free. */
+    private <T> CompletableFuture<T> atomically(Function<Long, T> step) {
+        T result;
+        Map<String, Long> hints = new HashMap<>();
+        synchronized (this) {
+            long now = Micros.of(clock.instant().truncatedTo(ChronoUnit.MICROS));
+            result = step.apply(now);
+            tables.forEach((timer, table) -> {
+                if (table.wake != Long.MAX_VALUE) {
+                    hints.put(timer, Math.max(0, table.wake - now));
+                    table.wake = Long.MAX_VALUE;
+                }
+            });
+        }
+        HintListener current = listener;
+        if (current != null) {
+            hints.forEach((timer, micros) -> current.dueIn(timer, 0, micros));
+        }
+        return CompletableFuture.completedFuture(result);
+    }
+}
