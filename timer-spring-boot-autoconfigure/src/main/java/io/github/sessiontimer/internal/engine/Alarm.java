@@ -1,0 +1,27 @@
+package io.github.sessiontimer.internal.engine;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The poller's sleep. A ring that comes before the sleep is remembered. One thread sleeps, and any may ring. */
+final class Alarm {
+
+    private final AtomicBoolean rung = new AtomicBoolean();
+    private volatile @Nullable Thread sleeper;
+
+    void ring() {
+        if (!rung.get() && !rung.getAndSet(true)) {
+            LockSupport.unpark(sleeper);
+        }
+    }
+
+    /** May return early. */
+    void sleep(long nanos) {
+        sleeper = Thread.currentThread();
+        if (!rung.get() && nanos > 0) {
+            LockSupport.parkNanos(this, nanos);
+        }
+        rung.set(false);
+    }
+}
