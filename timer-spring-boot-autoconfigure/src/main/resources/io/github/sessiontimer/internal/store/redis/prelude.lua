@@ -78,7 +78,8 @@ local function wellTyped(fields)
     more = 'boolean', begun = 'boolean', parked = 'boolean', successor = 'table',
   }
   for name, value in pairs(fields) do
-    if fieldTypes[name] ~= type(value) or value ~= value then return false end
+    -- A field that a later release has added is carried along.
+    if (fieldTypes[name] or type(value)) ~= type(value) or value ~= value then return false end
   end
   return true
 end
