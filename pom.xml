@@ -32,6 +32,7 @@
 
     <archunit.version>1.5.1</archunit.version>
     <error-prone.version>2.42.0</error-prone.version>
+    <jackson-3.version>3.1.8</jackson-3.version>
     <jqwik.version>1.9.3</jqwik.version>
     <jspecify.version>1.0.0</jspecify.version>
     <nullaway.version>0.14.4</nullaway.version>

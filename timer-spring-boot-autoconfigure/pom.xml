@@ -47,6 +47,12 @@
       <artifactId>jackson-databind</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson-3.version}</version>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>io.github.sessiontimer</groupId>

@@ -1,0 +1,94 @@
+package io.github.sessiontimer.autoconfigure;
+
+import io.github.sessiontimer.SessionTimerConnectionFactory;
+import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.redis.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.RedisStoreSettings;
+import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+/** Finds the application's Redis, and opens the store on it. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(RedisConnectionFactory.class)
+class RedisStoreConfiguration {
+
+    private static final int CLUSTER_SHARDS = 16;
+
+    @Bean
+    RedisStoreSource sessionTimerRedisStoreSource(
+            @SessionTimerConnectionFactory ObjectProvider<RedisConnectionFactory> marked,
+            ObjectProvider<RedisConnectionFactory> any) {
+        return settings -> open(endpointOf(choose(marked, any)), settings);
+    }
+
+    private static RedisConnectionFactory choose(
+            ObjectProvider<RedisConnectionFactory> marked, ObjectProvider<RedisConnectionFactory> any) {
+        RedisConnectionFactory factory;
+        try {
+            factory = marked.getIfAvailable();
+            factory = factory != null ? factory : any.getIfAvailable();
+        } catch (NoUniqueBeanDefinitionException several) {
+            throw new SetupException(
+                    "Several Redis connection factories could hold the timers: " + several.getBeanNamesFound() + ".",
+                    "Mark exactly one of them with @SessionTimerConnectionFactory.");
+        }
+        if (factory == null) {
+            throw new SetupException(
+                    "Timers are kept in Redis, but the application has no RedisConnectionFactory.",
+                    "Keep Lettuce on the class path and Spring Boot's Redis auto-configuration on, declare a"
+                            + " LettuceConnectionFactory bean, or set session-timer.store to memory for local work.");
+        }
+        return factory;
+    }
+
+    private static RedisEndpoint endpointOf(RedisConnectionFactory bean) {
+        Object target = AopProxyUtils.getSingletonTarget(bean);
+        Object factory = target != null ? target : bean;
+        if (factory instanceof LettuceConnectionFactory lettuce) {
+            return LettuceEndpoints.of(lettuce);
+        }
+        throw new SetupException(
+                "Timers reach Redis through Lettuce, but the connection factory is a "
+                        + factory.getClass().getName() + ".",
+                "Keep io.lettuce:lettuce-core on the class path. Then either set spring.data.redis.client-type to"
+                        + " lettuce, or keep your client and add a LettuceConnectionFactory bean for the timers alone,"
+                        + " marked @Bean(defaultCandidate = false) and @SessionTimerConnectionFactory.");
+    }
+
+    private static TimerStore open(RedisEndpoint endpoint, Settings settings) {
+        int shards = settings.shards().orElse(endpoint.cluster() ? CLUSTER_SHARDS : 1);
+        for (TimerDefinition timer : settings.timers()) {
+            if (timer.ordered() && shards > 1) {
+                throw new SetupException(
+                        "The timer '%s' is ordered and needs one shard, but the default on Redis Cluster is %d."
+                                .formatted(timer.name(), shards),
+                        "Set session-timer.shards to 1.");
+            }
+        }
+        RedisTimerStore store = new RedisTimerStore(
+                endpoint,
+                new RedisStoreSettings(
+                        settings.namespace(),
+                        shards,
+                        settings.commandTimeout(),
+                        settings.minReplicas(),
+                        settings.timers()));
+        try {
+            store.verify();
+            return store;
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+}

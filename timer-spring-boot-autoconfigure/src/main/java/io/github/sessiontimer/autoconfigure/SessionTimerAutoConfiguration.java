@@ -1,0 +1,94 @@
+package io.github.sessiontimer.autoconfigure;
+
+import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.spring.CallObserver;
+import io.github.sessiontimer.internal.spring.Delivery;
+import io.github.sessiontimer.internal.spring.Engines;
+import io.github.sessiontimer.internal.spring.Payloads;
+import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.spring.StoreAdmin;
+import io.github.sessiontimer.internal.spring.StoreCalls;
+import io.github.sessiontimer.internal.spring.StoreTimerService;
+import io.github.sessiontimer.internal.spring.Threads;
+import io.github.sessiontimer.internal.spring.Timekeeper;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.support.AbstractApplicationContext;
+
+/** Sets up the timers, unless {@code session-timer.enabled} is false or the application has its own service. */
+@AutoConfiguration(
+        afterName = {
+            "org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration",
+            "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration"
+        })
+@Conditional(OnEnabledCondition.class)
+@ConditionalOnMissingBean(SessionTimerService.class)
+@Import(RedisStoreConfiguration.class)
+@ImportRuntimeHints(SessionTimerRuntimeHints.class)
+public final class SessionTimerAutoConfiguration {
+
+    private final AbstractApplicationContext context;
+    private final Timekeeper timekeeper;
+    private final Payloads payloads;
+    private final Threads threads;
+
+    SessionTimerAutoConfiguration(ApplicationContext context, ObjectProvider<Timekeeper> timekeeper) {
+        boolean virtual = context.getEnvironment().getProperty("spring.threads.virtual.enabled", Boolean.class, false)
+                && Runtime.version().feature() >= 21;
+        this.context = (AbstractApplicationContext) context;
+        this.timekeeper = timekeeper.getIfAvailable(() -> Timekeeper.SYSTEM);
+        this.payloads = new Payloads(context, context.getClassLoader());
+        this.threads = new Threads(virtual, context.getClassLoader());
+    }
+
+    @Bean
+    Settings sessionTimerSettings() {
+        return SettingsReader.read(context.getEnvironment());
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    TimerStore sessionTimerStore(Settings settings, ObjectProvider<RedisStoreSource> redis) {
+        if (settings.inMemory()) {
+            return new MemoryTimerStore(settings.namespace(), timekeeper);
+        }
+        RedisStoreSource source = redis.getIfAvailable();
+        if (source == null) {
+            throw new SetupException(
+                    "Timers are kept in Redis, but Spring Data Redis is not on the class path.",
+                    "Add spring-boot-starter-data-redis, or set session-timer.store to memory for local work.");
+        }
+        return source.open(settings);
+    }
+
+    @Bean
+    StoreCalls sessionTimerCalls(TimerStore store, ObjectProvider<CallObserver> observer) {
+        return new StoreCalls(store, observer.getIfAvailable(() -> CallObserver.NONE), threads);
+    }
+
+    @Bean
+    SessionTimerService sessionTimerService(Settings settings, StoreCalls calls) {
+        return new StoreTimerService(settings, calls, payloads, timekeeper);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    SessionTimerAdmin sessionTimerAdmin(Settings settings, StoreCalls calls) {
+        return new StoreAdmin(settings, calls);
+    }
+
+    @Bean
+    Delivery sessionTimerDelivery(Settings settings, TimerStore store) {
+        return new Delivery(context, settings, new Engines(context, settings, store, payloads, threads, timekeeper));
+    }
+}

@@ -1,0 +1,27 @@
+package io.github.sessiontimer.autoconfigure;
+
+import io.github.sessiontimer.internal.spring.ProtectedGetters;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.ExecutableMode;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
+import org.springframework.util.ClassUtils;
+
+/** What a native image has to keep: the scripts, the properties, and the members that are read by reflection. */
+final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
+
+    @Override
+    public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+        hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/*.lua");
+        BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class)
+                .registerHints(hints);
+        for (ProtectedGetters getter : ProtectedGetters.values()) {
+            hints.reflection().registerMethod(getter.method(), ExecutableMode.INVOKE);
+        }
+        if (ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", loader)
+                && ClassUtils.isPresent("io.lettuce.core.RedisClient", loader)) {
+            hints.reflection().registerField(LettuceEndpoints.configurationField());
+        }
+    }
+}

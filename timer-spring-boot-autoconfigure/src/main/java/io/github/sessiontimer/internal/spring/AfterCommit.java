@@ -1,0 +1,56 @@
+package io.github.sessiontimer.internal.spring;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Runs an action once the thread's transaction has committed. The only class that needs spring-tx. */
+final class AfterCommit implements TransactionSynchronization {
+
+    private final Runnable action;
+    private final List<Object> laterSavepoints = new ArrayList<>(0);
+    private boolean pending = true;
+
+    private AfterCommit(Runnable action) {
+        this.action = action;
+    }
+
+    static void run(Runnable action) {
+        if (TransactionSynchronizationManager.isSynchronizationActive()
+                && TransactionSynchronizationManager.isActualTransactionActive()) {
+            TransactionSynchronizationManager.registerSynchronization(new AfterCommit(action));
+        } else {
+            action.run();
+        }
+    }
+
+    @Override
+    public void savepoint(Object savepoint) {
+        laterSavepoints.add(savepoint);
+    }
+
+    /** A nested transaction that rolls back takes with it what was asked for since its savepoint. */
+    @Override
+    public void savepointRollback(Object savepoint) {
+        if (!laterSavepoints.contains(savepoint)) {
+            pending = false;
+        }
+    }
+
+    @Override
+    public void afterCommit() {
+        if (pending) {
+            pending = false;
+            action.run();
+        }
+    }
+
+    /** Spring skips {@link #afterCommit} if an earlier callback threw, or if another callback registered this one. */
+    @Override
+    public void afterCompletion(int status) {
+        if (status == STATUS_COMMITTED) {
+            afterCommit();
+        }
+    }
+}

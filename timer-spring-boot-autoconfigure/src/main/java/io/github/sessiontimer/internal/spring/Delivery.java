@@ -1,0 +1,173 @@
+package io.github.sessiontimer.internal.spring;
+
+import io.github.sessiontimer.internal.engine.Engine;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.SmartApplicationListener;
+import org.springframework.context.support.AbstractApplicationContext;
+
+/**
+ * Keeps an engine running from when the application is ready until it begins to shut down.
+ *
+ * <p>It stops in the first phase, ahead of the web server and the connection factories that handlers may need. The
+ * store is no part of the lifecycle, so starts and stops work until the beans are destroyed.
+ *
+ * <p>Timeouts go to the listeners of this context, of its ancestors, and of the descendants that share its timers.
+ * When such a descendant comes or goes, a new engine takes over.
+ */
+public final class Delivery
+        implements SmartLifecycle, SmartInitializingSingleton, SmartApplicationListener, DisposableBean {
+
+    private final AbstractApplicationContext context;
+    private final Settings settings;
+    private final Engines engines;
+    private final List<AbstractApplicationContext> descendants = new ArrayList<>();
+
+    private boolean ready;
+    private volatile boolean running;
+    private volatile @Nullable Engine engine;
+    private CompletableFuture<Void> handlersEnded = CompletableFuture.completedFuture(null);
+
+    public Delivery(AbstractApplicationContext context, Settings settings, Engines engines) {
+        this.context = context;
+        this.settings = settings;
+        this.engines = engines;
+    }
+
+    /** Returns the time since the poller's loop last turned, or nothing before ready and after a stop. */
+    public Optional<Duration> pollAge() {
+        return Optional.ofNullable(engine).map(Engine::pollAge);
+    }
+
+    /** Returns the time since the stalest shard of this timer answered a poll, or nothing as {@link #pollAge()}. */
+    public Optional<Duration> pollAge(String timer) {
+        return Optional.ofNullable(engine).map(current -> current.pollAge(timer));
+    }
+
+    /** Fails start-up for a bad listener before the web server opens its port. */
+    @Override
+    public synchronized void afterSingletonsInstantiated() {
+        Listeners.of(contexts(), settings);
+    }
+
+    @Override
+    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
+        return type == ContextRefreshedEvent.class
+                || type == ApplicationReadyEvent.class
+                || type == ContextClosedEvent.class;
+    }
+
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+
+    @Override
+    public void onApplicationEvent(ApplicationEvent event) {
+        if (event instanceof ApplicationReadyEvent readyEvent) {
+            onReady(readyEvent.getApplicationContext());
+        } else if (event instanceof ContextRefreshedEvent refreshed) {
+            // Only SpringApplication, which registers this bean, announces readiness. Elsewhere a refresh is all.
+            if (!refreshed.getApplicationContext().containsLocalBean("springApplicationArguments")) {
+                onReady(refreshed.getApplicationContext());
+            }
+        } else if (event instanceof ContextClosedEvent closed) {
+            // A descendant's beans are destroyed next, so its listeners have to end first.
+            onClosing(closed.getApplicationContext()).join();
+        }
+    }
+
+    private synchronized void onReady(ApplicationContext source) {
+        if (source == context) {
+            ready = true;
+            replaceEngine();
+        } else if (source instanceof AbstractApplicationContext descendant
+                && descendant.getBeanProvider(Delivery.class).getIfUnique() == this
+                && !Listeners.of(List.of(descendant), settings).isEmpty()) {
+            descendants.add(descendant);
+            replaceEngine();
+        }
+    }
+
+    private synchronized CompletableFuture<Void> onClosing(ApplicationContext source) {
+        if (source == context) {
+            replaceEngine();
+        } else if (descendants.removeIf(descendant -> descendant == source)) {
+            replaceEngine();
+            return handlersEnded;
+        }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public synchronized void start() {
+        if (!running) {
+            running = true;
+            replaceEngine();
+        }
+    }
+
+    @Override
+    public void stop() {
+        stopClaiming().join();
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Spring waits for the callback.
+    public void stop(Runnable callback) {
+        stopClaiming().whenComplete((ended, failure) -> callback.run());
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** Covers a refresh that fails after the start, and a phase timeout shorter than the handlers' grace. */
+    @Override
+    public void destroy() {
+        stop();
+    }
+
+    private synchronized CompletableFuture<Void> stopClaiming() {
+        running = false;
+        replaceEngine();
+        return handlersEnded;
+    }
+
+    /** Stops the engine if there is one, and starts a new one if timeouts should be claimed now. */
+    private void replaceEngine() {
+        Engine old = engine;
+        if (old != null) {
+            engine = null;
+            handlersEnded = CompletableFuture.allOf(handlersEnded, old.stop(settings.shutdownTimeout()));
+        }
+        if (running && ready && !context.isClosed()) {
+            Listeners listeners = Listeners.of(contexts(), settings);
+            listeners.report();
+            engine = engines.start(listeners);
+        }
+    }
+
+    private List<AbstractApplicationContext> contexts() {
+        List<AbstractApplicationContext> contexts = new ArrayList<>(descendants);
+        for (ApplicationContext next = context; next != null; next = next.getParent()) {
+            if (next instanceof AbstractApplicationContext each && each.isActive()) {
+                contexts.add(each);
+            }
+        }
+        return contexts;
+    }
+}

@@ -1,0 +1,49 @@
+package io.github.sessiontimer.internal.spring;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** JSON by Jackson 3. */
+final class Jackson3Json implements Json {
+
+    private final JsonMapper mapper;
+
+    private Jackson3Json(JsonMapper mapper) {
+        this.mapper = mapper;
+    }
+
+    static @Nullable Json ofBean(BeanFactory beans) {
+        JsonMapper mapper = beans.getBeanProvider(JsonMapper.class).getIfUnique();
+        if (mapper == null) {
+            return null;
+        }
+        boolean writesClassNames = mapper.serializationConfig().getDefaultTyper(null) != null;
+        return new Jackson3Json(
+                writesClassNames ? mapper.rebuild().deactivateDefaultTyping().build() : mapper);
+    }
+
+    static Json ofDefaults() {
+        return new Jackson3Json(JsonMapper.builder().findAndAddModules().build());
+    }
+
+    @Override
+    public byte[] write(Object value) throws IOException {
+        try {
+            return mapper.writeValueAsBytes(value);
+        } catch (JacksonException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public <T> @Nullable T read(byte[] json, Class<T> type) throws IOException {
+        try {
+            return mapper.readValue(json, type);
+        } catch (JacksonException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

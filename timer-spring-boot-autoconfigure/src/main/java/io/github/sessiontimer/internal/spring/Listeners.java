@@ -1,0 +1,117 @@
+package io.github.sessiontimer.internal.spring;
+
+import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.internal.engine.Subscription;
+import io.github.sessiontimer.internal.spring.TimeoutListener.Declaration;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.EventListener;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+
+/** The application's listeners at one moment: what they have this instance claim, and the call to them. */
+final class Listeners {
+
+    private static final Log log = LogFactory.getLog(Listeners.class);
+
+    private final Settings settings;
+    private final List<TimeoutListener> listeners;
+    private final Set<String> bypassed;
+
+    private Listeners(Settings settings, List<TimeoutListener> listeners, Set<String> bypassed) {
+        this.settings = settings;
+        this.listeners = listeners;
+        this.bypassed = bypassed;
+    }
+
+    /** Throws a {@link SetupException} if any of them would lose timeouts. */
+    static Listeners of(Collection<AbstractApplicationContext> contexts, Settings settings) {
+        Map<ApplicationListener<?>, TimeoutListener> found = new LinkedHashMap<>();
+        Set<String> bypassed = new LinkedHashSet<>();
+        for (AbstractApplicationContext context : contexts) {
+            ContextListeners inContext = new ContextListeners(context);
+            inContext.find().forEach(listener -> found.putIfAbsent(listener.listener(), listener));
+            bypassed.addAll(inContext.bypassed());
+        }
+        List<TimeoutListener> listeners = List.copyOf(found.values());
+        ListenerChecks.check(listeners, settings);
+        return new Listeners(settings, listeners, bypassed);
+    }
+
+    /** Returns true if there are none, or only onlookers. */
+    boolean isEmpty() {
+        return listeners.stream().allMatch(listener -> listener.declaration() == null);
+    }
+
+    void publish(SessionTimeoutEvent event) {
+        for (TimeoutListener listener : listeners) {
+            if (listener.takes(event.timer(), event.stage())) {
+                listener.call().accept(event);
+            }
+        }
+    }
+
+    List<Subscription> subscriptions() {
+        return settings.timers().stream()
+                .map(timer -> new Subscription(timer, Set.copyOf(heardStages(timer))))
+                .toList();
+    }
+
+    private List<String> heardStages(TimerDefinition timer) {
+        return timer.stages().stream()
+                .map(TimerDefinition.Stage::name)
+                .filter(stage -> timer.deliver() && isHeard(timer.name(), stage))
+                .toList();
+    }
+
+    private boolean isHeard(String timer, String stage) {
+        return listeners.stream().anyMatch(listener -> listener.declaration() != null && listener.takes(timer, stage));
+    }
+
+    /** Logs what this instance claims, and whatever about that may surprise. */
+    void report() {
+        List<String> claimed = new ArrayList<>();
+        List<String> left = new ArrayList<>();
+        for (TimerDefinition timer : settings.timers()) {
+            List<String> heard = heardStages(timer);
+            (heard.isEmpty() ? left : claimed).add(timer.name());
+            List<String> unheard = timer.stages().stream()
+                    .map(TimerDefinition.Stage::name)
+                    .filter(stage -> !heard.contains(stage))
+                    .toList();
+            if (!heard.isEmpty() && !unheard.isEmpty()) {
+                log.warn(("Nothing here listens to the stages %s of the timer '%s'. A timer that reaches one waits in"
+                                + " the store for an instance that does.")
+                        .formatted(unheard, timer.name()));
+            }
+        }
+        log.info("Timers of the namespace '%s' that this instance handles: %s; that it only starts and stops: %s"
+                .formatted(settings.namespace(), claimed, left));
+        if (!bypassed.isEmpty() && !claimed.isEmpty()) {
+            log.warn("The application's event multicaster " + String.join(" and ", bypassed) + ", which would hide a"
+                    + " listener's failure and lose its timeout. Timeouts bypass it: their listeners run on the timer's"
+                    + " workers, and a failure is retried.");
+        }
+        listeners.forEach(Listeners::reportCondition);
+    }
+
+    private static void reportCondition(TimeoutListener listener) {
+        Declaration declaration = listener.declaration();
+        EventListener annotation = declaration == null
+                ? null
+                : AnnotatedElementUtils.findMergedAnnotation(declaration.method(), EventListener.class);
+        if (annotation != null && !annotation.condition().isEmpty()) {
+            log.warn("The listener " + declaration + " has a condition, and a timeout that fails it is acknowledged all"
+                    + " the same. To leave other timers to other services, use @OnSessionTimeout.");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.github.sessiontimer;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+/** Imports point one way: towards the API and the store's transitions. */
+class ArchitectureTest {
+
+    private static final String API = "io.github.sessiontimer";
+    private static final String STORE = API + ".internal.store";
+    private static final String ENGINE = API + ".internal.engine";
+    private static final String SPRING = API + ".internal.spring";
+    private static final String WIRING = API + ".autoconfigure..";
+    private static final String JAVA = "java..";
+    private static final String NULLNESS = "org.jspecify..";
+    private static final String LOGGING = "org.apache.commons.logging..";
+
+    private static final JavaClasses CODE = new ClassFileImporter()
+            .importUrl(SessionTimer.class.getProtectionDomain().getCodeSource().getLocation());
+
+    private static void onlyImports(String importer, String... imported) {
+        classes()
+                .that()
+                .resideInAPackage(importer)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(imported)
+                .check(CODE);
+    }
+
+    @Test
+    void theApiKnowsNothingOfWhatIsBehindIt() {
+        onlyImports(API, API, JAVA, NULLNESS, "org.springframework.context..", "org.springframework.beans..");
+    }
+
+    @Test
+    void theTransitionsKnowOnlyTheApi() {
+        onlyImports(STORE, STORE, API, JAVA, NULLNESS);
+    }
+
+    @Test
+    void theEngineKnowsNeitherSpringNorRedis() {
+        onlyImports(ENGINE, ENGINE, STORE, API, JAVA, NULLNESS, LOGGING, "org.slf4j..");
+    }
+
+    @Test
+    void noStoreKnowsTheEngineOrSpring() {
+        noClasses()
+                .that()
+                .resideInAPackage(STORE + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(ENGINE, SPRING, "org.springframework..")
+                .check(CODE);
+    }
+
+    @Test
+    void theSpringLayerKnowsNoParticularStore() {
+        noClasses()
+                .that()
+                .resideInAPackage(SPRING)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(STORE + ".*", "io.lettuce..", "org.springframework.data..", "io.micrometer..")
+                .check(CODE);
+    }
+
+    @Test
+    void nothingImportsTheWiring() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(WIRING)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(WIRING)
+                .check(CODE);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("io.github.(**)").should().beFreeOfCycles().check(CODE);
+    }
+}
