@@ -15,6 +15,7 @@
     <module>timer-test-support</module>
     <module>timer-spring-boot-autoconfigure</module>
     <module>timer-spring-boot-starter</module>
+    <module>timer-spring-boot-starter-test</module>
     <module>timer-benchmarks</module>
     <module>sample-chat-service</module>
   </modules>

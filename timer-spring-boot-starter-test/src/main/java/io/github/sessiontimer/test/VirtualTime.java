@@ -1,0 +1,73 @@
+package io.github.sessiontimer.test;
+
+import io.github.sessiontimer.internal.engine.Engine;
+import io.github.sessiontimer.internal.spring.Timekeeper;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A clock that stands still until it is advanced, and takes the place of the engine's poller thread. */
+final class VirtualTime implements TestTimers, Timekeeper {
+
+    private static final Duration TICK = ChronoUnit.MICROS.getDuration();
+
+    private volatile Instant start = realTime();
+    private volatile Instant now = start;
+    private volatile @Nullable Engine engine;
+
+    @Override
+    public synchronized void advance(Duration duration) {
+        if (duration.isNegative()) {
+            throw new IllegalArgumentException("Time cannot go back, but the duration is " + duration + ".");
+        }
+        Instant end = now.plus(duration);
+        Optional<Duration> next = runWhatIsDue();
+        while (now.isBefore(end)) {
+            Duration left = Duration.between(now, end);
+            Duration step =
+                    next.map(wait -> wait.compareTo(TICK) < 0 ? TICK : wait).orElse(left);
+            now = step.compareTo(left) < 0 ? now.plus(step) : end;
+            next = runWhatIsDue();
+        }
+    }
+
+    private Optional<Duration> runWhatIsDue() {
+        Engine current = engine;
+        if (current == null) {
+            throw new IllegalStateException("Time cannot advance before the application is ready.");
+        }
+        return current.runUntilIdle();
+    }
+
+    /** Only while no engine runs, as its time would go back. */
+    synchronized void rewind() {
+        start = realTime();
+        now = start;
+    }
+
+    private static Instant realTime() {
+        return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    @Override
+    public Instant now() {
+        return now;
+    }
+
+    @Override
+    public Instant instant() {
+        return now;
+    }
+
+    @Override
+    public long nanoTime() {
+        return Duration.between(start, now).toNanos();
+    }
+
+    @Override
+    public void drive(Engine engine) {
+        this.engine = engine;
+    }
+}
