@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Builds and runs the programs of timer-benchmarks.
+
+BENCHMARKS=$ROOT/timer-benchmarks
+
+# given OPTION ARGS...: is the option among the arguments?
+given() {
+  local option=$1 argument
+  shift
+  for argument in "$@"; do [ "$argument" != "$option" ] || return 0; done
+  return 1
+}
+
+# build_benchmarks ARGS...: builds, unless the arguments hold --no-build and there is a build to use.
+build_benchmarks() {
+  need_java
+  need_redis
+  if given --no-build "$@" && [ -f "$BENCHMARKS/target/classpath" ]; then return; fi
+  need_maven
+  say "Building"
+  (cd "$ROOT" && mvn -B -q -pl timer-benchmarks -am compile) >&2
+}
+
+# run_benchmarks_class CLASS [JVM_FLAG...] -- ARGS...: becomes that program.
+run_benchmarks_class() {
+  local class=$1 java=(java "-Dproject.root=$ROOT" -cp "$BENCHMARKS/target/classes:$(cat "$BENCHMARKS/target/classpath")")
+  shift
+  while [ "$1" != -- ]; do
+    java+=("$1")
+    shift
+  done
+  shift
+  exec "${java[@]}" "io.github.sessiontimer.benchmarks.$class" "$@"
+}

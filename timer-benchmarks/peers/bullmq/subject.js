@@ -1,0 +1,114 @@
+// BullMQ behind the requests of Request.java. A "thread" here is one of that many concurrent loops.
+// Usage: node subject.js <port of a Redis on loopback>
+import { randomInt } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue, Worker } from 'bullmq';
+import { Redis } from 'ioredis';
+
+const LONG_TIMEOUT_MILLIS = 3_600_000;
+const BULK = 100;
+
+const connect = () => new Redis({ host: '127.0.0.1', port: Number(process.argv[2]), maxRetriesPerRequest: null });
+const nowMicros = () => Math.round((performance.timeOrigin + performance.now()) * 1000);
+const hex = (number, digits) => number.toString(16).padStart(digits, '0');
+const sessionId = (number) => `${hex(Math.imul(number, 0x9e3779b1) >>> 0, 8)}-0000-0000-0000-${hex(number, 12)}`;
+const delayUntil = (deadline) => Math.max(0, Math.floor(deadline / 1000) - Date.now());
+
+let deliveries = [];
+let failure;
+
+const queue = new Queue('timeouts', {
+  connection: connect(),
+  defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+});
+const worker = new Worker(
+  'timeouts',
+  async (job) => {
+    deliveries.push({ session: parseInt(job.id.slice(-12), 16), at: nowMicros() });
+  },
+  { connection: connect(), concurrency: 100 },
+);
+worker.on('error', (error) => (failure = error));
+
+const job = (session, delay) => ({ name: 'timeout', data: {}, opts: { jobId: sessionId(session), delay } });
+const start = ({ name, data, opts }) => queue.add(name, data, opts);
+
+/** Runs `loop` that many times at once; each returns how many calls it made. */
+async function crowd(size, loop) {
+  const began = performance.now();
+  const calls = await Promise.all(Array.from({ length: size }, (_, lane) => loop(lane, began)));
+  return { calls: calls.reduce((sum, each) => sum + each), seconds: (performance.now() - began) / 1000 };
+}
+
+function load(first, count, until, delay) {
+  let next = 0;
+  return crowd(4, async () => {
+    let started = 0;
+    while (next < count && nowMicros() < until) {
+      const jobs = Array.from({ length: Math.min(BULK, count - next) }, () => job(first + next++, delay()));
+      await queue.addBulk(jobs);
+      started += jobs.length;
+    }
+    return started;
+  });
+}
+
+async function pace({ first, count, deadline, spacing, lead }) {
+  for (let i = 0; i < count; i++) {
+    const due = deadline + i * spacing;
+    const wait = due - lead - nowMicros();
+    if (wait > 0) {
+      await sleep(wait / 1000);
+    }
+    start(job(first + i, delayUntil(due))).catch((error) => (failure = error));
+  }
+}
+
+const answers = {
+  Fill: ({ first, count }) => load(first, count, Infinity, () => LONG_TIMEOUT_MILLIS),
+  Burst: ({ first, count, deadline, until }) => load(first, count, until, () => delayUntil(deadline)),
+  Pace: (request) => {
+    pace(request);
+    return true;
+  },
+  Churn: ({ pending, threads, millis }) =>
+    crowd(threads, async (lane, began) => {
+      let calls = 0;
+      while (performance.now() - began < millis) {
+        const session = randomInt(Math.floor(pending / threads)) * threads + lane;
+        if ((await queue.remove(sessionId(session))) !== 1) {
+          throw new Error(`The stop of session ${sessionId(session)} took no effect`);
+        }
+        await start(job(session, LONG_TIMEOUT_MILLIS));
+        calls += 2;
+      }
+      return calls;
+    }),
+  Ask: ({ question }) => questions[question](),
+};
+
+const questions = {
+  DELIVERY_COUNT: () => deliveries.length,
+  DELIVERIES: () => {
+    const drained = deliveries;
+    deliveries = [];
+    return drained;
+  },
+  // V8 does not tell, so the warm-up goes by the rate alone.
+  COMPILER_MILLIS: () => 0,
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  try {
+    if (failure) {
+      throw failure;
+    }
+    const request = JSON.parse(line);
+    console.log(JSON.stringify({ reply: await answers[request.type](request) }));
+  } catch (error) {
+    console.error(error);
+    console.log(JSON.stringify({ error: String(error) }));
+  }
+}
+process.exit(0);

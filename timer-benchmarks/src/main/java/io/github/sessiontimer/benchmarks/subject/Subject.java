@@ -1,0 +1,87 @@
+package io.github.sessiontimer.benchmarks.subject;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Serves one system to the harness: a {@link Request} on each line of input, a reply on each line of output. */
+public final class Subject {
+
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Ledger ledger;
+    private final Loader loader;
+    private final Churner churner;
+    private final Pacer pacer;
+
+    private Subject(Timers timers, Ledger ledger) {
+        this.ledger = ledger;
+        this.loader = new Loader(timers);
+        this.churner = new Churner(timers);
+        this.pacer = new Pacer(timers);
+    }
+
+    /** Answers until the input ends, as it also does when the harness dies, and then ends the process. */
+    public static void serve(Function<Ledger, Timers> system) {
+        PrintStream replies = System.out;
+        System.setOut(System.err);
+        Ledger ledger = new Ledger();
+        int status = 0;
+        try (Timers timers = system.apply(ledger)) {
+            new Subject(timers, ledger).answerAll(replies);
+        } catch (IOException | RuntimeException | LinkageError e) {
+            e.printStackTrace(System.err);
+            status = 1;
+        }
+        System.exit(status);
+    }
+
+    private void answerAll(PrintStream replies) throws IOException {
+        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+            replies.println(JSON.writeValueAsString(replyTo(line)));
+            replies.flush();
+        }
+    }
+
+    private Map<String, Object> replyTo(String line) {
+        try {
+            pacer.rethrowFailure();
+            return Map.of("reply", JSON.readValue(line, Request.class).answer(this));
+        } catch (Exception e) {
+            e.printStackTrace(System.err);
+            return Map.of("error", e.toString());
+        }
+    }
+
+    Object answer(Request.Question question) {
+        return switch (question) {
+            case DELIVERY_COUNT -> ledger.count();
+            case DELIVERIES -> ledger.drain();
+            case COMPILER_MILLIS -> ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+            case HEAP_BYTES -> {
+                ManagementFactory.getMemoryMXBean().gc();
+                yield ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+            }
+        };
+    }
+
+    Loader loader() {
+        return loader;
+    }
+
+    Churner churner() {
+        return churner;
+    }
+
+    Pacer pacer() {
+        return pacer;
+    }
+}

@@ -1,0 +1,117 @@
+package io.github.sessiontimer.benchmarks.systems;
+
+import io.github.sessiontimer.OnSessionTimeout;
+import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.Subject;
+import io.github.sessiontimer.benchmarks.subject.Timers;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/**
+ * Session Timer with what a chat desk uses. A start is an agent's message and a stop a customer's: each is one numbered
+ * change that stops one timer and starts the other with a payload. A chat counts as delivered once it has been warned
+ * and then closed.
+ */
+public final class ChatDesk implements Timers {
+
+    private static final String CUSTOMER_IDLE = "customer-idle";
+    private static final String AGENT_REPLY = "agent-reply";
+    private static final String PAYLOAD = "p".repeat(200);
+    private static final StartOptions WITH_PAYLOAD = StartOptions.defaults().payload(PAYLOAD);
+
+    private final AtomicLong messages = new AtomicLong();
+    private final ConfigurableApplicationContext context;
+    private final SessionTimerService timers;
+
+    private ChatDesk(Ledger ledger) {
+        context = Host.run(
+                Application.class,
+                ledger,
+                Map.of(
+                        "session-timer.timers.customer-idle.stages[0].name", "warn",
+                        "session-timer.timers.customer-idle.stages[0].after", LONG_TIMEOUT.toString(),
+                        "session-timer.timers.customer-idle.stages[1].name", "close",
+                        "session-timer.timers.customer-idle.stages[1].after", "100ms",
+                        "session-timer.timers.agent-reply.timeout", LONG_TIMEOUT.toString()));
+        timers = context.getBean(SessionTimerService.class);
+    }
+
+    public static void main(String[] args) {
+        Subject.serve(ChatDesk::new);
+    }
+
+    @Override
+    public boolean start(String sessionId) {
+        return agentWrites(sessionId, WITH_PAYLOAD);
+    }
+
+    @Override
+    public boolean startAt(String sessionId, Instant deadline) {
+        return agentWrites(sessionId, WITH_PAYLOAD.deadline(deadline));
+    }
+
+    private boolean agentWrites(String sessionId, StartOptions options) {
+        var result = timers.change(sessionId)
+                .stop(AGENT_REPLY)
+                .start(CUSTOMER_IDLE, options)
+                .sequence(messages.incrementAndGet())
+                .apply();
+        return result.starts().get(CUSTOMER_IDLE) == StartResult.STARTED;
+    }
+
+    @Override
+    public boolean stop(String sessionId) {
+        var result = timers.change(sessionId)
+                .stop(CUSTOMER_IDLE)
+                .start(AGENT_REPLY, WITH_PAYLOAD)
+                .sequence(messages.incrementAndGet())
+                .apply();
+        return result.stops().get(CUSTOMER_IDLE) == StopResult.STOPPED;
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+
+    @EnableAutoConfiguration
+    static class Application {
+
+        private final Ledger ledger;
+
+        Application(Ledger ledger) {
+            this.ledger = ledger;
+        }
+
+        @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "warn")
+        void warn(SessionTimeoutEvent event) {
+            requirePayload(event);
+        }
+
+        @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "close")
+        void close(SessionTimeoutEvent event) {
+            requirePayload(event);
+            ledger.record(event.sessionId());
+        }
+
+        /** No agent is slow in this load, so the harness reports a call of this as a stray delivery. */
+        @OnSessionTimeout(AGENT_REPLY)
+        void flagSlowAgent(SessionTimeoutEvent event) {
+            ledger.record(event.sessionId());
+        }
+
+        private static void requirePayload(SessionTimeoutEvent event) {
+            if (!PAYLOAD.equals(event.payload(String.class))) {
+                throw new IllegalStateException("Session " + event.sessionId() + " came without its payload");
+            }
+        }
+    }
+}

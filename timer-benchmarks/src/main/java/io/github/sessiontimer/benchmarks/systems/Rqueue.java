@@ -1,0 +1,79 @@
+package io.github.sessiontimer.benchmarks.systems;
+
+import com.github.sonus21.rqueue.annotation.RqueueListener;
+import com.github.sonus21.rqueue.core.RqueueMessageEnqueuer;
+import com.github.sonus21.rqueue.core.RqueueMessageManager;
+import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.Subject;
+import io.github.sessiontimer.benchmarks.subject.Timers;
+import java.time.Instant;
+import java.util.Map;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** Rqueue's scheduled messages, with the settings that its FAQ gives for throughput and memory. */
+public final class Rqueue implements Timers {
+
+    private static final String QUEUE = "timeouts";
+
+    private final ConfigurableApplicationContext context;
+    private final RqueueMessageEnqueuer enqueuer;
+    private final RqueueMessageManager manager;
+
+    private Rqueue(Ledger ledger) {
+        context = Host.run(
+                Application.class,
+                ledger,
+                Map.of(
+                        "rqueue.job.enabled", false,
+                        "rqueue.message.durability.in-terminal-state", 0,
+                        "rqueue.web.enable", false,
+                        "rqueue.web.collect.listener.stats", false,
+                        "rqueue.latest.version.check.enabled", false));
+        enqueuer = context.getBean(RqueueMessageEnqueuer.class);
+        manager = context.getBean(RqueueMessageManager.class);
+    }
+
+    public static void main(String[] args) {
+        Subject.serve(Rqueue::new);
+    }
+
+    @Override
+    public boolean start(String sessionId) {
+        return enqueuer.enqueueIn(QUEUE, sessionId, new Timeout(sessionId), LONG_TIMEOUT);
+    }
+
+    @Override
+    public boolean startAt(String sessionId, Instant deadline) {
+        long delay = Math.max(1, deadline.toEpochMilli() - System.currentTimeMillis());
+        return enqueuer.enqueueIn(QUEUE, sessionId, new Timeout(sessionId), delay);
+    }
+
+    @Override
+    public boolean stop(String sessionId) {
+        return manager.deleteMessage(QUEUE, sessionId);
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+
+    /** The message. */
+    public record Timeout(String sessionId) {}
+
+    @EnableAutoConfiguration
+    static class Application {
+
+        private final Ledger ledger;
+
+        Application(Ledger ledger) {
+            this.ledger = ledger;
+        }
+
+        @RqueueListener(value = QUEUE, concurrency = "64", batchSize = "32")
+        public void onTimeout(Timeout timeout) {
+            ledger.record(timeout.sessionId());
+        }
+    }
+}
