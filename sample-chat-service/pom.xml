@@ -70,6 +70,12 @@
       <dependencies>
         <dependency>
           <groupId>io.github.sessiontimer</groupId>
+          <artifactId>timer-spring-boot-starter-test</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.github.sessiontimer</groupId>
           <artifactId>timer-test-support</artifactId>
           <version>${project.version}</version>
           <scope>test</scope>
