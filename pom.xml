@@ -16,6 +16,7 @@
     <module>timer-spring-boot-autoconfigure</module>
     <module>timer-spring-boot-starter</module>
     <module>timer-spring-boot-starter-test</module>
+    <module>timer-actuator-tests</module>
     <module>timer-benchmarks</module>
     <module>sample-chat-service</module>
   </modules>

@@ -1,9 +1,11 @@
 package io.github.sessiontimer.internal.spring;
 
 import io.github.sessiontimer.internal.engine.Engine;
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class Delivery
     private boolean ready;
     private volatile boolean running;
     private volatile @Nullable Engine engine;
+    private volatile @Nullable Listeners served;
     private CompletableFuture<Void> handlersEnded = CompletableFuture.completedFuture(null);
 
     public Delivery(AbstractApplicationContext context, Settings settings, Engines engines) {
@@ -54,6 +57,12 @@ public final class Delivery
     /** Returns the time since the stalest shard of this timer answered a poll, or nothing as {@link #pollAge()}. */
     public Optional<Duration> pollAge(String timer) {
         return Optional.ofNullable(engine).map(current -> current.pollAge(timer));
+    }
+
+    /** Returns this instance's listeners to each stage of the timer, or no stage as {@link #pollAge()}. */
+    public Map<String, List<String>> listenersOf(TimerDefinition timer) {
+        Listeners current = served;
+        return current == null ? Map.of() : current.namesByStage(timer);
     }
 
     /** Fails start-up for a bad listener before the web server opens its port. */
@@ -152,11 +161,13 @@ public final class Delivery
         Engine old = engine;
         if (old != null) {
             engine = null;
+            served = null;
             handlersEnded = CompletableFuture.allOf(handlersEnded, old.stop(settings.shutdownTimeout()));
         }
         if (running && ready && !context.isClosed()) {
             Listeners listeners = Listeners.of(contexts(), settings);
             listeners.report();
+            served = listeners;
             engine = engines.start(listeners);
         }
     }

@@ -66,6 +66,21 @@ final class Listeners {
                 .toList();
     }
 
+    /** Returns the names of the listeners that each of the timer's stages is claimed for. */
+    Map<String, List<String>> namesByStage(TimerDefinition timer) {
+        Map<String, List<String>> names = new LinkedHashMap<>();
+        for (TimerDefinition.Stage stage : timer.stages()) {
+            names.put(
+                    stage.name(),
+                    listeners.stream()
+                            .filter(listener -> timer.deliver() && listener.declaration() != null)
+                            .filter(listener -> listener.takes(timer.name(), stage.name()))
+                            .map(listener -> String.valueOf(listener.declaration()))
+                            .toList());
+        }
+        return names;
+    }
+
     private List<String> heardStages(TimerDefinition timer) {
         return timer.stages().stream()
                 .map(TimerDefinition.Stage::name)

@@ -1,0 +1,74 @@
+package io.github.sessiontimer.autoconfigure;
+
+import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.observability.Boot3HealthIndicator;
+import io.github.sessiontimer.internal.observability.Boot4HealthIndicator;
+import io.github.sessiontimer.internal.observability.Inspector;
+import io.github.sessiontimer.internal.observability.Reports;
+import io.github.sessiontimer.internal.observability.SessionTimersEndpoint;
+import io.github.sessiontimer.internal.spring.Delivery;
+import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.store.TimerStore;
+import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Adds the health indicator, in the types of whichever Spring Boot runs it, and the endpoint. */
+@AutoConfiguration(after = SessionTimerAutoConfiguration.class)
+@ConditionalOnSessionTimers
+public final class SessionTimerActuatorAutoConfiguration {
+
+    private static final String INDICATOR = "sessionTimerHealthIndicator";
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConditionalOnEnabledHealthIndicator.class)
+    @ConditionalOnEnabledHealthIndicator("session-timer")
+    static class Boot3Health {
+
+        @Bean(INDICATOR)
+        @ConditionalOnMissingBean(name = INDICATOR)
+        Boot3HealthIndicator indicator(Delivery delivery, Settings settings) {
+            return new Boot3HealthIndicator(delivery, settings);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
+    @org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator("session-timer")
+    static class Boot4Health {
+
+        @Bean(INDICATOR)
+        @ConditionalOnMissingBean(name = INDICATOR)
+        Boot4HealthIndicator indicator(Delivery delivery, Settings settings) {
+            return new Boot4HealthIndicator(delivery, settings);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+    static class Endpoint {
+
+        @Bean
+        @ConditionalOnAvailableEndpoint
+        @RegisterReflectionForBinding({
+            Reports.Overview.class,
+            Reports.Session.class,
+            Reports.DeadLetters.class,
+            Reports.Problem.class
+        })
+        SessionTimersEndpoint sessionTimersEndpoint(
+                Settings settings,
+                TimerStore store,
+                Delivery delivery,
+                SessionTimerService service,
+                SessionTimerAdmin admin) {
+            return new SessionTimersEndpoint(new Inspector(settings, store, delivery, service, admin), admin);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.github.sessiontimer.internal.observability;
+
+import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+
+/** The latest counts of each timer, for readers that must not wait for the store. */
+final class CountsCache {
+
+    static final Duration PERIOD = Duration.ofSeconds(2);
+
+    /** Bridges one failed refresh, but no outage. */
+    static final Duration MAX_AGE = Duration.ofSeconds(5);
+
+    private final TimerStore store;
+    private final List<TimerDefinition> timers;
+    private final LongSupplier nanoTime;
+    private final Map<String, Reading> readings = new ConcurrentHashMap<>();
+    private final Set<String> refreshing = ConcurrentHashMap.newKeySet();
+
+    private record Reading(TimerCounts counts, long takenAt) {}
+
+    CountsCache(TimerStore store, List<TimerDefinition> timers, LongSupplier nanoTime) {
+        this.store = store;
+        this.timers = timers;
+        this.nanoTime = nanoTime;
+    }
+
+    /** Returns nothing if the store has not answered lately. */
+    Optional<TimerCounts> current(String timer) {
+        return Optional.ofNullable(readings.get(timer))
+                .filter(reading -> nanoTime.getAsLong() - reading.takenAt() <= MAX_AGE.toNanos())
+                .map(Reading::counts);
+    }
+
+    /** Asks for the counts of each timer that is not still waiting for its last ones. Does not block. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The store logs an outage, and the poller counts its errors.
+    void refresh() {
+        for (TimerDefinition timer : timers) {
+            if (refreshing.add(timer.name())) {
+                store.counts(timer).whenComplete((counts, failure) -> {
+                    if (failure == null) {
+                        readings.put(timer.name(), new Reading(counts, nanoTime.getAsLong()));
+                    }
+                    refreshing.remove(timer.name());
+                });
+            }
+        }
+    }
+}

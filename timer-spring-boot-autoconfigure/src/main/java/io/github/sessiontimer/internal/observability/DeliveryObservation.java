@@ -1,0 +1,43 @@
+package io.github.sessiontimer.internal.observability;
+
+import io.github.sessiontimer.internal.engine.Timeout;
+import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.spring.HandlerDecorator;
+import io.github.sessiontimer.internal.store.Claim;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+
+/** Makes each delivery an observation, and so a span, unless nothing but meters would come of it. */
+public final class DeliveryObservation implements HandlerDecorator {
+
+    private static final String NAME = "session.timer.delivery";
+
+    private final ObservationRegistry registry;
+
+    public DeliveryObservation(ObservationRegistry registry) {
+        this.registry = registry;
+    }
+
+    @Override
+    public TimeoutHandler decorate(TimeoutHandler handler) {
+        ObservationAudience audience = new ObservationAudience(registry);
+        return timeout -> {
+            if (audience.wantsMoreThanMeters()) {
+                observationOf(timeout).observeChecked(() -> handler.handle(timeout));
+            } else {
+                handler.handle(timeout);
+            }
+        };
+    }
+
+    private Observation observationOf(Timeout timeout) {
+        String timer = timeout.timer().name();
+        Claim claim = timeout.claim();
+        return Observation.createNotStarted(NAME, registry)
+                .contextualName("timeout " + timer)
+                .lowCardinalityKeyValue("timer", timer)
+                .lowCardinalityKeyValue("stage", claim.stage())
+                .highCardinalityKeyValue("session.id", claim.lease().sessionId())
+                .highCardinalityKeyValue("attempt", Integer.toString(claim.attempt()));
+    }
+}

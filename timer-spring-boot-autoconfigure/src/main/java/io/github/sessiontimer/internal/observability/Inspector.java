@@ -1,0 +1,115 @@
+package io.github.sessiontimer.internal.observability;
+
+import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.spring.Delivery;
+import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Puts the endpoint's reports together. Unlike the gauges, it asks the store each time. */
+public final class Inspector {
+
+    private final Settings settings;
+    private final TimerStore store;
+    private final Delivery delivery;
+    private final SessionTimerService service;
+    private final SessionTimerAdmin admin;
+
+    public Inspector(
+            Settings settings,
+            TimerStore store,
+            Delivery delivery,
+            SessionTimerService service,
+            SessionTimerAdmin admin) {
+        this.settings = settings;
+        this.store = store;
+        this.delivery = delivery;
+        this.service = service;
+        this.admin = admin;
+    }
+
+    Reports.Overview overview() {
+        Map<TimerDefinition, CompletableFuture<TimerCounts>> calls = new LinkedHashMap<>();
+        settings.timers().forEach(timer -> calls.put(timer, store.counts(timer)));
+        Map<String, Reports.Timer> timers = new LinkedHashMap<>();
+        calls.forEach((timer, call) -> timers.put(timer.name(), report(timer, await(call))));
+        return new Reports.Overview(settings.namespace(), store.shards(), timers);
+    }
+
+    Reports.Session session(String sessionId) {
+        Map<String, Reports.Status> timers = new LinkedHashMap<>();
+        for (TimerDefinition timer : settings.timers()) {
+            service.timer(timer.name())
+                    .status(sessionId)
+                    .ifPresent(status -> timers.put(timer.name(), Reports.Status.of(status)));
+        }
+        return new Reports.Session(sessionId, timers);
+    }
+
+    Reports.DeadLetters deadLetters(String timer, int page) {
+        List<Reports.Letter> letters =
+                admin.deadLetters(timer, page).stream().map(Reports.Letter::of).toList();
+        long total = await(store.counts(settings.timer(timer))).dead();
+        return new Reports.DeadLetters(timer, page, SessionTimerAdmin.PAGE_SIZE, total, letters);
+    }
+
+    private Reports.Timer report(TimerDefinition timer, TimerCounts counts) {
+        Map<String, List<String>> listeners = delivery.listenersOf(timer);
+        return new Reports.Timer(
+                counts.pending(),
+                counts.backlog(),
+                Reports.seconds(counts.overdue()),
+                counts.firing(),
+                counts.dead(),
+                counts.suspended(),
+                listeners,
+                delivery.pollAge(timer.name()).map(Reports::seconds).orElse(null),
+                notes(timer, counts, listeners));
+    }
+
+    private List<String> notes(TimerDefinition timer, TimerCounts counts, Map<String, List<String>> listeners) {
+        List<String> notes = new ArrayList<>();
+        if (counts.suspended()) {
+            notes.add("Delivery is suspended: no instance claims this timer until it is resumed.");
+        }
+        if (counts.overdue().isZero()) {
+            return notes;
+        }
+        if (!PollerHealth.of(delivery, settings).up()) {
+            notes.add("This instance's poller is stuck.");
+        }
+        if (!timer.deliver()) {
+            notes.add("This instance has deliver: false, and leaves the timer to another service.");
+        } else {
+            listeners.forEach((stage, names) -> {
+                if (names.isEmpty()) {
+                    notes.add("Nothing in this instance listens to the stage '" + stage + "'.");
+                }
+            });
+        }
+        if (timer.maxRate() > 0) {
+            notes.add("max-rate allows " + timer.maxRate() + " deliveries a second.");
+        }
+        if (timer.ordered()) {
+            notes.add("The timer is ordered: one timeout in a handler or between attempts holds up the rest.");
+        }
+        return notes;
+    }
+
+    private static <T> T await(CompletableFuture<T> call) {
+        try {
+            return call.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof SessionTimerException cause ? cause : e;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.github.sessiontimer.internal.observability;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class CountsCacheTest {
+
+    private static final TimerCounts COUNTS = new TimerCounts(7, 0, 0, 0, Duration.ZERO, false);
+
+    private static final TimerDefinition TIMER = new TimerDefinition(
+            "idle",
+            List.of(new TimerDefinition.Stage("timeout", Duration.ZERO)),
+            false,
+            null,
+            Duration.ZERO,
+            Duration.ZERO,
+            new TimerDefinition.Retry(1, Duration.ZERO, Duration.ZERO),
+            new TimerDefinition.Overdue(Duration.ZERO, TimerDefinition.Overdue.Action.FIRE),
+            0,
+            1,
+            0,
+            false,
+            Duration.ZERO,
+            Duration.ZERO,
+            true);
+
+    private final List<CompletableFuture<TimerCounts>> calls = new ArrayList<>();
+    private long now;
+
+    private final TimerStore store = (TimerStore) Proxy.newProxyInstance(
+            getClass().getClassLoader(), new Class<?>[] {TimerStore.class}, (proxy, method, arguments) -> {
+                CompletableFuture<TimerCounts> call = new CompletableFuture<>();
+                calls.add(call);
+                return call;
+            });
+
+    private final CountsCache cache = new CountsCache(store, List.of(TIMER), () -> now);
+
+    @Test
+    void aReadNeitherCallsTheStoreNorWaitsForIt() {
+        assertThat(cache.current("idle")).isEmpty();
+        assertThat(calls).isEmpty();
+
+        cache.refresh();
+        assertThat(cache.current("idle")).isEmpty();
+
+        calls.get(0).complete(COUNTS);
+        assertThat(cache.current("idle")).contains(COUNTS);
+    }
+
+    @Test
+    void refreshesDoNotPileUpOnAStoreThatHangs() {
+        cache.refresh();
+        cache.refresh();
+
+        assertThat(calls).hasSize(1);
+    }
+
+    @Test
+    void countsOutliveOneFailureButNotAnOutageAndReturnAfterIt() {
+        cache.refresh();
+        calls.get(0).complete(COUNTS);
+        cache.refresh();
+        calls.get(1).completeExceptionally(new SessionTimerException("Away"));
+
+        now = CountsCache.MAX_AGE.toNanos();
+        assertThat(cache.current("idle")).contains(COUNTS);
+        now++;
+        assertThat(cache.current("idle")).isEmpty();
+
+        cache.refresh();
+        calls.get(2).complete(COUNTS);
+        assertThat(cache.current("idle")).contains(COUNTS);
+    }
+}
