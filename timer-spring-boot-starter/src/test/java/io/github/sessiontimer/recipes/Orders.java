@@ -1,0 +1,5 @@
+package io.github.sessiontimer.recipes;
+
+interface Orders {
+    void cancelIfUnpaid(String orderId, String reason);
+}

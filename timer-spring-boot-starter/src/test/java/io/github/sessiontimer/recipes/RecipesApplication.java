@@ -1,0 +1,26 @@
+package io.github.sessiontimer.recipes;
+
+import static org.mockito.Mockito.mock;
+
+import io.github.sessiontimer.autoconfigure.Page;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** The classes of docs/recipes.md, configured by that page's own YAML. */
+@SpringBootConfiguration
+@ComponentScan
+class RecipesApplication {
+
+    @Bean
+    static BeanFactoryPostProcessor yamlOfThePage(ConfigurableEnvironment environment) {
+        return beans -> Page.at("docs/recipes.md").blocks("yaml").forEach(block -> block.addTo(environment));
+    }
+
+    @Bean
+    Orders orders() {
+        return mock(Orders.class);
+    }
+}

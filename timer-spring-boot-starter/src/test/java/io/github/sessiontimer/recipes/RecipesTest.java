@@ -1,0 +1,130 @@
+package io.github.sessiontimer.recipes;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.never;
+import static org.mockito.Mockito.times;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.verifyNoInteractions;
+import static org.mockito.Mockito.verifyNoMoreInteractions;
+
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.autoconfigure.Page;
+import io.github.sessiontimer.test.AutoConfigureTestTimers;
+import io.github.sessiontimer.test.TestTimers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+
+@SpringBootTest
+@AutoConfigureTestTimers
+class RecipesTest {
+
+    @Autowired
+    TestTimers time;
+
+    @Autowired
+    SessionTimerService timers;
+
+    @Autowired
+    ChatTimers chatTimers;
+
+    @Autowired
+    Hold hold;
+
+    @Autowired
+    UnpaidOrders unpaidOrders;
+
+    @Autowired
+    ChatMessages messages;
+
+    @MockitoBean
+    Chats chats;
+
+    @MockitoBean
+    Orders orders;
+
+    @Test
+    void theClassesRunHereAreThoseOnThePage() throws IOException {
+        for (Page.Block block : Page.at("docs/recipes.md").blocks("java")) {
+            Path source = Path.of(
+                    "src/test/java/io/github/sessiontimer/recipes",
+                    block.declaredTypes().get(0) + ".java");
+            assertThat(Files.readString(source)).as("%s", block).containsIgnoringWhitespaces(block.text());
+        }
+    }
+
+    @Test
+    void theWarningIsAnAgentsMessageAndDoesNotPutOffTheClose() {
+        doAnswer(call -> {
+                    chatTimers.onAgentMessage("a");
+                    return null;
+                })
+                .when(chats)
+                .say(any(), any());
+        chatTimers.onAgentMessage("a");
+        time.advance(ofMinutes(5));
+        verify(chats).say(any(), any());
+        verify(chats).close("a");
+    }
+
+    @Test
+    void anAnswerAfterTheWarningKeepsTheChatOpenAndTimesTheAgent() {
+        chatTimers.onAgentMessage("a");
+        time.advance(ofMinutes(4));
+        chatTimers.onCustomerMessage("a");
+        time.advance(ofHours(1));
+        verify(chats, never()).close("a");
+        verify(chats).flagSlowAgent("a");
+    }
+
+    @Test
+    void aHoldKeepsTheTimeThatWasLeft() {
+        chatTimers.onAgentMessage("a");
+        time.advance(ofMinutes(2));
+        hold.begin("a");
+        time.advance(ofDays(1));
+        hold.end("a");
+        time.advance(ofSeconds(59));
+        verifyNoInteractions(chats);
+        time.advance(ofSeconds(1));
+        verify(chats).say("a", "Are you still there?");
+    }
+
+    @Test
+    void onlyTheUnpaidOrderIsCancelledAndAFailureIsRetried() {
+        doThrow(new IllegalStateException("no database"))
+                .doNothing()
+                .when(orders)
+                .cancelIfUnpaid(any(), any());
+        unpaidOrders.onPlaced("paid", time.now().plus(ofMinutes(30)), "card");
+        unpaidOrders.onPlaced("unpaid", time.now().plus(ofDays(3)), "transfer");
+        unpaidOrders.onPaid("paid");
+        time.advance(ofDays(3).minusSeconds(1));
+        verifyNoInteractions(orders);
+        time.advance(ofMinutes(1));
+        verify(orders, times(2)).cancelIfUnpaid("unpaid", "Not paid by transfer");
+        verifyNoMoreInteractions(orders);
+    }
+
+    /** The agent wrote 1 and 3, and the customer 2. */
+    @ParameterizedTest
+    @ValueSource(strings = {"123", "132", "213", "231", "312", "321", "312213"})
+    void everyOrderOfArrivalLeavesTheCustomerToAnswer(String arrivals) {
+        arrivals.chars().map(Character::getNumericValue).forEach(number -> messages.on("a", number, number != 2));
+        assertThat(timers.timer("customer-idle").status("a")).isPresent();
+        assertThat(timers.timer("agent-reply").status("a")).isEmpty();
+    }
+}
