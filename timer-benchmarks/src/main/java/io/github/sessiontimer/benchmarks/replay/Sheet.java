@@ -31,17 +31,24 @@ final class Sheet {
 
     static List<Row> read(byte[] bytes, List<String> columns) {
         List<String> lines = decode(bytes).replace(BYTE_ORDER_MARK, "").lines().toList();
+        List<String> lacking = columns;
         for (int header = 0; header < Math.min(lines.size(), HEADER_SEARCH_LINES); header++) {
             for (int i = 0; i < DELIMITERS.length(); i++) {
                 List<String> names = names(lines.get(header), DELIMITERS.charAt(i));
-                if (names.containsAll(columns)) {
+                List<String> absent = columns.stream()
+                        .filter(column -> !names.contains(column))
+                        .toList();
+                lacking = absent.size() < lacking.size() ? absent : lacking;
+                if (absent.isEmpty()) {
                     String body = String.join("\n", lines.subList(header + 1, lines.size()));
                     return select(parse(body, DELIMITERS.charAt(i), header + 1), names, columns);
                 }
             }
         }
-        throw new TraceException(
-                "there is no header. One line must name the columns " + String.join(",", columns) + ".");
+        String problem = lacking.size() > columns.size() / 2
+                ? "there is no header"
+                : "the header lacks " + String.join(" and ", lacking);
+        throw new TraceException(problem + ". One line must name the columns " + String.join(",", columns) + ".");
     }
 
     private static String decode(byte[] bytes) {

@@ -21,7 +21,8 @@ record Trace(List<Message> messages) {
 
     private static final List<String> COLUMNS = List.of("second", "session", "sequence", "role");
     private static final int MAX_SESSION_BYTES = 512;
-    private static final Pattern SECONDS = Pattern.compile("\\+?\\d{0,10}([.,]\\d+)?");
+    private static final Pattern SECONDS =
+            Pattern.compile("\\+?(\\d{1,10}([.,]\\d+)?|[.,]\\d+|\\d([.,]\\d+)?[eE][+-]?0?\\d)");
     private static final Pattern THOUSANDS_OR_FRACTION = Pattern.compile("\\+?[1-9]\\d{0,2}[.,]\\d{3}");
 
     static Trace read(Path file) {
@@ -85,9 +86,7 @@ record Trace(List<Message> messages) {
 
     private static Duration time(Sheet.Row row) {
         String seconds = cell(row, "second");
-        if (seconds.isEmpty()
-                || seconds.equals("+")
-                || !SECONDS.matcher(seconds).matches()) {
+        if (!SECONDS.matcher(seconds).matches()) {
             throw bad(row, "second", "is not a number of seconds. Write it like 90 or 90.5");
         }
         BigDecimal value = new BigDecimal(seconds.replace(',', '.')).setScale(9, RoundingMode.HALF_UP);

@@ -25,11 +25,21 @@ public final class Rqueue implements Timers {
                 Application.class,
                 ledger,
                 Map.of(
-                        "rqueue.job.enabled", false,
-                        "rqueue.message.durability.in-terminal-state", 0,
-                        "rqueue.web.enable", false,
-                        "rqueue.web.collect.listener.stats", false,
-                        "rqueue.latest.version.check.enabled", false));
+                        "rqueue.job.enabled",
+                        false,
+                        "rqueue.message.durability.in-terminal-state",
+                        0,
+                        // By default it moves 100 due messages every 2 s, which would be all that is measured.
+                        "rqueue.scheduler.max.message.count",
+                        2000,
+                        "rqueue.scheduler.scheduled.message.time.interval",
+                        100,
+                        "rqueue.web.enable",
+                        false,
+                        "rqueue.web.collect.listener.stats",
+                        false,
+                        "rqueue.latest.version.check.enabled",
+                        false));
         enqueuer = context.getBean(RqueueMessageEnqueuer.class);
         manager = context.getBean(RqueueMessageManager.class);
     }

@@ -23,6 +23,7 @@ class TraceTest {
             strings = {
                 HEADER + "0,café,1,agent\n1.5,café,2,customer",
                 "\uFEFFsecond,session,sequence,role\r\n0,café,1,agent\r\n1.5,café,2,customer\r\n",
+                HEADER + "0E+00,café,1,agent\n1.5E+00,café,2,customer",
                 "sep=;\nsecond;session;sequence;role\n0;café;1;agent\n1,5;café;2;customer\n",
                 "Role\tNote\tSession\tSecond\tSequence\nAgent\t\tcafé\t0\t1\nCUSTOMER\thi\tcafé\t1.50\t2.0\n",
                 "Chats of \"May\n\n" + HEADER + "\n0, café ,1,agent,,\n,,,\n\"1.5\",\"café\",\"2\",\"customer\"\n\n"
@@ -77,6 +78,7 @@ class TraceTest {
     @CsvSource(delimiter = '|', textBlock = """
             ''                                   | no header
             0,a,1,agent                          | no header
+            second,session,role                  | the header lacks sequence.
             second,session,sequence,role         | no messages
             second,session,sequence,role,session | two columns 'session'
             """)
