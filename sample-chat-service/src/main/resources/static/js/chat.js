@@ -24,7 +24,8 @@ export function showChat(chat) {
 }
 
 function bubble(message, side) {
-  return element('li', { className: message.from === side ? 'own' : message.from },
+  const warning = message.automatic && message.from === 'agent';
+  return element('li', { className: `${message.from === side ? 'own' : message.from} ${warning ? 'warning' : ''}` },
     element('p', { dir: 'auto' }, message.text),
-    element('small', {}, `${clockTime(message.at)} · ${message.instance}`));
+    element('small', {}, `${clockTime(message.at)} · ${message.automatic ? 'timeout on' : 'via'} ${message.instance}`));
 }

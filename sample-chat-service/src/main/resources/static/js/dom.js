@@ -16,7 +16,7 @@ export function tinted(node, instance) {
 
 export const clockTime = (instant) => new Date(instant).toLocaleTimeString([], { hourCycle: 'h23' });
 
-export const chatLink = (id) => `?${new URLSearchParams({ chat: id })}`;
+export const chatLink = (id) => `/?${new URLSearchParams({ chat: id })}`;
 
 /** Wraps a render function to skip data that it already shows, which would undo the user's selection and focus. */
 export function whenChanged(render) {

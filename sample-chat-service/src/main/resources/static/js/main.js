@@ -61,6 +61,10 @@ const showInstances = whenChanged(({ instances, search }) => {
 async function checkInstances() {
   const instances = await api.checkInstances().catch(() => []);
   showInstances({ instances, search: location.search });
+
+  // The page's links must work even when the instance that served it has gone.
+  const up = instances.filter((instance) => instance.up).map((instance) => instance.origin);
+  $('base').href = up.length === 0 || up.includes(location.origin) ? location.origin : up[0];
 }
 
 async function every(millis, work) {
@@ -85,7 +89,7 @@ for (const side of SIDES) {
     const sent = text.value;
     act($('button', form), async () => {
       await write(api.postMessage(id, side, sent));
-      history.replaceState(null, '', chatLink(id));
+      history.replaceState(null, '', location.origin + chatLink(id));
       if (text.value === sent) text.value = '';
     });
   });

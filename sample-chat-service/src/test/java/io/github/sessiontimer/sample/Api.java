@@ -29,8 +29,12 @@ public final class Api {
     }
 
     public ResponseSpec post(String id, Object body) {
+        return postJson(body, "/api/sessions/{id}/messages", id);
+    }
+
+    public ResponseSpec postJson(Object body, String path, Object... variables) {
         return http.post()
-                .uri("/api/sessions/{id}/messages", id)
+                .uri(path, variables)
                 .contentType(MediaType.APPLICATION_JSON)
                 .body(body)
                 .exchange();

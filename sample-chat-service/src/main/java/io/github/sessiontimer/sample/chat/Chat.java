@@ -28,18 +28,18 @@ public record Chat(State state, boolean onHold, boolean slowAgent, List<Message>
     Chat post(Sender from, String text, String instance) {
         boolean byAgent = from == Sender.AGENT;
         State next = byAgent && state == State.WARNED ? State.WARNED : State.OPEN;
-        return new Chat(next, onHold, slowAgent && !byAgent, plus(from, text, instance));
+        return new Chat(next, onHold, slowAgent && !byAgent, plus(from, text, false, instance));
     }
 
     Chat warn(String instance) {
         return state == State.OPEN
-                ? new Chat(State.WARNED, onHold, false, plus(Sender.AGENT, WARNING, instance))
+                ? new Chat(State.WARNED, onHold, false, plus(Sender.AGENT, WARNING, true, instance))
                 : this;
     }
 
     Chat close(String instance) {
         return state == State.WARNED
-                ? new Chat(State.CLOSED, false, false, plus(Sender.SYSTEM, CLOSING, instance))
+                ? new Chat(State.CLOSED, false, false, plus(Sender.SYSTEM, CLOSING, true, instance))
                 : this;
     }
 
@@ -59,10 +59,10 @@ public record Chat(State state, boolean onHold, boolean slowAgent, List<Message>
         return messages.get(messages.size() - 1);
     }
 
-    private List<Message> plus(Sender from, String text, String instance) {
+    private List<Message> plus(Sender from, String text, boolean automatic, String instance) {
         long number = messages.isEmpty() ? 1 : lastMessage().number() + 1;
         var all = new ArrayList<>(messages);
-        all.add(new Message(number, from, text, Instant.now(), instance));
+        all.add(new Message(number, from, text, automatic, Instant.now(), instance));
         return List.copyOf(all.subList(Math.max(0, all.size() - KEPT_MESSAGES), all.size()));
     }
 }

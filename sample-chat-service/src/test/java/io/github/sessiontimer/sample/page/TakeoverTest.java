@@ -39,6 +39,9 @@ class TakeoverTest {
 
             page.send("customer", "I am back");
             assertThat(page.state()).hasText("open");
+
+            page.find("text=New chat").click();
+            assertThat(page.tab()).hasURL("http://127.0.0.1:" + secondPort + "/");
         }
     }
 }

@@ -1,0 +1,72 @@
+package io.github.sessiontimer.sample;
+
+import static io.github.sessiontimer.sample.Api.assertJson;
+import static io.github.sessiontimer.sample.Api.assertProblem;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.sessiontimer.testing.Ports;
+import io.github.sessiontimer.testing.RedisServer;
+import java.time.Duration;
+import java.util.Map;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.springframework.context.ConfigurableApplicationContext;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class OperationsTest {
+
+    private final RedisServer redis = RedisServer.start();
+    private final int port = Ports.free();
+    private final ConfigurableApplicationContext instance = Instance.start(redis, port);
+    private final Api api = new Api(port);
+
+    @AfterAll
+    void stop() {
+        instance.close();
+        redis.close();
+    }
+
+    @Test
+    void aClosedChatShowsInTheMetrics() {
+        api.post("measured", "agent", "Hello").expectStatus().isOk();
+        eventually(() -> assertJson(api.chat("measured"), "{\"state\": \"closed\"}"));
+
+        eventually(() -> assertThat(body("/actuator/prometheus"))
+                .containsPattern("session_timer_deliveries_total\\{.*handled.*close.*customer-idle.*} [1-9]"));
+    }
+
+    @Test
+    void healthAndTheTimersEndpointCanBeReadButNotWritten() {
+        eventually(() -> assertThat(body("/actuator/health")).containsIgnoringCase("sessionTimer"));
+        assertThat(body("/actuator/sessiontimers")).contains("customer-idle", "agent-reply");
+
+        api.postJson(Map.of("action", "suspend"), "/actuator/sessiontimers/customer-idle")
+                .expectStatus()
+                .isEqualTo(405);
+    }
+
+    @Test
+    void anOutageOfRedisIsA503AndChatsCloseAgainAfterIt() {
+        redis.kill();
+        try {
+            assertProblem(api.post("outage", "agent", "Hello"), 503, "Redis is unavailable");
+            assertProblem(api.chat("outage"), 503, "Redis is unavailable");
+        } finally {
+            redis.restart();
+        }
+
+        eventually(() -> api.post("outage", "agent", "Hello").expectStatus().isOk());
+        eventually(() -> assertJson(api.chat("outage"), "{\"state\": \"closed\"}"));
+    }
+
+    private String body(String path) {
+        return api.get(path).expectStatus().isOk().returnResult(String.class).getResponseBody();
+    }
+
+    private static void eventually(ThrowingRunnable assertion) {
+        await().atMost(Duration.ofSeconds(60)).untilAsserted(assertion);
+    }
+}
