@@ -26,6 +26,7 @@ need() {
 need_maven() { need_java && need mvn maven maven with_apt maven; }
 need_shellcheck() { need shellcheck shellcheck shellcheck with_apt shellcheck; }
 need_actionlint() { need actionlint actionlint actionlint; }
+need_jq() { need jq jq jq with_apt jq; }
 need_prometheus() { need prometheus prometheus prometheus unpack_from_apt prometheus prometheus; }
 need_redis() { need redis-server redis-server redis redis_from_apt; }
 

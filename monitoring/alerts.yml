@@ -1,0 +1,80 @@
+# docs/operations.md says what to do about each alert. The rules take one job to be one namespace of timers.
+# Every instance reports the same shared gauges, so those are combined with max, never with sum.
+groups:
+  - name: session-timer
+    rules:
+      - alert: SessionTimerOverdue
+        expr: max by (job, timer) (session_timer_overdue_seconds) > 30
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "A timeout of {{ $labels.timer }} has waited {{ $value | humanizeDuration }} for an instance to claim it"
+
+      # While the gauges are NaN or gone, SessionTimerOverdue cannot fire.
+      - alert: SessionTimerUnobserved
+        expr: >-
+          count by (job) (count_over_time(session_timer_pending[1h]))
+          unless count by (job) (session_timer_pending >= 0)
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "No instance of {{ $labels.job }} can report on its timers"
+
+      - alert: SessionTimerPollerSilent
+        expr: max by (job, instance) (session_timer_poll_age_seconds) > 30
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} has had no answer to a poll for {{ $value | humanizeDuration }}"
+
+      - alert: SessionTimerStoreErrors
+        expr: sum by (job, instance) (rate(session_timer_store_errors_total[2m])) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Calls from {{ $labels.instance }} to Redis keep failing"
+
+      - alert: SessionTimerHandlersFailing
+        expr: >-
+          sum by (job, timer) (rate(session_timer_deliveries_total{outcome=~"retried|dead"}[5m]))
+          / sum by (job, timer) (rate(session_timer_deliveries_total[5m])) > 0.1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of the deliveries of {{ $labels.timer }} fail"
+
+      - alert: SessionTimerDeadLetters
+        expr: max by (job, timer) (session_timer_dead) > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Dead letters of {{ $labels.timer }}: {{ $value }}"
+
+      - alert: SessionTimerLate
+        expr: >-
+          histogram_quantile(0.99, sum by (job, timer, le) (rate(session_timer_lateness_seconds_bucket[5m]))) > 5
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Over 1% of the timeouts of {{ $labels.timer }} are more than 5 s late"
+
+      - alert: SessionTimerLeasesLost
+        expr: sum by (job, instance) (increase(session_timer_deliveries_total{outcome="lease_lost"}[10m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} has lost leases, so timeouts may have been handled twice"
+
+      - alert: SessionTimerDropped
+        expr: sum by (job, timer) (increase(session_timer_deliveries_total{outcome="dropped"}[10m])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Timeouts of {{ $labels.timer }} were dropped for being overdue"
