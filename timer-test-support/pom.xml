@@ -12,6 +12,11 @@
   <artifactId>timer-test-support</artifactId>
   <description>Real Redis servers and faults for this project's own tests; not published</description>
 
+  <properties>
+    <!-- Still installed, so that a module whose tests need it can be built alone. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jspecify</groupId>
