@@ -92,18 +92,24 @@ final class WriteLane {
 
     private void send(String epoch) {
         List<Call> fenced;
+        List<Call> spent;
         TimerStoreUnavailableException cause;
         WriteBatch batch;
         synchronized (this) {
             fenced = sent;
             cause = failure;
             failure = null;
+            // Redis would refuse the batch for their sake, and under steady calls every batch after it as well.
+            spent = takeWaitingSince(System.nanoTime() - (patience - patience / 8));
             batch = WriteBatch.takeFrom(waiting);
             sent = batch.calls();
             busy = !sent.isEmpty();
         }
         if (!fenced.isEmpty()) {
             abandon(fenced, unanswered(true, cause));
+        }
+        if (!spent.isEmpty()) {
+            abandon(spent, unanswered(false, cause));
         }
         if (!batch.calls().isEmpty()) {
             long notAfter = shard.redisTimeBy(batch.calls().get(0).acceptedAt + patience);
@@ -187,7 +193,7 @@ final class WriteLane {
     private void watch() {
         long now = System.nanoTime();
         List<Call> inDoubt = new ArrayList<>();
-        List<Call> unsent = new ArrayList<>();
+        List<Call> unsent;
         TimerStoreUnavailableException cause;
         boolean again;
         synchronized (this) {
@@ -196,9 +202,7 @@ final class WriteLane {
             }
             sent = sent.subList(inDoubt.size(), sent.size());
             long limit = isInOutage(now) ? Math.min(patience, PATIENCE_IN_OUTAGE) : patience;
-            while (!waiting.isEmpty() && now - waiting.getFirst().acceptedAt >= limit) {
-                unsent.add(waiting.removeFirst());
-            }
+            unsent = takeWaitingSince(now - limit);
             cause = failure;
             again = !sent.isEmpty() || !waiting.isEmpty();
             watching = again;
@@ -240,6 +244,14 @@ final class WriteLane {
     private synchronized List<Call> takeWaiting() {
         List<Call> calls = List.copyOf(waiting);
         waiting.clear();
+        return calls;
+    }
+
+    private synchronized List<Call> takeWaitingSince(long time) {
+        List<Call> calls = new ArrayList<>();
+        while (!waiting.isEmpty() && time - waiting.getFirst().acceptedAt >= 0) {
+            calls.add(waiting.removeFirst());
+        }
         return calls;
     }
 
