@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** A loopback TCP proxy in front of one server, which breaks connections in the ways that networks do. */
 public final class FaultProxy implements AutoCloseable {
 
-    private final RedisServer server;
     private final ServerSocket listener;
     private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
     private final Queue<Trap> traps = new ConcurrentLinkedQueue<>();
+    private volatile RedisServer server;
     private volatile boolean silent;
+    private volatile boolean refusing;
 
     private FaultProxy(RedisServer server) throws IOException {
         this.server = server;
@@ -88,9 +89,20 @@ public final class FaultProxy implements AutoCloseable {
         silenceConnections();
     }
 
+    /** Resets new connections until {@link #heal}, and leaves the open ones alone. */
+    public void refuseConnections() {
+        refusing = true;
+    }
+
+    /** Sends new connections to another server, as a changed DNS entry does. */
+    public void redirectTo(RedisServer other) {
+        server = other;
+    }
+
     /** Lets new connections through again. Those that were silenced stay so. */
     public void heal() {
         silent = false;
+        refusing = false;
     }
 
     /** Resets the connections that have subscribed to a channel, and returns their number. */
@@ -152,6 +164,10 @@ public final class FaultProxy implements AutoCloseable {
         while (!listener.isClosed()) {
             Socket client = listener.accept();
             ProxiedConnection connection = new ProxiedConnection(this, client);
+            if (refusing) {
+                connection.reset();
+                continue;
+            }
             connections.add(connection);
             if (silent) {
                 connection.silence();

@@ -67,9 +67,13 @@ final class ProxiedConnection {
 
     void reset() {
         proxy.forget(this);
+        resetClient();
+        untilClosed(server::close);
+    }
+
+    void resetClient() {
         untilClosed(() -> client.setSoLinger(true, 0));
         untilClosed(client::close);
-        untilClosed(server::close);
     }
 
     private void forwardRequests() throws IOException {
@@ -85,7 +89,7 @@ final class ProxiedConnection {
             Trap trap = proxy.spring(true, bytes);
             if (trap != null) {
                 if (trap.kind() == Trap.Kind.HOLD_REQUEST) {
-                    trap.markSprung();
+                    trap.markSprung(this);
                     trap.awaitRelease();
                 }
                 awaitingReply = trap;
@@ -109,7 +113,7 @@ final class ProxiedConnection {
             }
             if (trap != null && trap.kind() != Trap.Kind.HOLD_REQUEST) {
                 reset();
-                trap.markSprung();
+                trap.markSprung(this);
                 return;
             }
             client.getOutputStream().write(buffer, 0, length);

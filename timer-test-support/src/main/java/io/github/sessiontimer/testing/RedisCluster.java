@@ -30,6 +30,7 @@ public final class RedisCluster implements RedisTopology {
             "repl-ping-replica-period 1");
 
     private final List<RedisServer> servers = new ArrayList<>();
+    private final List<String> nodeIds = new ArrayList<>();
 
     private RedisCluster() {}
 
@@ -139,6 +140,7 @@ public final class RedisCluster implements RedisTopology {
 
     private void form() {
         for (int i = 0; i < servers.size(); i++) {
+            nodeIds.add(servers.get(i).admin().clusterMyId());
             servers.get(i).admin().clusterSetConfigEpoch(i + 1);
         }
         for (int i = 0; i < PRIMARIES; i++) {
@@ -155,7 +157,7 @@ public final class RedisCluster implements RedisTopology {
         }
         for (int i = PRIMARIES; i < servers.size(); i++) {
             RedisServer replica = servers.get(i);
-            String primaryId = servers.get(i % PRIMARIES).admin().clusterMyId();
+            String primaryId = nodeIds.get(i % PRIMARIES);
             Wait.until(
                     replica + " knows its primary",
                     () -> replica.admin().clusterReplicate(primaryId).equals("OK"));
@@ -164,6 +166,9 @@ public final class RedisCluster implements RedisTopology {
 
     private boolean isHealthy(RedisServer server, List<RedisServer> primaries) {
         Partitions view = view(server);
+        if (view.size() != servers.size() || !view.stream().allMatch(node -> nodeIds.contains(node.getNodeId()))) {
+            return false;
+        }
         int served = view.stream()
                 .filter(node -> !node.getSlots().isEmpty() && primaries.contains(server(node)))
                 .mapToInt(node -> node.getSlots().size())
@@ -171,8 +176,7 @@ public final class RedisCluster implements RedisTopology {
         boolean knowsReplicas = view.stream()
                 .filter(node -> server(node).isRunning() && !primaries.contains(server(node)))
                 .allMatch(node -> node.getSlaveOf() != null);
-        return view.size() == servers.size()
-                && served == SlotHash.SLOT_COUNT
+        return served == SlotHash.SLOT_COUNT
                 && knowsReplicas
                 && server.admin().clusterInfo().contains("cluster_state:ok")
                 && (primaries.contains(server)
@@ -180,10 +184,7 @@ public final class RedisCluster implements RedisTopology {
     }
 
     private RedisServer server(RedisClusterNode node) {
-        return servers.stream()
-                .filter(server -> server.port() == node.getUri().getPort())
-                .findFirst()
-                .orElseThrow();
+        return servers.get(nodeIds.indexOf(node.getNodeId()));
     }
 
     private List<RedisServer> running() {

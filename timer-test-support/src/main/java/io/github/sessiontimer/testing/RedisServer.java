@@ -7,7 +7,8 @@ import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.NestedMultiOutput;
 import io.lettuce.core.protocol.CommandArgs;
-import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.ProtocolKeyword;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -85,7 +86,7 @@ public final class RedisServer implements RedisTopology {
     public List<Object> call(String command, Object... arguments) {
         CommandArgs<String, String> args = new CommandArgs<>(StringCodec.UTF8);
         Arrays.stream(arguments).forEach(argument -> args.addValue(argument.toString()));
-        return admin().dispatch(CommandType.valueOf(command), new NestedMultiOutput<>(StringCodec.UTF8), args);
+        return admin().dispatch(new Keyword(command), new NestedMultiOutput<>(StringCodec.UTF8), args);
     }
 
     /** One field of {@code INFO}, such as {@code role} or {@code used_memory}; empty if there is none. */
@@ -201,6 +202,19 @@ public final class RedisServer implements RedisTopology {
             throw new IllegalStateException("Redis on " + this + " did not start:\n" + log());
         }
         return child;
+    }
+
+    private record Keyword(String word) implements ProtocolKeyword {
+
+        @Override
+        public byte[] getBytes() {
+            return word.getBytes(StandardCharsets.US_ASCII);
+        }
+
+        @Override
+        public String toString() {
+            return word;
+        }
     }
 
     private static @Nullable String passwordIn(List<String> config) {

@@ -1,6 +1,8 @@
 package io.github.sessiontimer.testing;
 
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A fault that a {@link FaultProxy} applies once, to the next bytes that contain a given ASCII text. */
 public final class Trap {
@@ -14,7 +16,7 @@ public final class Trap {
     private final Kind kind;
     private final String text;
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
-    private volatile boolean sprung;
+    private volatile @Nullable ProxiedConnection sprungOn;
     private volatile boolean answered;
 
     Trap(Kind kind, String text) {
@@ -23,7 +25,7 @@ public final class Trap {
     }
 
     public boolean isSprung() {
-        return sprung;
+        return sprungOn != null;
     }
 
     /** Waits until the connection has been reset, or the request is being held. */
@@ -31,10 +33,15 @@ public final class Trap {
         Wait.until("the proxy sees '" + text + "'", this::isSprung);
     }
 
+    /** Resets the client's half of the connection whose request is held. The request can still be released. */
+    public void resetClient() {
+        Objects.requireNonNull(sprungOn, "No request is held").resetClient();
+    }
+
     /** Lets a held request go on, and waits until the server has answered it or hung up. */
     public void release() {
         released.complete(true);
-        if (sprung) {
+        if (isSprung()) {
             Wait.until("the server answers the held '" + text + "'", () -> answered);
         }
     }
@@ -47,8 +54,8 @@ public final class Trap {
         return request == (kind != Kind.RESET_AT_REPLY) && bytes.contains(text);
     }
 
-    void markSprung() {
-        sprung = true;
+    void markSprung(ProxiedConnection connection) {
+        sprungOn = connection;
     }
 
     void markAnswered() {
