@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.redis;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
@@ -81,7 +82,7 @@ final class ClusterTopology implements Topology {
         var unused = refresh(node);
     }
 
-    /** Asks the nodes in turn, and does not wait for one that hangs before it asks the next. */
+    /** Asks all seeds at first, and later the nodes in turn, without waiting for one that hangs. */
     private synchronized CompletableFuture<?> refresh(@Nullable Node suspect) {
         long now = System.nanoTime();
         if (refresh == null || now - refreshedAt > REFRESH_PAUSE) {
@@ -89,15 +90,14 @@ final class ClusterTopology implements Topology {
                     .distinct()
                     .filter(node -> node != suspect)
                     .toList();
-            Node asked = candidates.isEmpty() ? seeds.get(0) : candidates.get(Math.floorMod(turn++, candidates.size()));
+            List<Node> asked = members.isEmpty() || candidates.isEmpty()
+                    ? seeds
+                    : List.of(candidates.get(Math.floorMod(turn++, candidates.size())));
             refreshedAt = now;
-            refresh = asked.connection(Node.Purpose.CHECKS)
-                    .thenCompose(connection -> connection.async().clusterNodes().whenComplete((text, failure) -> {
-                        if (failure != null) {
-                            asked.discard(connection);
-                        }
-                    }))
-                    .thenAccept(text -> adopt(asked, text));
+            refresh = Topology.firstAnswer(
+                            asked,
+                            node -> node.ask(RedisAsyncCommands::clusterNodes).thenApply(text -> Map.entry(node, text)))
+                    .thenAccept(answer -> adopt(answer.getKey(), answer.getValue()));
         }
         return refresh;
     }

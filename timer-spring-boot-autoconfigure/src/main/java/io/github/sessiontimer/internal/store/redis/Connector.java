@@ -34,15 +34,28 @@ final class Connector implements AutoCloseable {
         this.timeout = timeout;
         this.resources = resources(endpoint.hostResources());
         this.client = RedisClient.create(resources);
-        SocketOptions socket = endpoint.options().getSocketOptions();
         client.setOptions(endpoint.options()
                 .mutate()
                 .autoReconnect(false)
                 .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
                 .requestQueueSize(Integer.MAX_VALUE)
-                .socketOptions(socket.mutate().connectTimeout(timeout).build())
+                .socketOptions(socketOptions(endpoint.options().getSocketOptions(), timeout))
                 .timeoutOptions(TimeoutOptions.enabled(timeout))
                 .build());
+    }
+
+    /** Without keep-alive, a firewall forgets a connection that is seldom used, and the next call on it fails. */
+    private static SocketOptions socketOptions(SocketOptions host, Duration timeout) {
+        SocketOptions.Builder options = host.mutate().connectTimeout(timeout);
+        if (!host.isKeepAlive()) {
+            options.keepAlive(SocketOptions.KeepAliveOptions.builder()
+                    .enable()
+                    .idle(Duration.ofSeconds(15))
+                    .interval(Duration.ofSeconds(5))
+                    .count(3)
+                    .build());
+        }
+        return options.build();
     }
 
     private static ClientResources resources(@Nullable ClientResources host) {
@@ -68,7 +81,6 @@ final class Connector implements AutoCloseable {
     private <C> CompletableFuture<C> attempt(RedisURI uri, Supplier<CompletionStage<C>> connect) {
         // The URI's timeout is the one that bounds the handshake.
         uri.setTimeout(timeout);
-        uri.getSentinels().forEach(sentinel -> sentinel.setTimeout(timeout));
         try {
             return connect.get().toCompletableFuture();
         } catch (RuntimeException e) {

@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.store.redis;
 
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,19 +25,25 @@ final class EvictionCheck {
         if (!checked.add(node)) {
             return CompletableFuture.completedFuture(node);
         }
-        return node.connection(Node.Purpose.CHECKS)
-                .thenCompose(connection -> connection.async().info("memory"))
-                .handle((info, failure) -> {
-                    if (failure != null) {
-                        log.debug("Cannot read the eviction policy of Redis at " + node, failure);
-                        return node;
-                    }
-                    Matcher policy = EVICTS_ANY_KEY.matcher(info);
-                    if (policy.find()) {
-                        log.warn("Redis at " + node + " has maxmemory-policy " + policy.group(1) + ", and may evict "
-                                + "timers when it is full. Set it to noeviction or to a volatile-* policy.");
-                    }
-                    return node;
-                });
+        return node.ask(redis -> redis.info("memory")).handle((info, failure) -> {
+            if (failure != null) {
+                notAnswered(node, Failures.ofCommand(failure));
+                return node;
+            }
+            Matcher policy = EVICTS_ANY_KEY.matcher(info);
+            if (policy.find()) {
+                log.warn("Redis at " + node + " has maxmemory-policy " + policy.group(1) + ", and may evict "
+                        + "timers when it is full. Set it to noeviction or to a volatile-* policy.");
+            }
+            return node;
+        });
+    }
+
+    private void notAnswered(Node node, SessionTimerException failure) {
+        if (failure instanceof TimerStoreUnavailableException) {
+            checked.remove(node);
+        } else {
+            log.warn("Cannot check that Redis at " + node + " will not evict timers. " + failure.getMessage());
+        }
     }
 }

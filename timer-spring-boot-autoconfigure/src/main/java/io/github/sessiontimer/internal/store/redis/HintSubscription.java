@@ -65,17 +65,16 @@ final class HintSubscription {
             return;
         }
         var unused = anyNode.get()
-                .thenCompose(node -> connector.connectPubSub(node.uri()))
-                .whenComplete((connection, failure) -> {
-                    if (failure == null) {
-                        subscribe(connection);
-                    } else {
+                .thenCompose(node ->
+                        connector.connectPubSub(node.uri()).thenAccept(connection -> subscribe(node, connection)))
+                .whenComplete((connected, failure) -> {
+                    if (failure != null) {
                         scheduler.after(RETRY_PAUSE, this::connect);
                     }
                 });
     }
 
-    private void subscribe(StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+    private void subscribe(Node node, StatefulRedisPubSubConnection<byte[], byte[]> connection) {
         connection.addListener(new RedisPubSubAdapter<>() {
             @Override
             public void message(byte[] from, byte[] message) {
@@ -86,6 +85,7 @@ final class HintSubscription {
             }
         });
         keepIf(
+                node,
                 connection,
                 connection
                         .async()
@@ -93,25 +93,26 @@ final class HintSubscription {
                         .thenRun(() -> listener().missedHints()));
     }
 
-    private void keepIf(StatefulRedisPubSubConnection<byte[], byte[]> connection, CompletionStage<?> answer) {
+    private void keepIf(
+            Node node, StatefulRedisPubSubConnection<byte[], byte[]> connection, CompletionStage<?> answer) {
         var unusedAnswer = answer.whenComplete((answered, failure) -> {
             if (closed) {
                 return;
             }
-            if (failure == null) {
+            if (failure == null && !node.isRetired()) {
                 scheduler.after(
                         PING_INTERVAL,
-                        () -> keepIf(connection, connection.async().ping()));
+                        () -> keepIf(node, connection, connection.async().ping()));
                 return;
             }
-            String error = Failures.errorReply(failure);
+            String error = failure == null ? "" : Failures.errorReply(failure);
             boolean denied = error.contains("NOPERM");
             if (denied && !warned.getAndSet(true)) {
                 log.warn("Cannot listen on " + channel + ", so a short timer may fire up to session-timer.poll-interval"
                         + " late. Grant +subscribe, +ping and &session-timer:*. Redis said: " + error);
             }
             var unused = connection.closeAsync();
-            scheduler.after(denied ? PING_INTERVAL : Duration.ZERO, this::connect);
+            scheduler.after(error.isEmpty() ? Duration.ZERO : PING_INTERVAL, this::connect);
         });
     }
 

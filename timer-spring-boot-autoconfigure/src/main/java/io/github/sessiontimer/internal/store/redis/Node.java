@@ -1,14 +1,18 @@
 package io.github.sessiontimer.internal.store.redis;
 
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One Redis server, or the primary that its sentinels name, with a connection for each purpose that has needed one. */
+/** One Redis server, with a connection for each purpose that has needed one. */
 final class Node {
 
     /** Separate connections keep a large claim or a {@code WAIT} from holding up the other calls. */
@@ -25,6 +29,7 @@ final class Node {
     private final Connector connector;
     private final RedisURI uri;
     private final Map<Purpose, Attempt> attempts = new EnumMap<>(Purpose.class);
+    private volatile boolean retired;
 
     Node(Connector connector, RedisURI uri) {
         this.connector = connector;
@@ -37,6 +42,10 @@ final class Node {
 
     /** Returns the open connection, or an attempt at a new one that all callers share. */
     synchronized CompletableFuture<StatefulRedisConnection<byte[], byte[]>> connection(Purpose purpose) {
+        if (retired) {
+            return CompletableFuture.failedFuture(
+                    new TimerStoreUnavailableException("Redis at " + this + " is no longer the primary", false, null));
+        }
         Attempt attempt = attempts.get(purpose);
         if (attempt == null || attempt.isSpent()) {
             if (attempt != null) {
@@ -50,6 +59,27 @@ final class Node {
             attempts.put(purpose, attempt);
         }
         return attempt.connection();
+    }
+
+    /** Sends a command that is no script of ours, and gives the connection up if no answer comes. */
+    <T> CompletableFuture<T> ask(Function<RedisAsyncCommands<byte[], byte[]>, CompletionStage<T>> command) {
+        return connection(Purpose.CHECKS)
+                .thenCompose(connection -> command.apply(connection.async()).whenComplete((answer, failure) -> {
+                    if (failure != null && Failures.errorReply(failure).isEmpty()) {
+                        discard(connection);
+                    }
+                }));
+    }
+
+    /** Closes all connections for good, as another server has taken this one's place. */
+    synchronized void retire() {
+        retired = true;
+        attempts.values().forEach(Attempt::close);
+        attempts.clear();
+    }
+
+    boolean isRetired() {
+        return retired;
     }
 
     /** Closes a connection that went silent, or whose server is no longer the primary. */
@@ -66,9 +96,6 @@ final class Node {
     /** Names the server without its credentials. */
     @Override
     public String toString() {
-        if (uri.getSentinelMasterId() != null) {
-            return "the primary that Sentinel calls '" + uri.getSentinelMasterId() + "'";
-        }
         return uri.getSocket() != null ? uri.getSocket() : uri.getHost() + ":" + uri.getPort();
     }
 
@@ -88,10 +115,7 @@ final class Node {
         }
 
         void close() {
-            StatefulRedisConnection<byte[], byte[]> established = established();
-            if (established != null) {
-                var unused = established.closeAsync();
-            }
+            var unused = connection.thenCompose(StatefulRedisConnection::closeAsync);
         }
     }
 }

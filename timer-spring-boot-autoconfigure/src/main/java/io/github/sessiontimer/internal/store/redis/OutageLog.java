@@ -1,24 +1,36 @@
 package io.github.sessiontimer.internal.store.redis;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BinaryOperator;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** Logs an outage once when it begins and once when it ends, however many calls fail in it. */
+/**
+ * Logs an outage once when it begins and once when it ends, however many calls fail in it. It is over when each slot
+ * has done the most that it failed to do: a server that answers reads may still refuse writes.
+ */
 final class OutageLog {
+
+    /** What a call asks of Redis, from the least to the most. */
+    enum Demand {
+        READ,
+        WRITE,
+        CONFIRMED_WRITE
+    }
 
     private static final Log log = LogFactory.getLog(RedisTimerStore.class);
 
-    private final Set<Integer> failingSlots = new HashSet<>();
+    private final Map<Integer, Demand> failingSlots = new HashMap<>();
     private volatile boolean failing;
     private boolean closed;
     private long since;
 
-    synchronized void failed(int slot, TimerStoreUnavailableException failure) {
-        failingSlots.add(slot);
+    synchronized void failed(int slot, Demand demand, TimerStoreUnavailableException failure) {
+        failingSlots.merge(slot, demand, BinaryOperator.maxBy(Comparator.<Demand>naturalOrder()));
         if (!failing && !closed) {
             failing = true;
             since = System.nanoTime();
@@ -27,9 +39,9 @@ final class OutageLog {
         }
     }
 
-    void succeeded(int slot) {
+    void succeeded(int slot, Demand demand) {
         if (failing) {
-            recover(slot);
+            recover(slot, demand);
         }
     }
 
@@ -37,8 +49,13 @@ final class OutageLog {
         closed = true;
     }
 
-    private synchronized void recover(int slot) {
-        if (failingSlots.remove(slot) && failingSlots.isEmpty()) {
+    private synchronized void recover(int slot, Demand demand) {
+        Demand failed = failingSlots.get(slot);
+        if (failed == null || demand.compareTo(failed) < 0) {
+            return;
+        }
+        failingSlots.remove(slot);
+        if (failingSlots.isEmpty()) {
             failing = false;
             log.info("Redis is available to timers again, after "
                     + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since) + " ms.");

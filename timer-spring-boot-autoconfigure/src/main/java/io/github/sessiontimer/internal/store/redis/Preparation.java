@@ -12,9 +12,10 @@ import org.apache.commons.logging.LogFactory;
  * What prepare.lua found on a shard.
  *
  * @param layout the format and the shard count that the shard has recorded, or the empty string
+ * @param created whether the shard had no layout until now
  * @param denied the commands that the Redis user may not run
  */
-record Preparation(String layout, String epoch, List<String> denied) {
+record Preparation(String layout, String epoch, boolean created, List<String> denied) {
 
     private static final Log log = LogFactory.getLog(RedisTimerStore.class);
 
@@ -22,7 +23,11 @@ record Preparation(String layout, String epoch, List<String> denied) {
         return new Preparation(
                 reply.text(1),
                 reply.text(2),
-                IntStream.range(3, reply.size()).mapToObj(reply::text).toList());
+                reply.number(3) == 1,
+                IntStream.range(4, reply.size())
+                        .mapToObj(reply::text)
+                        .distinct()
+                        .toList());
     }
 
     boolean isAbsent() {
@@ -45,6 +50,12 @@ record Preparation(String layout, String epoch, List<String> denied) {
             checkRights(found.denied());
             checkLayout(found.layout());
             return found.epoch();
+        }
+
+        void reportLoss(int shard) {
+            log.warn(("Redis has lost shard %d of namespace '%s', and the timers in it. It was flushed, came back "
+                            + "without its data, or evicted the keys. New timers work.")
+                    .formatted(shard, settings.namespace()));
         }
 
         private void checkRights(List<String> denied) {

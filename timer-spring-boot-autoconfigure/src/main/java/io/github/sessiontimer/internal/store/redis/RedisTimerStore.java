@@ -41,6 +41,7 @@ public final class RedisTimerStore implements TimerStore {
     private final Scheduler scheduler = new Scheduler();
     private final OutageLog outages = new OutageLog();
     private final EvictionCheck evictionCheck = new EvictionCheck();
+    private final RightsCheck rightsCheck;
     private final HintSubscription hints;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
@@ -55,7 +56,8 @@ public final class RedisTimerStore implements TimerStore {
         this.patience = settings.commandTimeout().minus(margin);
         this.keys = new Keys(settings.namespace(), settings.shards());
         this.connector = new Connector(endpoint, settings.commandTimeout());
-        this.topology = Topology.of(endpoint, connector);
+        this.topology = Topology.of(endpoint, connector, scheduler);
+        this.rightsCheck = new RightsCheck(endpoint.cluster(), settings.minReplicas() > 0);
         this.hints = new HintSubscription(connector, scheduler, this::anyPrimary, keys.channel());
 
         ScriptRunner runner = new ScriptRunner(topology, scheduler, outages, settings);
@@ -77,7 +79,9 @@ public final class RedisTimerStore implements TimerStore {
     public void verify() {
         CompletableFuture<?> all = shards.get(0)
                 .epoch()
-                .thenCompose(first -> CompletableFuture.allOf(shards.stream()
+                .thenCompose(epoch -> topology.primaryOf(shards.get(0).slot()))
+                .thenCompose(rightsCheck::check)
+                .thenCompose(checked -> CompletableFuture.allOf(shards.stream()
                         .map(shard -> shard.epoch().thenCompose(prepared -> checkEviction(shard)))
                         .toArray(CompletableFuture[]::new)));
         try {
@@ -176,10 +180,19 @@ public final class RedisTimerStore implements TimerStore {
                 Optional.ofNullable(letter.optionalBytes(6)));
     }
 
+    /** A call that may still be on its way fails only once Redis would refuse it, so it cannot overtake a later one. */
     @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
-        return bounded(run(Script.SUSPEND, timer, shard, json -> json.flag("suspended", suspended), List.of())
-                .thenAccept(reply -> {}));
+        long givesUpAt = System.nanoTime() + patience.toNanos();
+        Shard target = shards.get(shard);
+        Consumer<Json> request =
+                json -> json.flag("suspended", suspended).put("notAfter", target.redisTimeBy(givesUpAt));
+        return bounded(target.epoch()
+                .thenCompose(known -> run(Script.SUSPEND, timer, shard, request, List.of()))
+                .thenAccept(reply -> {})
+                .exceptionallyCompose(failure -> Failures.mayHaveHappened(failure)
+                        ? new CompletableFuture<>()
+                        : CompletableFuture.failedFuture(failure)));
     }
 
     @Override

@@ -42,17 +42,25 @@ final class ScriptRunner {
      * @param confirm whether the replicas must have its writes before it counts as done
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared; the arrays are what Lettuce takes.
-    record Invocation(Script script, Purpose purpose, byte[][] keys, byte[][] arguments, boolean confirm) {}
+    record Invocation(Script script, Purpose purpose, byte[][] keys, byte[][] arguments, boolean confirm) {
+
+        OutageLog.Demand demand() {
+            if (confirm) {
+                return OutageLog.Demand.CONFIRMED_WRITE;
+            }
+            return purpose == Purpose.CHECKS ? OutageLog.Demand.READ : OutageLog.Demand.WRITE;
+        }
+    }
 
     CompletableFuture<Reply> run(int slot, Invocation invocation) {
         return route(slot, invocation, 0).handle((reply, failure) -> {
             if (failure == null) {
-                outages.succeeded(slot);
+                outages.succeeded(slot, invocation.demand());
                 return reply;
             }
             SessionTimerException translated = Failures.ofCommand(failure);
             if (translated instanceof TimerStoreUnavailableException unavailable) {
-                outages.failed(slot, unavailable);
+                outages.failed(slot, invocation.demand(), unavailable);
             }
             throw translated;
         });

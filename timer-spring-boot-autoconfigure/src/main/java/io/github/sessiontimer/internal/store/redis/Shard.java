@@ -30,6 +30,7 @@ final class Shard {
 
     private volatile @Nullable CompletableFuture<String> epoch;
     private volatile long clockOffset;
+    private volatile boolean existed;
 
     /** {@code first} is shard 0, or null if this is it. */
     Shard(
@@ -141,8 +142,18 @@ final class Shard {
                 .flag("fence", fence)
                 .endObject()
                 .bytes();
+        boolean expected = existed;
         return run(new Invocation(
                         Script.PREPARE, Purpose.WRITES, keysOf(settings.timers()), new byte[][] {request}, false))
-                .thenApply(Preparation::of);
+                .thenApply(reply -> {
+                    Preparation found = Preparation.of(reply);
+                    if (found.created() && expected) {
+                        checks.reportLoss(index);
+                    }
+                    if (!found.layout().isEmpty()) {
+                        existed = true;
+                    }
+                    return found;
+                });
     }
 }

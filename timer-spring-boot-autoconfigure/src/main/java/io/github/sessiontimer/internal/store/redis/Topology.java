@@ -1,7 +1,11 @@
 package io.github.sessiontimer.internal.store.redis;
 
 import io.github.sessiontimer.SessionTimerException;
+import io.lettuce.core.RedisURI;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 
 /** Knows which server holds a slot. */
 interface Topology {
@@ -9,29 +13,46 @@ interface Topology {
     CompletableFuture<Node> primaryOf(int slot);
 
     /** Returns the server that a {@code MOVED} or {@code ASK} from another one points to. */
-    Node redirect(Node from, int slot, String address, boolean permanent);
+    default Node redirect(Node from, int slot, String address, boolean permanent) {
+        throw new SessionTimerException("Redis at " + from
+                + " is part of a cluster. Name it in spring.data.redis.cluster.nodes, not in host and port.");
+    }
 
     /** A server has failed, so another may have taken over its slots. */
     void suspect(Node node);
 
-    static Topology of(RedisEndpoint endpoint, Connector connector) {
-        return endpoint.cluster()
-                ? new ClusterTopology(connector, endpoint.uris())
-                : new Single(new Node(connector, endpoint.uris().get(0)));
+    static Topology of(RedisEndpoint endpoint, Connector connector, Scheduler scheduler) {
+        if (endpoint.cluster()) {
+            return new ClusterTopology(connector, endpoint.uris());
+        }
+        RedisURI uri = endpoint.uris().get(0);
+        return uri.getSentinels().isEmpty()
+                ? new Single(new Node(connector, uri))
+                : new SentinelTopology(connector, scheduler, uri);
     }
 
-    /** A standalone server, or Sentinel's primary, which Lettuce looks up for each new connection. */
+    /** Asks all of these at once. If none answers, the failure is the last one's. */
+    static <T> CompletableFuture<T> firstAnswer(List<Node> nodes, Function<Node, CompletableFuture<T>> question) {
+        CompletableFuture<T> first = new CompletableFuture<>();
+        AtomicInteger left = new AtomicInteger(nodes.size());
+        for (Node node : nodes) {
+            var unused = question.apply(node).whenComplete((answer, failure) -> {
+                if (failure == null) {
+                    first.complete(answer);
+                } else if (left.decrementAndGet() == 0) {
+                    first.completeExceptionally(failure);
+                }
+            });
+        }
+        return first;
+    }
+
+    /** A standalone server, or an address that follows the primary. */
     record Single(Node node) implements Topology {
 
         @Override
         public CompletableFuture<Node> primaryOf(int slot) {
             return CompletableFuture.completedFuture(node);
-        }
-
-        @Override
-        public Node redirect(Node from, int slot, String address, boolean permanent) {
-            throw new SessionTimerException("Redis at " + node
-                    + " is part of a cluster. Name it in spring.data.redis.cluster.nodes, not in host and port.");
         }
 
         @Override

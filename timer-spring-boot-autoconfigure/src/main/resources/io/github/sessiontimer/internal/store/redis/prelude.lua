@@ -9,7 +9,8 @@ local META = KEYS[1]
 local clock = redis.call('TIME')
 local now = clock[1] * 1000000 + clock[2]
 
-local layout, epoch = unpack(redis.call('HMGET', META, 'layout', 'epoch'))
+-- An error unpacks to nothing, and prepare.lua then says what is wrong.
+local layout, epoch = unpack(redis.pcall('HMGET', META, 'layout', 'epoch'))
 if layout ~= request.layout then return redis.error_reply('UNPREPARED') end
 
 local SUCCESSOR = '\255' -- Prefixes the payload of a start that is held in reserve. No UTF-8 text has this byte.
@@ -69,6 +70,8 @@ end
 
 local fieldTypes
 
+local function inRange(n) return n and n >= 0 and n < 2 ^ 62 end
+
 local function wellTyped(fields)
   fieldTypes = fieldTypes or {
     state = 'string', stage = 'string', token = 'string', error = 'string',
@@ -79,15 +82,16 @@ local function wellTyped(fields)
   }
   for name, value in pairs(fields) do
     -- A field that a later release has added is carried along.
-    if (fieldTypes[name] or type(value)) ~= type(value) or value ~= value then return false end
+    if (fieldTypes[name] or type(value)) ~= type(value) then return false end
+    if fieldTypes[name] == 'number' and not inRange(value) then return false end
   end
-  return true
+  return (fields.attempt or 0) < 2 ^ 31 and (fields.failures or 0) < 2 ^ 31 and not string.find(fields.stage or '', '%s')
 end
 
 -- Returns the entry that a record holds, or nothing if it is corrupt.
 local function decode(raw)
   local token, due = string.match(raw, '^!(%w+) ([%d.e+]+)$')
-  if token then return tonumber(due) and { state = 'firing', token = token, due = tonumber(due), attempt = 1 } end
+  if token then return inRange(tonumber(due)) and { state = 'firing', token = token, due = tonumber(due), attempt = 1 } end
   local ok, e = pcall(cmsgpack.unpack, raw)
   if not (ok and type(e) == 'table' and wellTyped(e)) then return nil end
   if e.successor and not (wellTyped(e.successor) and e.successor.due) then return nil end

@@ -2,11 +2,11 @@
 -- KEYS: as in prelude.lua.
 -- Request: layout; create, which allows a shard that has none to get it; epoch, for a shard that has none; fence, which
 --   sets that epoch in any case, so that every batch still on its way is refused; channel.
--- Reply: the time, the stored layout or '', the epoch, then the commands that the user may not run.
+-- Reply: the time, the stored layout or '', the epoch, 1 if it created the shard, then the commands that the user may not run.
 
 local request = cjson.decode(ARGV[1])
 local META, DUE, QUEUE, RECORDS = KEYS[1], KEYS[2], KEYS[4], KEYS[7]
-local reply = { 0, '', '' }
+local reply = { 0, '', '', 0 }
 
 -- Redis does not always name the command that it denies to a script, and a denial halfway would leave half a change.
 local function try(command, ...)
@@ -23,7 +23,7 @@ local clock = try('TIME')
 local meta, unreadable = try('HMGET', META, 'layout', 'epoch')
 -- A removal comes first, so that a full Redis lets the rest through and a replica refuses all of it.
 local _, unwritable = try('HDEL', META, '')
-if #reply > 3 then return reply end
+if #reply > 4 then return reply end
 if unreadable or unwritable then return redis.error_reply((unreadable or unwritable) .. ' (' .. META .. ')') end
 
 local layout, epoch = meta[1] or (request.create and request.layout), meta[2]
@@ -31,6 +31,7 @@ if request.fence or not epoch then epoch = request.epoch end
 reply[1], reply[2], reply[3] = clock[1] * 1000000 + clock[2], layout or '', epoch
 if layout ~= request.layout then return reply end
 
+if not meta[1] then reply[4] = 1 end
 if not meta[1] or epoch ~= meta[2] then try('HSET', META, 'layout', layout, 'epoch', epoch) end
 
 -- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.

@@ -1,5 +1,7 @@
 -- Suspends or resumes claims of one timer.
--- Request: suspended.    Reply: the time.
+-- Request: suspended, notAfter.    Reply: the time.
+
+if now > request.notAfter then return redis.error_reply('EXPIRED The call reached Redis too late.') end
 
 local t = openTimer(1)
 beginWithRemoval()
