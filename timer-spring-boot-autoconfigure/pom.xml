@@ -151,6 +151,32 @@
             <exclude>org.springframework.boot:spring-boot-health</exclude>
           </classpathDependencyExcludes>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>faults</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- Fault tests mostly wait, so they run side by side, in a JVM where that disturbs no other test. -->
+          <execution>
+            <id>faults</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <excludedGroups>!faults</excludedGroups>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 6
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 6
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

@@ -1,0 +1,180 @@
+package io.github.sessiontimer.faults;
+
+import static io.github.sessiontimer.faults.Waiting.await;
+import static io.github.sessiontimer.faults.Waiting.retrying;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.testing.FaultProxy;
+import io.github.sessiontimer.testing.RedisServer;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@FaultTest
+@Tag("store")
+class ServerFaultTest {
+
+    @Test
+    void aRestartFromTheAppendOnlyFileLosesNothing() {
+        try (RedisServer redis = RedisServer.start(RedisServer.DURABLE);
+                Service service = Service.on(redis).with("lease=2s");
+                Traffic traffic = new Traffic(service, service.start())) {
+            redis.restart();
+
+            traffic.awaitProgress();
+            traffic.assertPromisesKept();
+        }
+    }
+
+    @Test
+    void anInstanceThatStartsWhileRedisIsDownDeliversOnceItIsBack() {
+        try (RedisServer redis = RedisServer.start(RedisServer.DURABLE);
+                Service service = Service.on(redis)) {
+            service.startWithoutListener().timers().start("chat", Duration.ZERO);
+            redis.kill();
+
+            SessionTimerService timers =
+                    service.with("command-timeout=1s", "lease=2s").start().timers();
+            assertThat(catchThrowableOfType(TimerStoreUnavailableException.class, () -> timers.start("refused")))
+                    .returns(false, TimerStoreUnavailableException::mayHaveHappened);
+            redis.restart();
+
+            service.awaitTimeout("chat");
+            assertThat(retrying(() -> timers.status("refused"))).isEmpty();
+        }
+    }
+
+    @Test
+    void whileRedisIsLoadingCallsFailWithoutEffectAndThenDeliveryGoesOn() {
+        // A hundred keys take at least five seconds to load, and Redis answers after each.
+        try (RedisServer redis = RedisServer.start(
+                        "key-load-delay 50000", "loading-process-events-interval-bytes 1024", "rdbcompression no");
+                Service service = Service.on(redis).with("command-timeout=1s", "lease=2s")) {
+            SessionTimerService timers =
+                    service.startWithoutListener().connected().timers();
+            retrying(() -> timers.start("chat", Duration.ZERO));
+            IntStream.range(0, 100).forEach(i -> redis.admin().set("filler-" + i, "x".repeat(1024)));
+            redis.admin().save();
+            redis.restartWithoutWaitingForData();
+
+            service.start();
+            await().untilAsserted(() -> assertThatThrownBy(() -> timers.start("refused"))
+                    .isInstanceOf(TimerStoreUnavailableException.class)
+                    .hasMessageContaining("LOADING"));
+
+            service.awaitTimeout("chat");
+            assertThat(retrying(() -> timers.status("refused"))).isEmpty();
+        }
+    }
+
+    @Test
+    void nobodyNoticesThatScriptsAreFlushed() {
+        try (RedisServer redis = RedisServer.start();
+                Service service = Service.on(redis);
+                Traffic traffic = new Traffic(service, service.start())) {
+            redis.admin().scriptFlush();
+
+            traffic.awaitProgress();
+            traffic.assertUndisturbed();
+        }
+    }
+
+    @Test
+    void aFlushIsReportedAndNewTimersWork() {
+        CompletableFuture<Boolean> current = new CompletableFuture<>();
+        try (RedisServer redis = RedisServer.start();
+                Service service = Service.on(redis)) {
+            SessionTimerService timers = service.start(event -> {
+                        if (event.sessionId().equals("handled")) {
+                            redis.admin().flushall();
+                            current.complete(event.isCurrent());
+                        }
+                    })
+                    .timers();
+            timers.start("waiting");
+            timers.start("handled", Duration.ZERO);
+            assertThat(current).succeedsWithin(ofSeconds(45)).isEqualTo(false);
+
+            assertThat(timers.stop("waiting")).isEqualTo(StopResult.NOT_FOUND);
+            assertThat(timers.start("new", Duration.ZERO)).isEqualTo(StartResult.STARTED);
+            service.awaitTimeout("new");
+            assertThat(Logs.warningsAbout(service.namespace))
+                    .singleElement()
+                    .asString()
+                    .contains("has lost");
+        }
+    }
+
+    /** As with a managed service, whose one address moves to the new primary while old connections stay open. */
+    @Test
+    void connectionsToAPrimaryThatBecameReadOnlyAreMadeAnew() {
+        try (RedisServer first = RedisServer.start();
+                RedisServer second = RedisServer.start("replicaof " + first.host() + " " + first.port());
+                FaultProxy address = FaultProxy.to(first);
+                Service service = Service.through(address);
+                Traffic traffic = new Traffic(service, service.start())) {
+            await().until(() -> first.info("slave0").contains("state=online"));
+
+            first.call("FAILOVER");
+            await().until(() -> !first.info("errorstat_READONLY").isEmpty()
+                    || !first.info("errorstat_ERR").isEmpty());
+            address.redirectTo(second);
+
+            traffic.awaitProgress();
+            traffic.assertUndisturbed();
+        }
+    }
+
+    @Test
+    void writesThatRedisRefusesAreOneOutageThoughReadsSucceed() {
+        try (RedisServer redis = RedisServer.start();
+                Service service = Service.on(redis)) {
+            SessionTimerService timers = service.start().timers();
+
+            redis.admin().configSet("min-replicas-to-write", "1");
+            for (int i = 0; i < 3; i++) {
+                String errors = redis.info("total_error_replies");
+                await().until(() -> !redis.info("total_error_replies").equals(errors));
+                assertThat(timers.count()).isZero();
+            }
+
+            await().untilAsserted(
+                            () -> assertThat(Logs.warningsAbout("NOREPLICAS")).hasSize(1));
+            redis.admin().configSet("min-replicas-to-write", "0");
+            timers.start("chat", Duration.ZERO);
+            service.awaitTimeout("chat");
+        }
+    }
+
+    @Test
+    void aCallThatNoReplicaConfirmsFailsEvenIfItWroteNothing() {
+        try (RedisServer redis = RedisServer.start();
+                RedisServer replica = RedisServer.start("replicaof " + redis.host() + " " + redis.port());
+                Service service = Service.on(redis)) {
+            SessionTimerService timers = service.with("min-replicas=1", "command-timeout=1s", "poll-interval=1m")
+                    .startWithoutListener()
+                    .timers();
+            retrying(() -> timers.start("confirmed"));
+            replica.freeze();
+            service.with("min-replicas=0", "command-timeout=20s")
+                    .startWithoutListener()
+                    .timers()
+                    .start("chat");
+
+            // ALREADY_RUNNING would vouch for a timer that only the primary has.
+            await().untilAsserted(() -> assertThat(
+                            catchThrowableOfType(TimerStoreUnavailableException.class, () -> timers.start("chat")))
+                    .hasMessageContaining("min-replicas")
+                    .returns(true, TimerStoreUnavailableException::mayHaveHappened));
+        }
+    }
+}
