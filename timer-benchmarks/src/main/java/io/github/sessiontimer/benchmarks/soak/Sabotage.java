@@ -1,0 +1,76 @@
+package io.github.sessiontimer.benchmarks.soak;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.benchmarks.soak.check.Finding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.springframework.core.io.ClassPathResource;
+
+/** A bug for the checker to catch: a patched copy of one of the library's scripts, put ahead of it on the classpath. */
+enum Sabotage {
+    LEASE(
+            "Leases that ran out are not taken back",
+            Finding.LOST,
+            "claim.lua",
+            "if e.state == 'firing' then",
+            "if e.state == 'firing' then return redis.call('ZREM', key, member) elseif false then"),
+    RENEWAL(
+            "Leases are not extended",
+            Finding.UNEXPLAINED_REPEAT,
+            "renew.lua",
+            "redis.call('ZADD', t.leases, leaseEnds, id)",
+            ""),
+    TOKEN(
+            "An acknowledgement's token is not checked",
+            Finding.LOST,
+            "settle.lua",
+            "if e.token == s.token then",
+            "if e.token == s.token or s.op == 'finish' then"),
+    STOP(
+            "A stop answers `STOPPED` while the handler runs",
+            Finding.AFTER_STOP,
+            "write.lua",
+            "e.state == 'firing' and FIRING or STOPPED",
+            "STOPPED"),
+    DEADLINE(
+            "Timers are claimed 20 ms ahead",
+            Finding.EARLY,
+            "claim.lua",
+            "redis.call('ZRANGE', t.due, '-inf', digits(now),",
+            "redis.call('ZRANGE', t.due, '-inf', digits(now + 20000),");
+
+    private static final String SCRIPTS = "io/github/sessiontimer/internal/store/redis/";
+
+    final String label;
+    final Finding expected;
+    private final String script;
+    private final String original;
+    private final String replacement;
+
+    Sabotage(String label, Finding expected, String script, String original, String replacement) {
+        this.label = label;
+        this.expected = expected;
+        this.script = script;
+        this.original = original;
+        this.replacement = replacement;
+    }
+
+    /** Writes the patched script under this classpath root, and returns its path. */
+    Path writeTo(Path root) throws IOException {
+        Path copy = root.resolve(SCRIPTS + script);
+        Files.createDirectories(copy.getParent());
+        return Files.writeString(copy, patch(new ClassPathResource(SCRIPTS + script).getContentAsString(UTF_8)));
+    }
+
+    String patch(String source) {
+        int at = source.indexOf(original);
+        if (at < 0 || at != source.lastIndexOf(original)) {
+            throw new IllegalStateException(
+                    "Sabotage.%s no longer applies: %s must hold \"%s\" exactly once. Update the patch."
+                            .formatted(name(), script, original));
+        }
+        return source.replace(original, replacement);
+    }
+}

@@ -1,0 +1,83 @@
+package io.github.sessiontimer.benchmarks.soak.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * One process's part of the history. Each line is one unbuffered append, so the kernel has it before the process goes
+ * on, and SIGKILL loses none. Any thread may write.
+ */
+public final class Journal implements AutoCloseable {
+
+    public static final String NO_PAYLOAD = "-";
+
+    static final String SUFFIX = ".history";
+
+    // Not a channel, which an interrupted handler would close for everyone.
+    private final FileOutputStream file;
+    private final AtomicLong deliveries = new AtomicLong();
+
+    public Journal(Path directory, String process) {
+        try {
+            file = new FileOutputStream(directory.resolve(process + SUFFIX).toFile(), true);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static long now() {
+        return micros(Instant.now());
+    }
+
+    public static long micros(Instant instant) {
+        return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+    }
+
+    /** To be written before the call is made. */
+    public void call(long at, String session, Call.Operation operation, long timeout, String payload) {
+        write("call", at, session, operation, timeout, payload);
+    }
+
+    public void answer(long at, String session, Call.Answer answer) {
+        write("answer", at, session, answer);
+    }
+
+    /** Returns the number under which to write its end. */
+    public long begin(long at, String session, String eventId, long dueAt, int attempt, String payload) {
+        long number = deliveries.incrementAndGet();
+        write("begin", at, number, session, eventId, dueAt, attempt, payload);
+        return number;
+    }
+
+    public void end(long at, long number, Delivery.Ending ending, long currentAt) {
+        write("end", at, number, ending, currentAt);
+    }
+
+    public void fault(Fault fault) {
+        write("fault", fault.beganAt(), fault.endedAt(), fault.kind(), fault.target());
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private void write(Object... fields) {
+        StringJoiner line = new StringJoiner(" ", "", "\n");
+        for (Object field : fields) {
+            line.add(field.toString());
+        }
+        try {
+            file.write(line.toString().getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package io.github.sessiontimer.benchmarks.soak;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class IndependenceTest {
+
+    private static final JavaClasses SOAK = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackagesOf(Soak.class);
+
+    @Test
+    void theCheckerSharesNoCodeWithTheLibrary() {
+        classes()
+                .that()
+                .resideInAnyPackage("..soak.check", "..soak.history")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("..soak.check", "..soak.history", "java..", "org.jspecify..")
+                .check(SOAK);
+    }
+
+    @Test
+    void theInstancesUseNoInternalsOfTheLibrary() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.github.sessiontimer.internal..")
+                .check(SOAK);
+    }
+}
