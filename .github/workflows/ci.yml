@@ -24,6 +24,9 @@ jobs:
           - { name: All tests, java: 17, command: scripts/test }
           - { name: All tests, java: 25, command: scripts/test }
           - { name: Redis and Valkey versions, java: 17, command: scripts/test --matrix }
+          - { name: Install in a new project, java: 17, command: scripts/check-install }
+          - { name: Reproducible build, java: 17, command: scripts/check-reproducible }
+          - { name: Alerts and dashboard, java: 17, command: scripts/check-monitoring }
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5

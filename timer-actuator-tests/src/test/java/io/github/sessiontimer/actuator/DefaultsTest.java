@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** A host that has only exposed its endpoints. Its beans are lazy, and its Redis goes away in the last test. */
+/** A host that has only exposed its endpoints and probes. Its beans are lazy, and its Redis goes away in the last test. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DefaultsTest {
 
@@ -24,10 +24,14 @@ class DefaultsTest {
     private static Host host;
 
     @BeforeAll
-    static void start() {
+    static void start() throws Exception {
         redis = RedisServer.start();
         host = new Host(Host.builder(redis.properties())
-                .properties("spring.main.lazy-initialization=true", "session-timer.lease=3s")
+                .properties(Host.documented("probes"))
+                .properties(
+                        "management.health.redis.enabled=true",
+                        "spring.main.lazy-initialization=true",
+                        "session-timer.lease=3s")
                 .run());
     }
 
@@ -93,7 +97,11 @@ class DefaultsTest {
                 .isNaN();
         assertThat(host.metric("session_timer_store_errors_total{timer=\"default\"}"))
                 .isPositive();
-        assertThat(host.get("health").at("components.sessionTimer.status")).isEqualTo("UP");
+        assertThat(host.get("health").status()).isEqualTo(503);
+        assertThat(host.get("health/liveness").at("components.sessionTimer.status"))
+                .isEqualTo("UP");
+        assertThat(host.get("health/liveness").status()).isEqualTo(200);
+        assertThat(host.get("health/readiness").status()).isEqualTo(200);
         assertThat(host.get("sessiontimers").status()).isEqualTo(503);
     }
 }

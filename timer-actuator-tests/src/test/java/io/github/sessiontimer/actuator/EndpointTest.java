@@ -36,12 +36,10 @@ class EndpointTest {
     private static Host host;
 
     @BeforeAll
-    static void start() {
+    static void start() throws Exception {
         host = new Host(Host.builder(redis.properties())
-                .properties(
-                        "management.endpoint.sessiontimers.access=unrestricted",
-                        "spring.jackson.property-naming-strategy=SNAKE_CASE",
-                        "session-timer.shards=4")
+                .properties(Host.documented("access"))
+                .properties("spring.jackson.property-naming-strategy=SNAKE_CASE", "session-timer.shards=4")
                 .run());
     }
 
@@ -138,6 +136,18 @@ class EndpointTest {
         assertThat(host.post(path, discard).status()).isEqualTo(404);
         assertThat(host.timer("flaky").status("chat/2")).isEmpty();
         assertThat(host.timer("flaky").status("chat/3").map(TimerStatus::state)).contains(TimerStatus.State.DEAD);
+    }
+
+    @Test
+    void anErrorOfTheJsonParserDoesNotQuoteThePayload() throws Exception {
+        host.timer("numbers").start("chat", StartOptions.defaults().payload("\"secret\""));
+        String path = "sessiontimers/numbers/dead-letters";
+        await().atMost(PATIENCE).until(() -> host.get(path).at("total").equals(1));
+
+        assertThat(host.get(path).at("deadLetters[0].error"))
+                .asString()
+                .endsWith("The payload cannot be read as java.lang.Integer")
+                .doesNotContain("secret");
     }
 
     @ParameterizedTest

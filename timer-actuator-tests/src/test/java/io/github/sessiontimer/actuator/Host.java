@@ -1,22 +1,31 @@
 package io.github.sessiontimer.actuator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.jayway.jsonpath.JsonPath;
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerService;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import net.minidev.json.JSONObject;
+import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ByteArrayResource;
 
 /** A web application with Actuator on loopback, and a client of it. */
 record Host(ConfigurableApplicationContext context) implements AutoCloseable {
@@ -38,7 +47,22 @@ record Host(ConfigurableApplicationContext context) implements AutoCloseable {
                         "session-timer.timers.idle.stages[1].name=close",
                         "session-timer.timers.idle.stages[1].after=1h",
                         "session-timer.timers.flaky.retry.max-attempts=1",
+                        "session-timer.timers.numbers.timeout=0s",
                         "session-timer.timers.unheard.timeout=1h");
+    }
+
+    /** Returns the YAML example in the manual that has this word in it. */
+    static Properties documented(String word) throws IOException {
+        String example = Pattern.compile("(?s)```yaml(.*?)```")
+                .matcher(Files.readString(Path.of("../docs/operations.md")))
+                .results()
+                .map(block -> block.group(1))
+                .filter(block -> block.contains(word))
+                .findFirst()
+                .orElseThrow();
+        YamlPropertiesFactoryBean yaml = new YamlPropertiesFactoryBean();
+        yaml.setResources(new ByteArrayResource(example.getBytes(UTF_8)));
+        return yaml.getObject();
     }
 
     SessionTimer timer(String name) {
@@ -107,6 +131,11 @@ record Host(ConfigurableApplicationContext context) implements AutoCloseable {
         @OnSessionTimeout("idle")
         void onIdle(SessionTimeoutEvent event) {
             handled.add(event.sessionId());
+        }
+
+        @OnSessionTimeout("numbers")
+        void onNumber(SessionTimeoutEvent event) {
+            handled.add(event.sessionId() + event.payload(Integer.class));
         }
 
         @OnSessionTimeout("flaky")

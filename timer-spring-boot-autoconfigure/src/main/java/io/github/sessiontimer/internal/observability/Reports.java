@@ -5,6 +5,7 @@ import io.github.sessiontimer.TimerStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
@@ -57,6 +58,9 @@ public final class Reports {
     public record Letter(
             String sessionId, String stage, String eventId, String dueAt, String failedAt, int attempts, String error) {
 
+        /** A JSON parser's complaint quotes the payload. The log of the instance that failed has all of it. */
+        private static final Pattern QUOTED_PAYLOAD = Pattern.compile("(?s)(The payload cannot be read as \\S+): .*");
+
         static Letter of(DeadLetter letter) {
             return new Letter(
                     letter.sessionId(),
@@ -65,7 +69,7 @@ public final class Reports {
                     letter.dueAt().toString(),
                     letter.failedAt().toString(),
                     letter.attempts(),
-                    letter.error());
+                    QUOTED_PAYLOAD.matcher(letter.error()).replaceFirst("$1"));
         }
     }
 
