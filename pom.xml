@@ -31,6 +31,7 @@
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
     <spring-boot.version>${spring-boot-3.version}</spring-boot.version>
+    <test-classes.name>test-classes</test-classes.name>
 
     <api.check.phase>none</api.check.phase>
 
@@ -63,6 +64,7 @@
   </dependencyManagement>
 
   <build>
+    <testOutputDirectory>${project.build.directory}/${test-classes.name}</testOutputDirectory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -224,6 +226,16 @@
       </activation>
       <properties>
         <api.check.phase>verify</api.check.phase>
+      </properties>
+    </profile>
+
+    <!-- Runs the classes of an earlier build, as they would be shipped, on the newer line. Only tests are compiled. -->
+    <profile>
+      <id>boot-4</id>
+      <properties>
+        <spring-boot.version>${spring-boot-4.version}</spring-boot.version>
+        <maven.main.skip>true</maven.main.skip>
+        <test-classes.name>test-classes-boot-4</test-classes.name>
       </properties>
     </profile>
 

@@ -117,9 +117,8 @@ class LettuceEndpointsTest {
     }
 
     private static String describe(RedisURI uri) {
-        RedisCredentials credentials = ((RedisCredentialsProvider.ImmediateRedisCredentialsProvider)
-                        uri.getCredentialsProvider())
-                .resolveCredentialsNow();
+        RedisCredentials credentials =
+                uri.getCredentialsProvider().resolveCredentials().block();
         return "%s:%s@%s:%d tls=%s"
                 .formatted(
                         credentials.getUsername(),
