@@ -27,6 +27,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -203,6 +204,26 @@ class RedisWiringTest {
             assertThat(redis.info("db5")).startsWith("keys=");
             assertThat(redis.admin().keys("*")).containsExactly("own");
         });
+    }
+
+    static class FactoryThatPublishes {
+        @Bean
+        LettuceConnectionFactory factory(ApplicationEventPublisher events) {
+            events.publishEvent("credentials fetched");
+            return factoryOf(0);
+        }
+    }
+
+    @Test
+    void anEventPublishedWhileTheFactoryIsBuiltMakesNoCycle() {
+        host.withUserConfiguration(FactoryThatPublishes.class)
+                .run(context -> assertThat(context).hasNotFailed());
+    }
+
+    @Test
+    void anOrderedTimerOnAClusterAsksForOneShard() {
+        onRedis("spring.data.redis.cluster.nodes=" + redis, "session-timer.timers.queue.ordered=true")
+                .run(context -> assertRefused(context).contains("'queue'", "session-timer.shards to 1"));
     }
 
     @Test

@@ -11,13 +11,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.ApplicationEvent;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.ContextRefreshedEvent;
-import org.springframework.context.event.SmartApplicationListener;
 import org.springframework.context.support.AbstractApplicationContext;
 
 /**
@@ -29,8 +24,7 @@ import org.springframework.context.support.AbstractApplicationContext;
  * <p>Timeouts go to the listeners of this context, of its ancestors, and of the descendants that share its timers.
  * When such a descendant comes or goes, a new engine takes over.
  */
-public final class Delivery
-        implements SmartLifecycle, SmartInitializingSingleton, SmartApplicationListener, DisposableBean {
+public final class Delivery implements SmartLifecycle, SmartInitializingSingleton, DisposableBean {
 
     private final AbstractApplicationContext context;
     private final Settings settings;
@@ -69,36 +63,10 @@ public final class Delivery
     @Override
     public synchronized void afterSingletonsInstantiated() {
         Listeners.of(contexts(), settings);
+        context.addApplicationListener(new ContextEvents(this));
     }
 
-    @Override
-    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-        return type == ContextRefreshedEvent.class
-                || type == ApplicationReadyEvent.class
-                || type == ContextClosedEvent.class;
-    }
-
-    @Override
-    public boolean supportsAsyncExecution() {
-        return false;
-    }
-
-    @Override
-    public void onApplicationEvent(ApplicationEvent event) {
-        if (event instanceof ApplicationReadyEvent readyEvent) {
-            onReady(readyEvent.getApplicationContext());
-        } else if (event instanceof ContextRefreshedEvent refreshed) {
-            // Only SpringApplication, which registers this bean, announces readiness. Elsewhere a refresh is all.
-            if (!refreshed.getApplicationContext().containsLocalBean("springApplicationArguments")) {
-                onReady(refreshed.getApplicationContext());
-            }
-        } else if (event instanceof ContextClosedEvent closed) {
-            // A descendant's beans are destroyed next, so its listeners have to end first.
-            onClosing(closed.getApplicationContext()).join();
-        }
-    }
-
-    private synchronized void onReady(ApplicationContext source) {
+    synchronized void onReady(ApplicationContext source) {
         if (source == context) {
             ready = true;
             replaceEngine();
@@ -110,7 +78,8 @@ public final class Delivery
         }
     }
 
-    private synchronized CompletableFuture<Void> onClosing(ApplicationContext source) {
+    /** Returns what the closing context has to wait for before it destroys its beans. */
+    synchronized CompletableFuture<Void> onClosing(ApplicationContext source) {
         if (source == context) {
             replaceEngine();
         } else if (descendants.removeIf(descendant -> descendant == source)) {
