@@ -23,6 +23,8 @@ jobs:
         include:
           - { name: All tests, java: 17, command: scripts/test }
           - { name: All tests, java: 25, command: scripts/test }
+          - { name: Spring Boot 4, java: 17, command: scripts/test --boot-4 }
+          - { name: Spring Boot 4, java: 25, command: scripts/test --boot-4 }
           - { name: Redis and Valkey versions, java: 17, command: scripts/test --matrix }
           - { name: Install in a new project, java: 17, command: scripts/check-install }
           - { name: Reproducible build, java: 17, command: scripts/check-reproducible }
