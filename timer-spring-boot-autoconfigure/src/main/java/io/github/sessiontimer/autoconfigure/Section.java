@@ -1,6 +1,5 @@
 package io.github.sessiontimer.autoconfigure;
 
-import io.github.sessiontimer.autoconfigure.KnownKeys.Key;
 import io.github.sessiontimer.internal.spring.Limits;
 import io.github.sessiontimer.internal.spring.SetupException;
 import java.time.Duration;
@@ -31,7 +30,7 @@ final class Section {
     private final String prefix;
     private final String name;
     private final @Nullable Section parent;
-    private final Map<Key, WrittenKey> keys = new LinkedHashMap<>();
+    private final Map<KnownKeys.Key, WrittenKey> keys = new LinkedHashMap<>();
     private final Map<String, PropertySource<?>> listSources = new HashMap<>();
 
     Section(String prefix, String name, @Nullable Section parent) {
@@ -53,7 +52,7 @@ final class Section {
     }
 
     /** Takes keys in order of precedence. As everywhere in Spring Boot, a list comes whole from one source. */
-    void add(Key key, WrittenKey written) {
+    void add(KnownKeys.Key key, WrittenKey written) {
         String list = key.path().replaceFirst("\\[.*", "");
         if (listSources.computeIfAbsent(list, first -> written.source()).equals(written.source())) {
             keys.putIfAbsent(key, written);
@@ -99,7 +98,7 @@ final class Section {
         return properties;
     }
 
-    private static void checkType(Key key, WrittenKey written) {
+    private static void checkType(KnownKeys.Key key, WrittenKey written) {
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(key.type());
         String value = written.value();
         if (type == Duration.class

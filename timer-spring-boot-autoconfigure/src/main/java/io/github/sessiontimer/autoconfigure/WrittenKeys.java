@@ -1,7 +1,6 @@
 package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.autoconfigure.KnownKeys.Key;
 import io.github.sessiontimer.internal.spring.SetupException;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.Collection;
@@ -101,7 +100,7 @@ final class WrittenKeys {
     }
 
     private static void place(WrittenKey written, List<String> words, Section section, KnownKeys known) {
-        Key key = known.find(words);
+        KnownKeys.Key key = known.find(words);
         if (key != null && key.takesValue()) {
             section.add(key, written);
         } else if (key != null || words.isEmpty()) {
@@ -124,8 +123,8 @@ final class WrittenKeys {
 
     private static SetupException unknown(WrittenKey written, List<String> words, Section section, KnownKeys known) {
         Optional<String> nearest = known.nearest(words);
-        Key shared = KnownKeys.ROOT.find(words);
-        Key own = KnownKeys.TIMER.find(words);
+        KnownKeys.Key shared = KnownKeys.ROOT.find(words);
+        KnownKeys.Key own = KnownKeys.TIMER.find(words);
         String fix;
         if (shared != null) {
             fix = "It applies to all timers: write %s.%s.".formatted(WrittenKey.PREFIX, shared.path());
@@ -146,7 +145,7 @@ final class WrittenKeys {
         String anyElement = group.replaceAll("[0-9]+", "0");
         List<String> paths = known.all().stream()
                 .filter(key -> key.takesValue() || key.type() == Map.class)
-                .map(Key::path)
+                .map(KnownKeys.Key::path)
                 .filter(path -> path.startsWith(anyElement))
                 .toList();
         return "Under %s, use one of: %s.".formatted(section.prefix(), String.join(", ", paths));

@@ -26,6 +26,7 @@ final class CallbackPool implements AutoCloseable {
     private final ScheduledThreadPoolExecutor watchdog;
     private final AtomicBoolean watching = new AtomicBoolean();
 
+    @SuppressWarnings("ErroneousThreadPoolConstructorChecker") // The watchdog raises the core size.
     CallbackPool(ThreadFactory threads) {
         // A call that ends after the pool has closed still has to complete its stage.
         pool = new ThreadPoolExecutor(
