@@ -25,15 +25,17 @@ class LongOutageTest {
     void aMinuteWithoutRedisUnderLoadIsSurvivedInASmallHeap() {
         try (RedisServer redis = RedisServer.start(RedisServer.DURABLE);
                 Service service = Service.on(redis)) {
-            service.startWithoutListener().timers().start("due-in-the-outage", ofSeconds(50));
+            Instance starter = service.startWithoutListener();
             JavaProcess process = service.with("command-timeout=2s")
                     .startProcess(JavaProcess.of(Load.class).jvmOptions("-Xmx128m", "-XX:+ExitOnOutOfMemoryError"));
             process.awaitLine("loaded");
+            starter.timers().start("due-in-the-outage", ofSeconds(50));
 
             int linesBefore = process.lines().size();
             redis.kill();
             pause(ofMinutes(1));
             List<String> inOutage = process.lines().stream().skip(linesBefore).toList();
+            assertThat(process.lines()).noneMatch(line -> line.startsWith("began"));
             redis.restart();
             long back = System.nanoTime();
             InstanceProcess.awaitHandler(process, "due-in-the-outage");

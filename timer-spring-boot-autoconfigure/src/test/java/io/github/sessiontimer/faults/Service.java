@@ -71,8 +71,10 @@ final class Service implements AutoCloseable {
     }
 
     JavaProcess startProcess(JavaProcess.Builder builder) {
-        JavaProcess process =
-                builder.jvmOptions("-XX:+UseSerialGC").properties(properties).start();
+        JavaProcess process = builder.jvmOptions(
+                        "-XX:+UseSerialGC", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
+                .properties(properties)
+                .start();
         closers.push(process::close);
         return process;
     }

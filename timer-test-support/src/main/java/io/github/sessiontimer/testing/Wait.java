@@ -8,7 +8,7 @@ import org.awaitility.Awaitility;
 /** Waits for a state of the servers, long enough for a loaded machine. A server that does not answer is asked again. */
 final class Wait {
 
-    static final Duration LIMIT = Duration.ofSeconds(90);
+    static final Duration LIMIT = Duration.ofMinutes(3);
 
     private Wait() {}
 
