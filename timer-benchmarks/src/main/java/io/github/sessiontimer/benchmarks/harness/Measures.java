@@ -14,7 +14,7 @@ final class Measures {
     private static final long LATENESS_SPACING_MICROS = 1000;
     private static final long WARM_UP_SPACING_MICROS = 200;
     private static final Duration LATENESS_TIMEOUT = Duration.ofSeconds(1);
-    private static final Duration WARM_UP_TIMEOUT = Duration.ofMillis(100);
+    private static final Duration WARM_UP_TIMEOUT = Duration.ofMillis(150);
     private static final double[] BURST_MARGINS = {1.3, 2, 4};
 
     private final Trial trial;
@@ -83,11 +83,7 @@ final class Measures {
     boolean warmUpDelivery() {
         long spacing = trial.contender().mayFallBehind() ? LATENESS_SPACING_MICROS / 2 : WARM_UP_SPACING_MICROS;
         return warmUpBy(() -> {
-            if (trial.collect(trial.pace(WarmUp.SLICE, spacing, WARM_UP_TIMEOUT))
-                            .undelivered()
-                    > 0) {
-                throw new IllegalStateException("It fell behind during its warm-up, with nothing else pending");
-            }
+            trial.collect(trial.pace(WarmUp.SLICE, spacing, WARM_UP_TIMEOUT));
             return 1;
         });
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /** Looks at one Redis from outside, in the same way for every system. */
 record Probe(RedisServer server) {
@@ -23,14 +24,27 @@ record Probe(RedisServer server) {
     /** Shorter commands are not logged, so this is the least that {@link #longestHoldDuring} reports. */
     private static final long SLOWLOG_FLOOR_MICROS = 200;
 
+    private static final Pattern CLIENT_MEMORY = Pattern.compile("tot-mem=(\\d+)");
     private static final int SLOWLOG_LENGTH = 20_000;
     private static final Duration PING_PAUSE = Duration.ofMillis(2);
     private static final Duration PING_LIMIT = Duration.ofMinutes(1);
 
-    /** The memory that data takes: without clients' buffers and the slow log. */
+    /** The memory that data takes: without clients' buffers, the slow log, and each command's latency histogram. */
     long dataBytes() {
+        // A poll between the reset and the reading brings histograms back, so the least of three counts.
+        return Math.min(readDataBytes(), Math.min(readDataBytes(), readDataBytes()));
+    }
+
+    private long readDataBytes() {
         server.admin().slowlogReset();
-        return Long.parseLong(server.info("used_memory")) - Long.parseLong(server.info("mem_clients_normal"));
+        resetCommandStats();
+        // INFO's own figure for clients is up to a second old.
+        long clients = CLIENT_MEMORY
+                .matcher(server.admin().clientList())
+                .results()
+                .mapToLong(match -> Long.parseLong(match.group(1)))
+                .sum();
+        return Long.parseLong(server.info("used_memory")) - clients;
     }
 
     double cpuSeconds() {

@@ -18,6 +18,7 @@ final class Trial implements AutoCloseable {
     private static final long FIRST_FIRING_SESSION = 1_000_000_000;
 
     private static final long FILL_STEP = 500_000;
+    private static final long LONGEST_LOADING_MICROS = 120_000_000;
     private static final long COUNT_INTERVAL_MICROS = 50_000;
 
     /** Longer than a lease and than the slowest poll: a timer that has not come by then is lost. */
@@ -70,11 +71,11 @@ final class Trial implements AutoCloseable {
      * the system has loaded so far; if it has become slower, the schedule returned holds fewer timers than asked for.
      */
     Schedule burst(long count, double margin) {
-        long loading = (long) (count / loadRate * margin * 1e6);
+        long loading = Math.min((long) (count / loadRate * margin * 1e6), LONGEST_LOADING_MICROS);
         Schedule wanted = schedule(count, loading + 400_000, 0);
         long until = wanted.deadline() - 200_000;
         Work work = subject().ask(new Request.Burst(wanted.first(), count, wanted.deadline(), until), Work.class);
-        loadRate = Math.max(1, work.perSecond());
+        loadRate = work.calls() > 0 ? work.perSecond() : loadRate;
         WallClock.sleepUntil(wanted.deadline() - 50_000);
         return new Schedule(wanted.first(), work.calls(), wanted.deadline(), 0);
     }
@@ -88,7 +89,7 @@ final class Trial implements AutoCloseable {
 
     /** Returns once all of the schedule has been delivered, or the time limit has passed. */
     void await(Schedule schedule) {
-        Duration patience = contender.mayFallBehind() ? settings.sizes().peerPatience() : LOST_AFTER;
+        Duration patience = mayFallBehind() ? settings.sizes().peerPatience() : LOST_AFTER;
         long limit = schedule.lastDeadline() + patience.toNanos() / 1000;
         WallClock.sleepUntil(schedule.lastDeadline());
         do {
@@ -108,13 +109,18 @@ final class Trial implements AutoCloseable {
         instances.forEach(instance -> deliveries.addAll(instance.drainDeliveries()));
         Arrivals arrivals = new Arrivals(schedule, scored, deliveries, now);
         behind = arrivals.undelivered() > 0;
-        if (behind && !contender.mayFallBehind()) {
+        if (behind && !mayFallBehind()) {
             throw new IllegalStateException(arrivals.undelivered() + " of " + schedule.count() + " timers were lost");
         }
         if (contender == Contender.STARTER && arrivals.latenessMillis(0) < 0) {
             throw new IllegalStateException("A timer came " + -arrivals.latenessMillis(0) + " ms early");
         }
         return arrivals;
+    }
+
+    /** Before Redis is filled there is only the warm-up, which every system has to finish. */
+    private boolean mayFallBehind() {
+        return contender.mayFallBehind() && pending > 0;
     }
 
     private long deliveryCount() {

@@ -21,6 +21,6 @@ final class Numbers {
 
     /** A small ratio reads better as 1/50 than as 0.02. */
     static String ratio(double value) {
-        return value > 0 && value < 0.2 ? "1/" + format(1 / value) : format(value);
+        return value > 0 && value < 0.1 ? "1/" + format(1 / value) : format(value);
     }
 }

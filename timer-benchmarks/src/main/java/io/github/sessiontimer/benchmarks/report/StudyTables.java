@@ -10,7 +10,7 @@ import java.util.Optional;
 record StudyTables(Results results) {
 
     String mix() {
-        Table table = new Table("", "Chat desk", "Of a plain timer's");
+        Table table = new Table("", "Chat desk", "Ratio to a plain timer");
         addMix(table, "Messages a second, 64 threads", Row.THREADS_64);
         addMix(table, "Bytes of Redis per chat", Row.MEMORY);
         Results.Series stopped = ours(Scenario.MIX, "", Metric.PERCENT);

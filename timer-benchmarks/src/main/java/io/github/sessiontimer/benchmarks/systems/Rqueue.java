@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.systems;
 
 import com.github.sonus21.rqueue.annotation.RqueueListener;
+import com.github.sonus21.rqueue.config.SimpleRqueueListenerContainerFactory;
 import com.github.sonus21.rqueue.core.RqueueMessageEnqueuer;
 import com.github.sonus21.rqueue.core.RqueueMessageManager;
 import io.github.sessiontimer.benchmarks.subject.Ledger;
@@ -10,11 +11,13 @@ import java.time.Instant;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 
 /** Rqueue's scheduled messages, with the settings that its FAQ gives for throughput and memory. */
 public final class Rqueue implements Timers {
 
     private static final String QUEUE = "timeouts";
+    private static final long POLL_MILLIS = 5;
 
     private final ConfigurableApplicationContext context;
     private final RqueueMessageEnqueuer enqueuer;
@@ -79,6 +82,14 @@ public final class Rqueue implements Timers {
 
         Application(Ledger ledger) {
             this.ledger = ledger;
+        }
+
+        /** The poller sleeps this long whenever its workers are busy. The default, 200 ms, would set the drain rate. */
+        @Bean
+        static SimpleRqueueListenerContainerFactory simpleRqueueListenerContainerFactory() {
+            SimpleRqueueListenerContainerFactory factory = new SimpleRqueueListenerContainerFactory();
+            factory.setPollingInterval(POLL_MILLIS);
+            return factory;
         }
 
         @RqueueListener(value = QUEUE, concurrency = "64", batchSize = "32")
