@@ -101,6 +101,9 @@ final class Section {
     private static void checkType(KnownKeys.Key key, WrittenKey written) {
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(key.type());
         String value = written.value();
+        if (value.matches("\".*\"|'.*'")) {
+            throw written.refuse("has quotes in its value", "Remove them: outside YAML they are part of the value.");
+        }
         if (type == Duration.class
                 && !value.equals("0")
                 && BARE_NUMBER.matcher(value).matches()) {

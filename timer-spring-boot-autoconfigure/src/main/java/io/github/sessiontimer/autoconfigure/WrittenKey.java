@@ -28,6 +28,9 @@ record WrittenKey(String name, List<String> words, boolean variable, String valu
 
     static final String PREFIX = "session-timer";
 
+    // Comes along unseen when configuration is pasted from a web page.
+    private static final String NO_BREAK_SPACE = "\u00A0";
+
     private static final Pattern VARIABLE = Pattern.compile("(?i)^SESSION[_-]?TIMER_(?=[^.]+$)");
     // A byte order mark sticks to the first key of a .properties file.
     private static final Pattern PROPERTY = Pattern.compile("(?i)^[^\\p{ASCII}]{0,3}session[_-]?timer(\\.|(?=\\[)|$)");
@@ -45,7 +48,8 @@ record WrittenKey(String name, List<String> words, boolean variable, String valu
             composite.getPropertySources().forEach(part -> collect(part, environment, keys));
             return;
         }
-        for (String name : namesIn(source)) {
+        for (String rawName : namesIn(source)) {
+            String name = rawName.replace(NO_BREAK_SPACE, "");
             boolean variable = source instanceof SystemEnvironmentPropertySource
                     && VARIABLE.matcher(name).find();
             if (variable || PROPERTY.matcher(name).find()) {
@@ -54,9 +58,10 @@ record WrittenKey(String name, List<String> words, boolean variable, String valu
                 List<String> words =
                         WORD.matcher(dotted).results().map(word -> word.group()).toList();
                 String value = environment
-                        .resolvePlaceholders(textOf(source.getProperty(name)))
+                        .resolvePlaceholders(textOf(source.getProperty(rawName)))
+                        .replace(NO_BREAK_SPACE, " ")
                         .strip();
-                keys.add(new WrittenKey(name, words, variable, value, source));
+                keys.add(new WrittenKey(rawName, words, variable, value, source));
             }
         }
     }

@@ -113,6 +113,8 @@ class SettingsReaderTest {
         assertThat(expected.timer("customer-idle").stages())
                 .containsExactly(new Stage("warn", ofMinutes(3)), new Stage("close", ofMinutes(2)));
 
+        assertThat(read(yaml(YAML.replace(":", "\u00A0:").replace("2s", "2s\u00A0"))))
+                .isEqualTo(expected);
         assertThat(read(yaml("\uFEFF" + YAML.replace("\n", "\r\n")))).isEqualTo(expected);
         assertThat(read(properties("""
                 \uFEFFsessionTimer.pollInterval = PT2S \r
@@ -180,6 +182,13 @@ class SettingsReaderTest {
         assertThatExceptionOfType(SetupException.class)
                 .isThrownBy(() -> read(variables(Map.of("SESSION_TIMER_TIMEOT", "1s"))))
                 .withMessageContainingAll("SESSION_TIMER_TIMEOT", "Did you mean session-timer.timeout?");
+    }
+
+    @Test
+    void quotesOutsideYamlDoNotEndUpInTheNamespace() {
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> read(properties("session-timer.namespace=\"chat\"")))
+                .withMessageContaining("has quotes");
     }
 
     @Test
