@@ -73,7 +73,7 @@ record WriteBatch(List<Call> calls) {
 
     /** Redis refuses the batch unless it arrives in this epoch, and by {@code notAfter} on its clock. */
     Invocation invocation(Shard shard, String epoch, long notAfter) {
-        Map<Command<?>, Integer> indexes = new IdentityHashMap<>(4);
+        IdentityHashMap<Command<?>, Integer> indexes = new IdentityHashMap<>(4);
         List<Command<?>> commands = new ArrayList<>(2);
         Map<String, TimerDefinition> timers = new LinkedHashMap<>(4);
         boolean writes = false;
