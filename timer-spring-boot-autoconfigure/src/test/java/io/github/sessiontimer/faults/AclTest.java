@@ -57,7 +57,9 @@ class AclTest {
                                     !redis.info("cmdstat_" + grant.substring(1)).isEmpty());
                 }
             }
-            assertThat(redis.admin().aclLog()).isEmpty();
+            // Lettuce tells Redis its name and version, and goes on if that is denied.
+            assertThat(redis.admin().aclLog())
+                    .allMatch(denial -> denial.get("object").toString().startsWith("client"));
         }
     }
 
