@@ -44,6 +44,9 @@ final class Entry {
     OptionalLong limit = OptionalLong.empty();
     OptionalLong timeout = OptionalLong.empty();
     OptionalLong sequence = OptionalLong.empty();
+    /** The number of the start that its lifetime is counted from. */
+    OptionalLong opener = OptionalLong.empty();
+
     OptionalLong high = OptionalLong.empty();
     OptionalLong stopped = OptionalLong.empty();
     byte @Nullable [] payload;

@@ -64,7 +64,12 @@ final class Write {
         }
         long from = entry.paused.orElse(now);
         if (start.restart() && from < entry.limit.orElse(Long.MAX_VALUE)) {
-            arm(firstStage(start, from, entry.limit));
+            Entry restarted = firstStage(start, from, entry.limit);
+            if (sequence.isPresent() && entry.limit.isPresent()) {
+                restarted.opener = entry.opener;
+                restarted.successor = firstStage(start, from, OptionalLong.empty());
+            }
+            arm(restarted);
             return StartResult.RESTARTED;
         }
         if (sequence.isPresent()) {
@@ -81,6 +86,7 @@ final class Write {
         first.due = Math.min(from + span, first.limit.orElse(Long.MAX_VALUE));
         first.stage = timer.staged() ? timer.firstStage().name() : null;
         first.sequence = start.sequence();
+        first.opener = start.sequence();
         first.timeout = start.keepsTimeout() ? OptionalLong.of(span) : OptionalLong.empty();
         first.payload = start.payload() == null ? null : start.payload().clone();
         return first;
@@ -105,8 +111,8 @@ final class Write {
                 entry.at = Math.max(entry.at, now + Micros.of(timer.remember()));
             }
             if (isAbove(entry.high, sequence)) {
-                if (entry.successor != null && !isAbove(entry.sequence, sequence)) {
-                    arm(entry.successor);
+                if (entry.successor != null && !isAbove(entry.opener, sequence)) {
+                    succeedWith(entry.successor);
                 }
                 return StopResult.STALE;
             }
@@ -117,6 +123,17 @@ final class Write {
         }
         entry = entry.remains(timer, false, now);
         return state == State.FIRING ? StopResult.FIRING : StopResult.STOPPED;
+    }
+
+    private void succeedWith(Entry successor) {
+        if (successor.sequence.equals(entry.sequence) && successor.due <= entry.limit.orElse(Long.MIN_VALUE)) {
+            // It has the right deadline already, which must not be delivered twice.
+            entry.limit = successor.limit;
+            entry.opener = entry.sequence;
+            entry.successor = null;
+        } else {
+            arm(successor);
+        }
     }
 
     private boolean pause() {

@@ -75,7 +75,7 @@ local function inRange(n) return n and n >= 0 and n < 2 ^ 62 end
 local function wellTyped(fields)
   fieldTypes = fieldTypes or {
     state = 'string', stage = 'string', token = 'string', error = 'string',
-    sequence = 'string', high = 'string', stopped = 'string',
+    sequence = 'string', high = 'string', stopped = 'string', opener = 'string',
     due = 'number', at = 'number', paused = 'number', limit = 'number', timeout = 'number', size = 'number',
     ticket = 'number', attempt = 'number', failures = 'number', fired = 'number',
     more = 'boolean', begun = 'boolean', parked = 'boolean', successor = 'table',

@@ -35,6 +35,12 @@ local function firstStage(c, from, limit)
   }
 end
 
+-- A stop from between two starts may still be on its way. The later one is kept as it would have been after that stop.
+local function successorOf(t, id, c, from)
+  if c.payload then redis.call('HSET', t.payloads, SUCCESSOR .. id, ARGV[c.payload]) end
+  return firstStage(c, from)
+end
+
 local function arm(t, id, new, old, was)
   new.state, new.high, new.stopped, new.ticket = 'pending', old.high, old.stopped, ticket(t)
   new.paused = isRunning(old) and old.paused or nil
@@ -54,22 +60,29 @@ function transitions.start(t, id, c)
   local from = running and e.paused or now
   if running and not (c.restart and from < (e.limit or math.huge)) then
     if sequence then
-      -- A stop from between the two starts may still be on its way. The timer will then be timed from this one.
-      e.successor = firstStage(c, from)
-      if c.payload then redis.call('HSET', t.payloads, SUCCESSOR .. id, ARGV[c.payload]) end
+      e.successor = successorOf(t, id, c, from)
       save(t, id, e, was)
     end
     return ALREADY_RUNNING
   end
   if c.payload then redis.call('HSET', t.payloads, id, ARGV[c.payload]) end
-  arm(t, id, firstStage(c, from, running and e.limit or nil), e, was)
+  local new = firstStage(c, from, running and e.limit or nil)
+  if sequence and running and e.limit then
+    new.opener, new.successor = e.opener or e.sequence or '', successorOf(t, id, c, from)
+  end
+  arm(t, id, new, e, was)
   return running and RESTARTED or STARTED
 end
 
 -- A stop below the highest start ends only what an earlier start began.
 local function stopOvertaken(t, id, e, was)
   local successor = e.successor
-  if not successor or (e.sequence or '') > e.stopped then return save(t, id, e, was) end
+  if not successor or (e.opener or e.sequence or '') > e.stopped then return save(t, id, e, was) end
+  if successor.sequence == e.sequence and e.limit and successor.due <= e.limit then
+    -- It has the right deadline already, which must not be delivered twice. Only its lifetime was the earlier start's.
+    e.limit, e.opener, e.successor = successor.limit, nil, nil
+    return save(t, id, e, was)
+  end
   if successor.size then
     redis.call('HSET', t.payloads, id, redis.call('HGET', t.payloads, SUCCESSOR .. id) or '')
   end
