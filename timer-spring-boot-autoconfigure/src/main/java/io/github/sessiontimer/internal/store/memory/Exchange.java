@@ -39,12 +39,19 @@ final class Exchange {
         if (stages.contains(timer.firstStage().name())) {
             stages.add("");
         }
+        if (!timer.staged()) {
+            // An entry that names a stage, even by this name, has others after it that this instance does not know.
+            stages.remove(TimerDefinition.ONLY_STAGE);
+        }
     }
 
     Poll.Reply run() {
         poll.settlements().forEach(this::settle);
         table.sweep(now);
         long wake = table.suspended || stages.isEmpty() ? Poll.NEVER : claimAll();
+        if (timer.maxRate() > 0) {
+            wake = Math.max(wake, (long) Math.ceil(table.paced));
+        }
         return new Poll.Reply(now, wake == Poll.NEVER ? wake : Math.max(0, wake - now), claims, lost, buried);
     }
 
@@ -104,10 +111,7 @@ final class Exchange {
                 return Poll.NEVER;
             }
             long time = leaseFirst ? next.at : next.due;
-            if (isMetered(next)) {
-                time = Math.max(time, (long) Math.ceil(table.paced));
-            }
-            if (time > now || claims.size() >= poll.room()) {
+            if (time > now || claims.size() >= poll.room() || (isMetered(next) && table.paced > now)) {
                 return time;
             }
             Entry entry = table.take(next.sessionId, now);
@@ -116,9 +120,11 @@ final class Exchange {
         }
     }
 
+    /** Only what goes to a handler counts against the rate. */
     private boolean isMetered(Entry entry) {
-        return timer.maxRate() > 0
-                && !(entry.state == State.PENDING && timer.overdue().lapses(now - entry.due));
+        boolean lapses = entry.state == State.PENDING && timer.overdue().lapses(now - entry.due);
+        boolean dies = entry.begun && entry.failures + 1 >= timer.retry().maxAttempts();
+        return timer.maxRate() > 0 && !lapses && !dies && entry.paused.isEmpty();
     }
 
     private void offer(Entry entry) {
