@@ -69,7 +69,8 @@ final class LeaseKeeper {
         boolean any = false;
         for (TimerQueue queue : queues) {
             any |= !queue.waiting.isEmpty() || !queue.suspects.isEmpty();
-            handBackIf(queue.waiting, delivery -> now - delivery.receivedAt > HAND_BACK_AFTER);
+            // One that waits for the store's word stays: on a slow store, none would ever begin otherwise.
+            handBackIf(queue.waiting, delivery -> !delivery.renewing && now - delivery.receivedAt > HAND_BACK_AFTER);
             for (Delivery delivery : queue.waiting) {
                 renewIf(now - delivery.checkedAt > RECHECK_AFTER, delivery, toRenew);
             }
