@@ -4,6 +4,7 @@ import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -83,8 +84,15 @@ record Ending(Settlement settlement, @Nullable Outcome outcome) {
                 null);
     }
 
+    /** Leaves out the wrapper around a listener's checked exception, whose long text would crowd out the reason. */
     private static String describe(List<Throwable> causes) {
-        String text = causes.stream().map(Throwable::toString).collect(Collectors.joining(", caused by "));
-        return text.length() > MAX_ERROR_LENGTH ? text.substring(0, MAX_ERROR_LENGTH) : text;
+        return causes.stream()
+                .filter(cause -> !(cause instanceof UndeclaredThrowableException && cause.getCause() != null))
+                .map(Throwable::toString)
+                .collect(Collectors.joining(", caused by "))
+                .codePoints()
+                .limit(MAX_ERROR_LENGTH)
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
     }
 }
