@@ -1,0 +1,40 @@
+package io.github.sessiontimer.contract;
+
+import org.junit.jupiter.api.Nested;
+
+/** The one contract that every store keeps. The run that is tagged "store" is on Redis. */
+abstract class ContractSuite {
+
+    @Nested
+    class Calls extends CallsContract {}
+
+    @Nested
+    class Leases extends LeasesContract {}
+
+    @Nested
+    class Stages extends StagesContract {}
+
+    @Nested
+    class Sequences extends SequencesContract {}
+
+    @Nested
+    class Pauses extends PausesContract {}
+
+    @Nested
+    class Deadlines extends DeadlinesContract {}
+
+    @Nested
+    class Backlogs extends BacklogsContract {}
+
+    @Nested
+    class Order extends OrderContract {}
+
+    @Nested
+    class Workers extends WorkersContract {}
+
+    @Nested
+    class DeadLetters extends DeadLettersContract {}
+
+    @Nested
+    class Input extends InputContract {}
+}

@@ -1,0 +1,163 @@
+package io.github.sessiontimer.contract;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
+
+import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Draws steps for {@link Twins}. Few sessions, small numbers and whole seconds make ties and conflicts common. */
+final class History {
+
+    private static final List<String> SESSIONS = List.of("a", "b", "c");
+
+    private final Twins twins;
+    private final TimerDefinition timer;
+    private final Set<String> everyStage;
+    private final Random random;
+    private final List<String> story = new ArrayList<>();
+
+    /** Whether starts and stops may carry payloads and numbers. Without them, Redis takes its shortest paths. */
+    private final boolean rich;
+
+    History(Twins twins, Random random) {
+        this.twins = twins;
+        this.timer = twins.timer;
+        this.everyStage =
+                timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());
+        this.random = random;
+        this.rich = random.nextInt(3) > 0;
+    }
+
+    void play(int steps) {
+        try {
+            for (int i = 0; i < steps; i++) {
+                step();
+                twins.apply(forEverySession(new Command.Status(timer)));
+                if (i % 4 == 0) {
+                    twins.compareCountsAndDeadLetters();
+                }
+            }
+        } catch (AssertionError e) {
+            throw new AssertionError(e.getMessage() + "\nafter\n" + String.join("\n", story), e);
+        }
+    }
+
+    /** Stops every timer, and polls once all has been remembered long enough. */
+    void end() {
+        twins.suspend(false);
+        twins.apply(forEverySession(new Command.Stop(timer, OptionalLong.empty())));
+        twins.clock.skip(Collections.max(List.of(timer.remember(), timer.keepFired())));
+        twins.poll(everyStage, List.of(), 0);
+    }
+
+    private void step() {
+        int kind = random.nextInt(20);
+        if (kind < 6) {
+            twins.apply(note(some(4, () -> new Twins.Call(oneOf(SESSIONS), some(2, this::command)))));
+        } else if (kind < 11) {
+            twins.clock.skip(note(ofSeconds(1 + random.nextInt(4))));
+        } else if (kind < 17 || twins.claims.isEmpty()) {
+            poll();
+        } else if (kind < 19) {
+            twins.renew(note(recentClaim()), note(random.nextBoolean()));
+        } else {
+            twins.suspend(note(random.nextInt(4) == 0));
+        }
+    }
+
+    private void poll() {
+        List<Settlement> settlements = twins.claims.isEmpty() || random.nextInt(3) == 0
+                ? List.of()
+                : some(3, this::recentClaim).stream()
+                        .distinct()
+                        .map(this::settlement)
+                        .toList();
+        boolean picky = timer.staged() && !timer.ordered() && timer.maxRate() == 0;
+        Set<String> stages =
+                picky && random.nextBoolean() ? Set.of(oneOf(timer.stages()).name()) : everyStage;
+        // Among several stages or leases that ran out, the stores may choose differently. Such a poll takes all or
+        // none.
+        int few = picky || twins.leases() > 1 ? 9 : 1;
+        twins.poll(note(stages), note(settlements), note(oneOf(List.of(0, few, 9))));
+    }
+
+    private Command<?> command() {
+        return switch (random.nextInt(12)) {
+            case 0, 1 -> new Command.Stop(timer, number());
+            case 2 -> new Command.Pause(timer);
+            case 3, 4 -> new Command.Resume(timer);
+            case 5 -> new Command.Replay(timer);
+            case 6 -> random.nextBoolean() ? new Command.Discard(timer) : new Command.Status(timer);
+            default -> start();
+        };
+    }
+
+    private Command<?> start() {
+        boolean absolute = random.nextInt(4) == 0;
+        long time = span() + (absolute ? Micros.of(twins.clock.instant().minusSeconds(1)) : 0);
+        byte[] payload =
+                rich && random.nextBoolean() ? "x".repeat(random.nextInt(5)).getBytes(UTF_8) : null;
+        return new Command.Start(
+                timer, time, absolute, random.nextBoolean(), random.nextInt(3) == 0, number(), payload);
+    }
+
+    private Settlement settlement(Claim claim) {
+        Lease lease = claim.lease();
+        TimerDefinition.Stage next = timer.stageAfter(claim.stage());
+        return switch (random.nextInt(8)) {
+            case 0 -> new Settlement.Finish(lease, false);
+            case 1 -> new Settlement.Defer(lease, span(), random.nextBoolean());
+            case 2 -> new Settlement.Retry(lease, span());
+            case 3 -> new Settlement.Bury(lease, "broken");
+            case 4 -> new Settlement.Release(lease, claim.fresh());
+            default ->
+                next == null ? new Settlement.Finish(lease, true) : new Settlement.Advance(lease, next.name(), span());
+        };
+    }
+
+    /** Numbers rise as the story goes on, but not in order. */
+    private OptionalLong number() {
+        return rich && random.nextInt(4) > 0
+                ? OptionalLong.of(story.size() / 4 + random.nextInt(8) - 8L)
+                : OptionalLong.empty();
+    }
+
+    private long span() {
+        return random.nextInt(4) * 1_000_000L;
+    }
+
+    private Claim recentClaim() {
+        return twins.claims.get(random.nextInt(Math.min(3, twins.claims.size())));
+    }
+
+    private static List<Twins.Call> forEverySession(Command<?> command) {
+        return SESSIONS.stream().map(id -> new Twins.Call(id, List.of(command))).toList();
+    }
+
+    private <T> List<T> some(int most, Supplier<T> draw) {
+        return Stream.generate(draw).limit(1 + random.nextInt(most)).toList();
+    }
+
+    private <T> T oneOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private <T> T note(T drawn) {
+        story.add(String.valueOf(drawn).replace(timer.toString(), timer.name()));
+        return drawn;
+    }
+}

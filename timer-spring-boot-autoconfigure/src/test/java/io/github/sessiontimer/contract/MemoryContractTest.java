@@ -1,0 +1,3 @@
+package io.github.sessiontimer.contract;
+
+class MemoryContractTest extends ContractSuite {}

@@ -1,0 +1,123 @@
+package io.github.sessiontimer.contract;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Both stores on one clock. Each step is made on both, and fails unless they answer alike. */
+final class Twins {
+
+    private static final Duration LEASE = ofSeconds(4);
+
+    final VirtualClock clock;
+    final TimerDefinition timer;
+
+    /** Every claim so far, the newest first, whether it is still held or not. */
+    final List<Claim> claims = new ArrayList<>();
+
+    private final TimerStore memory;
+    private final TimerStore redis;
+    private int polls;
+
+    Twins(String namespace, VirtualClock clock, TimerDefinition timer, TimerStore redis) {
+        this.clock = clock;
+        this.timer = timer;
+        this.memory = new MemoryTimerStore(namespace, clock);
+        this.redis = redis;
+    }
+
+    record Call(String session, List<Command<?>> commands) {}
+
+    /** Makes the calls without waiting for each, so that Redis gets them in batches. */
+    void apply(List<Call> calls) {
+        alike(
+                "results",
+                store -> Contract.joinAll(calls.stream()
+                        .map(call -> store.apply(call.session(), call.commands()))
+                        .toList()));
+    }
+
+    void poll(Set<String> stages, List<Settlement> settlements, int room) {
+        Poll poll = new Poll(timer, 0, stages, settlements, room, "t" + ++polls, LEASE);
+        Poll.Reply expected = memory.poll(poll).join();
+        Poll.Reply actual = pollRedis(poll);
+
+        assertThat(describe(actual)).as("claims").isEqualTo(describe(expected));
+        assertThat(actual.lost()).as("lost").isEqualTo(expected.lost());
+        assertThat(Set.copyOf(actual.buried())).as("buried").isEqualTo(Set.copyOf(expected.buried()));
+        if (stages.size() == timer.stages().size()) {
+            assertThat(actual.nextIn()).as("next poll").isEqualTo(expected.nextIn());
+        } else {
+            // Redis learns that a stage is not the caller's only when it falls due.
+            assertThat(actual.nextIn()).as("next poll").isLessThanOrEqualTo(expected.nextIn());
+        }
+        assertThat(actual.claims()).allMatch(claim -> claim.dueAt() <= actual.now());
+        claims.addAll(0, expected.claims());
+    }
+
+    /** Redis may stop short after a lease that it took back without a claim, and then says that more is due at once. */
+    private Poll.Reply pollRedis(Poll poll) {
+        Poll.Reply first = redis.poll(poll).join();
+        if (first.nextIn() > 0 || poll.room() == 0 || !first.claims().isEmpty()) {
+            return first;
+        }
+        Poll.Reply rest = pollRedis(new Poll(timer, 0, poll.stages(), List.of(), poll.room(), poll.token(), LEASE));
+        List<Poll.Burial> buried = new ArrayList<>(first.buried());
+        buried.addAll(rest.buried());
+        return new Poll.Reply(rest.now(), rest.nextIn(), rest.claims(), first.lost(), buried);
+    }
+
+    long leases() {
+        return memory.counts(timer).join().firing();
+    }
+
+    void renew(Claim claim, boolean beginning) {
+        alike(
+                "lost",
+                store -> store.renew(timer, 0, List.of(claim.lease()), LEASE, beginning)
+                        .join());
+    }
+
+    void suspend(boolean suspended) {
+        List.of(memory, redis)
+                .forEach(store -> store.suspend(timer, 0, suspended).join());
+    }
+
+    void compareCountsAndDeadLetters() {
+        alike("counts", store -> store.counts(timer).join());
+        alike(
+                "dead letters",
+                store -> store.deadLetters(timer, 0, 0, 50).join().stream()
+                        .map(letter -> List.of(
+                                letter.eventId(),
+                                letter.failedAt(),
+                                letter.attempts(),
+                                letter.error(),
+                                letter.payload().map(Arrays::toString)))
+                        .toList());
+    }
+
+    private void alike(String what, Function<TimerStore, Object> step) {
+        assertThat(step.apply(redis)).as(what).isEqualTo(step.apply(memory));
+    }
+
+    private static List<String> describe(Poll.Reply reply) {
+        return reply.claims().stream()
+                .map(claim -> claim.toString().replaceFirst("payload=.*", Arrays.toString(claim.payload())))
+                .sorted()
+                .toList();
+    }
+}
