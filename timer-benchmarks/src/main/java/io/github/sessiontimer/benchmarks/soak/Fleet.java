@@ -49,7 +49,7 @@ final class Fleet implements AutoCloseable {
         for (int place = 0; place < dose.instances(); place++) {
             places.add(launch(place));
         }
-        awaitReady();
+        await("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
         places.forEach(instance -> instance.process.send(Instance.LOAD_ON));
     }
 
@@ -94,22 +94,19 @@ final class Fleet implements AutoCloseable {
 
     /** Ends the load, and waits until nothing has happened for longer than any timer or lease could still take. */
     void drain() {
-        awaitReady();
         places.forEach(instance -> instance.process.send(Instance.LOAD_OFF));
         long quiet = Instance.LONGEST_TIMEOUT.plus(Instance.LEASE).toNanos();
-        await(
-                "the last timers are delivered",
-                () -> places.stream().allMatch(instance -> instance.isReady() && instance.idleNanos() > quiet));
+        await("the last timers are delivered", () -> {
+            List<InstanceProcess> ready =
+                    places.stream().filter(InstanceProcess::isReady).toList();
+            return !ready.isEmpty() && ready.stream().allMatch(instance -> instance.idleNanos() > quiet);
+        });
     }
 
     @Override
     public void close() {
         launched.forEach(instance -> instance.process.close());
         proxies.values().forEach(FaultProxy::close);
-    }
-
-    private void awaitReady() {
-        await("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
     }
 
     private InstanceProcess launch(int place) {

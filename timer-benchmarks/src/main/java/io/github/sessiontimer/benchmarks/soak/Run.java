@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.awaitility.core.ConditionTimeoutException;
 import org.springframework.util.FileSystemUtils;
 
 /** One scenario that has been run and checked. */
@@ -56,7 +57,7 @@ record Run(Scenario scenario, Verdict verdict, List<Recovery> recoveries, String
                 scenario.faults(),
                 dose.seed() * 31 + scenario.topology().label.hashCode());
         nemesis.awaitCalm();
-        for (int n = 1; n <= dose.faults(); n++) {
+        for (int n = 1; n <= dose.faults() && !scenario.faults().isEmpty(); n++) {
             Fault fault = nemesis.strike();
             journal.fault(fault);
             System.err.printf(
@@ -70,6 +71,10 @@ record Run(Scenario scenario, Verdict verdict, List<Recovery> recoveries, String
                     fleet.timers());
         }
         fleet.awaitTimers(dose.timers());
-        fleet.drain();
+        try {
+    fleet.drain();
+} catch (ConditionTimeoutException e) {
+    System.err.println("Delivery has not come to an end. The timers that are still waiting count as lost.");
+}
     }
 }

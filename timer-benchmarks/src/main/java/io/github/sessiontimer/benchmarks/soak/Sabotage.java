@@ -17,11 +17,10 @@ enum Sabotage {
             "if e.state == 'firing' then",
             "if e.state == 'firing' then return redis.call('ZREM', key, member) elseif false then"),
     RENEWAL(
-            "Leases are not extended",
+            "The lease of a first attempt is not extended",
             Finding.UNEXPLAINED_REPEAT,
             "renew.lua",
-            "redis.call('ZADD', t.leases, leaseEnds, id)",
-            ""),
+            "redis.call('ZADD', t.leases, leaseEnds, id)", "if e.attempt > 1 then redis.call('ZADD', t.leases, leaseEnds, id) end"),
     TOKEN(
             "An acknowledgement's token is not checked",
             Finding.LOST,

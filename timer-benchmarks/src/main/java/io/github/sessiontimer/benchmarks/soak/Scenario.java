@@ -30,7 +30,9 @@ record Scenario(
     }
 
     static Scenario sabotaged(Sabotage sabotage) {
-        return new Scenario(sabotage.label, Topology.STANDALONE, RedisServer.DURABLE, 0, List.of(Kind.KILL), sabotage);
+        // The other bugs show without any fault.
+        List<Kind> faults = sabotage == Sabotage.LEASE ? List.of(Kind.KILL) : List.of();
+        return new Scenario(sabotage.label, Topology.STANDALONE, RedisServer.DURABLE, 0, faults, sabotage);
     }
 
     /** Weaker settings, each next to the one that prevents its loss. */

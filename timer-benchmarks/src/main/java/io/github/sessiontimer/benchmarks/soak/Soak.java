@@ -137,7 +137,7 @@ public final class Soak implements Callable<Integer> {
     }
 
     private int sabotage(List<Sabotage> bugs) throws IOException, InterruptedException {
-        Dose dose = briefDose(2);
+        Dose dose = briefDose();
         List<Run> runs = run("break", bugs.stream().map(Scenario::sabotaged).toList(), dose);
         publish("break", Report.sabotage(runs), runs, dose);
         boolean caught = runs.stream()
@@ -148,14 +148,14 @@ public final class Soak implements Callable<Integer> {
     }
 
     private int measureDurability() throws IOException, InterruptedException {
-        Dose dose = briefDose(3);
+        Dose dose = briefDose();
         List<Run> runs = run("durability", Scenario.durabilities(), dose);
         publish("durability", Report.durability(runs), runs, dose);
         return 0;
     }
 
-    private Dose briefDose(int faultCount) {
-        return new Dose(0, faultCount, Objects.requireNonNullElse(rate, 1000), instances, seed);
+    private Dose briefDose() {
+        return new Dose(10_000, 3, Objects.requireNonNullElse(rate, 1000), instances, seed);
     }
 
     private long share(long total) {
