@@ -72,9 +72,9 @@ record Run(Scenario scenario, Verdict verdict, List<Recovery> recoveries, String
         }
         fleet.awaitTimers(dose.timers());
         try {
-    fleet.drain();
-} catch (ConditionTimeoutException e) {
-    System.err.println("Delivery has not come to an end. The timers that are still waiting count as lost.");
-}
+            fleet.drain();
+        } catch (ConditionTimeoutException e) {
+            System.err.println("Delivery has not come to an end. The timers that are still waiting count as lost.");
+        }
     }
 }

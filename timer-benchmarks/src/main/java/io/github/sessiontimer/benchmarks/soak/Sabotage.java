@@ -20,7 +20,8 @@ enum Sabotage {
             "The lease of a first attempt is not extended",
             Finding.UNEXPLAINED_REPEAT,
             "renew.lua",
-            "redis.call('ZADD', t.leases, leaseEnds, id)", "if e.attempt > 1 then redis.call('ZADD', t.leases, leaseEnds, id) end"),
+            "redis.call('ZADD', t.leases, leaseEnds, id)",
+            "if e.attempt > 1 then redis.call('ZADD', t.leases, leaseEnds, id) end"),
     TOKEN(
             "An acknowledgement's token is not checked",
             Finding.LOST,
