@@ -30,6 +30,9 @@ need_jq() { need jq jq jq with_apt jq; }
 need_prometheus() { need prometheus prometheus prometheus unpack_from_apt prometheus prometheus; }
 need_redis() { need redis-server redis-server redis redis_from_apt; }
 
+# For the test of a wrong clock, which preloads a library and is skipped where that cannot be done, except in CI.
+need_faketime() { [ "$(uname)" != Linux ] || have faketime || with_apt faketime || [ -z "${CI:-}" ] || missing faketime; }
+
 # conda-forge has no promtool. Newer releases of Debian have it in a package of its own.
 need_promtool() {
   found promtool && return

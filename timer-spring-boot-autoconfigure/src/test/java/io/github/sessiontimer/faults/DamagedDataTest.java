@@ -11,6 +11,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.testing.RedisServer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -72,6 +73,19 @@ class DamagedDataTest {
 
             assertThat(admin.replay("default", corrupt)).isTrue();
             service.awaitTimeout(corrupt);
+        }
+    }
+
+    @Test
+    void aDeadlineOfMinusInfinityIsDueAndHoldsUpNoOther() {
+        try (Service service = Service.on(redis).with("lease=10m")) {
+            service.startWithoutListener().timers().start("chat", Duration.ZERO);
+            redis.admin().zadd(service.key("default:due"), Double.NEGATIVE_INFINITY, "ancient");
+
+            service.start();
+
+            service.awaitTimeout("chat");
+            assertThat(service.awaitTimeout("ancient").dueAt()).isEqualTo(Instant.EPOCH);
         }
     }
 

@@ -80,6 +80,19 @@ class SentinelTest {
     }
 
     @Test
+    void aManualFailoverLosesNothingIfAllReplicasMustConfirm() {
+        try (RedisSentinel redis = RedisSentinel.start();
+                Service service = Service.on(redis).with("min-replicas=2", "command-timeout=2s", "lease=2s");
+                Traffic traffic = new Traffic(service, service.start())) {
+            redis.failOver();
+            redis.awaitHealthy();
+
+            traffic.awaitProgress();
+            traffic.assertPromisesKept();
+        }
+    }
+
+    @Test
     void timersGoOnWhileNoSentinelAnswers() {
         try (RedisSentinel redis = RedisSentinel.start();
                 Service service = Service.on(redis)) {

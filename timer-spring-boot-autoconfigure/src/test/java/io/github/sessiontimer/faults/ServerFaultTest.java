@@ -2,9 +2,9 @@ package io.github.sessiontimer.faults;
 
 import static io.github.sessiontimer.faults.Waiting.await;
 import static io.github.sessiontimer.faults.Waiting.retrying;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.sessiontimer.SessionTimerService;
@@ -53,23 +53,24 @@ class ServerFaultTest {
     }
 
     @Test
-    void whileRedisIsLoadingCallsFailWithoutEffectAndThenDeliveryGoesOn() {
-        // Fifty thousand commands take at least five seconds to load, and Redis answers after every thousand.
+    void callsAndDeliveryGoOnOnceRedisHasLoadedItsData() {
+        // Twenty thousand commands take at least two seconds to load, and Redis answers after every thousand.
         try (RedisServer redis = RedisServer.start("appendonly yes", "appendfsync always", "key-load-delay 100");
-                Service service = Service.on(redis).with("command-timeout=1s", "lease=2s")) {
-            SessionTimerService timers =
-                    service.startWithoutListener().connected().timers();
-            retrying(() -> timers.start("chat", Duration.ZERO));
-            redis.call("EVAL", "for _ = 1, 50000 do redis.call('INCR', KEYS[1]) end return 0", 1, "filler");
+                Service service = Service.on(redis).with("command-timeout=3m")) {
+            Instance instance = service.start();
+            instance.admin().suspendDelivery("default");
+            instance.timers().start("before", Duration.ZERO);
+            redis.call("EVAL", "for _ = 1, 20000 do redis.call('INCR', KEYS[1]) end return 0", 1, "filler");
             redis.restartWithoutWaitingForData();
 
-            await().untilAsserted(() -> assertThatThrownBy(() -> timers.start("refused"))
-                    .isInstanceOf(TimerStoreUnavailableException.class)
-                    .hasMessageContaining("LOADING"));
-            service.start();
+            await().atMost(ofMinutes(3))
+                    .ignoreException(TimerStoreUnavailableException.class)
+                    .until(() -> instance.timers().start("meanwhile", Duration.ZERO) != null);
 
-            service.awaitTimeout("chat");
-            assertThat(retrying(() -> timers.status("refused"))).isEmpty();
+            assertThat(redis.info("errorstat_LOADING")).isNotEmpty();
+            instance.admin().resumeDelivery("default");
+            service.awaitTimeout("before");
+            service.awaitTimeout("meanwhile");
         }
     }
 

@@ -97,6 +97,11 @@ local function takePlain()
   local found =
     redis.call('ZRANGE', t.due, '-inf', digits(now), 'BYSCORE', 'LIMIT', 0, math.min(room, budget), 'WITHSCORES')
   if #found == 0 then return end
+  -- A score below zero, such as a -inf set by hand, would not fit the record.
+  for i = 2, #found, 2 do
+    if tonumber(found[i]) >= 0 then break end
+    found[i] = '0'
+  end
   local ids = {}
   for i = 1, #found / 2 do ids[i] = found[2 * i - 1] end
   local records = redis.call('HMGET', t.records, unpack(ids))

@@ -107,7 +107,8 @@ local buried = {} -- The dead letters that this script made by its own decision:
 
 -- Makes a dead letter of a timer whose record cannot be used. Its payload stays.
 local function quarantine(t, id, reason)
-  local e = { state = 'dead', at = now, error = reason, due = tonumber(redis.call('ZSCORE', t.due, id)) or now }
+  local e = { state = 'dead', at = now, error = reason, due = tonumber(redis.call('ZSCORE', t.due, id)) }
+  if not inRange(e.due) then e.due = now end
   local payload = redis.call('HGET', t.payloads, id)
   e.size = payload and #payload or nil
   redis.call('HSET', t.records, id, cmsgpack.pack(e))
@@ -131,7 +132,7 @@ local function load(t, id)
     e = decode(raw) or quarantine(t, id, corruption(raw))
   else
     local score = redis.call('ZSCORE', t.due, id)
-    e = score and { state = 'pending', due = tonumber(score) } or { state = 'ended' }
+    e = score and { state = 'pending', due = math.max(0, tonumber(score)) } or { state = 'ended' }
   end
   local key, member = place(t, id, e)
   local was = { key = key, member = member, record = raw, payload = e.size, reserve = e.successor and e.successor.size }
