@@ -13,9 +13,6 @@
   <description>Tests over HTTP of a host with Actuator; not published</description>
 
   <properties>
-    <!-- -Dhost-boot.version=4.2.0 changes the host alone, and the library stays as it is compiled for release. -->
-    <host-boot.version>${spring-boot-3.version}</host-boot.version>
-    <spring-boot.version>${host-boot.version}</spring-boot.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

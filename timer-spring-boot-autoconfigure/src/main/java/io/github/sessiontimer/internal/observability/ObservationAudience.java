@@ -5,7 +5,7 @@ import io.micrometer.observation.ObservationHandler.CompositeObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.ObservationRegistry.ObservationConfig;
 import java.lang.reflect.Method;
-import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -13,8 +13,8 @@ import org.springframework.util.ClassUtils;
  * Tells whether a registry has a handler that does more than record meters.
  *
  * <p>Actuator always adds a meter handler, which looks up a timer and a long task timer for every observation. That
- * costs about as much as the rest of a delivery, to measure what {@code session.timer.handler} already does. Micrometer
- * has no public way to list handlers; if the private one goes away, every delivery is observed.
+ * costs several times as much as all the timers' own meters, to measure what {@code session.timer.handler} already
+ * does. Micrometer has no public way to list handlers; if the private one goes away, every delivery is observed.
  */
 final class ObservationAudience {
 
@@ -23,7 +23,7 @@ final class ObservationAudience {
             ObservationAudience.class.getClassLoader());
 
     /** The registry's own list, so a handler that is added later counts too. */
-    private final @Nullable Collection<?> handlers;
+    private final @Nullable List<?> handlers;
 
     ObservationAudience(ObservationRegistry registry) {
         this.handlers = handlersOf(registry.observationConfig());
@@ -33,8 +33,10 @@ final class ObservationAudience {
         return handlers == null || !onlyMeters(handlers);
     }
 
-    private static boolean onlyMeters(Collection<?> handlers) {
-        for (Object handler : handlers) {
+    private static boolean onlyMeters(List<?> handlers) {
+        // By index, as an iterator would be garbage on every delivery. Handlers are never removed.
+        for (int i = 0; i < handlers.size(); i++) {
+            Object handler = handlers.get(i);
             boolean meters = handler instanceof CompositeObservationHandler group
                     ? onlyMeters(group.getHandlers())
                     : HAS_METERS && handler instanceof MeterObservationHandler;
@@ -45,11 +47,11 @@ final class ObservationAudience {
         return true;
     }
 
-    private static @Nullable Collection<?> handlersOf(ObservationConfig config) {
+    private static @Nullable List<?> handlersOf(ObservationConfig config) {
         try {
             Method getter = ObservationConfig.class.getDeclaredMethod("getObservationHandlers");
             getter.setAccessible(true);
-            return (Collection<?>) getter.invoke(config);
+            return (List<?>) getter.invoke(config);
         } catch (ReflectiveOperationException | RuntimeException e) {
             return null;
         }
