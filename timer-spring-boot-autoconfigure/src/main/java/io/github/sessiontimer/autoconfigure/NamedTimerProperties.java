@@ -11,12 +11,55 @@ public class NamedTimerProperties extends TimerProperties {
     /** Steps that fire one after the other, in place of a single timeout. */
     private List<Stage> stages = new ArrayList<>();
 
+    /** Key of an existing sorted set of session ids and deadlines, whose entries this timer takes over. */
+    private @Nullable String adoptFrom;
+
+    private final KeyExpiry keyExpiry = new KeyExpiry();
+
     public List<Stage> getStages() {
         return stages;
     }
 
     public void setStages(List<Stage> stages) {
         this.stages = stages;
+    }
+
+    public @Nullable String getAdoptFrom() {
+        return adoptFrom;
+    }
+
+    public void setAdoptFrom(@Nullable String adoptFrom) {
+        this.adoptFrom = adoptFrom;
+    }
+
+    public KeyExpiry getKeyExpiry() {
+        return keyExpiry;
+    }
+
+    /** Expired keys as timeouts of this timer. */
+    public static class KeyExpiry {
+
+        /** Prefix of the keys whose expiry is a timeout. The rest of the key is the session id. */
+        private @Nullable String prefix;
+
+        /** Whether to add the flags that are missing to notify-keyspace-events, with CONFIG SET. */
+        private boolean configureRedis;
+
+        public @Nullable String getPrefix() {
+            return prefix;
+        }
+
+        public void setPrefix(@Nullable String prefix) {
+            this.prefix = prefix;
+        }
+
+        public boolean isConfigureRedis() {
+            return configureRedis;
+        }
+
+        public void setConfigureRedis(boolean configureRedis) {
+            this.configureRedis = configureRedis;
+        }
     }
 
     /** One step of a timer. */

@@ -4,7 +4,6 @@ import io.github.sessiontimer.SessionTimerConnectionFactory;
 import io.github.sessiontimer.internal.spring.Settings;
 import io.github.sessiontimer.internal.spring.SetupException;
 import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.redis.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.RedisStoreSettings;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
@@ -12,6 +11,7 @@ import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -25,10 +25,16 @@ class RedisStoreConfiguration {
     private static final int CLUSTER_SHARDS = 16;
 
     @Bean
+    Migrations sessionTimerMigrations(ApplicationContext context) {
+        return new Migrations(context);
+    }
+
+    @Bean
     RedisStoreSource sessionTimerRedisStoreSource(
             @SessionTimerConnectionFactory ObjectProvider<RedisConnectionFactory> marked,
-            ObjectProvider<RedisConnectionFactory> any) {
-        return settings -> open(endpointOf(choose(marked, any)), settings);
+            ObjectProvider<RedisConnectionFactory> any,
+            Migrations migrations) {
+        return settings -> migrations.attachTo(open(endpointOf(choose(marked, any)), settings), settings);
     }
 
     private static RedisConnectionFactory choose(
@@ -65,7 +71,7 @@ class RedisStoreConfiguration {
                         + " marked @Bean(defaultCandidate = false) and @SessionTimerConnectionFactory.");
     }
 
-    private static TimerStore open(RedisEndpoint endpoint, Settings settings) {
+    private static RedisTimerStore open(RedisEndpoint endpoint, Settings settings) {
         int shards = settings.shards().orElse(endpoint.cluster() ? CLUSTER_SHARDS : 1);
         for (TimerDefinition timer : settings.timers()) {
             if (timer.ordered() && shards > 1) {

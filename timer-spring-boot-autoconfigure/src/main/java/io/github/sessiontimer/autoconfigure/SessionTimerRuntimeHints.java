@@ -14,6 +14,8 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/*.lua");
+        hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/*.lua");
+        hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/*.lua");
         BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class)
                 .registerHints(hints);
         for (ProtectedGetters getter : ProtectedGetters.values()) {

@@ -29,6 +29,7 @@ final class SettingsReader {
                     "poll-interval", "is out of range", "Use at most 1m: it bounds the delay when a wake-up is lost.");
         }
         List<TimerDefinition> timers = new ArrayList<>();
+        MigrationReader migrations = new MigrationReader();
         for (Section section : written.timers()) {
             TimerDefinition timer = TimerReader.read(section, workers);
             if (timer.ordered() && shards != null && shards > 1) {
@@ -38,6 +39,7 @@ final class SettingsReader {
                         "Set session-timer.shards to 1, or give the ordered timer a service and namespace of its own.");
             }
             timers.add(timer);
+            migrations.read(section, timer, properties.getStore());
         }
         timers.sort(Comparator.comparing(TimerDefinition::name));
 
@@ -54,7 +56,9 @@ final class SettingsReader {
                 root.positive("command-timeout", properties.getCommandTimeout()),
                 properties.getShutdownTimeout(),
                 root.inRange("min-replicas", properties.getMinReplicas(), 0, Integer.MAX_VALUE),
-                List.copyOf(timers));
+                List.copyOf(timers),
+                migrations.adoptions(),
+                migrations.keyExpiries());
     }
 
     private static String namespace(

@@ -76,7 +76,9 @@ class SettingsReaderTest {
                         ofSeconds(2),
                         ofSeconds(20),
                         0,
-                        List.of(timer)));
+                        List.of(timer),
+                        List.of(),
+                        List.of()));
     }
 
     @Test

@@ -1,7 +1,10 @@
 package io.github.sessiontimer.internal.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses input that is past a limit, before anything is written. */
@@ -26,6 +29,15 @@ public final class Limits {
         if (bytes > MAX_SESSION_ID_BYTES) {
             throw badSessionId("has " + bytes + " bytes");
         }
+    }
+
+    /** Reads a session id that another program has written. Returns null if it is not 1 to 512 bytes of UTF-8. */
+    public static @Nullable String sessionIdOf(byte[] bytes) {
+        if (bytes.length == 0 || bytes.length > MAX_SESSION_ID_BYTES) {
+            return null;
+        }
+        String text = new String(bytes, UTF_8);
+        return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : null;
     }
 
     private static IllegalArgumentException badSessionId(String flaw) {

@@ -22,7 +22,15 @@ public record Settings(
         Duration commandTimeout,
         Duration shutdownTimeout,
         int minReplicas,
-        List<TimerDefinition> timers) {
+        List<TimerDefinition> timers,
+        List<Adoption> adoptions,
+        List<KeyExpiry> keyExpiries) {
+
+    /** A timer with {@code adopt-from}. */
+    public record Adoption(TimerDefinition timer, String key) {}
+
+    /** A timer with {@code key-expiry}. */
+    public record KeyExpiry(TimerDefinition timer, String prefix, boolean configureRedis) {}
 
     /** Throws an {@link IllegalArgumentException} that lists the declared timers if this is none of them. */
     public TimerDefinition timer(String name) {

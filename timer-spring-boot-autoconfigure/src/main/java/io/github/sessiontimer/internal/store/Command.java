@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -57,4 +58,23 @@ public sealed interface Command<R> {
     record Discard(TimerDefinition timer) implements Command<Boolean> {}
 
     record Status(TimerDefinition timer) implements Command<Optional<TimerStatus>> {}
+
+    /**
+     * Takes in a change that was made outside the store, once, however many instances report it: ends the session's
+     * timer, and starts a new one if there is a start. Only the store on Redis has an outside.
+     *
+     * @param source names a series of changes. The shard keeps the highest position that it has taken in from each, for
+     *     {@link #REMEMBERED}, and answers false to one that is no higher.
+     * @param position above 0
+     * @param after a position that must have been taken in already, or 0; the call fails otherwise
+     */
+    record Import(
+            TimerDefinition timer,
+            String source,
+            long position,
+            long after,
+            @Nullable Start start) implements Command<Boolean> {
+
+        public static final Duration REMEMBERED = Duration.ofMinutes(10);
+    }
 }

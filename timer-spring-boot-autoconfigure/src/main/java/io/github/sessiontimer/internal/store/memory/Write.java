@@ -46,6 +46,8 @@ final class Write {
             return replay();
         } else if (command instanceof Command.Discard) {
             return discard();
+        } else if (command instanceof Command.Import) {
+            throw new IllegalArgumentException("The store in memory has no outside to import from.");
         }
         return status();
     }

@@ -9,6 +9,7 @@ import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode.NodeFlag;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -64,6 +65,20 @@ final class ClusterTopology implements Topology {
             throw cause instanceof TimerStoreUnavailableException
                     ? new TimerStoreUnavailableException(String.valueOf(cause.getMessage()), false, cause)
                     : cause;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Map<Node, Integer>> primaries() {
+        return refresh(null).handle((done, failure) -> {
+            Map<Node, Integer> found = new HashMap<>();
+            for (int slot = 0; slot < primaries.length(); slot++) {
+                Node primary = primaries.get(slot);
+                if (primary != null) {
+                    found.putIfAbsent(primary, slot);
+                }
+            }
+            return found;
         });
     }
 

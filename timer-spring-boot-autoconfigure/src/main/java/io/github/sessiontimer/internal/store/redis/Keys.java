@@ -42,6 +42,15 @@ final class Keys {
         return prefix + "hints";
     }
 
+    /** Names a key of the namespace that belongs to no shard. The search takes about a millisecond. */
+    String inSlot(int slot, String name) {
+        for (int tag = 0; ; tag++) {
+            if (SlotHash.getSlot(Integer.toString(tag)) == slot) {
+                return prefix + "{" + tag + "}:" + name;
+            }
+        }
+    }
+
     int shardOf(byte[] sessionId) {
         if (shards == 1) {
             return 0;

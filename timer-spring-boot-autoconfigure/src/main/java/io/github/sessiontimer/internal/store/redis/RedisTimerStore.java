@@ -43,6 +43,7 @@ public final class RedisTimerStore implements TimerStore {
     private final EvictionCheck evictionCheck = new EvictionCheck();
     private final RightsCheck rightsCheck;
     private final HintSubscription hints;
+    private final RedisAccess access;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -61,6 +62,7 @@ public final class RedisTimerStore implements TimerStore {
         this.hints = new HintSubscription(connector, scheduler, this::anyPrimary, keys.channel());
 
         ScriptRunner runner = new ScriptRunner(topology, scheduler, outages, settings);
+        this.access = new RedisAccess(endpoint, settings, keys, connector, topology, runner);
         Preparation.Checks checks = new Preparation.Checks(keys, settings);
         Backlog backlog = new Backlog();
         for (int i = 0; i < settings.shards(); i++) {
@@ -91,6 +93,10 @@ public final class RedisTimerStore implements TimerStore {
                 throw Failures.ofCommand(e);
             }
         }
+    }
+
+    public RedisAccess access() {
+        return access;
     }
 
     @Override

@@ -7,9 +7,9 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A list that a script returned, read by position. */
-record Reply(List<?> values) {
+public record Reply(List<?> values) {
 
-    int size() {
+    public int size() {
         return values.size();
     }
 
@@ -17,7 +17,7 @@ record Reply(List<?> values) {
         return values.get(index);
     }
 
-    long number(int index) {
+    public long number(int index) {
         return (Long) values.get(index);
     }
 
@@ -38,7 +38,7 @@ record Reply(List<?> values) {
         return score;
     }
 
-    String text(int index) {
+    public String text(int index) {
         return new String((byte[]) values.get(index), UTF_8);
     }
 
@@ -54,7 +54,11 @@ record Reply(List<?> values) {
         return values.get(index) instanceof byte[] bytes ? bytes : null;
     }
 
-    Reply list(int index) {
+    public byte[] bytes(int index) {
+        return (byte[]) values.get(index);
+    }
+
+    public Reply list(int index) {
         return new Reply((List<?>) values.get(index));
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A Lua script, joined from its files. */
-final class Script {
+public final class Script {
 
     static final Script PREPARE = new Script("prepare");
     static final Script WRITE = new Script("prelude", "write");
@@ -25,7 +25,12 @@ final class Script {
     private final String digest;
 
     Script(String... files) {
-        this.source = Stream.of(files).map(Script::read).collect(Collectors.joining("\n"));
+        this(Script.class, files);
+    }
+
+    /** Reads the files from the package of this class. */
+    public Script(Class<?> owner, String... files) {
+        this.source = Stream.of(files).map(file -> read(owner, file)).collect(Collectors.joining("\n"));
         this.digest = Base16.digest(source.getBytes(UTF_8));
     }
 
@@ -37,8 +42,8 @@ final class Script {
         return digest;
     }
 
-    private static String read(String file) {
-        try (InputStream in = Script.class.getResourceAsStream(file + ".lua")) {
+    private static String read(Class<?> owner, String file) {
+        try (InputStream in = owner.getResourceAsStream(file + ".lua")) {
             return new String(
                     Objects.requireNonNull(in, file + ".lua is missing").readAllBytes(), UTF_8);
         } catch (IOException e) {

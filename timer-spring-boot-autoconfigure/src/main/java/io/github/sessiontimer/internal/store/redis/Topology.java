@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.redis;
 import io.github.sessiontimer.SessionTimerException;
 import io.lettuce.core.RedisURI;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -11,6 +12,11 @@ import java.util.function.Function;
 interface Topology {
 
     CompletableFuture<Node> primaryOf(int slot);
+
+    /** Returns each primary with one of its slots, or none if they have never been found. */
+    default CompletableFuture<Map<Node, Integer>> primaries() {
+        return primaryOf(0).handle((node, failure) -> failure == null ? Map.of(node, 0) : Map.of());
+    }
 
     /** Returns the server that a {@code MOVED} or {@code ASK} from another one points to. */
     default Node redirect(Node from, int slot, String address, boolean permanent) {

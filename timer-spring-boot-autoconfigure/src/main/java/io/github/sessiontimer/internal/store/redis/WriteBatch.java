@@ -85,7 +85,8 @@ record WriteBatch(List<Call> calls) {
                     commands.add(command);
                     timers.putIfAbsent(command.timer().name(), command.timer());
                     writes |= !(command instanceof Command.Status);
-                    starts |= command instanceof Command.Start;
+                    starts |= command instanceof Command.Start
+                            || (command instanceof Command.Import change && change.start() != null);
                 }
             }
         }
@@ -126,7 +127,9 @@ record WriteBatch(List<Call> calls) {
 
     private static void describe(Command<?> command, Json json, List<byte[]> arguments) {
         if (command instanceof Command.Start start) {
-            describeStart(start, json, arguments);
+            describeStart(start, json.put("op", "start"), arguments);
+        } else if (command instanceof Command.Import change) {
+            describeImport(change, json, arguments);
         } else if (command instanceof Command.Stop stop) {
             json.put("op", "stop");
             stop.sequence().ifPresent(number -> json.put("sequence", Sequences.encode(number)));
@@ -135,10 +138,20 @@ record WriteBatch(List<Call> calls) {
         }
     }
 
+    private static void describeImport(Command.Import change, Json json, List<byte[]> arguments) {
+        json.put("op", "import")
+                .put("source", change.source())
+                .put("position", change.position())
+                .put("after", change.after())
+                .put("remembered", Micros.of(Command.Import.REMEMBERED));
+        if (change.start() != null) {
+            describeStart(change.start(), json, arguments);
+        }
+    }
+
     private static void describeStart(Command.Start start, Json json, List<byte[]> arguments) {
         TimerDefinition timer = start.timer();
-        json.put("op", "start")
-                .put("time", start.time())
+        json.put("time", start.time())
                 .flag("absolute", start.absolute())
                 .flag("restart", start.restart())
                 .flag("keepsTimeout", start.keepsTimeout());

@@ -146,6 +146,23 @@ function transitions.discard(t, id)
   return 1
 end
 
+-- A source's mark is filed like the record of an ended timer, under a name that no session has, and swept like one.
+function transitions.import(t, id, c)
+  local mark = '\255' .. c.source
+  local reached = tonumber(redis.call('HGET', t.records, mark)) or 0
+  if c.position <= reached then return 0 end
+  if c.after > reached then return 'An earlier change from the same source has not been taken in yet.' end
+  transitions.stop(t, id, c)
+  if c.time then
+    local new = firstStage(c, now)
+    if c.absolute then new.due = c.time end -- It stands even if it has passed, or lies beyond the lifetime.
+    arm(t, id, new, load(t, id))
+  end
+  redis.call('ZADD', t.ended, digits(now + c.remembered), mark)
+  redis.call('HSET', t.records, mark, digits(c.position))
+  return 1
+end
+
 -- Returns state, stage, deadline, remaining time and attempt, or 0 if there is no timer.
 function transitions.status(t, id)
   local e = load(t, id)
@@ -161,7 +178,7 @@ function transitions.status(t, id)
   return { string.upper(state), e.stage or '', due, remaining, e.attempt or 0 }
 end
 
-local function refusal(c) return (c.op == 'start' and full) or checkTypes(c.t) end
+local function refusal(c) return (c.time and full) or checkTypes(c.t) end
 
 local function apply(c, id)
   local t = c.t

@@ -1,0 +1,193 @@
+package io.github.sessiontimer.internal.adoption;
+
+import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.adoption.OldSet.Intent;
+import io.github.sessiontimer.internal.adoption.OldSet.Sighting;
+import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+
+/**
+ * The store on Redis, for an application in which some timers have {@code adopt-from}. Whatever concerns one of those
+ * goes through its {@link Mirror}, in up to three steps that each have the command timeout. The rest passes through.
+ */
+public final class AdoptingStore implements TimerStore {
+
+    private final TimerStore store;
+    private final Map<String, Mirror> mirrors = new HashMap<>();
+    private final List<Sweep> sweeps = new ArrayList<>();
+    private final SessionOrder order;
+
+    public AdoptingStore(RedisTimerStore store, Settings settings) {
+        this.store = store;
+        this.order = new SessionOrder(settings.commandTimeout());
+        for (Settings.Adoption adoption : settings.adoptions()) {
+            OldSet oldSet = new OldSet(store.access(), adoption);
+            Mirror mirror = new Mirror(adoption.timer(), oldSet, store);
+            mirrors.put(adoption.timer().name(), mirror);
+            sweeps.add(new Sweep(adoption, oldSet, mirror));
+        }
+    }
+
+    /** Fails start-up for an old set that Redis will not let this application use. */
+    public void verify() {
+        sweeps.forEach(Sweep::verify);
+    }
+
+    public void startSweeping() {
+        sweeps.forEach(Sweep::start);
+    }
+
+    public void stopSweeping() {
+        sweeps.forEach(Sweep::stop);
+    }
+
+    /** An old instance's stop tells nobody, so each delivery asks for it at the last moment. */
+    public TimeoutHandler unlessStopped(TimeoutHandler handler) {
+        return timeout -> {
+            if (!mirrors.containsKey(timeout.timer().name()) || timeout.isCurrent()) {
+                handler.handle(timeout);
+            }
+        };
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
+        Map<Mirror, Intent> intents = new LinkedHashMap<>();
+        for (Command<?> command : commands) {
+            Mirror mirror = mirrors.get(command.timer().name());
+            if (mirror != null) {
+                intents.merge(mirror, intentOf(command), (one, other) -> one.compareTo(other) > 0 ? one : other);
+            }
+        }
+        if (intents.isEmpty() && !order.isBusy(sessionId)) {
+            return store.apply(sessionId, commands);
+        }
+        return order.next(sessionId, () -> {
+            Map<Mirror, CompletableFuture<Sighting>> opened = new LinkedHashMap<>();
+            intents.forEach((mirror, intent) -> opened.put(mirror, mirror.open(sessionId, intent)));
+            return all(opened.values().stream())
+                    .exceptionally(AdoptingStore::beforeTheCall)
+                    .thenCompose(open -> applyAndClose(sessionId, commands, opened));
+        });
+    }
+
+    private static Intent intentOf(Command<?> command) {
+        if (command instanceof Command.Start) {
+            return Intent.START;
+        }
+        if (command instanceof Command.Stop) {
+            return Intent.STOP;
+        }
+        return command instanceof Command.Status ? Intent.READ : Intent.WRITE;
+    }
+
+    /** Whatever became of a look, the caller's own commands have not been sent. */
+    private static Void beforeTheCall(Throwable failure) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+        if (cause instanceof TimerStoreUnavailableException) {
+            throw new TimerStoreUnavailableException(
+                    "The call has had no effect, as the set in adopt-from could not be consulted first. That attempt"
+                            + " ended with: " + cause.getMessage(),
+                    false,
+                    cause);
+        }
+        throw new CompletionException(cause);
+    }
+
+    private CompletableFuture<List<Object>> applyAndClose(
+            String sessionId, List<? extends Command<?>> commands, Map<Mirror, CompletableFuture<Sighting>> opened) {
+        List<Command<?>> withStatus = new ArrayList<>(commands);
+        opened.keySet().forEach(mirror -> withStatus.add(mirror.status));
+        return store.apply(sessionId, withStatus).thenCompose(results -> {
+            var statuses = results.listIterator(commands.size());
+            List<CompletableFuture<?>> closed = new ArrayList<>();
+            opened.forEach((mirror, seen) ->
+                    closed.add(mirror.close(sessionId, seen.join(), mirror.status.cast(statuses.next()))));
+            // The call has taken effect. If a marker could not be settled, the sweep will do it.
+            return all(closed.stream()).handle((done, failure) -> results.subList(0, commands.size()));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Poll.Reply> poll(Poll poll) {
+        Mirror mirror = mirrors.get(poll.timer().name());
+        if (mirror == null) {
+            return store.poll(poll);
+        }
+        return store.poll(poll)
+                .thenCompose(reply -> all(poll.settlements().stream()
+                                .filter(ending ->
+                                        !(ending instanceof Settlement.Retry || ending instanceof Settlement.Release))
+                                .map(ending -> mirror.align(ending.lease().sessionId(), "")))
+                        .handle((done, failure) -> reply));
+    }
+
+    /** Leases are extended even while the old set cannot be read, but then nothing is vouched for. */
+    @Override
+    public CompletableFuture<Set<Lease>> renew(
+            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
+        Mirror mirror = mirrors.get(timer.name());
+        if (mirror == null) {
+            return store.renew(timer, shard, leases, extension, beginning);
+        }
+        CompletableFuture<Void> opened = all(leases.stream().map(lease -> mirror.open(lease.sessionId(), Intent.READ)));
+        return opened.handle((done, failure) -> true)
+                .thenCompose(tried -> store.renew(timer, shard, leases, extension, beginning))
+                .thenCombine(opened, (lost, done) -> lost);
+    }
+
+    private static CompletableFuture<Void> all(Stream<? extends CompletableFuture<?>> calls) {
+        return CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new));
+    }
+
+    @Override
+    public int shards() {
+        return store.shards();
+    }
+
+    @Override
+    public CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard) {
+        return store.counts(timer, shard);
+    }
+
+    @Override
+    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
+        return store.deadLetters(timer, shard, offset, limit);
+    }
+
+    @Override
+    public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
+        return store.suspend(timer, shard, suspended);
+    }
+
+    @Override
+    public void listen(HintListener listener) {
+        store.listen(listener);
+    }
+
+    @Override
+    public void close() {
+        stopSweeping();
+        store.close();
+    }
+}

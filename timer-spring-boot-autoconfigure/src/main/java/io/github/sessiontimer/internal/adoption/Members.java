@@ -1,0 +1,85 @@
+package io.github.sessiontimer.internal.adoption;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.internal.spring.Limits;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** The two ways in which an old set spells a session id: as it is, or as a JSON string. */
+final class Members {
+
+    /** What JSON escapes with one letter, and those letters. It may also escape a slash, but need not. */
+    private static final String ESCAPED = "\"\\\b\f\n\r\t/";
+
+    private static final String LETTERS = "\"\\bfnrt/";
+
+    private Members() {}
+
+    /** Returns the empty string for an id that is itself in quotes, as that is how another id is spelt. */
+    static String plain(String sessionId) {
+        return isQuoted(sessionId) ? "" : sessionId;
+    }
+
+    /** Spells the id as Jackson does. */
+    static String quoted(String sessionId) {
+        StringBuilder json = new StringBuilder("\"");
+        for (int i = 0; i < sessionId.length(); i++) {
+            char c = sessionId.charAt(i);
+            int escape = c == '/' ? -1 : ESCAPED.indexOf(c);
+            if (escape >= 0) {
+                json.append('\\').append(LETTERS.charAt(escape));
+            } else if (c < ' ') {
+                json.append("\\u%04X".formatted((int) c));
+            } else {
+                json.append(c);
+            }
+        }
+        return json.append('"').toString();
+    }
+
+    /** Returns null for a member that has a {@link #flawOf flaw}. */
+    static @Nullable String sessionIdOf(byte[] member) {
+        String text = new String(member, UTF_8);
+        if (!isQuoted(text)) {
+            return Limits.sessionIdOf(member);
+        }
+        String id = Arrays.equals(text.getBytes(UTF_8), member) ? unquoted(text) : null;
+        return id != null && id.equals(Limits.sessionIdOf(id.getBytes(UTF_8))) ? id : null;
+    }
+
+    /** Says why a member has no session id. */
+    static Flaw flawOf(byte[] member) {
+        if (member.length > 1 && member[0] == (byte) 0xAC && member[1] == (byte) 0xED) {
+            return Flaw.JAVA_SERIALIZED;
+        }
+        String text = new String(member, UTF_8);
+        return isQuoted(text) && unquoted(text) == null ? Flaw.BROKEN_QUOTES : Flaw.NO_SESSION_ID;
+    }
+
+    private static boolean isQuoted(String text) {
+        return text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
+    }
+
+    private static @Nullable String unquoted(String json) {
+        StringBuilder text = new StringBuilder();
+        int end = json.length() - 1;
+        for (int i = 1; i < end; i++) {
+            char c = json.charAt(i);
+            if (c != '\\' && c != '"' && c >= ' ') {
+                text.append(c);
+            } else if (c != '\\' || ++i == end) {
+                return null;
+            } else if (LETTERS.indexOf(json.charAt(i)) >= 0) {
+                text.append(ESCAPED.charAt(LETTERS.indexOf(json.charAt(i))));
+            } else if (i + 4 < end && json.substring(i, i + 5).matches("u\\p{XDigit}{4}")) {
+                text.append((char) HexFormat.fromHexDigits(json, i + 1, i + 5));
+                i += 4;
+            } else {
+                return null;
+            }
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,78 @@
+package io.github.sessiontimer.internal.keyexpiry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.redis.RedisAccess;
+import io.github.sessiontimer.internal.store.redis.Reply;
+import io.github.sessiontimer.internal.store.redis.Script;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.context.ApplicationEventPublisher;
+
+/** The time up to which one timer's expiries have been heard by some instance, and the gaps in that. See heartbeat.lua. */
+final class Watermark {
+
+    private static final Log log = LogFactory.getLog(KeyExpiries.class);
+
+    private static final Script HEARTBEAT = new Script(Watermark.class, "heartbeat");
+    private static final long RETRY_PAUSE = TimeUnit.SECONDS.toNanos(3);
+
+    private final RedisAccess redis;
+    private final String timer;
+    private final List<String> key;
+    private final ApplicationEventPublisher events;
+    private final Executor reporter;
+    private final String instance = UUID.randomUUID().toString();
+
+    /** Stands in for the stored one after Redis has lost its data, so that such a restart is a gap too. */
+    private long known;
+
+    private CompletableFuture<?> report = CompletableFuture.completedFuture(null);
+    private volatile long reported;
+    private volatile long nextReportAt = System.nanoTime();
+
+    Watermark(RedisAccess redis, String timer, ApplicationEventPublisher events, Executor reporter) {
+        this.redis = redis;
+        this.timer = timer;
+        this.key = List.of(redis.keyIn(0, timer + ":heard"));
+        this.events = events;
+        this.reporter = reporter;
+    }
+
+    /** Says what this instance has stored, and has a gap reported if there is one. Blocks, and returns Redis's time. */
+    long beat(long from, long to, boolean leaving) {
+        long acknowledged = reported;
+        List<byte[]> arguments = Stream.of(leaving ? "" : instance, from, to, known, acknowledged)
+                .map(argument -> argument.toString().getBytes(UTF_8))
+                .toList();
+        Reply reply = redis.run(HEARTBEAT, key, arguments).join();
+        known = reply.number(1);
+        long gapFrom = reply.number(2);
+        long gapTo = reply.number(3);
+        if (gapTo > 0 && report.isDone() && reported == acknowledged && System.nanoTime() - nextReportAt >= 0) {
+            report = CompletableFuture.runAsync(() -> report(gapFrom, gapTo), reporter);
+        }
+        return reply.number(0);
+    }
+
+    private void report(long from, long to) {
+        KeyExpiryGapEvent gap = new KeyExpiryGapEvent(events, timer, Micros.toInstant(from), Micros.toInstant(to));
+        log.warn("Keys that expired from %s to %s may have caused no timeout of the timer '%s', as nobody heard them."
+                .formatted(gap.from(), gap.to(), timer));
+        try {
+            events.publishEvent(gap);
+            reported = to;
+        } catch (RuntimeException | Error e) {
+            nextReportAt = System.nanoTime() + RETRY_PAUSE;
+            log.error("A listener failed, and is told again: " + gap, e);
+        }
+    }
+}
