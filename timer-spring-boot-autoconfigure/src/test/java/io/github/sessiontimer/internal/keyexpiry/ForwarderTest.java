@@ -1,0 +1,130 @@
+package io.github.sessiontimer.internal.keyexpiry;
+
+import static io.github.sessiontimer.migration.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import io.github.sessiontimer.migration.Instance;
+import io.github.sessiontimer.migration.Instance.Events;
+import io.github.sessiontimer.testing.RedisServer;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ForwarderTest {
+
+    private static final RedisServer server = RedisServer.start();
+    private static final Instance instance = new Instance(server, new Events(), "deliver=false");
+
+    private final SessionTimer timer = instance.timer("default");
+    private final TimerDefinition definition = instance.bean(Settings.class).timer("default");
+    private final RedisTimerStore store = instance.bean(RedisTimerStore.class);
+    private final Command.Start start =
+            new Command.Start(definition, 0, false, false, false, OptionalLong.empty(), null);
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+
+    @AfterEach
+    void cleanUp() {
+        threads.shutdownNow();
+        server.admin().flushall();
+    }
+
+    @AfterAll
+    static void stop() {
+        instance.close();
+        server.close();
+    }
+
+    private void hear(Forwarder forwarder, Span span, int expiries) {
+        for (int i = 0; i < expiries; i++) {
+            forwarder.offer(start, span.beacon + ++span.count, span);
+        }
+    }
+
+    private static CompletableFuture<?> stored(Forwarder forwarder) {
+        CompletableFuture<Boolean> stored = new CompletableFuture<>();
+        forwarder.whenStored(() -> stored.complete(true));
+        return stored;
+    }
+
+    @Test
+    void whatDoesNotFitIsALossThatAnotherInstanceCanStillMakeGood() {
+        Forwarder small = new Forwarder(store, 1200);
+        Span span = new Span("a", System.nanoTime());
+        hear(small, span, 50);
+        threads.execute(small);
+        stored(small).join();
+        hear(small, span, 5);
+        stored(small).join();
+        assertThat(timer.count()).isEqualTo(10);
+        assertThat(small.takeLoss()).isTrue();
+
+        timer.stop("a1");
+        Forwarder other = new Forwarder(store);
+        threads.execute(other);
+        hear(other, new Span("a", System.nanoTime()), 55);
+        stored(other).join();
+        assertThat(timer.count()).isEqualTo(54);
+        assertThat(other.takeLoss()).isFalse();
+    }
+
+    @Test
+    void whatTheStoreMayHaveForgottenIsALossAndNoRepeat() {
+        Forwarder forwarder = new Forwarder(store);
+        threads.execute(forwarder);
+        hear(forwarder, new Span("a", System.nanoTime() - Duration.ofMinutes(6).toNanos()), 3);
+        stored(forwarder).join();
+        assertThat(timer.count()).isZero();
+        assertThat(forwarder.takeLoss()).isTrue();
+    }
+
+    @Test
+    void expiriesWaitWhileRedisIsFull() {
+        Forwarder forwarder = new Forwarder(store);
+        threads.execute(forwarder);
+        server.admin().configSet("maxmemory", "1");
+        hear(forwarder, new Span("a", System.nanoTime()), 300);
+        CompletableFuture<?> stored = stored(forwarder);
+        eventually(
+                () -> assertThat(server.admin().info("commandstats")).containsPattern("hsetnx.*rejected_calls=[1-9]"));
+        assertThat(stored).isNotDone();
+
+        server.admin().configSet("maxmemory", "0");
+        stored.join();
+        assertThat(timer.count()).isEqualTo(300);
+        assertThat(forwarder.takeLoss()).isFalse();
+    }
+
+    @Test
+    void anExpiryCannotOvertakeOneThatFailed() {
+        assertThatException()
+                .isThrownBy(() -> store.apply("2", new Command.Import(definition, "a", 2, 1, start))
+                        .join())
+                .withMessageContaining("An earlier change");
+        assertThat(store.apply("1", new Command.Import(definition, "a", 1, 0, start))
+                        .join())
+                .isTrue();
+    }
+
+    @Test
+    void marksAreSweptWhenTheirTimeIsUp() {
+        store.apply("1", new Command.Import(definition, "a", 1, 0, null)).join();
+        String ended = server.admin().keys("*:default:ended").get(0);
+        String records = server.admin().keys("*:default:records").get(0);
+        assertThat(server.admin().hlen(records)).isEqualTo(2);
+
+        server.call("EVAL", "return redis.call('ZADD', KEYS[1], 1, redis.call('ZRANGE', KEYS[1], 0, 0)[1])", 1, ended);
+
+        eventually(() -> assertThat(server.admin().hkeys(records)).containsExactly(""));
+    }
+}

@@ -1,0 +1,118 @@
+package io.github.sessiontimer.migration;
+
+import static io.github.sessiontimer.migration.KeyExpiryTest.NOTIFYING;
+import static io.github.sessiontimer.migration.KeyExpiryTest.ORDERS;
+import static io.github.sessiontimer.migration.KeyExpiryTest.expire;
+import static io.github.sessiontimer.migration.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.migration.Instance.Events;
+import io.github.sessiontimer.testing.FaultProxy;
+import io.github.sessiontimer.testing.RedisCluster;
+import io.github.sessiontimer.testing.RedisServer;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+@SuppressWarnings("try") // An instance works by being there.
+class KeyExpiryGapTest {
+
+    private final Events events = new Events();
+
+    /** Waits until all up to now is known to be heard or in a gap, and every gap has been reported. */
+    private static void awaitAccounted(RedisServer server) {
+        long now = Micros.of(Instant.now());
+        RedisCommands<String, String> redis = server.admin();
+        eventually(() -> {
+            assertThat(redis.keys("*:order:heard")).hasSize(1);
+            Map<String, String> watermark =
+                    redis.hgetall(redis.keys("*:order:heard").get(0));
+            assertThat(Long.parseLong(watermark.get("heard"))).isGreaterThan(now);
+            assertThat(watermark).doesNotContainKey("gap-to");
+        });
+    }
+
+    @Test
+    void aRestartOfAllInstancesIsOneGapAroundTheMissedKeyToldAgainIfItsListenerFails() {
+        events.gapHandler = gap -> {
+            if (events.gaps.size() == 1) {
+                throw new IllegalStateException("down");
+            }
+        };
+        try (RedisServer server = RedisServer.start(NOTIFYING)) {
+            Instance before = new Instance(server, events, ORDERS);
+            Instant listening = Instant.now();
+            before.close();
+            Instant missed = Instant.now();
+            expire(server.admin(), "order:missed");
+
+            try (Instance one = new Instance(server, events, ORDERS)) {
+                try (Instance two = new Instance(server, events, ORDERS)) {
+                    awaitAccounted(server);
+                }
+
+                assertThat(events.gaps).hasSize(2).allSatisfy(gap -> {
+                    assertThat(gap.timer()).isEqualTo("order");
+                    assertThat(gap.from()).isBetween(listening, missed);
+                    assertThat(gap.to()).isAfter(missed);
+                });
+                assertThat(events.gaps.stream().map(KeyExpiryGapEvent::to).distinct())
+                        .hasSize(1);
+                assertThat(events.timeouts).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void thereIsNoGapWhileAnyInstanceListens() {
+        try (RedisServer server = RedisServer.start(NOTIFYING);
+                FaultProxy proxy = FaultProxy.to(server)) {
+            Instance leaving = new Instance(server, events, ORDERS);
+            try (Instance flaky = new Instance(proxy.uri(), events, ORDERS)) {
+                leaving.close();
+                expire(server.admin(), "order:1");
+                try (Instance steady = new Instance(server, events, ORDERS)) {
+                    awaitAccounted(server);
+                    proxy.resetSubscriptions();
+                    expire(server.admin(), "order:2");
+                    awaitAccounted(server);
+                    eventually(() -> assertThat(events.sessions()).containsExactly("1", "2"));
+                }
+            }
+            assertThat(events.gaps).isEmpty();
+        }
+    }
+
+    @Test
+    void aRedisThatComesBackEmptyAndWithoutTheSettingIsAGapAndIsSetUpAgain() {
+        try (RedisServer server = RedisServer.start();
+                Instance instance =
+                        new Instance(server, events, ORDERS, "timers.order.key-expiry.configure-redis=true")) {
+            awaitAccounted(server);
+            server.kill();
+            Instant down = Instant.now();
+            server.restart();
+
+            eventually(() -> assertThat(events.gaps).hasSize(1));
+            assertThat(down)
+                    .isBetween(events.gaps.peek().from(), events.gaps.peek().to());
+            expire(server.admin(), "order:1");
+            eventually(() -> assertThat(events.sessions()).containsExactly("1"));
+        }
+    }
+
+    @Test
+    void onAClusterItFollowsAFailoverAndReportsTheTimeThatTook() {
+        try (RedisCluster cluster = RedisCluster.start(1, NOTIFYING);
+                Instance instance = new Instance(cluster, events, ORDERS)) {
+            RedisServer successor = cluster.failOver(cluster.ownerOf(RedisCluster.slotOf("order:1")));
+
+            eventually(() -> assertThat(events.gaps).isNotEmpty());
+            expire(successor.admin(), "order:1");
+            eventually(() -> assertThat(events.sessions()).containsExactly("1"));
+        }
+    }
+}
