@@ -150,7 +150,8 @@ class NetworkFaultTest {
             Trap trap = proxy.holdRequest("\"suspended\"");
             failureOf(() -> instance.admin().suspendDelivery("default"));
 
-            await().ignoreExceptions().untilAsserted(() -> instance.admin().resumeDelivery("default"));
+            service.with("spring.data.redis.port=" + redis.port(), "command-timeout=20s");
+            service.start().admin().resumeDelivery("default");
             trap.release();
 
             assertThat(redis.admin().hget(service.key("meta"), "default:suspended"))
