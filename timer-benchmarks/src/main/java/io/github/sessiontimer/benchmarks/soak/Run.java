@@ -7,6 +7,7 @@ import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import io.github.sessiontimer.benchmarks.soak.history.History;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
 import io.github.sessiontimer.benchmarks.soak.instance.Instance;
+import io.github.sessiontimer.testing.RedisSentinel;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.RedisTopology;
 import java.io.IOException;
@@ -32,9 +33,7 @@ record Run(Scenario scenario, Verdict verdict, List<Recovery> recoveries, String
             try {
                 soak(scenario, dose, redis, fleet, journal);
             } finally {
-                for (RedisServer server : redis.servers()) {
-                    Files.writeString(directory.resolve("redis-" + server.port() + ".log"), server.log());
-                }
+                keepLogs(redis, directory);
             }
         }
         History history = History.read(directory);
@@ -43,6 +42,17 @@ record Run(Scenario scenario, Verdict verdict, List<Recovery> recoveries, String
 
     int faults() {
         return recoveries.size();
+    }
+
+    private static void keepLogs(RedisTopology redis, Path directory) throws IOException {
+        for (RedisServer server : redis.servers()) {
+            Files.writeString(directory.resolve("redis-" + server.port() + ".log"), server.log());
+        }
+        if (redis instanceof RedisSentinel group) {
+            for (RedisServer sentinel : group.sentinels()) {
+                Files.writeString(directory.resolve("sentinel-" + sentinel.port() + ".log"), sentinel.log());
+            }
+        }
     }
 
     private static void soak(Scenario scenario, Dose dose, RedisTopology redis, Fleet fleet, Journal journal)

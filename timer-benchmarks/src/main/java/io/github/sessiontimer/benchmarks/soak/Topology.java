@@ -23,9 +23,17 @@ enum Topology {
     RedisTopology start(List<String> config) {
         return switch (this) {
             case STANDALONE -> RedisServer.start(config);
-            case SENTINEL -> RedisSentinel.start(config);
+            case SENTINEL -> patient(RedisSentinel.start(config));
             case CLUSTER -> RedisCluster.start(2, config);
         };
+    }
+
+    /** Sentinels that allow only a second of silence replace a primary that is well, and such a split loses writes. */
+    private static RedisSentinel patient(RedisSentinel group) {
+        group.sentinels()
+                .forEach(sentinel ->
+                        sentinel.call("SENTINEL", "SET", RedisSentinel.PRIMARY_NAME, "down-after-milliseconds", 3000));
+        return group;
     }
 
     int shards() {
