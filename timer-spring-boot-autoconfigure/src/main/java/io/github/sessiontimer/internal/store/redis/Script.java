@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 public final class Script {
 
     static final Script PREPARE = new Script("prepare");
-    static final Script WRITE = new Script("prelude", "write");
-    static final Script POLL = new Script("prelude", "settle", "claim");
-    static final Script RENEW = new Script("prelude", "renew");
-    static final Script COUNT = new Script("prelude", "count");
-    static final Script DEAD_LETTERS = new Script("prelude", "dead-letters");
+    static final Script WRITE = new Script("prelude", "batch", "record", "write");
+    static final Script POLL = new Script("prelude", "record", "settle", "claim");
+    static final Script RENEW = new Script("prelude", "record", "renew");
+    static final Script COUNT = new Script("prelude", "record", "count");
+    static final Script DEAD_LETTERS = new Script("prelude", "record", "dead-letters");
     static final Script SUSPEND = new Script("prelude", "suspend");
 
     private final String source;

@@ -22,12 +22,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Calls that leave together: how they are put to write.lua, and how its reply is read. */
+/** Calls that leave together: how they are put to batch.lua, and how its reply is read. */
 record WriteBatch(List<Call> calls) {
 
     private static final int MAX_BYTES = 1 << 20;
 
-    // By the codes that write.lua returns.
+    // By the codes that batch.lua declares.
     private static final List<List<Object>> START_RESULTS =
             each(StartResult.STARTED, StartResult.ALREADY_RUNNING, StartResult.RESTARTED, StartResult.STALE);
     private static final List<List<Object>> STOP_RESULTS =
