@@ -105,6 +105,22 @@ class KeyExpiryGapTest {
     }
 
     @Test
+    void aSubscriptionThatHasGoneSilentIsReplacedAndIsAGap() {
+        try (RedisServer server = RedisServer.start(NOTIFYING);
+                FaultProxy proxy = FaultProxy.to(server);
+                Instance instance = new Instance(proxy.uri(), events, ORDERS, "command-timeout=1s")) {
+            awaitAccounted(server);
+            proxy.silenceSubscriptions();
+            Instant silent = Instant.now();
+
+            eventually(() ->
+                    assertThat(events.gaps).anySatisfy(gap -> assertThat(silent).isBetween(gap.from(), gap.to())));
+            expire(server.admin(), "order:1");
+            eventually(() -> assertThat(events.sessions()).containsExactly("1"));
+        }
+    }
+
+    @Test
     void onAClusterItFollowsAFailoverAndReportsTheTimeThatTook() {
         try (RedisCluster cluster = RedisCluster.start(1, NOTIFYING);
                 Instance instance = new Instance(cluster, events, ORDERS)) {

@@ -93,7 +93,9 @@ public final class Primary {
         }
 
         public void close() {
-            var unused = connection.closeAsync();
+            if (connection.isOpen()) {
+                var unused = connection.closeAsync();
+            }
         }
     }
 }
