@@ -20,6 +20,9 @@ import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
 class ForwarderTest {
 
@@ -89,14 +92,14 @@ class ForwarderTest {
     }
 
     @Test
-    void expiriesWaitWhileRedisIsFull() {
+    @ExtendWith(OutputCaptureExtension.class)
+    void expiriesWaitWhileRedisIsFull(CapturedOutput log) {
         Forwarder forwarder = new Forwarder(store);
         threads.execute(forwarder);
         server.admin().configSet("maxmemory", "1");
         hear(forwarder, new Span("a", System.nanoTime()), 300);
         CompletableFuture<?> stored = stored(forwarder);
-        eventually(
-                () -> assertThat(server.admin().info("commandstats")).containsPattern("hsetnx.*rejected_calls=[1-9]"));
+        eventually(() -> assertThat(log.getAll()).contains("cannot be stored as timeouts now", "OOM"));
         assertThat(stored).isNotDone();
 
         server.admin().configSet("maxmemory", "0");
