@@ -76,13 +76,12 @@ final class CallbackPool implements AutoCloseable {
         checkLater(head);
     }
 
+    /** A callback that is still blocked after a second keeps its daemon thread, and holds up no shutdown. */
     @Override
     public void close() {
         pool.shutdown();
         try {
-            if (!pool.awaitTermination(1, SECONDS)) {
-                pool.shutdownNow().forEach(Runnable::run);
-            }
+            pool.awaitTermination(1, SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
