@@ -7,7 +7,7 @@ import java.util.concurrent.CompletionStage;
 /**
  * The calls of {@link SessionTimer} without blocking. Calls for one session take effect in the order in which they
  * were made. Bad input is thrown at once; every other failure completes the stage. Callbacks never run on the
- * threads that talk to Redis.
+ * threads that talk to Redis. Each one that blocks takes a thread, so give blocking work an executor of your own.
  */
 public interface AsyncSessionTimer {
 

@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Completes the stages of asynchronous calls, and so runs the application's callbacks.
  *
  * <p>Two threads serve callbacks that return at once. One that blocks may be waiting for a stage further back in the
- * queue, so the pool grows for as long as the queue stands still. An idle pool has no threads.
+ * queue, so the pool grows for as long as the queue stands still. It grows slowly once it is large, but has no limit,
+ * which would turn such callbacks into a deadlock. An idle pool has no threads.
  */
 final class CallbackPool implements AutoCloseable {
 
     private static final int USUAL_THREADS = 2;
+    private static final int MANY_THREADS = 256;
     private static final long STALL_MILLIS = 10;
     private static final long IDLE_SECONDS = 10;
 
@@ -71,7 +73,7 @@ final class CallbackPool implements AutoCloseable {
         }
         if (head == earlierHead) {
             int threads = pool.getPoolSize();
-            pool.setCorePoolSize(threads + Math.max(USUAL_THREADS, threads / 4));
+            pool.setCorePoolSize(threads + (threads < MANY_THREADS ? Math.max(USUAL_THREADS, threads / 4) : 1));
         }
         checkLater(head);
     }
