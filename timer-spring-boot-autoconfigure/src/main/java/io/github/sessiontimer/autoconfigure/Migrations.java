@@ -3,6 +3,7 @@ package io.github.sessiontimer.autoconfigure;
 import io.github.sessiontimer.internal.adoption.AdoptingStore;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
 import io.github.sessiontimer.internal.keyexpiry.KeyExpiries;
+import io.github.sessiontimer.internal.spring.Delivery;
 import io.github.sessiontimer.internal.spring.HandlerDecorator;
 import io.github.sessiontimer.internal.spring.Settings;
 import io.github.sessiontimer.internal.store.TimerStore;
@@ -66,7 +67,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
         }
         // Last, as old instances cannot fire what has been adopted, and a start-up that fails should leave them all.
         if (adopting != null) {
-            adopting.startSweeping();
+            adopting.startSweeping(context.getBean(Delivery.class)::claims);
         }
         running = true;
     }

@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -322,6 +323,46 @@ class AdoptionTest {
 
         assertThat(timer.status("a")).isPresent();
         assertThat(oldStop("a")).as("the marker is back").isTrue();
+        assertThat(timer.status("a")).isEmpty();
+    }
+
+    @Test
+    void anOldStopForTheEmptyIdHidesNoOtherStop() {
+        startWithoutSweep();
+        timer.start("a");
+
+        oldStop("");
+        oldStop("a");
+
+        assertThat(timer.status("a")).isEmpty();
+    }
+
+    @Test
+    void anInstanceThatDoesNotClaimTheTimerLeavesTheEntriesToTheOldPoller() {
+        oldStart("a", later);
+        start("deliver=false");
+
+        Awaitility.await()
+                .during(Duration.ofMillis(500))
+                .atMost(Duration.ofMinutes(1))
+                .failFast(() -> timer.count() > 0)
+                .until(() -> redis.zscore(OLD, "a") == (double) later.toEpochMilli());
+    }
+
+    @Test
+    void aFullRedisRefusesStartsButStopsWhatIsStillInTheOldSet() {
+        startWithoutSweep();
+        timer.start("warm-up");
+        oldStart("a", later);
+
+        redis.configSet("maxmemory", "1");
+        try {
+            assertThatException().isThrownBy(() -> timer.start("b"));
+            assertThat(timer.stop("a")).isEqualTo(StopResult.STOPPED);
+        } finally {
+            redis.configSet("maxmemory", "0");
+        }
+        assertThat(redis.zscore(OLD, "a")).isNull();
         assertThat(timer.status("a")).isEmpty();
     }
 

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -41,7 +42,7 @@ public final class AdoptingStore implements TimerStore {
         this.store = store;
         this.order = new SessionOrder(settings.commandTimeout());
         for (Settings.Adoption adoption : settings.adoptions()) {
-            OldSet oldSet = new OldSet(store.access(), adoption);
+            OldSet oldSet = new OldSet(store.access(), adoption, settings.commandTimeout());
             Mirror mirror = new Mirror(adoption.timer(), oldSet, store);
             mirrors.put(adoption.timer().name(), mirror);
             sweeps.add(new Sweep(adoption, oldSet, mirror));
@@ -53,8 +54,8 @@ public final class AdoptingStore implements TimerStore {
         sweeps.forEach(Sweep::verify);
     }
 
-    public void startSweeping() {
-        sweeps.forEach(Sweep::start);
+    public void startSweeping(Predicate<TimerDefinition> claimed) {
+        sweeps.forEach(sweep -> sweep.start(claimed));
     }
 
     public void stopSweeping() {
@@ -82,13 +83,22 @@ public final class AdoptingStore implements TimerStore {
         if (intents.isEmpty() && !order.isBusy(sessionId)) {
             return store.apply(sessionId, commands);
         }
-        return order.next(sessionId, () -> {
+        return order.next(sessionId, payloadBytes(commands), () -> {
             Map<Mirror, CompletableFuture<Sighting>> opened = new LinkedHashMap<>();
             intents.forEach((mirror, intent) -> opened.put(mirror, mirror.open(sessionId, intent)));
             return all(opened.values().stream())
                     .exceptionally(AdoptingStore::beforeTheCall)
                     .thenCompose(open -> applyAndClose(sessionId, commands, opened));
         });
+    }
+
+    private static long payloadBytes(List<? extends Command<?>> commands) {
+        long bytes = 0;
+        for (Command<?> command : commands) {
+            byte[] payload = command instanceof Command.Start start ? start.payload() : null;
+            bytes += payload == null ? 0 : payload.length;
+        }
+        return bytes;
     }
 
     private static Intent intentOf(Command<?> command) {
@@ -142,7 +152,7 @@ public final class AdoptingStore implements TimerStore {
                         .handle((done, failure) -> reply));
     }
 
-    /** Leases are extended even while the old set cannot be read, but then nothing is vouched for. */
+    /** Leases are extended at once, however slow the old set is. Only an answer from after the look vouches for them. */
     @Override
     public CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
@@ -150,10 +160,11 @@ public final class AdoptingStore implements TimerStore {
         if (mirror == null) {
             return store.renew(timer, shard, leases, extension, beginning);
         }
-        CompletableFuture<Void> opened = all(leases.stream().map(lease -> mirror.open(lease.sessionId(), Intent.READ)));
-        return opened.handle((done, failure) -> true)
-                .thenCompose(tried -> store.renew(timer, shard, leases, extension, beginning))
-                .thenCombine(opened, (lost, done) -> lost);
+        return store.renew(timer, shard, leases, extension, false)
+                .thenCombine(
+                        all(leases.stream().map(lease -> mirror.open(lease.sessionId(), Intent.READ))),
+                        (lost, opened) -> true)
+                .thenCompose(looked -> store.renew(timer, shard, leases, extension, beginning));
     }
 
     private static CompletableFuture<Void> all(Stream<? extends CompletableFuture<?>> calls) {

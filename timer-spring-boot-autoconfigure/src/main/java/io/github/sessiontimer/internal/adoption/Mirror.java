@@ -89,7 +89,7 @@ final class Mirror {
         Command.Start start = seen.deadline() == 0
                 ? null
                 : new Command.Start(timer, seen.deadline(), true, false, false, OptionalLong.empty(), null);
-        return new Command.Import(timer, "adopted " + sessionId, seen.change(), 0, start);
+        return new Command.Import(timer, "adopted " + sessionId, seen.change(), 0, start, true);
     }
 
     private CompletableFuture<?> close(String sessionId, Sighting seen, Optional<TimerStatus> found, int rounds) {

@@ -2,10 +2,13 @@ package io.github.sessiontimer.internal.adoption;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.spring.Settings.Adoption;
+import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
 import io.github.sessiontimer.internal.store.redis.Reply;
 import io.github.sessiontimer.internal.store.redis.Script;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -25,6 +28,9 @@ final class OldSet {
     private static final int MAX_STEPS = 64;
     static final int PAGE = 250;
 
+    /** The look's answer, the import and the start itself may each take a command timeout. */
+    private static final int TIMEOUTS_OF_A_START = 3;
+
     /** What the caller of a look is about to do in the store, from the least to the most that it asks of the set. */
     enum Intent {
         READ,
@@ -39,12 +45,14 @@ final class OldSet {
      * @param version 0 if the ledger has no entry
      * @param change the position of a start or stop by the old side that the store may not have yet, or 0
      * @param deadline that start's, or 0 for a stop
+     * @param hold what keeps the markers in place until the caller's own start has reached the store, or 0
      */
     record Sighting(
             long version,
             long change,
             long deadline,
-            @Nullable Flaw flaw) {}
+            @Nullable Flaw flaw,
+            long hold) {}
 
     /** A member of the old set that is no marker. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -53,33 +61,38 @@ final class OldSet {
     /** One page of the old set's entries, and one of the sessions whose markers may disagree with the store. */
     record Survey(List<Entry> entries, String cursor, List<String> doubtful) {}
 
-    private record Step(List<byte[]> arguments, CompletableFuture<Reply> reply) {}
+    private record Step(List<byte[]> arguments, long queuedAt, CompletableFuture<Reply> reply) {}
 
     private final RedisAccess redis;
     private final List<String> keys;
+    private final Duration commandTimeout;
     private final Deque<Step> waiting = new ArrayDeque<>();
     private boolean busy;
 
-    OldSet(RedisAccess redis, Adoption adoption) {
+    OldSet(RedisAccess redis, Adoption adoption, Duration commandTimeout) {
         String ledger =
                 redis.keyIn(RedisAccess.slotOf(adoption.key()), adoption.timer().name() + ":adopted:" + adoption.key());
         this.redis = redis;
         this.keys = List.of(adoption.key(), ledger);
+        this.commandTimeout = commandTimeout;
     }
 
     /** {@code found} is a spelling that has been seen in the set, or the empty string. */
     CompletableFuture<Sighting> look(String sessionId, String found, Intent intent) {
-        return step("look", sessionId, found, intent.name().toLowerCase(Locale.ROOT), "")
+        long holdFor = Micros.of(commandTimeout.multipliedBy(TIMEOUTS_OF_A_START));
+        return step("look", sessionId, found, intent.name().toLowerCase(Locale.ROOT), holdFor, "")
                 .thenApply(reply -> new Sighting(
                         reply.number(0),
                         reply.number(1),
                         reply.number(2),
-                        reply.text(3).isEmpty() ? null : Flaw.valueOf(reply.text(3))));
+                        reply.text(3).isEmpty() ? null : Flaw.valueOf(reply.text(3)),
+                        reply.number(4)));
     }
 
     /** Returns false if another call came in between, so that the markers may still disagree with the store. */
     CompletableFuture<Boolean> settle(String sessionId, Sighting seen, long deadline) {
-        return step("settle", sessionId, "", seen.version(), deadline).thenApply(reply -> reply.number(0) == 0);
+        return step("settle", sessionId, "", seen.version(), deadline, seen.hold())
+                .thenApply(reply -> reply.number(0) == 0);
     }
 
     /** Takes no step, and so only finds out whether Redis would refuse one. */
@@ -101,9 +114,11 @@ final class OldSet {
         });
     }
 
-    private CompletableFuture<Reply> step(String name, String id, String found, Object first, Object second) {
+    private CompletableFuture<Reply> step(
+            String name, String id, String found, Object first, Object second, Object third) {
         Step step = new Step(
-                encode(name, id, Members.plain(id), Members.quoted(id), found, first, second),
+                encode(name, id, Members.plain(id), Members.quoted(id), found, first, second, third),
+                System.nanoTime(),
                 new CompletableFuture<>());
         boolean drive;
         synchronized (this) {
@@ -125,7 +140,9 @@ final class OldSet {
                 batch.stream().flatMap(step -> step.arguments().stream()).toList();
         var unused = redis.write(STEPS, keys, arguments).whenComplete((reply, failure) -> {
             if (failure == null) {
+                List<Step> expired = takeExpired();
                 send(take(MAX_STEPS));
+                expired.forEach(step -> step.reply().completeExceptionally(tooLate()));
                 for (int i = 0; i < batch.size(); i++) {
                     batch.get(i).reply().complete(reply.list(i));
                 }
@@ -144,6 +161,20 @@ final class OldSet {
         }
         busy = !batch.isEmpty();
         return batch;
+    }
+
+    private synchronized List<Step> takeExpired() {
+        List<Step> expired = new ArrayList<>();
+        long now = System.nanoTime();
+        while (!waiting.isEmpty() && now - waiting.getFirst().queuedAt() >= commandTimeout.toNanos()) {
+            expired.add(waiting.removeFirst());
+        }
+        return expired;
+    }
+
+    private static TimerStoreUnavailableException tooLate() {
+        return new TimerStoreUnavailableException(
+                "The calls ahead of it took longer than session-timer.command-timeout.", false, null);
     }
 
     private synchronized List<Step> giveUp() {

@@ -5,17 +5,18 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
 /** Runs one session's calls one after the other. They take several steps each, and could otherwise overtake. */
 final class SessionOrder {
 
     private static final int MAX_CALLS = 100_000;
+    private static final long MAX_BYTES = 64L << 20;
 
     private final Map<String, CompletableFuture<?>> lastCalls = new ConcurrentHashMap<>();
-    private final Semaphore room = new Semaphore(MAX_CALLS);
     private final long patience;
+    private int heldCalls;
+    private long heldBytes;
 
     SessionOrder(Duration commandTimeout) {
         this.patience = commandTimeout.toNanos();
@@ -25,9 +26,9 @@ final class SessionOrder {
         return lastCalls.containsKey(sessionId);
     }
 
-    <T> CompletableFuture<T> next(String sessionId, Supplier<CompletableFuture<T>> call) {
-        if (!room.tryAcquire()) {
-            return refusal("Too many calls are waiting for Redis: the limit is 100,000 calls.");
+    <T> CompletableFuture<T> next(String sessionId, long bytes, Supplier<CompletableFuture<T>> call) {
+        if (!admit(bytes)) {
+            return refusal("Too many calls are waiting for Redis: the limit is 100,000 calls and 64 MiB.");
         }
         long acceptedAt = System.nanoTime();
         Supplier<CompletableFuture<T>> inTime = () -> System.nanoTime() - acceptedAt < patience
@@ -47,8 +48,22 @@ final class SessionOrder {
         gate.complete(true);
         return result.whenComplete((value, failure) -> {
             lastCalls.remove(sessionId, result);
-            room.release();
+            release(bytes);
         });
+    }
+
+    private synchronized boolean admit(long bytes) {
+        if (heldCalls == MAX_CALLS || heldBytes + bytes > MAX_BYTES) {
+            return false;
+        }
+        heldCalls++;
+        heldBytes += bytes;
+        return true;
+    }
+
+    private synchronized void release(long bytes) {
+        heldCalls--;
+        heldBytes -= bytes;
     }
 
     private static <T> CompletableFuture<T> refusal(String why) {

@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.adoption.OldSet.Entry;
 import io.github.sessiontimer.internal.adoption.OldSet.Survey;
 import io.github.sessiontimer.internal.spring.Settings.Adoption;
 import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -64,8 +66,9 @@ final class Sweep {
         }
     }
 
-    synchronized void start() {
-        thread = new Thread(this::run, "session-timer-adoption");
+    /** Old instances cannot fire what has been adopted, so the sweep rests while this one does not claim the timer. */
+    synchronized void start(Predicate<TimerDefinition> claimed) {
+        thread = new Thread(() -> run(claimed), "session-timer-adoption");
         thread.setDaemon(true);
         thread.start();
     }
@@ -82,10 +85,11 @@ final class Sweep {
         }
     }
 
-    private void run() {
+    private void run(Predicate<TimerDefinition> claimed) {
         try {
             while (!Thread.interrupted()) {
-                Thread.sleep(tryStep().toMillis());
+                Duration pause = claimed.test(adoption.timer()) ? tryStep() : PAUSE;
+                Thread.sleep(pause.toMillis());
             }
         } catch (InterruptedException stopped) {
             // What is under way ends by itself, or is finished by another instance.

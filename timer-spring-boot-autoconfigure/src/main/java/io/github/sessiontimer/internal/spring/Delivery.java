@@ -59,6 +59,11 @@ public final class Delivery implements SmartLifecycle, SmartInitializingSingleto
         return current == null ? Map.of() : current.namesByStage(timer);
     }
 
+    /** Returns whether this instance claims a stage of the timer at this moment. */
+    public boolean claims(TimerDefinition timer) {
+        return listenersOf(timer).values().stream().anyMatch(listeners -> !listeners.isEmpty());
+    }
+
     /** Fails start-up for a bad listener before the web server opens its port. */
     @Override
     public synchronized void afterSingletonsInstantiated() {

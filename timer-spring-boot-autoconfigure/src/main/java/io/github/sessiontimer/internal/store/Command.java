@@ -67,14 +67,20 @@ public sealed interface Command<R> {
      *     {@link #REMEMBERED}, and answers false to one that is no higher.
      * @param position above 0
      * @param after a position that must have been taken in already, or 0; the call fails otherwise
+     * @param running the timer runs already and only changes its place, so a full Redis takes it. Its stop needs that.
      */
     record Import(
             TimerDefinition timer,
             String source,
             long position,
             long after,
-            @Nullable Start start) implements Command<Boolean> {
+            @Nullable Start start,
+            boolean running) implements Command<Boolean> {
 
         public static final Duration REMEMBERED = Duration.ofMinutes(10);
+
+        public Import(TimerDefinition timer, String source, long position, long after, @Nullable Start start) {
+            this(timer, source, position, after, start, false);
+        }
     }
 }

@@ -7,7 +7,8 @@
 --   version   which changes whenever an earlier reading of the store may no longer hold;
 --   change    the version at which a start or stop by the old side was seen, until the store has it;
 --   deadline  that start's, in microseconds;
---   open      while a call of the new side is on its way to the store.
+--   open      while a call of the new side is on its way to the store;
+--   holds     for each such start, by the version of its look, the time by which it has arrived or never will.
 
 local OLD, LEDGER = KEYS[1], KEYS[2]
 

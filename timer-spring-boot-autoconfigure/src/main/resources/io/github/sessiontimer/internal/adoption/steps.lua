@@ -1,15 +1,21 @@
 -- Takes a batch of steps, each for one session. A look comes before a call to the store, and a settle after it.
--- ARGV: for each step its name, the session id, three spellings of it (empty for none), and two arguments.
+-- ARGV: for each step its name, the session id, three spellings of it (empty for none), and three arguments.
 -- Reply: a list for each step.
 
 local TEN_YEARS = 3653 * 86400e6
 
--- The empty member stays in the old set while the ledger has entries. No stop removes it, so if it is gone the whole
--- set has been deleted, and that must not read as a stop of every timer.
+-- The empty member stays in the old set while the ledger has entries. If it is gone with every marker, the whole set
+-- has been deleted, and that must not read as a stop of every timer.
 local witnessed = scoreOf('')
 local lastVersion = tonumber(redis.call('HGET', LEDGER, '')) or 0
 redis.call('HDEL', LEDGER, '\255') -- A removal comes first, so that a full Redis still takes stops.
-if not witnessed and hasEntries() then redis.call('UNLINK', LEDGER) end
+if not witnessed and hasEntries() then
+  if redis.call('ZCOUNT', OLD, digits(MARKER), '(' .. digits(MARKER_END)) > 0 then
+    witnessed = redis.call('ZADD', OLD, digits(MARKER), '')
+  else
+    redis.call('UNLINK', LEDGER)
+  end
+end
 
 local function nextVersion()
   lastVersion = math.max(now, lastVersion + 1)
@@ -38,6 +44,15 @@ local function unmark(e)
   e.members = {}
 end
 
+-- Drops the caller's own hold, and those that have run out.
+local function release(e, own)
+  local kept = {}
+  for hold, ends in pairs(e.holds or {}) do
+    if hold ~= own and ends > now then kept[hold] = ends end
+  end
+  e.holds = next(kept) and kept or nil
+end
+
 -- Within ten years of now, a count of seconds cannot be taken for one of milliseconds.
 local function deadlineOf(score)
   for _, unit in ipairs({ 1000, 1000000 }) do
@@ -48,8 +63,8 @@ end
 local steps = {}
 
 -- Notes what the old side has done since the last look. The intent is read, write, start or stop.
--- Returns the version, the change or 0, its deadline or 0, and why an entry is left where it is, or ''.
-function steps.look(id, spellings, intent)
+-- Returns the version, the change or 0, its deadline or 0, why an entry is left where it is or '', and the hold or 0.
+function steps.look(id, spellings, intent, holdFor)
   local e = decode(redis.call('HGET', LEDGER, id))
   local version, stopped, entries = e.version, false, {}
   for member in pairs(e.members) do spellings[member] = true end
@@ -75,22 +90,34 @@ function steps.look(id, spellings, intent)
   end
   if intent == 'start' and not next(e.members) then mark(e, spellings, now) end
   if intent ~= 'read' and (e.version > 0 or next(e.members)) then e.version, e.open = nextVersion(), true end
+  local hold = intent == 'start' and e.version or 0
+  if hold > 0 then
+    release(e)
+    e.holds = e.holds or {}
+    e.holds[digits(hold)] = now + holdFor
+  end
   if e.version ~= version then write(id, e) end
-  return { e.version, e.change or 0, e.deadline or 0, flaw }
+  return { e.version, e.change or 0, e.deadline or 0, flaw, hold }
 end
 
 -- Makes the markers agree with what the store said after the look that returned this version: the timer's deadline, or
 -- 0 if it is over. Returns 1 if that may be out of date, so that the caller has to look and ask the store again.
-function steps.settle(id, spellings, version, deadline)
+function steps.settle(id, spellings, version, deadline, hold)
   local e = decode(redis.call('HGET', LEDGER, id))
   deadline = tonumber(deadline)
+  release(e, hold)
   if e.version ~= tonumber(version) then
-    if e.version > 0 and deadline > 0 then
-      -- Whoever holds this version may have found no timer, just before the caller started one.
-      e.version = nextVersion()
+    if e.version > 0 then
+      -- Whoever has this version may have found no timer, just before the caller started one.
+      if deadline > 0 then e.version = nextVersion() end
       write(id, e)
     end
     return { 1 }
+  end
+  if deadline == 0 and e.holds then
+    -- Another's start may yet arrive, and its caller may not live to put the markers back.
+    write(id, e)
+    return { 0 }
   end
 
   local unmarked = not next(e.members)
@@ -102,15 +129,15 @@ function steps.settle(id, spellings, version, deadline)
   for member in pairs(e.members) do
     if isMarker(scoreOf(member)) then redis.call('ZADD', OLD, markerScore(deadline), member) end
   end
-  write(id, { version = nextVersion(), members = e.members })
+  write(id, { version = nextVersion(), members = e.members, holds = e.holds })
   return { unmarked and 1 or 0 }
 end
 
 local reply = {}
-for i = 1, #ARGV, 7 do
+for i = 1, #ARGV, 8 do
   local spellings = { [ARGV[i + 2]] = true, [ARGV[i + 3]] = true, [ARGV[i + 4]] = true }
   spellings[''] = nil
-  reply[#reply + 1] = steps[ARGV[i]](ARGV[i + 1], spellings, ARGV[i + 5], ARGV[i + 6])
+  reply[#reply + 1] = steps[ARGV[i]](ARGV[i + 1], spellings, ARGV[i + 5], ARGV[i + 6], ARGV[i + 7])
 end
 
 redis.call('HSET', LEDGER, '', digits(nextVersion())) -- Always a write, so that WAIT has one to wait for.

@@ -15,7 +15,7 @@ local function isDoubtful(e)
     local score = scoreOf(member)
     if not score or (isMarker(score) and (score - MARKER) * 1000 < now) then return true end
   end
-  return e.change or e.open or not next(e.members)
+  return e.change or e.open or e.holds or not next(e.members)
 end
 
 local nextCursor, fields = unpack(redis.call('HSCAN', LEDGER, cursor, 'COUNT', size))

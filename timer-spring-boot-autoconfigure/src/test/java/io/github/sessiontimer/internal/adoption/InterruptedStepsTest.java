@@ -3,9 +3,11 @@ package io.github.sessiontimer.internal.adoption;
 import static io.github.sessiontimer.migration.Waits.eventually;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.Intent;
 import io.github.sessiontimer.internal.adoption.OldSet.Sighting;
 import io.github.sessiontimer.internal.spring.Settings;
@@ -15,8 +17,16 @@ import io.github.sessiontimer.migration.Instance;
 import io.github.sessiontimer.migration.Instance.Events;
 import io.github.sessiontimer.testing.RedisCluster;
 import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -36,7 +46,7 @@ class InterruptedStepsTest {
     private final TimerDefinition definition = plain.bean(Settings.class).timer("idle");
     private final RedisTimerStore store = plain.bean(RedisTimerStore.class);
     private final Settings.Adoption adoption = new Settings.Adoption(definition, OLD);
-    private final OldSet oldSet = new OldSet(store.access(), adoption);
+    private final OldSet oldSet = new OldSet(store.access(), adoption, Duration.ofMinutes(1));
     private final Mirror mirror = new Mirror(definition, oldSet, store);
     private final Sweep survivor = new Sweep(adoption, oldSet, mirror);
 
@@ -66,7 +76,7 @@ class InterruptedStepsTest {
         oldSet.look("a", "", Intent.READ).join();
         assertThat(dueAt()).isEmpty();
 
-        survivor.start();
+        survivor.start(any -> true);
 
         eventually(() -> assertThat(dueAt()).contains(later));
     }
@@ -104,7 +114,7 @@ class InterruptedStepsTest {
         mirror.open("a", Intent.READ).join();
         timer.stop("a");
 
-        survivor.start();
+        survivor.start(any -> true);
 
         eventually(() -> assertThat(redis.exists(OLD)).isZero());
         assertThat(dueAt()).isEmpty();
@@ -117,7 +127,7 @@ class InterruptedStepsTest {
         mirror.open("a", Intent.STOP).join();
         timer.stop("a");
 
-        survivor.start();
+        survivor.start(any -> true);
 
         eventually(() -> assertThat(redis.exists(OLD)).isZero());
     }
@@ -141,6 +151,105 @@ class InterruptedStepsTest {
             mirror.align("a", "").join();
             assertThat(dueAt()).isEmpty();
         }
+    }
+
+    @Test
+    void aStartThatIsStillOnItsWayKeepsItsMarkerSoAnOldStopCountsAfterItsCallerHasDied() {
+        mirror.open("a", Intent.START).join();
+        mirror.align("a", "").join();
+        timer.start("a");
+
+        assertThat(redis.zrem(OLD, "a")).isOne();
+        mirror.align("a", "").join();
+        assertThat(dueAt()).isEmpty();
+    }
+
+    @Test
+    void theMarkerOfAStartThatNeverArrivesIsSweptAwayAfterItsTimeouts() {
+        new OldSet(store.access(), adoption, Duration.ofMillis(50))
+                .look("a", "", Intent.START)
+                .join();
+
+        survivor.start(any -> true);
+
+        eventually(() -> assertThat(redis.exists(OLD)).isZero());
+    }
+
+    @Test
+    void aStepThatHasWaitedOutTheTimeoutFailsWithoutBeingSent() {
+        OldSet impatient = new OldSet(store.access(), adoption, Duration.ZERO);
+        CompletableFuture<Sighting> late;
+        pauseOldSet();
+        try {
+            var unused = impatient.look("a", "", Intent.READ);
+            late = impatient.look("b", "", Intent.START);
+        } finally {
+            resumeOldSet();
+        }
+
+        assertThatThrownBy(late::join).hasCauseInstanceOf(TimerStoreUnavailableException.class);
+        assertThat(redis.exists(OLD)).isZero();
+    }
+
+    @Test
+    void aLeaseIsExtendedWhileTheLookIsStillWaiting() {
+        String id = IntStream.range(0, 100)
+                .mapToObj(i -> "s" + i)
+                .filter(candidate -> {
+                    timer.start(candidate);
+                    boolean elsewhere = scoreOnAnotherServer("due", candidate) > 0;
+                    timer.stop(candidate);
+                    return elsewhere;
+                })
+                .findFirst()
+                .orElseThrow();
+        Events events = new Events();
+        CompletableFuture<Boolean> mayReturn = new CompletableFuture<>();
+        events.handler = event -> mayReturn.join();
+        try (Instance adopter = new Instance(cluster, events, "timers.idle.adopt-from=" + OLD)) {
+            try {
+                adopter.timer("idle").start(id, Duration.ZERO);
+                eventually(() -> assertThat(events.timeouts).hasSize(1));
+                pauseOldSet();
+                double before = scoreOnAnotherServer("leases", id);
+
+                var current = CompletableFuture.supplyAsync(events.timeouts.element()::isCurrent);
+
+                eventually(() -> assertThat(scoreOnAnotherServer("leases", id)).isGreaterThan(before));
+                assertThat(current).isNotDone();
+                resumeOldSet();
+                assertThat(current.join()).isTrue();
+            } finally {
+                resumeOldSet();
+                mayReturn.complete(true);
+            }
+        }
+    }
+
+    /** Returns 0 unless the session is in this set of a shard that is not on the old set's server. */
+    private double scoreOnAnotherServer(String set, String sessionId) {
+        return cluster.primaries().stream()
+                .map(primary -> primary.admin())
+                .filter(server -> !server.clusterMyId().equals(redis.clusterMyId()))
+                .flatMap(server -> server.keys("*:idle:" + set).stream().map(key -> server.zscore(key, sessionId)))
+                .filter(Objects::nonNull)
+                .findAny()
+                .orElse(0.0);
+    }
+
+    private void pauseOldSet() {
+        client("PAUSE", "60000", "WRITE");
+    }
+
+    private void resumeOldSet() {
+        client("UNPAUSE");
+    }
+
+    private void client(String... arguments) {
+        redis.dispatch(
+                CommandType.CLIENT,
+                new StatusOutput<>(StringCodec.UTF8),
+                new CommandArgs<>(StringCodec.UTF8).addValues(arguments));
     }
 
     private boolean copy(Sighting seen) {

@@ -143,6 +143,7 @@ record WriteBatch(List<Call> calls) {
                 .put("source", change.source())
                 .put("position", change.position())
                 .put("after", change.after())
+                .flag("running", change.running())
                 .put("remembered", Micros.of(Command.Import.REMEMBERED));
         if (change.start() != null) {
             describeStart(change.start(), json, arguments);

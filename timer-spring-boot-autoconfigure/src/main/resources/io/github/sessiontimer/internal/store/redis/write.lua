@@ -155,7 +155,7 @@ function transitions.status(t, id)
   return { string.upper(state), e.stage or '', due, remaining, e.attempt or 0 }
 end
 
-local function refusal(c) return (c.time and full) or checkTypes(c.t) end
+local function refusal(c) return (c.time and not c.running and full) or checkTypes(c.t) end
 
 local function apply(c, id)
   local t = c.t
