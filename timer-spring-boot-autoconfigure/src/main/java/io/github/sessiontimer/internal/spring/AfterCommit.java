@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.spring;
 
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -42,7 +43,15 @@ final class AfterCommit implements TransactionSynchronization {
     public void afterCommit() {
         if (pending) {
             pending = false;
-            action.run();
+            try {
+                action.run();
+            } catch (TimerStoreUnavailableException e) {
+                // It comes out of the commit, where it would read as a rollback.
+                throw new TimerStoreUnavailableException(
+                        "The transaction has committed, but its timer change failed: " + e.getMessage(),
+                        e.mayHaveHappened(),
+                        e);
+            }
         }
     }
 

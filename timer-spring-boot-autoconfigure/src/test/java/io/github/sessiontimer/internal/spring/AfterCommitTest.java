@@ -2,8 +2,10 @@ package io.github.sessiontimer.internal.spring;
 
 import static io.github.sessiontimer.autoconfigure.Runners.inMemory;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.springframework.transaction.SavepointManager;
@@ -46,6 +48,17 @@ class AfterCommitTest {
             });
             assertThat(timers.count()).isZero();
         });
+    }
+
+    @Test
+    void aChangeThatFailsSaysThatTheCommitStands() {
+        Runnable failing = () -> {
+            throw new TimerStoreUnavailableException("Redis is away", true, null);
+        };
+        assertThatExceptionOfType(TimerStoreUnavailableException.class)
+                .isThrownBy(() -> transactions.executeWithoutResult(transaction -> AfterCommit.run(failing)))
+                .withMessage("The transaction has committed, but its timer change failed: Redis is away")
+                .matches(TimerStoreUnavailableException::mayHaveHappened);
     }
 
     @Test
