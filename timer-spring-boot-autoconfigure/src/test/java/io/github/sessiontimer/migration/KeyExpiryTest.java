@@ -17,6 +17,7 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +28,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 
 @ExtendWith(OutputCaptureExtension.class)
 @SuppressWarnings("try") // An instance works by being there.
+@Tag("store")
 class KeyExpiryTest {
 
     static final String ORDERS = "timers.order.key-expiry.prefix=order:";
