@@ -2,52 +2,42 @@ package io.github.sessiontimer.internal.keyexpiry;
 
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 
-/** Holds the expiries that have been heard, in bounded memory, and puts them into the store in order on one thread. */
+/**
+ * Holds the expiries that have been heard, in bounded memory, and puts them into the store on one thread. Each timer has
+ * a {@link Lane} for each shard, so one that fails or is slow holds up no other.
+ */
 final class Forwarder implements Runnable {
 
-    private static final Log log = LogFactory.getLog(KeyExpiries.class);
-
     private static final long MAX_BYTES = 64L << 20;
-    private static final int BYTES_PER_EXPIRY = 112;
+
+    /** The calls that are under way at once, shared among the lanes. */
     private static final int WINDOW = 1000;
-    private static final long RETRY_PAUSE_MILLIS = 200;
 
-    /** Beyond this, the store may have forgotten that another instance has brought the same expiry. */
-    private static final long MAX_AGE = Command.Import.REMEMBERED.toNanos() / 2;
-
-    private sealed interface Item {}
-
-    private record Expiry(Command.Start start, String sessionId, Span span, long position) implements Item {
-
-        long bytes() {
-            return BYTES_PER_EXPIRY + 2L * sessionId.length();
-        }
-    }
-
-    private record Checkpoint(Runnable reached) implements Item {}
-
-    /** What the store keeps one mark for. */
-    private record Series(String timer, Span span, int shard) {}
+    private record Destination(String timer, int shard) {}
 
     private final RedisTimerStore store;
     private final long maxBytes;
-    private final BlockingQueue<Item> queue = new LinkedBlockingQueue<>();
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicBoolean lost = new AtomicBoolean();
-    private boolean failing;
+
+    /** What other threads ask of the forwarder's, which alone uses the fields below. */
+    private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+
+    private final Map<Destination, Lane> lanes = new HashMap<>();
+    private final Queue<Runnable> checkpoints = new ArrayDeque<>();
+    private long checkpointsPassed;
 
     Forwarder(RedisTimerStore store) {
         this(store, MAX_BYTES);
@@ -66,13 +56,13 @@ final class Forwarder implements Runnable {
             lost.set(true);
         } else {
             bytes.addAndGet(expiry.bytes());
-            queue.add(expiry);
+            inbox.add(() -> route(expiry));
         }
     }
 
     /** Runs the action once all that has been offered so far is in the store, or has been given up. */
     void whenStored(Runnable action) {
-        queue.add(new Checkpoint(action));
+        inbox.add(() -> checkpoints.add(action));
     }
 
     /** Returns whether an expiry has been given up since the last call. */
@@ -84,72 +74,46 @@ final class Forwarder implements Runnable {
     public void run() {
         try {
             while (!Thread.interrupted()) {
-                List<Item> window = new ArrayList<>(List.of(queue.take()));
-                queue.drainTo(window, WINDOW - 1);
-                forward(window);
+                step();
             }
         } catch (InterruptedException stopped) {
             // What is still held lies after the watermark, and so becomes part of a gap unless another instance has it.
         }
     }
 
-    private void forward(List<Item> window) throws InterruptedException {
-        List<Expiry> unsent = window.stream()
-                .filter(Expiry.class::isInstance)
-                .map(Expiry.class::cast)
-                .toList();
-        for (unsent = send(unsent); !unsent.isEmpty(); unsent = send(unsent)) {
-            Thread.sleep(RETRY_PAUSE_MILLIS);
+    private void step() throws InterruptedException {
+        Runnable first = inbox.poll(Lane.RETRY_PAUSE, TimeUnit.NANOSECONDS);
+        if (first != null) {
+            List<Runnable> tasks = new ArrayList<>(List.of(first));
+            inbox.drainTo(tasks, WINDOW - 1);
+            tasks.forEach(Runnable::run);
         }
-        for (Item item : window) {
-            if (item instanceof Expiry expiry) {
-                bytes.addAndGet(-expiry.bytes());
-            } else if (item instanceof Checkpoint checkpoint) {
-                checkpoint.reached().run();
-            }
+        for (Lane lane : lanes.values()) {
+            lane.advance(Math.max(1, WINDOW / lanes.size()), this::wake);
+        }
+        while (!checkpoints.isEmpty() && lanes.values().stream().noneMatch(lane -> lane.holdsUp(checkpointsPassed))) {
+            checkpointsPassed++;
+            checkpoints.remove().run();
         }
     }
 
-    /** Returns those that have to be sent again. Each names the one before it, so that none can overtake a failed one. */
-    private List<Expiry> send(List<Expiry> expiries) throws InterruptedException {
-        long now = System.nanoTime();
-        List<Expiry> fresh = expiries.stream()
-                .filter(expiry -> now - expiry.span().notBefore < MAX_AGE)
-                .toList();
-        if (fresh.size() < expiries.size()) {
-            lost.set(true);
-        }
-        Map<Series, Long> last = new HashMap<>();
-        List<CompletableFuture<Boolean>> calls = new ArrayList<>();
-        for (Expiry expiry : fresh) {
-            Command.Start start = expiry.start();
-            Series series = new Series(
-                    start.timer().name(), expiry.span(), store.access().shardOf(expiry.sessionId()));
-            long after = last.getOrDefault(series, 0L);
-            last.put(series, expiry.position());
-            calls.add(store.apply(
-                    expiry.sessionId(),
-                    new Command.Import(start.timer(), expiry.span().beacon, expiry.position(), after, start)));
-        }
-        return failedOf(fresh, calls);
+    private void wake() {
+        inbox.add(() -> {});
     }
 
-    private List<Expiry> failedOf(List<Expiry> sent, List<CompletableFuture<Boolean>> calls)
-            throws InterruptedException {
-        List<Expiry> failed = new ArrayList<>();
-        for (int i = 0; i < calls.size(); i++) {
-            try {
-                calls.get(i).get();
-            } catch (ExecutionException e) {
-                if (!failing) {
-                    log.warn("Expired keys cannot be stored as timeouts now, and are held for up to 5 minutes. "
-                            + e.getMessage());
-                }
-                failing = true;
-                failed.add(sent.get(i));
-            }
-        }
-        failing = !failed.isEmpty();
-        return failed;
+    private void route(Expiry expiry) {
+        Destination destination =
+                new Destination(expiry.start().timer().name(), store.access().shardOf(expiry.sessionId()));
+        lanes.computeIfAbsent(destination, unused -> new Lane(store, this::release, this::giveUp))
+                .add(expiry, checkpointsPassed + checkpoints.size(), bytes.get() > maxBytes / 4 * 3);
+    }
+
+    private void release(Expiry expiry) {
+        bytes.addAndGet(-expiry.bytes());
+    }
+
+    private void giveUp(Expiry expiry) {
+        lost.set(true);
+        release(expiry);
     }
 }

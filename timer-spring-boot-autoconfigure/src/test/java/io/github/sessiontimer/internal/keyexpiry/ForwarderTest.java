@@ -13,10 +13,15 @@ import io.github.sessiontimer.migration.Instance;
 import io.github.sessiontimer.migration.Instance.Events;
 import io.github.sessiontimer.testing.RedisServer;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -108,6 +113,50 @@ class ForwarderTest {
         stored.join();
         assertThat(timer.count()).isEqualTo(300);
         assertThat(forwarder.takeLoss()).isFalse();
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aShardThatFailsHoldsUpOnlyCheckpointsAndLeavesMemoryToTheOthers(CapturedOutput log) {
+        try (Instance sharded = new Instance(server, new Events(), "deliver=false", "namespace=two", "shards=2")) {
+            RedisTimerStore shards = sharded.bean(RedisTimerStore.class);
+            SessionTimer timers = sharded.timer("default");
+            Map<Boolean, List<String>> ids = IntStream.range(100, 300)
+                    .mapToObj(String::valueOf)
+                    .collect(Collectors.partitioningBy(id -> shards.access().shardOf(id) == 0));
+            List<String> blocked = ids.get(true);
+            List<String> healthy = ids.get(false);
+            String pattern = "*:two:{0-*}:default:records";
+            eventually(() -> assertThat(server.admin().keys(pattern)).hasSize(1));
+            String records = server.admin().keys(pattern).get(0);
+            server.admin().rename(records, "aside");
+            server.admin().set(records, "of the wrong type");
+
+            Span span = new Span("a", System.nanoTime());
+            Forwarder forwarder = new Forwarder(shards, 20 * new Expiry(start, "100", span, 1).bytes());
+            Consumer<String> hear = id -> {
+                span.count++;
+                forwarder.offer(start, id, span);
+            };
+            threads.execute(forwarder);
+            hear.accept(blocked.get(0));
+            CompletableFuture<?> stored = stored(forwarder);
+            eventually(() -> assertThat(log.getAll()).contains("in shard 0 cannot be stored"));
+            for (int i = 1; i < 25; i++) {
+                String id = healthy.get(i);
+                hear.accept(blocked.get(i));
+                hear.accept(id);
+                eventually(() -> assertThat(timers.status(id)).isPresent());
+            }
+            assertThat(stored).isNotDone();
+            assertThat(forwarder.takeLoss()).isTrue();
+
+            server.admin().rename("aside", records);
+            eventually(() -> assertThat(stored).isDone());
+            stored(forwarder).join();
+            assertThat(blocked.subList(0, 10)).allMatch(id -> timers.status(id).isPresent());
+            assertThat(blocked.subList(15, 25)).allMatch(id -> timers.status(id).isEmpty());
+        }
     }
 
     @Test
