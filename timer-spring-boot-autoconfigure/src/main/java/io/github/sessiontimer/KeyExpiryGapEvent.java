@@ -8,8 +8,9 @@ import org.springframework.context.ApplicationEvent;
  * that it removed between {@link #from()} and {@link #to()} may have caused no timeout: reconcile them from your own
  * data.
  *
- * <p>Published in one of the instances that have this {@code key-expiry}, on a thread of its own. It is published again
- * if a listener throws, or if that instance dies before the listeners return.
+ * <p>Published in one ready instance that has this {@code key-expiry} and a listener for this event, on a thread of its
+ * own; it is kept until there is one. It is published again if a listener throws, or if that instance dies before the
+ * listeners return.
  */
 public final class KeyExpiryGapEvent extends ApplicationEvent {
 

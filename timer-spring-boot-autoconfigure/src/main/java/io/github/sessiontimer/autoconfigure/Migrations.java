@@ -34,7 +34,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
     /** Returns the store that the application is to use. */
     synchronized TimerStore attachTo(RedisTimerStore store, Settings settings) {
         if (!settings.keyExpiries().isEmpty()) {
-            listen = () -> KeyExpiries.start(store, settings, context);
+            listen = () -> KeyExpiries.start(store, settings, context.getBean(Delivery.class));
         }
         if (settings.adoptions().isEmpty()) {
             return store;

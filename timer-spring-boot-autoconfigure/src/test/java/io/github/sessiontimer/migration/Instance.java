@@ -7,13 +7,17 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
 import io.github.sessiontimer.testing.RedisTopology;
 import io.lettuce.core.RedisURI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.event.EventListener;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
@@ -26,24 +30,37 @@ public final class Instance implements AutoCloseable {
 
     /** The properties are written without their root, {@code session-timer}. */
     public Instance(RedisTopology redis, Events events, String... properties) {
-        this(configurationOf(redis), events, properties);
+        this(redis, beanOf(events), properties);
+    }
+
+    /** An instance with beans of the test's own. */
+    public Instance(RedisTopology redis, Consumer<GenericApplicationContext> beans, String... properties) {
+        this(configurationOf(redis), beans, properties);
     }
 
     public Instance(RedisURI redis, Events events, String... properties) {
-        this(LettuceConnectionFactory.createRedisConfiguration(redis), events, properties);
+        this(LettuceConnectionFactory.createRedisConfiguration(redis), beanOf(events), properties);
     }
 
-    private Instance(RedisConfiguration redis, Events events, String... properties) {
+    private Instance(RedisConfiguration redis, Consumer<GenericApplicationContext> beans, String... properties) {
         TestPropertyValues.of("session-timer.command-timeout=10s").applyTo(context);
         for (String property : properties) {
             TestPropertyValues.of("session-timer." + property).applyTo(context);
         }
-        context.registerBean(Events.class, () -> events);
+        beans.accept(context);
         context.registerBean(
                 LettuceConnectionFactory.class,
                 () -> new LettuceConnectionFactory(redis, LettuceClientConfiguration.defaultConfiguration()));
         context.register(SessionTimerAutoConfiguration.class);
         context.refresh();
+    }
+
+    private static Consumer<GenericApplicationContext> beanOf(Events events) {
+        return context -> context.registerBean(Events.class, () -> events);
+    }
+
+    void announceReady() {
+        context.publishEvent(new ApplicationReadyEvent(new SpringApplication(), new String[0], context, Duration.ZERO));
     }
 
     static RedisConfiguration configurationOf(RedisTopology redis) {

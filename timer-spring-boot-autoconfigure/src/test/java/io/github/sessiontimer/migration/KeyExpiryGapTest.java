@@ -5,6 +5,7 @@ import static io.github.sessiontimer.migration.KeyExpiryTest.ORDERS;
 import static io.github.sessiontimer.migration.KeyExpiryTest.expire;
 import static io.github.sessiontimer.migration.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.internal.store.Micros;
@@ -15,7 +16,16 @@ import io.github.sessiontimer.testing.RedisServer;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Instant;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.event.EventListener;
+import org.springframework.context.event.SimpleApplicationEventMulticaster;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.scheduling.annotation.Async;
 
 @SuppressWarnings("try") // An instance works by being there.
 class KeyExpiryGapTest {
@@ -63,6 +73,78 @@ class KeyExpiryGapTest {
                         .hasSize(1);
                 assertThat(events.timeouts).isEmpty();
             }
+        }
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aGapIsLoggedOnceAndKeptForAnInstanceThatIsReadyAndListens(CapturedOutput log) {
+        Consumer<GenericApplicationContext> starting = context -> {
+            context.registerBean("springApplicationArguments", Object.class);
+            context.registerBean(Events.class, () -> events);
+        };
+        try (RedisServer server = RedisServer.start(NOTIFYING)) {
+            new Instance(server, events, ORDERS).close();
+            try (Instance deaf = new Instance(server, context -> {}, ORDERS);
+                    Instance late = new Instance(server, starting, ORDERS)) {
+                String key = server.admin().keys("*:order:heard").get(0);
+                eventually(() -> assertThat(log.getAll()).contains("as nobody heard them"));
+                long roundsLater = Micros.of(Instant.now().plusSeconds(2));
+                eventually(() -> assertThat(Long.parseLong(server.admin().hget(key, "heard")))
+                        .isGreaterThan(roundsLater));
+                assertThat(server.admin().hgetall(key)).containsKey("gap-to").doesNotContainKey("owner");
+                assertThat(events.gaps).isEmpty();
+
+                late.announceReady();
+
+                awaitAccounted(server);
+                assertThat(events.gaps).hasSize(1);
+                assertThat(log.getAll()).containsOnlyOnce("as nobody heard them");
+            }
+        }
+    }
+
+    @Test
+    void aMulticasterThatHidesFailuresDoesNotLoseAGap() {
+        events.gapHandler = gap -> {
+            if (events.gaps.size() == 1) {
+                throw new IllegalStateException("down");
+            }
+        };
+        Consumer<GenericApplicationContext> hiding = context -> {
+            SimpleApplicationEventMulticaster multicaster =
+                    new SimpleApplicationEventMulticaster(context.getBeanFactory());
+            multicaster.setTaskExecutor(new SimpleAsyncTaskExecutor());
+            multicaster.setErrorHandler(failure -> {});
+            context.getBeanFactory().registerSingleton("applicationEventMulticaster", multicaster);
+            context.registerBean(Events.class, () -> events);
+        };
+        try (RedisServer server = RedisServer.start(NOTIFYING)) {
+            new Instance(server, events, ORDERS).close();
+            try (Instance instance = new Instance(server, hiding, ORDERS)) {
+                awaitAccounted(server);
+                assertThat(events.gaps).hasSize(2);
+            }
+        }
+    }
+
+    static class Careless {
+
+        @Async
+        @EventListener
+        void later(KeyExpiryGapEvent gap) {}
+
+        @EventListener(defaultExecution = false)
+        void inTransaction(KeyExpiryGapEvent gap) {}
+    }
+
+    @Test
+    void listenersThatWouldLoseAGapFailStartUp() {
+        try (RedisServer server = RedisServer.start(NOTIFYING)) {
+            assertThatException()
+                    .isThrownBy(() -> new Instance(server, context -> context.registerBean(Careless.class), ORDERS))
+                    .withMessageContaining("later is @Async: its gaps")
+                    .withMessageContaining("inTransaction waits for a transaction");
         }
     }
 

@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.keyexpiry;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.keyexpiry.Listeners.Round;
+import io.github.sessiontimer.internal.spring.Delivery;
 import io.github.sessiontimer.internal.spring.Settings;
 import io.github.sessiontimer.internal.spring.SetupException;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
@@ -16,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
@@ -50,7 +50,7 @@ public final class KeyExpiries {
     private int roundsWithProblem;
     private String lastError = "";
 
-    private KeyExpiries(RedisTimerStore store, Settings settings, ApplicationEventPublisher events) {
+    private KeyExpiries(RedisTimerStore store, Settings settings, Delivery delivery) {
         List<Settings.KeyExpiry> timers = settings.keyExpiries();
         this.patience = settings.commandTimeout();
         this.forwarder = new Forwarder(store);
@@ -59,7 +59,7 @@ public final class KeyExpiries {
                 new Prefixes(timers, forwarder),
                 new NotificationSetting(timers.stream().anyMatch(Settings.KeyExpiry::configureRedis)));
         this.watermarks = timers.stream()
-                .map(timer -> new Watermark(store.access(), timer.timer().name(), events, threads))
+                .map(timer -> new Watermark(store.access(), timer.timer().name(), delivery, threads))
                 .toList();
     }
 
@@ -68,8 +68,8 @@ public final class KeyExpiries {
      *
      * @throws SetupException if Redis sends no notifications, or refuses a command
      */
-    public static KeyExpiries start(RedisTimerStore store, Settings settings, ApplicationEventPublisher events) {
-        KeyExpiries expiries = new KeyExpiries(store, settings, events);
+    public static KeyExpiries start(RedisTimerStore store, Settings settings, Delivery delivery) {
+        KeyExpiries expiries = new KeyExpiries(store, settings, delivery);
         expiries.connect();
         if (expiries.last.complete()) {
             // Begins the coverage before the application goes on, so that a gap ends before its first key expires.

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.keyexpiry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.internal.spring.Delivery;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
 import io.github.sessiontimer.internal.store.redis.Reply;
@@ -12,10 +13,10 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.context.ApplicationEventPublisher;
 
 /** The time up to which one timer's expiries have been heard by some instance, and the gaps in that. See heartbeat.lua. */
 final class Watermark {
@@ -28,7 +29,7 @@ final class Watermark {
     private final RedisAccess redis;
     private final String timer;
     private final List<String> key;
-    private final ApplicationEventPublisher events;
+    private final Delivery delivery;
     private final Executor reporter;
     private final String instance = UUID.randomUUID().toString();
 
@@ -39,36 +40,43 @@ final class Watermark {
     private volatile long reported;
     private volatile long nextReportAt = System.nanoTime();
 
-    Watermark(RedisAccess redis, String timer, ApplicationEventPublisher events, Executor reporter) {
+    Watermark(RedisAccess redis, String timer, Delivery delivery, Executor reporter) {
         this.redis = redis;
         this.timer = timer;
         this.key = List.of(redis.keyIn(0, timer + ":heard"));
-        this.events = events;
+        this.delivery = delivery;
         this.reporter = reporter;
     }
 
     /** Says what this instance has stored, and has a gap reported if there is one. Blocks, and returns Redis's time. */
     long beat(long from, long to, boolean leaving) {
         long acknowledged = reported;
-        List<byte[]> arguments = Stream.of(leaving ? "" : instance, from, to, known, acknowledged)
+        Consumer<KeyExpiryGapEvent> listeners = delivery.gapListeners().orElse(null);
+        int canReport = listeners == null ? 0 : 1;
+        List<byte[]> arguments = Stream.of(leaving ? "" : instance, from, to, known, acknowledged, canReport)
                 .map(argument -> argument.toString().getBytes(UTF_8))
                 .toList();
         Reply reply = redis.run(HEARTBEAT, key, arguments).join();
         known = reply.number(1);
-        long gapFrom = reply.number(2);
-        long gapTo = reply.number(3);
-        if (gapTo > 0 && report.isDone() && reported == acknowledged && System.nanoTime() - nextReportAt >= 0) {
-            report = CompletableFuture.runAsync(() -> report(gapFrom, gapTo), reporter);
+        if (reply.number(3) > 0) {
+            log.warn(("Keys that expired from %s to %s may have caused no timeout of the timer '%s', as nobody heard"
+                            + " them.")
+                    .formatted(Micros.toInstant(reply.number(2)), Micros.toInstant(reply.number(3)), timer));
+        }
+        long gapFrom = reply.number(4);
+        long gapTo = reply.number(5);
+        boolean free = report.isDone() && reported == acknowledged && System.nanoTime() - nextReportAt >= 0;
+        if (gapTo > 0 && listeners != null && free) {
+            report = CompletableFuture.runAsync(() -> report(gapFrom, gapTo, listeners), reporter);
         }
         return reply.number(0);
     }
 
-    private void report(long from, long to) {
-        KeyExpiryGapEvent gap = new KeyExpiryGapEvent(events, timer, Micros.toInstant(from), Micros.toInstant(to));
-        log.warn("Keys that expired from %s to %s may have caused no timeout of the timer '%s', as nobody heard them."
-                .formatted(gap.from(), gap.to(), timer));
+    private void report(long from, long to, Consumer<KeyExpiryGapEvent> listeners) {
+        KeyExpiryGapEvent gap =
+                new KeyExpiryGapEvent(delivery.context(), timer, Micros.toInstant(from), Micros.toInstant(to));
         try {
-            events.publishEvent(gap);
+            listeners.accept(gap);
             reported = to;
         } catch (RuntimeException | Error e) {
             nextReportAt = System.nanoTime() + RETRY_PAUSE;

@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.spring;
 
-import io.github.sessiontimer.SessionTimeoutEvent;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -11,7 +10,7 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.ResolvableType;
 
 /**
- * The listeners of one context that take a timeout, found and ordered by Spring's own rules.
+ * The listeners of one context that take a timeout or a gap, found and ordered by Spring's own rules.
  *
  * <p>Timeouts do not go through the context's multicaster. That may have an executor or an error handler, and even
  * without them it swallows some {@link ClassCastException}s. Each would make a failed listener look successful.
@@ -25,14 +24,14 @@ final class ContextListeners extends SimpleApplicationEventMulticaster {
         this.context = context;
     }
 
-    List<TimeoutListener> find() {
+    List<TimeoutListener> find(Class<? extends ApplicationEvent> eventType) {
         context.getApplicationListeners().forEach(this::addApplicationListener);
         for (String name : context.getBeanNamesForType(ApplicationListener.class, true, false)) {
             addApplicationListenerBean(name);
         }
         Collection<ApplicationListener<?>> catchAlls = listenersOf(Unrelated.class);
         List<TimeoutListener> found = new ArrayList<>();
-        for (ApplicationListener<?> listener : listenersOf(SessionTimeoutEvent.class)) {
+        for (ApplicationListener<?> listener : listenersOf(eventType)) {
             // A lambda of any event type looks like a catch-all, and invokeListener forgives its failed cast.
             found.add(
                     catchAlls.contains(listener)

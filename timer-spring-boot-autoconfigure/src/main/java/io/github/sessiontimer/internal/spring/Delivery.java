@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.spring;
 
+import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.internal.engine.Engine;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -62,6 +64,15 @@ public final class Delivery implements SmartLifecycle, SmartInitializingSingleto
     /** Returns whether this instance claims a stage of the timer at this moment. */
     public boolean claims(TimerDefinition timer) {
         return listenersOf(timer).values().stream().anyMatch(listeners -> !listeners.isEmpty());
+    }
+
+    /** Returns the call to the listeners of gaps, or nothing if there are none, and as {@link #pollAge()}. */
+    public Optional<Consumer<KeyExpiryGapEvent>> gapListeners() {
+        return Optional.ofNullable(served).filter(Listeners::hearsGaps).map(listeners -> listeners::publishGap);
+    }
+
+    public ApplicationContext context() {
+        return context;
     }
 
     /** Fails start-up for a bad listener before the web server opens its port. */

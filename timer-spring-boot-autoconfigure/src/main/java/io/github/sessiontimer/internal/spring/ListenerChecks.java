@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.spring;
 
+import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.spring.TimeoutListener.Declaration;
 import io.github.sessiontimer.internal.store.TimerDefinition;
@@ -16,14 +17,20 @@ import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
-/** Refuses listeners that would lose timeouts or never get one, and names all of them at once. */
+/** Refuses listeners that would lose timeouts or gaps, or never get one, and names all of them at once. */
 final class ListenerChecks {
 
     private static final String TRANSACTIONAL =
             "org.springframework.transaction.event.TransactionalApplicationListener";
-    private static final String LOST =
-            ": its timeouts would be acknowledged before the work is done, and lost if that fails.";
+
+    /** What a listener listens to, and how to speak of that. */
+    private record Kind(Class<?> event, String plural, String annotations) {}
+
+    private static final Kind TIMEOUTS =
+            new Kind(SessionTimeoutEvent.class, "timeouts", "@EventListener or @OnSessionTimeout");
+    private static final Kind GAPS = new Kind(KeyExpiryGapEvent.class, "gaps", "@EventListener");
 
     private final Settings settings;
     private final List<String> problems = new ArrayList<>();
@@ -33,41 +40,46 @@ final class ListenerChecks {
         this.settings = settings;
     }
 
-    static void check(List<TimeoutListener> listeners, Settings settings) {
+    static void check(List<TimeoutListener> listeners, List<TimeoutListener> gapListeners, Settings settings) {
         ListenerChecks checks = new ListenerChecks(settings);
-        for (TimeoutListener listener : listeners) {
-            Declaration declaration = listener.declaration();
-            if (declaration != null) {
-                checks.finishesBeforeItReturns(declaration);
-                checks.canBeCalled(listener, declaration);
-                checks.namesWhatIsDeclared(listener, declaration);
-            }
-        }
+        listeners.forEach(listener -> checks.check(listener, TIMEOUTS));
+        gapListeners.forEach(listener -> checks.check(listener, GAPS));
         if (!checks.problems.isEmpty()) {
             String newLine = System.lineSeparator();
             throw new SetupException(String.join(newLine, checks.problems), String.join(newLine, checks.fixes));
         }
     }
 
-    private void finishesBeforeItReturns(Declaration declaration) {
+    private void check(TimeoutListener listener, Kind kind) {
+        Declaration declaration = listener.declaration();
+        if (declaration != null) {
+            finishesBeforeItReturns(declaration, kind);
+            canBeCalled(listener, declaration, kind);
+            namesWhatIsDeclared(listener, declaration);
+        }
+    }
+
+    private void finishesBeforeItReturns(Declaration declaration, Kind kind) {
+        String lost = ": its %s would be acknowledged before the work is done, and lost if that fails."
+                .formatted(kind.plural());
         Method method = declaration.method();
         Class<?> result = method.getReturnType();
         if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
                 || AnnotatedElementUtils.hasAnnotation(declaration.type(), Async.class)) {
-            refuse(declaration, "is @Async" + LOST, "Remove @Async: the listener already runs on a worker thread.");
+            refuse(declaration, "is @Async" + lost, "Remove @Async: the listener already runs on a worker thread.");
         } else if (KotlinDetector.isSuspendingFunction(method)) {
-            refuse(declaration, "is a suspending function" + LOST, "Make it a plain function that calls runBlocking.");
+            refuse(declaration, "is a suspending function" + lost, "Make it a plain function that calls runBlocking.");
         } else if (Future.class.isAssignableFrom(result)
                 || CompletionStage.class.isAssignableFrom(result)
                 || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null) {
             refuse(
                     declaration,
-                    "returns a " + result.getSimpleName() + LOST,
+                    "returns a " + result.getSimpleName() + lost,
                     "Return void, and wait with join() or block(): the listener runs on a worker thread that may block.");
         }
     }
 
-    private void canBeCalled(TimeoutListener listener, Declaration declaration) {
+    private void canBeCalled(TimeoutListener listener, Declaration declaration, Kind kind) {
         Method method = declaration.method();
         EventListener annotation = AnnotatedElementUtils.findMergedAnnotation(method, EventListener.class);
         boolean needsTransaction = annotation != null
@@ -77,16 +89,16 @@ final class ListenerChecks {
         if (needsTransaction) {
             refuse(
                     declaration,
-                    "waits for a transaction, as a @TransactionalEventListener does. Timeouts are published outside"
-                            + " any, so it would never be called and they would be lost.",
-                    "Use @EventListener or @OnSessionTimeout, with @Transactional if the listener needs a transaction.");
+                    "waits for a transaction, as a @TransactionalEventListener does. "
+                            + StringUtils.capitalize(kind.plural())
+                            + " are published outside any, so it would never be called and they would be lost.",
+                    "Use " + kind.annotations() + ", with @Transactional if the listener needs a transaction.");
         }
-        if (method.getParameterCount() == 1
-                && !method.getParameterTypes()[0].isAssignableFrom(SessionTimeoutEvent.class)) {
+        if (method.getParameterCount() == 1 && !method.getParameterTypes()[0].isAssignableFrom(kind.event())) {
             refuse(
                     declaration,
                     "takes a " + method.getParameterTypes()[0].getSimpleName() + ", so every delivery would fail.",
-                    "Give the listener one parameter, of type SessionTimeoutEvent.");
+                    "Give the listener one parameter, of type " + kind.event().getSimpleName() + ".");
         }
     }
 

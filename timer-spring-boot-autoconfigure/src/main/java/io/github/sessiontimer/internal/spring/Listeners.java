@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.spring;
 
+import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.engine.Subscription;
 import io.github.sessiontimer.internal.spring.TimeoutListener.Declaration;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.support.AbstractApplicationContext;
@@ -25,31 +27,52 @@ final class Listeners {
 
     private final Settings settings;
     private final List<TimeoutListener> listeners;
+    private final List<TimeoutListener> gapListeners;
     private final Set<String> bypassed;
 
-    private Listeners(Settings settings, List<TimeoutListener> listeners, Set<String> bypassed) {
+    private Listeners(
+            Settings settings,
+            List<TimeoutListener> listeners,
+            List<TimeoutListener> gapListeners,
+            Set<String> bypassed) {
         this.settings = settings;
         this.listeners = listeners;
+        this.gapListeners = gapListeners;
         this.bypassed = bypassed;
     }
 
-    /** Throws a {@link SetupException} if any of them would lose timeouts. */
+    /** Throws a {@link SetupException} if any of them would lose timeouts or gaps. */
     static Listeners of(Collection<AbstractApplicationContext> contexts, Settings settings) {
-        Map<ApplicationListener<?>, TimeoutListener> found = new LinkedHashMap<>();
+        List<ContextListeners> sources =
+                contexts.stream().map(ContextListeners::new).toList();
         Set<String> bypassed = new LinkedHashSet<>();
-        for (AbstractApplicationContext context : contexts) {
-            ContextListeners inContext = new ContextListeners(context);
-            inContext.find().forEach(listener -> found.putIfAbsent(listener.listener(), listener));
-            bypassed.addAll(inContext.bypassed());
+        sources.forEach(source -> bypassed.addAll(source.bypassed()));
+        List<TimeoutListener> listeners = find(sources, SessionTimeoutEvent.class);
+        List<TimeoutListener> gapListeners =
+                settings.keyExpiries().isEmpty() ? List.of() : find(sources, KeyExpiryGapEvent.class);
+        ListenerChecks.check(listeners, gapListeners, settings);
+        return new Listeners(settings, listeners, gapListeners, bypassed);
+    }
+
+    private static List<TimeoutListener> find(List<ContextListeners> sources, Class<? extends ApplicationEvent> type) {
+        Map<ApplicationListener<?>, TimeoutListener> found = new LinkedHashMap<>();
+        for (ContextListeners source : sources) {
+            source.find(type).forEach(listener -> found.putIfAbsent(listener.listener(), listener));
         }
-        List<TimeoutListener> listeners = List.copyOf(found.values());
-        ListenerChecks.check(listeners, settings);
-        return new Listeners(settings, listeners, bypassed);
+        return List.copyOf(found.values());
     }
 
     /** Returns true if there are none, or only onlookers. */
     boolean isEmpty() {
-        return listeners.stream().allMatch(listener -> listener.declaration() == null);
+        return listeners.stream().allMatch(listener -> listener.declaration() == null) && !hearsGaps();
+    }
+
+    boolean hearsGaps() {
+        return gapListeners.stream().anyMatch(listener -> listener.declaration() != null);
+    }
+
+    void publishGap(KeyExpiryGapEvent gap) {
+        gapListeners.forEach(listener -> listener.call().accept(gap));
     }
 
     void publish(SessionTimeoutEvent event) {

@@ -1,7 +1,6 @@
 package io.github.sessiontimer.internal.spring;
 
 import io.github.sessiontimer.OnSessionTimeout;
-import io.github.sessiontimer.SessionTimeoutEvent;
 import java.lang.reflect.Method;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -15,7 +14,7 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 
 /**
- * One of the application's listeners, and the timeouts that it takes.
+ * One of the application's listeners, and the timeouts that it takes. A listener of gaps has no timer or stage.
  *
  * @param declaration null for an onlooker: a listener of all events, which sees timeouts but is no reason to claim any
  * @param timer null for every timer
@@ -23,12 +22,12 @@ import org.springframework.util.ClassUtils;
  */
 record TimeoutListener(
         ApplicationListener<?> listener,
-        Consumer<SessionTimeoutEvent> call,
+        Consumer<ApplicationEvent> call,
         @Nullable Declaration declaration,
         @Nullable String timer,
         @Nullable String stage) {
 
-    static TimeoutListener onlooker(ApplicationListener<?> listener, Consumer<SessionTimeoutEvent> call) {
+    static TimeoutListener onlooker(ApplicationListener<?> listener, Consumer<ApplicationEvent> call) {
         return new TimeoutListener(listener, call, null, null, null);
     }
 
@@ -39,7 +38,7 @@ record TimeoutListener(
                 AnnotatedElementUtils.findMergedAnnotation(declaration.method(), OnSessionTimeout.class);
         return new TimeoutListener(
                 listener,
-                ((ApplicationListener<SessionTimeoutEvent>) listener)::onApplicationEvent,
+                ((ApplicationListener<ApplicationEvent>) listener)::onApplicationEvent,
                 declaration,
                 filter == null ? null : filter.value(),
                 filter == null || filter.stage().isEmpty() ? null : filter.stage());

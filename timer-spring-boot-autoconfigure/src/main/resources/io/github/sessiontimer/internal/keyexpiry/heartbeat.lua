@@ -5,11 +5,14 @@
 --   gap-from, gap-to    a gap that no listener has been told of;
 --   owner, owner-until  the instance that is telling its listeners.
 -- ARGV: the instance, or '' if it is leaving; from and to, between which it has stored every expiry, or 0 and 0; the
---   watermark as it last knew it, or 0; the end of the last gap that it has reported, or 0.
--- Reply: the time, the watermark, and the bounds of a gap that the caller is to report, or 0 and 0.
+--   watermark as it last knew it, or 0; the end of the last gap that it has reported, or 0; 1 if it can report
+--   a gap now, or 0.
+-- Reply: the time, the watermark, the bounds of a gap that this call has found, and those of one that the caller is to
+--   report. Without such a gap, both are 0.
 
 local KEY, instance = KEYS[1], ARGV[1]
 local from, to, known, reported = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+local canReport = instance ~= '' and ARGV[6] == '1'
 
 local GRACE = 3000000 -- An instance that has been silent this long is no longer waited for.
 local OWNERSHIP = 10000000
@@ -33,9 +36,11 @@ elseif gapTo and gapFrom < reported and reported < gapTo then
   set('gap-from', gapFrom)
 end
 
+local foundFrom, foundTo = 0, 0
 if from > 0 then
   if heard == 0 then heard = from end
   if from > heard and now - vouched > GRACE then
+    foundFrom, foundTo = heard, from
     gapFrom, gapTo, heard = gapFrom or heard, from, from
     set('gap-from', gapFrom)
     set('gap-to', gapTo)
@@ -47,7 +52,9 @@ if from > 0 then
   end
 end
 
-if not gapTo or instance == '' or (owner ~= instance and ownerUntil > now) then return { now, heard, 0, 0 } end
+if not gapTo or not canReport or (owner ~= instance and ownerUntil > now) then
+  return { now, heard, foundFrom, foundTo, 0, 0 }
+end
 redis.call('HSET', KEY, 'owner', instance)
 set('owner-until', now + OWNERSHIP)
-return { now, heard, gapFrom, gapTo }
+return { now, heard, foundFrom, foundTo, gapFrom, gapTo }
