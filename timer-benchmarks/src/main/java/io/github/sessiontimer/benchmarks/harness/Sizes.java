@@ -28,7 +28,7 @@ public record Sizes(
             4000,
             Duration.ofSeconds(3),
             Duration.ofSeconds(10),
-            Duration.ofSeconds(12),
+            Duration.ofSeconds(20),
             Duration.ofSeconds(8));
 
     /** Enough to see that everything works, and too little to mean anything. */

@@ -65,7 +65,7 @@ public final class Subject {
         return switch (question) {
             case DELIVERY_COUNT -> ledger.count();
             case DELIVERIES -> ledger.drain();
-            case COMPILER_MILLIS -> ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+            case COMPILER_MILLIS -> CompilerTime.millis();
             case HEAP_BYTES -> {
                 ManagementFactory.getMemoryMXBean().gc();
                 yield ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
