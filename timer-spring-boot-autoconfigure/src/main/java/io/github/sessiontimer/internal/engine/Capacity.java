@@ -52,8 +52,8 @@ final class Capacity {
         int own = queues.indexOf(queue);
         free = Math.min(free, queue.timer.concurrency() - runningLoad[own] - expected[own] * queue.cost());
 
-        // Two batches: one for the workers, while the store prepares the other.
-        int most = queue.timer.ordered() ? 1 : Math.min(batchSize, 2 * batchSize - expected[own]);
+        // Three batches: one for the workers, one on its way, and one that the store prepares.
+        int most = queue.timer.ordered() ? 1 : Math.min(batchSize, 3 * batchSize - expected[own]);
         int room = (int) Math.max(0, Math.min(most, Math.ceil(free / queue.cost() - 1e-6)));
         expected[own] += room;
         return room;

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** One shard of one timer, as the poller sees it. At most one poll of it is in flight. Guarded by the engine's lock. */
 final class Feed {
 
+    /** A span that is as good as for ever, and safe to add to a time. */
+    static final long NEVER = Long.MAX_VALUE / 4;
+
     final TimerQueue queue;
     final int shard;
 

@@ -31,6 +31,9 @@ final class Poller implements HintListener {
 
     private static final long OUTAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(200);
 
+    /** A poll that brings this many and leaves more behind has found a backlog. */
+    private static final int BACKLOG_CLAIMS = 100;
+
     private final Context context;
     private final List<TimerQueue> queues;
     private final Map<String, TimerQueue> queuesByTimer = new HashMap<>();
@@ -167,10 +170,14 @@ final class Poller implements HintListener {
             feed.inFlight = null;
             feed.failure = null;
             feed.answeredAt = now;
-            feed.routineAt = feed.sentAt + pollInterval;
+            Feed relief = feed.queue.relief;
+            feed.routineAt = feed.sentAt + (feed == relief ? Feed.NEVER : pollInterval);
             if (reply.nextIn() != Poll.NEVER) {
                 // Counted from the request, the next poll reaches the store as the deadline comes.
-                feed.expectAt(feed.sentAt + TimeUnit.MICROSECONDS.toNanos(reply.nextIn()));
+                feed.queue.shards.get(feed.shard).expectAt(feed.sentAt + TimeUnit.MICROSECONDS.toNanos(reply.nextIn()));
+            }
+            if (relief != null && reply.nextIn() == 0 && reply.claims().size() >= BACKLOG_CLAIMS) {
+                relief.expectAt(now);
             }
             exchange.settling().forEach(delivery -> settled(delivery, reply.lost(), now));
             for (Claim claim : reply.claims()) {
@@ -225,9 +232,9 @@ final class Poller implements HintListener {
     @Override
     public void dueIn(String timer, int shard, long micros) {
         TimerQueue queue = queuesByTimer.get(timer);
-        if (queue != null && !queue.stages.isEmpty() && shard < queue.feeds.size()) {
+        if (queue != null && !queue.stages.isEmpty() && shard < queue.shards.size()) {
             long time = context.now() + TimeUnit.MICROSECONDS.toNanos(micros);
-            Feed feed = queue.feeds.get(shard);
+            Feed feed = queue.shards.get(shard);
             if (context.locked(() -> feed.expectAt(time) && time - feed.routineAt < 0)) {
                 context.alarm().ring();
             }
@@ -236,12 +243,12 @@ final class Poller implements HintListener {
 
     @Override
     public void missedHints() {
-        context.locked(() -> feeds.forEach(feed -> feed.expectAt(context.now())));
+        context.locked(() -> queues.forEach(queue -> queue.shards.forEach(feed -> feed.expectAt(context.now()))));
         context.alarm().ring();
     }
 
     long silenceOf(String timer) {
-        List<Feed> ofTimer = Objects.requireNonNull(queuesByTimer.get(timer), timer).feeds;
+        List<Feed> ofTimer = Objects.requireNonNull(queuesByTimer.get(timer), timer).shards;
         return context.locked(() -> ofTimer.stream()
                 .mapToLong(feed -> context.now() - feed.answeredAt)
                 .max()

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One timer's claimed timeouts that wait for a worker, and how slow its handlers are. Guarded by the engine's lock. */
 final class TimerQueue {
@@ -16,7 +17,19 @@ final class TimerQueue {
 
     final TimerDefinition timer;
     final Set<String> stages;
+
+    /** One feed for each shard. */
+    final List<Feed> shards;
+
+    /**
+     * A second feed of an only shard, which is polled just while there is a backlog. Without it the store would stand
+     * idle while each batch is read and the next poll written.
+     */
+    final @Nullable Feed relief;
+
+    /** The shards' feeds and the relief. */
     final List<Feed> feeds;
+
     final Deque<Delivery> waiting = new ArrayDeque<>();
     final Deque<Delivery> suspects = new ArrayDeque<>();
     int running;
@@ -27,9 +40,14 @@ final class TimerQueue {
     TimerQueue(Subscription subscription, int shards, long now) {
         this.timer = subscription.timer();
         this.stages = Set.copyOf(subscription.stages());
-        this.feeds = IntStream.range(0, shards)
+        this.shards = IntStream.range(0, shards)
                 .mapToObj(shard -> new Feed(this, shard, now))
                 .toList();
+        this.relief = shards == 1 && !timer.ordered() ? new Feed(this, 0, now) : null;
+        this.feeds = relief == null ? this.shards : List.of(this.shards.get(0), relief);
+        if (relief != null) {
+            relief.routineAt = now + Feed.NEVER;
+        }
     }
 
     void recordHandlerTime(long nanos) {

@@ -27,7 +27,7 @@ final class HintSubscription {
     private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
     /** A subscription that has gone silent looks like one with nothing to say, unless it is asked. */
-    private static final Duration PING_INTERVAL = Duration.ofSeconds(3);
+    private static final Duration PING_INTERVAL = Duration.ofSeconds(4);
 
     private static final Pattern HINT = Pattern.compile("(\\S+) (\\d{1,4}) (\\d{1,15})");
 

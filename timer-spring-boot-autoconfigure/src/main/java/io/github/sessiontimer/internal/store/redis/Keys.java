@@ -14,14 +14,21 @@ final class Keys {
     /** In the order in which the scripts expect them. */
     private static final List<String> KINDS = List.of("due", "leases", "queue", "dead", "ended", "records", "payloads");
 
+    static final int DUE = KINDS.indexOf("due");
+    static final int RECORDS = KINDS.indexOf("records");
+
     private static final int SLOTS = 16384;
 
     private final String prefix;
     private final int shards;
+    private final String layout;
+    private final String channel;
 
     Keys(String namespace, int shards) {
         this.prefix = "session-timer:" + escape(namespace) + ":";
         this.shards = shards;
+        this.layout = FORMAT + "/" + shards;
+        this.channel = prefix + "hints";
     }
 
     /** A brace would become the hash tag, and a colon could reach into another namespace. */
@@ -35,11 +42,11 @@ final class Keys {
 
     /** Returns what a shard records at its first use, and every script compares. */
     String layout() {
-        return FORMAT + "/" + shards;
+        return layout;
     }
 
     String channel() {
-        return prefix + "hints";
+        return channel;
     }
 
     /** Names a key of the namespace that belongs to no shard. The search takes about a millisecond. */

@@ -111,17 +111,28 @@ final class PollCodec {
             lost.add(poll.settlements().get((int) positions.number(i)).lease());
         }
 
-        Reply plain = reply.list(3);
+        Reply plain = reply.list(3).list(0);
+        Reply deadlines = reply.list(3).list(1);
         Reply others = reply.list(4);
-        List<Claim> claims = new ArrayList<>(plain.size() / 2 + others.size());
+        List<Claim> claims = new ArrayList<>(plain.size() + others.size());
         for (int i = 0; i < others.size(); i++) {
             claims.add(claim(poll, others.list(i)));
         }
         OptionalLong none = OptionalLong.empty();
         String stage = poll.timer().firstStage().name();
-        for (int i = 0; i < plain.size(); i += 2) {
+        for (int i = 0; i < plain.size(); i++) {
             Lease lease = new Lease(plain.text(i), poll.token());
-            claims.add(new Claim(lease, stage, plain.score(i + 1), 1, 0, true, none, none, none, null));
+            claims.add(new Claim(
+                    lease,
+                    stage,
+                    deadlines.score(Math.min(i, deadlines.size() - 1)),
+                    1,
+                    0,
+                    true,
+                    none,
+                    none,
+                    none,
+                    null));
         }
         if (others.size() > 0) {
             claims.sort(Comparator.comparingLong(Claim::dueAt));

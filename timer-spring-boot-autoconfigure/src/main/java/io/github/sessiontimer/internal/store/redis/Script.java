@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 public final class Script {
 
     static final Script PREPARE = new Script("prepare");
+    static final Script LONE = new Script("lone");
     static final Script WRITE = new Script("prelude", "batch", "record", "write");
     static final Script POLL = new Script("prelude", "record", "settle", "claim");
     static final Script RENEW = new Script("prelude", "record", "renew");

@@ -56,6 +56,14 @@ final class Shard {
         return slot;
     }
 
+    int index() {
+        return index;
+    }
+
+    Keys keys() {
+        return keys;
+    }
+
     boolean confirmsWrites() {
         return settings.minReplicas() > 0;
     }
@@ -87,6 +95,12 @@ final class Shard {
             all.addAll(Objects.requireNonNull(timerKeys.get(timer.name()), timer.name()));
         }
         return all.toArray(byte[][]::new);
+    }
+
+    /** Returns the keys that a plain timer needs: meta, due and records. */
+    byte[][] plainKeysOf(TimerDefinition timer) {
+        List<byte[]> all = Objects.requireNonNull(timerKeys.get(timer.name()), timer.name());
+        return new byte[][] {metaKey, all.get(Keys.DUE), all.get(Keys.RECORDS)};
     }
 
     /** Runs a script once the shard is prepared, and prepares it anew if Redis has been emptied. */

@@ -71,7 +71,17 @@ record WriteBatch(List<Call> calls) {
         return command instanceof Command.Stop stop && stop.sequence().isEmpty();
     }
 
-    /** Redis refuses the batch unless it arrives in this epoch, and by {@code notAfter} on its clock. */
+    /** Returns whether this is one call that lone.lua can probably apply. */
+    boolean isLoneAndPlain() {
+        List<? extends Command<?>> commands = calls.get(0).commands;
+        Command<?> command = commands.get(0);
+        return calls.size() == 1
+                && commands.size() == 1
+                && isPlain(command)
+                && !command.timer().staged()
+                && !(command instanceof Command.Start start && start.absolute());
+    }
+
     Invocation invocation(Shard shard, String epoch, long notAfter) {
         IdentityHashMap<Command<?>, Integer> indexes = new IdentityHashMap<>(4);
         List<Command<?>> commands = new ArrayList<>(2);

@@ -30,6 +30,7 @@ final class WriteLane {
     private static final long PATIENCE_IN_OUTAGE = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Shard shard;
+    private final BatchWriter writer;
     private final Backlog backlog;
     private final Scheduler scheduler;
     private final long patience;
@@ -47,6 +48,7 @@ final class WriteLane {
 
     WriteLane(Shard shard, Backlog backlog, Scheduler scheduler, Duration patience, Duration watchInterval) {
         this.shard = shard;
+        this.writer = new BatchWriter(shard);
         this.backlog = backlog;
         this.scheduler = scheduler;
         this.patience = patience.toNanos();
@@ -113,7 +115,7 @@ final class WriteLane {
         }
         if (!batch.calls().isEmpty()) {
             long notAfter = shard.redisTimeBy(batch.calls().get(0).acceptedAt + patience);
-            var unused = shard.run(batch.invocation(shard, epoch, notAfter)).whenComplete((reply, thrown) -> {
+            var unused = writer.write(batch, epoch, notAfter).whenComplete((reply, thrown) -> {
                 if (thrown == null) {
                     answered(batch, reply);
                 } else {

@@ -2,8 +2,8 @@
 -- Request: room, token, lease, maxAttempts; stages, which maps each stage that the caller listens to onto whether
 --   another follows it ('' stands for an entry that names none); firstStage if the timer has stages; interval between
 --   claims if it has a rate; lapse, the lateness past which the caller will not deliver.
--- Reply: the time; the span until there is more to do, or -1; the lost settlements; the plain claims as id, deadline,
---   ...; the other claims, each a list; the dead letters that it made.
+-- Reply: the time; the span until there is more to do, or -1; the lost settlements; the plain claims, as their ids and
+--   their deadlines or the one that they share; the other claims, each a list; the dead letters that it made.
 
 local RECORD_WEIGHT = 5
 local RATE_SLACK = 20000 -- A poll that comes this much late loses none of the rate.
@@ -21,7 +21,7 @@ end
 
 local room, budget, bytes = request.room, 500, 0
 local leaseEnds = now + request.lease
-local plainClaims, claims = {}, {}
+local plainClaims, claims = { {}, {} }, {}
 
 local function hasRoom() return room > 0 and budget > 0 and bytes < MAX_REPLY_BYTES end
 
@@ -91,39 +91,56 @@ local function takeQueued(stage)
   end
 end
 
--- The hot path: timers without a record are claimed by four commands for all, under a record that is cheap to make.
+-- Returns the deadlines of the first members of `due`. Printing a score costs Redis more than finding its member, so
+-- members that share one deadline get a list of one.
+local function deadlinesOf(ids)
+  local scores = { redis.call('ZSCORE', t.due, ids[1]) }
+  if #ids > 1 and scores[1] ~= redis.call('ZSCORE', t.due, ids[#ids]) then
+    local found = redis.call('ZRANGE', t.due, 0, #ids - 1, 'WITHSCORES')
+    for i = 2, #ids do scores[i] = found[2 * i] end
+  end
+  -- A score below zero, such as a -inf set by hand, would not fit the record.
+  for i = 1, #scores do
+    if tonumber(scores[i]) >= 0 then break end
+    scores[i] = '0'
+  end
+  return scores
+end
+
+-- The hot path: timers without a record are claimed by a few commands for all, under a record that is cheap to make.
 local function takePlain()
   if not hasRoom() then return end
-  local found =
-    redis.call('ZRANGE', t.due, '-inf', digits(now), 'BYSCORE', 'LIMIT', 0, math.min(room, budget), 'WITHSCORES')
-  if #found == 0 then return end
-  -- A score below zero, such as a -inf set by hand, would not fit the record.
-  for i = 2, #found, 2 do
-    if tonumber(found[i]) >= 0 then break end
-    found[i] = '0'
-  end
-  local ids = {}
-  for i = 1, #found / 2 do ids[i] = found[2 * i - 1] end
-  local records = redis.call('HMGET', t.records, unpack(ids))
+  local ids = redis.call('ZRANGE', t.due, '-inf', digits(now), 'BYSCORE', 'LIMIT', 0, math.min(room, budget))
+  if #ids == 0 then return end
+  local deadlines = deadlinesOf(ids)
+  -- Each lease has a record, so if there are no more records than leases, nothing that waits has one.
+  local onlyLeased = redis.call('HLEN', t.records) == redis.call('ZCOUNT', t.leases, '-inf', '+inf')
+  local records = onlyLeased and {} or redis.call('HMGET', t.records, unpack(ids))
 
   local prefix, score = '!' .. request.token .. ' ', digits(leaseEnds)
+  local shared = #deadlines == 1 and prefix .. deadlines[1]
   local newRecords, newLeases, n = {}, {}, 0
   for i = 1, #ids do
     if budget <= 0 or bytes >= MAX_REPLY_BYTES then break end
-    local id, due = ids[i], found[2 * i]
+    local id = ids[i]
     if records[i] then
       take(id, t.due, id)
     else
-      newRecords[n + 1], newRecords[n + 2] = id, prefix .. due
-      newLeases[n + 1], newLeases[n + 2] = score, id
-      plainClaims[n + 1], plainClaims[n + 2] = id, due
-      n, budget = n + 2, budget - 1
+      n, budget = n + 1, budget - 1
+      newRecords[2 * n - 1] = id
+      newRecords[2 * n] = shared or prefix .. deadlines[i]
+      newLeases[2 * n - 1] = score
+      newLeases[2 * n] = id
+      ids[n] = id -- Both lists become the reply, closed up over what had a record.
+      if not shared then deadlines[n] = deadlines[i] end
     end
   end
   if n == 0 then return end
   redis.call('ZADD', t.leases, unpack(newLeases))
   redis.call('HSET', t.records, unpack(newRecords))
-  redis.call('ZREMRANGEBYRANK', t.due, 0, n / 2 - 1)
+  redis.call('ZREMRANGEBYRANK', t.due, 0, n - 1)
+  for i = #ids, n + 1, -1 do ids[i], deadlines[i] = nil, nil end
+  plainClaims = { ids, deadlines }
 end
 
 -- Returns the waiting entry that comes first among those that the caller could claim.

@@ -36,16 +36,19 @@ if not meta[1] or epoch ~= meta[2] then try('HSET', META, 'layout', layout, 'epo
 
 -- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.
 -- A key of the wrong type is passed over here, and reported by the calls that need it.
+-- A hash with a long value is never packed into a list, in which each lookup would scan all the records.
+local FILLER = string.rep('.', 256)
 for k = 2, #KEYS, 7 do
   for i = k, k + 4 do redis.pcall('ZADD', KEYS[i], 'NX', i == k + 2 and 0 or '+inf', '') end
-  for i = k + 5, k + 6 do redis.pcall('HSETNX', KEYS[i], '', 0) end
+  for i = k + 5, k + 6 do redis.pcall('HSETNX', KEYS[i], '', FILLER) end
 end
 
 try('TYPE', META)
 try('HGET', META, '')
-try('HSET', RECORDS, '', 0)
-try('HSETNX', RECORDS, '', 0)
-try('HINCRBY', RECORDS, '', 0)
+try('HLEN', META)
+try('HSET', RECORDS, '', FILLER)
+try('HSETNX', RECORDS, '', FILLER)
+try('HINCRBY', META, 'tickets', 0)
 try('ZADD', DUE, 'NX', '+inf', '')
 try('ZREM', DUE, '\255')
 try('ZREMRANGEBYRANK', DUE, 1, 0)

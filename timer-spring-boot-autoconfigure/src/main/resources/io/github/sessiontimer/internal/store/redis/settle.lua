@@ -56,17 +56,19 @@ end
 
 -- Returns the positions, from 0, of the session ids that were no longer held.
 local function settleAll()
-  local lost, finished, position = {}, {}, 0
+  local lost, finished, count, position = {}, {}, 0, 0
   if #ARGV == 1 then return lost end
   local records = redis.call('HMGET', t.records, unpack(ARGV, 2))
   for _, s in ipairs(request.settlements) do
     -- The hot path: a plain timer that was handled leaves nothing behind.
     local plain = s.op == 'finish' and t.keepFired == 0 and '!' .. s.token .. ' '
+    local matched -- Timers that shared a deadline have equal records.
     for _ = 1, s.count do
       position = position + 1
       local id, raw = ARGV[position + 1], records[position]
-      if plain and raw and string.sub(raw, 1, #plain) == plain then
-        finished[#finished + 1] = id
+      if plain and raw and (raw == matched or string.sub(raw, 1, #plain) == plain) then
+        count, matched = count + 1, raw
+        finished[count] = id
       else
         local e, was = load(t, id)
         if e.token == s.token then
@@ -77,7 +79,7 @@ local function settleAll()
       end
     end
   end
-  if #finished > 0 then
+  if count > 0 then
     redis.call('ZREM', t.leases, unpack(finished))
     redis.call('HDEL', t.records, unpack(finished))
   end
