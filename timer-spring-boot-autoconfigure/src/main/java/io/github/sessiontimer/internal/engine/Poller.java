@@ -84,14 +84,28 @@ final class Poller implements HintListener {
         ready.sort(Comparator.comparing((Feed feed) -> feed.untilDue(now) > 0)
                 .thenComparingInt(feed -> ~feed.queue.timer.priority())
                 .thenComparingLong(feed -> feed.servedAt));
+        int waitingPriority = highestPriorityPolledWithoutRoom(now);
         Capacity capacity = new Capacity(queues, workers, batchSize, now);
         for (Feed feed : ready) {
             boolean sweepsOnly = feed.queue.stages.isEmpty();
-            int room = sweepsOnly || feed.failure != null ? 0 : capacity.reserve(feed.queue);
+            boolean outranked = feed.queue.timer.priority() < waitingPriority;
+            int room = sweepsOnly || outranked || feed.failure != null ? 0 : capacity.reserve(feed.queue);
             if (room > 0 || sweepsOnly || mustPoll(feed, now)) {
                 exchanges.add(open(feed, room, now));
             }
         }
+    }
+
+    /** Such a poll may leave timeouts behind, which have the first claim on a worker that becomes free meanwhile. */
+    private int highestPriorityPolledWithoutRoom(long now) {
+        int highest = Integer.MIN_VALUE;
+        for (Feed feed : feeds) {
+            boolean healthy = feed.failure == null && now - feed.sentAt < OUTAGE_PAUSE;
+            if (feed.inFlight != null && feed.inFlight.room() == 0 && healthy && !feed.queue.stages.isEmpty()) {
+                highest = Math.max(highest, feed.queue.timer.priority());
+            }
+        }
+        return highest;
     }
 
     private static boolean mustPoll(Feed feed, long now) {
