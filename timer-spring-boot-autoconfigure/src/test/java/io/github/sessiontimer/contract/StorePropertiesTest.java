@@ -100,6 +100,16 @@ class StorePropertiesTest {
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
+    @Property(tries = 30, seed = "3", shrinking = ShrinkingMode.OFF)
+    void aBacklogThatRedisClaimsInRunsGoesAsIfEachTimerHadItsLease(@ForAll("seeds") long seed) {
+        Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, "retry.max-attempts=2"), redis);
+
+        new BacklogHistory(twins, new Random(seed)).play(40);
+
+        assertThat(twins.claims).anyMatch(claim -> claim.lease().position() > 0);
+        assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
+    }
+
     record Message(long number, boolean starts) {}
 
     /** A chat's messages, each of which arrives once to three times, in any order. */

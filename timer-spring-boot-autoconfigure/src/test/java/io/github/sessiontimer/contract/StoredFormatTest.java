@@ -13,6 +13,7 @@ import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.store.EventIds;
@@ -22,6 +23,7 @@ import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.testing.RedisExtension;
+import io.lettuce.core.Range;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -168,6 +170,40 @@ class StoredFormatTest extends Contract {
                         "first in at 10m",
                         "a second at 10m");
         assertThat(each(Contract::text)).containsOnly("six", "cart", null);
+    }
+
+    @Test
+    void aRunIsWrittenAsPinned() {
+        Instance instance = instance();
+        startAll(timers, sessions(100), defaults().timeout(Duration.ZERO));
+        TimerDefinition timer = instance.definition("default");
+
+        instance.store()
+                .poll(new Poll(timer, 0, Set.of("timeout"), List.of(), 100, "token", ofSeconds(15)))
+                .join();
+
+        assertThat(redis.hget(prefix + "{0-552}:meta", "default:runs"))
+                .isEqualTo("token 100 1893456000000000 1893456015000000");
+        assertThat(redis.zcount(prefix + "{0-552}:default:due", Range.create(0, 1893456000000000L)))
+                .isEqualTo(100);
+    }
+
+    @Test
+    void pinnedRunsStillOpenAndGoOn() {
+        for (String session : List.of("a", "b", "c", "d")) {
+            redis.zadd(prefix + "{0-552}:default:due", 1893456000000000.0, session);
+        }
+        redis.hset(prefix + "{0-552}:meta", "layout", "1/1");
+        redis.hset(
+                prefix + "{0-552}:meta",
+                "default:runs",
+                "one 2 1893456000000000 1893456015000000,two 1 1893456000000000 1893456020000000");
+        instance();
+
+        assertThat(timers.stop("b")).isEqualTo(StopResult.FIRING);
+        advance(ofMinutes(1));
+
+        assertThat(timeline()).containsExactly("d at 0s", "a at 15s", "c at 20s");
     }
 
     @ParameterizedTest

@@ -65,7 +65,7 @@ final class Twins {
             assertThat(actual.nextIn()).as("next poll").isLessThanOrEqualTo(expected.nextIn());
         }
         assertThat(actual.claims()).allMatch(claim -> claim.dueAt() <= actual.now());
-        claims.addAll(0, expected.claims());
+        claims.addAll(0, actual.claims());
     }
 
     /** Redis may stop short after a lease that it took back without a claim, and then says that more is due at once. */
@@ -116,7 +116,9 @@ final class Twins {
 
     private static List<String> describe(Poll.Reply reply) {
         return reply.claims().stream()
-                .map(claim -> claim.toString().replaceFirst("payload=.*", Arrays.toString(claim.payload())))
+                .map(claim -> claim.toString()
+                        .replaceFirst(", position=-?\\d+", "")
+                        .replaceFirst("payload=.*", Arrays.toString(claim.payload())))
                 .sorted()
                 .toList();
     }

@@ -20,7 +20,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -40,7 +42,8 @@ class AclTest {
         try (RedisServer redis = RedisServer.start();
                 Service service = asUser(redis, user()).with("retry.max-attempts=1", "timers.queued.ordered=true")) {
             Instance instance = service.with("remember=1ms").start(event -> {
-                assertThat(event.isCurrent()).isTrue();
+                assertThat(event.sessionId().startsWith("backlog") || event.isCurrent())
+                        .isTrue();
                 assertThat(event.sessionId()).isNotEqualTo("failing");
             });
             assertThat(redis.info("cmdstat_info")).isNotEmpty();
@@ -144,6 +147,11 @@ class AclTest {
         instance.admin().suspendDelivery("default");
         timers.start("plain", Duration.ZERO);
         timers.start("failing", Duration.ZERO);
+        IntStream.range(0, 5000)
+                .mapToObj(
+                        n -> timers.async().start("backlog" + n, Duration.ZERO).toCompletableFuture())
+                .toList()
+                .forEach(CompletableFuture::join);
         instance.admin().resumeDelivery("default");
         timers.timer("queued").start("ordered", Duration.ZERO);
         service.awaitTimeout("plain");

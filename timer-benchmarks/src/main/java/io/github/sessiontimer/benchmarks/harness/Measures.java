@@ -47,12 +47,10 @@ final class Measures {
     Reading rate(LongFunction<Request> churn) {
         boolean steady = warmUp(churn);
         return withCommandStats(() -> {
-            double redisCpu = trial.probe().cpuSeconds();
-            double clientCpu = trial.subject().cpuSeconds();
+            CpuWatch cpu = new CpuWatch(trial);
             Work work = run(churn, sizes.window());
             return Reading.of(Metric.CALLS_PER_SECOND, work.perSecond())
-                    .and(Metric.REDIS_MICROS_PER_CALL, (trial.probe().cpuSeconds() - redisCpu) * 1e6 / work.calls())
-                    .and(Metric.CLIENT_MICROS_PER_CALL, (trial.subject().cpuSeconds() - clientCpu) * 1e6 / work.calls())
+                    .and(cpu.perCall(work.calls()))
                     .steadyIf(steady);
         });
     }
@@ -92,7 +90,9 @@ final class Measures {
         boolean steady = !warmsUpInPlace() || warmUpBy(this::smallBurst);
         Schedule schedule = loadBurst(sizes.burst());
         return withCommandStats(() -> {
+            CpuWatch cpu = new CpuWatch(trial);
             Reading hold = trial.probe().longestHoldDuring(() -> trial.await(schedule));
+            hold = hold.and(cpu.perCall(schedule.count()));
             Arrivals arrivals = trial.collect(schedule);
             return hold.and(Metric.DRAINED_PER_SECOND, arrivals.drainedPerSecond())
                     .and(Metric.UNDELIVERED, (double) arrivals.undelivered())

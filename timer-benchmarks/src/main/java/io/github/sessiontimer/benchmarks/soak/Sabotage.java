@@ -38,8 +38,8 @@ enum Sabotage {
             "Timers are claimed 20 ms ahead",
             Finding.EARLY,
             "claim.lua",
-            "redis.call('ZRANGE', t.due, '-inf', digits(now),",
-            "redis.call('ZRANGE', t.due, '-inf', digits(now + 20000),");
+            "redis.call('ZCOUNT', t.due, '-inf', digits(now))",
+            "redis.call('ZCOUNT', t.due, '-inf', digits(now + 20000))");
 
     private static final String SCRIPTS = "io/github/sessiontimer/internal/store/redis/";
 

@@ -1,17 +1,15 @@
 package io.github.sessiontimer.internal.adoption;
 
-import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.Intent;
 import io.github.sessiontimer.internal.adoption.OldSet.Sighting;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
 import io.github.sessiontimer.internal.spring.Settings;
 import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.store.ForwardingStore;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
@@ -31,7 +29,7 @@ import java.util.stream.Stream;
  * The store on Redis, for an application in which some timers have {@code adopt-from}. Whatever concerns one of those
  * goes through its {@link Mirror}, in up to three steps that each have the command timeout. The rest passes through.
  */
-public final class AdoptingStore implements TimerStore {
+public final class AdoptingStore extends ForwardingStore {
 
     private final TimerStore store;
     private final Map<String, Mirror> mirrors = new HashMap<>();
@@ -172,28 +170,8 @@ public final class AdoptingStore implements TimerStore {
     }
 
     @Override
-    public int shards() {
-        return store.shards();
-    }
-
-    @Override
-    public CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard) {
-        return store.counts(timer, shard);
-    }
-
-    @Override
-    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
-        return store.deadLetters(timer, shard, offset, limit);
-    }
-
-    @Override
-    public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
-        return store.suspend(timer, shard, suspended);
-    }
-
-    @Override
-    public void listen(HintListener listener) {
-        store.listen(listener);
+    protected TimerStore delegate() {
+        return store;
     }
 
     @Override

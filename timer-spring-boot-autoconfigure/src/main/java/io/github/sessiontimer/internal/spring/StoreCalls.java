@@ -39,7 +39,7 @@ public final class StoreCalls implements AutoCloseable {
         Limits.checkSessionId(sessionId);
         List<Object> results;
         try {
-            results = store.apply(sessionId, commands).join();
+            results = store.applyAndWait(sessionId, commands);
         } catch (CompletionException e) {
             commands.forEach(command -> observer.callFailed(command.timer().name()));
             throw withThisStack(e);

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /**
  * Where timers live. Every method is one atomic step on one shard and never blocks. Its future completes within the
@@ -57,6 +58,15 @@ public interface TimerStore extends AutoCloseable {
     /** Applies one command. */
     default <R> CompletableFuture<R> apply(String sessionId, Command<R> command) {
         return apply(sessionId, List.of(command)).thenApply(results -> command.cast(results.get(0)));
+    }
+
+    /**
+     * The one method that blocks: {@link #apply(String, List)} for a caller that waits, whose thread the store may use.
+     *
+     * @throws CompletionException around what the future would have failed with
+     */
+    default List<Object> applyAndWait(String sessionId, List<? extends Command<?>> commands) {
+        return apply(sessionId, commands).join();
     }
 
     /** Counts a timer over all shards. */

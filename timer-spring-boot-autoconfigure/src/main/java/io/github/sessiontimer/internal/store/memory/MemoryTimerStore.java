@@ -122,11 +122,6 @@ public final class MemoryTimerStore implements TimerStore {
         listener = newListener;
     }
 
-    /** Forgets every timer. */
-    public synchronized void clear() {
-        tables.clear();
-    }
-
     @Override
     public void close() {}
 

@@ -51,10 +51,11 @@ final class BatchWriter {
 
     private Invocation lone(Call call, String epoch, long notAfter) {
         Command<?> command = call.commands.get(0);
-        List<byte[]> arguments = new ArrayList<>(8);
+        List<byte[]> arguments = new ArrayList<>(9);
         arguments.add(bytes(shard.keys().layout()));
         arguments.add(bytes(epoch));
         arguments.add(bytes(Long.toString(notAfter)));
+        arguments.add(bytes(command.timer().name() + ":runs"));
         arguments.add(call.sessionId);
         if (command instanceof Command.Start start) {
             arguments.add(bytes(Long.toString(start.time())));
@@ -69,7 +70,8 @@ final class BatchWriter {
                 Node.Purpose.WRITES,
                 shard.plainKeysOf(command.timer()),
                 arguments.toArray(new byte[0][]),
-                false);
+                false,
+                call.caller);
     }
 
     private static byte[] bytes(String text) {

@@ -1,7 +1,9 @@
 package io.github.sessiontimer.internal.store.redis;
 
 import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisConnectionStateListener;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.TimeoutOptions;
@@ -12,6 +14,7 @@ import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultClientResources;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -76,6 +79,30 @@ final class Connector implements AutoCloseable {
 
     CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub(RedisURI uri) {
         return attempt(uri, () -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri));
+    }
+
+    /** Returns null unless a bare TCP socket and a password that stays the same are all that it takes to connect. */
+    @Nullable
+    Shortcut shortcutBeside(StatefulRedisConnection<byte[], byte[]> connection, RedisURI uri) {
+        if (uri.isSsl()
+                || uri.getSocket() != null
+                || uri.getCredentialsProvider().supportsStreaming()
+                || !resources.nettyCustomizer().equals(DefaultClientResources.DEFAULT_NETTY_CUSTOMIZER)) {
+            return null;
+        }
+        Shortcut shortcut = new Shortcut(() -> {
+            var mapped = (InetSocketAddress) resources.socketAddressResolver().resolve(uri);
+            var address =
+                    mapped.isUnresolved() ? new InetSocketAddress(mapped.getHostString(), mapped.getPort()) : mapped;
+            return DirectSocket.open(address, uri, timeout);
+        });
+        connection.addListener(new RedisConnectionStateListener() {
+            @Override
+            public void onRedisDisconnected(RedisChannelHandler<?, ?> closed) {
+                shortcut.close();
+            }
+        });
+        return connection.isOpen() ? shortcut : null;
     }
 
     private <C> CompletableFuture<C> attempt(RedisURI uri, Supplier<CompletionStage<C>> connect) {

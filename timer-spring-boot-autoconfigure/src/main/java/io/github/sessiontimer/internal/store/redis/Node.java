@@ -30,6 +30,8 @@ final class Node {
     private final RedisURI uri;
     private final Map<Purpose, Attempt> attempts = new EnumMap<>(Purpose.class);
     private volatile boolean retired;
+    private @Nullable StatefulRedisConnection<byte[], byte[]> accompanied;
+    private @Nullable Shortcut shortcut;
 
     Node(Connector connector, RedisURI uri) {
         this.connector = connector;
@@ -59,6 +61,15 @@ final class Node {
             attempts.put(purpose, attempt);
         }
         return attempt.connection();
+    }
+
+    /** Returns the shortcut that lasts as long as this connection, or null if the server cannot be reached by one. */
+    synchronized @Nullable Shortcut shortcutBeside(StatefulRedisConnection<byte[], byte[]> connection) {
+        if (accompanied != connection) {
+            accompanied = connection;
+            shortcut = connector.shortcutBeside(connection, uri);
+        }
+        return shortcut;
     }
 
     /** Sends a command that is no script of ours, and gives the connection up if no answer comes. */

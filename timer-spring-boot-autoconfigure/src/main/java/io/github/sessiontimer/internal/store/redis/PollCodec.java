@@ -1,12 +1,9 @@
 package io.github.sessiontimer.internal.store.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.ScriptRunner.Invocation;
 import java.util.ArrayList;
@@ -22,7 +19,7 @@ final class PollCodec {
     private PollCodec() {}
 
     /** With replicas to wait for, claims wait too: one that a failover undid could make a stop answer wrongly. */
-    static Invocation invocation(Poll poll, Shard shard, int shards) {
+    static Invocation invocation(Poll poll, List<SettlementGroup> groups, Shard shard, int shards) {
         TimerDefinition timer = poll.timer();
         Json json = shard.request(List.of(timer), shard.confirmsWrites())
                 .put("room", Math.min(poll.room(), Poll.MAX_BATCH))
@@ -39,12 +36,14 @@ final class PollCodec {
             json.put("lapse", Micros.of(timer.overdue().after()));
         }
         describeStages(poll, json);
-        describeSettlements(poll.settlements(), json);
+        json.array("settlements");
+        groups.forEach(group -> group.describe(json));
+        json.endArray();
 
-        byte[][] arguments = new byte[poll.settlements().size() + 1][];
+        byte[][] arguments = new byte[groups.size() + 1][];
         arguments[0] = json.endObject().bytes();
         for (int i = 1; i < arguments.length; i++) {
-            arguments[i] = poll.settlements().get(i - 1).lease().sessionId().getBytes(UTF_8);
+            arguments[i] = groups.get(i - 1).sessionIds();
         }
         return new Invocation(
                 Script.POLL, Node.Purpose.POLLS, shard.keysOf(List.of(timer)), arguments, shard.confirmsWrites());
@@ -64,55 +63,16 @@ final class PollCodec {
         json.endObject();
     }
 
-    /** Equal acknowledgements under one token, which is most of them, are described once. */
-    private static void describeSettlements(List<Settlement> settlements, Json json) {
-        json.array("settlements");
-        int from = 0;
-        while (from < settlements.size()) {
-            Settlement first = settlements.get(from);
-            int to = from + 1;
-            while (to < settlements.size() && areAlike(first, settlements.get(to))) {
-                to++;
-            }
-            describe(first, json.object().put("token", first.lease().token()).put("count", to - from));
-            json.endObject();
-            from = to;
-        }
-        json.endArray();
-    }
-
-    private static boolean areAlike(Settlement one, Settlement other) {
-        return one instanceof Settlement.Finish a
-                && other instanceof Settlement.Finish b
-                && a.fired() == b.fired()
-                && a.lease().token().equals(b.lease().token());
-    }
-
-    private static void describe(Settlement settlement, Json json) {
-        if (settlement instanceof Settlement.Finish finish) {
-            json.put("op", "finish").flag("fired", finish.fired());
-        } else if (settlement instanceof Settlement.Advance advance) {
-            json.put("op", "advance").put("stage", advance.stage()).put("delay", advance.delay());
-        } else if (settlement instanceof Settlement.Defer defer) {
-            json.put("op", "defer").put("delay", defer.delay()).flag("withinLifetime", defer.withinLifetime());
-        } else if (settlement instanceof Settlement.Retry retry) {
-            json.put("op", "retry").put("delay", retry.delay());
-        } else if (settlement instanceof Settlement.Bury bury) {
-            json.put("op", "bury").put("error", bury.error());
-        } else if (settlement instanceof Settlement.Release release) {
-            json.put("op", "release").flag("fresh", release.fresh());
-        }
-    }
-
-    static Poll.Reply read(Poll poll, Reply reply) {
+    static Poll.Reply read(Poll poll, List<SettlementGroup> groups, Reply reply) {
         Set<Lease> lost = new HashSet<>();
-        Reply positions = reply.list(2);
-        for (int i = 0; i < positions.size(); i++) {
-            lost.add(poll.settlements().get((int) positions.number(i)).lease());
+        Reply places = reply.list(2);
+        for (int i = 0; i < places.size(); i += 2) {
+            lost.add(groups.get((int) places.number(i)).leases().get((int) places.number(i + 1)));
         }
 
-        Reply plain = reply.list(3).list(0);
+        List<String> plain = PackedIds.unpack(reply.list(3).bytes(0));
         Reply deadlines = reply.list(3).list(1);
+        boolean run = reply.list(3).number(2) == 1;
         Reply others = reply.list(4);
         List<Claim> claims = new ArrayList<>(plain.size() + others.size());
         for (int i = 0; i < others.size(); i++) {
@@ -121,7 +81,7 @@ final class PollCodec {
         OptionalLong none = OptionalLong.empty();
         String stage = poll.timer().firstStage().name();
         for (int i = 0; i < plain.size(); i++) {
-            Lease lease = new Lease(plain.text(i), poll.token());
+            Lease lease = new Lease(plain.get(i), poll.token(), run ? i : Lease.ALONE);
             claims.add(new Claim(
                     lease,
                     stage,

@@ -30,6 +30,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The store on Redis: standalone, under Sentinel, or a cluster. It connects when first used, and again as needed. */
 public final class RedisTimerStore implements TimerStore {
@@ -106,10 +107,21 @@ public final class RedisTimerStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
+        return submit(sessionId, commands, null);
+    }
+
+    @Override
+    public List<Object> applyAndWait(String sessionId, List<? extends Command<?>> commands) {
+        return submit(sessionId, commands, Caller.current(System.nanoTime() + patience.toNanos()))
+                .join();
+    }
+
+    private CompletableFuture<List<Object>> submit(
+            String sessionId, List<? extends Command<?>> commands, @Nullable Caller caller) {
         if (commands.isEmpty()) {
             return CompletableFuture.completedFuture(List.of());
         }
-        Call call = new Call(sessionId.getBytes(UTF_8), commands);
+        Call call = new Call(sessionId.getBytes(UTF_8), commands, caller);
         lanes.get(keys.shardOf(call.sessionId)).submit(call);
         return call.results;
     }
@@ -117,10 +129,11 @@ public final class RedisTimerStore implements TimerStore {
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
         Shard shard = shards.get(poll.shard());
-        return shard.runPrepared(PollCodec.invocation(poll, shard, shards.size()))
+        List<SettlementGroup> groups = SettlementGroup.of(poll.settlements());
+        return shard.runPrepared(PollCodec.invocation(poll, groups, shard, shards.size()))
                 .thenApply(reply -> {
                     var unused = checkEviction(shard);
-                    return PollCodec.read(poll, reply);
+                    return PollCodec.read(poll, groups, reply);
                 });
     }
 

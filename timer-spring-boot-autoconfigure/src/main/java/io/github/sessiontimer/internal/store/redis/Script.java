@@ -15,11 +15,11 @@ public final class Script {
 
     static final Script PREPARE = new Script("prepare");
     static final Script LONE = new Script("lone");
-    static final Script WRITE = new Script("prelude", "batch", "record", "write");
-    static final Script POLL = new Script("prelude", "record", "settle", "claim");
-    static final Script RENEW = new Script("prelude", "record", "renew");
-    static final Script COUNT = new Script("prelude", "record", "count");
-    static final Script DEAD_LETTERS = new Script("prelude", "record", "dead-letters");
+    static final Script WRITE = new Script("prelude", "batch", "run", "record", "write");
+    static final Script POLL = new Script("prelude", "run", "record", "settle", "claim");
+    static final Script RENEW = new Script("prelude", "run", "record", "renew");
+    static final Script COUNT = new Script("prelude", "run", "record", "count");
+    static final Script DEAD_LETTERS = new Script("prelude", "run", "record", "dead-letters");
     static final Script SUSPEND = new Script("prelude", "suspend");
 
     private final String source;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gets a script to the primary of its slot, and runs it at most once: it is sent again only after an error that proves
@@ -40,9 +41,34 @@ final class ScriptRunner {
      * One call of a script.
      *
      * @param confirm whether the replicas must have its writes before it counts as done
+     * @param caller the one thread that waits for it, if there is such a thread
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared; the arrays are what Lettuce takes.
-    record Invocation(Script script, Purpose purpose, byte[][] keys, byte[][] arguments, boolean confirm) {
+    record Invocation(
+            Script script,
+            Purpose purpose,
+            byte[][] keys,
+            byte[][] arguments,
+            boolean confirm,
+            @Nullable Caller caller) {
+
+        /** What the protocol adds to each key and argument, at the most. */
+        private static final int FRAME_BYTES = 12;
+
+        Invocation(Script script, Purpose purpose, byte[][] keys, byte[][] arguments, boolean confirm) {
+            this(script, purpose, keys, arguments, confirm, null);
+        }
+
+        int bytes() {
+            int bytes = 0;
+            for (byte[] key : keys) {
+                bytes += FRAME_BYTES + key.length;
+            }
+            for (byte[] argument : arguments) {
+                bytes += FRAME_BYTES + argument.length;
+            }
+            return bytes;
+        }
 
         OutageLog.Demand demand() {
             if (confirm) {
@@ -98,7 +124,8 @@ final class ScriptRunner {
 
     private CompletableFuture<Reply> runOver(
             Node node, StatefulRedisConnection<byte[], byte[]> connection, boolean asking, Invocation invocation) {
-        CompletableFuture<Reply> reply = send(connection, asking, invocation, false)
+        CompletableFuture<List<Object>> direct = asking ? null : runDirectly(node, connection, invocation);
+        CompletableFuture<Reply> reply = (direct == null ? send(connection, asking, invocation, false) : direct)
                 .exceptionallyCompose(failure -> Failures.errorReply(failure).startsWith("NOSCRIPT")
                         ? send(connection, asking, invocation, true)
                         : CompletableFuture.failedFuture(failure))
@@ -111,6 +138,17 @@ final class ScriptRunner {
                 node.discard(connection);
             }
         });
+    }
+
+    /** Returns null if the call cannot take the shortcut. {@code WAIT} has to follow a script on one connection. */
+    private static @Nullable CompletableFuture<List<Object>> runDirectly(
+            Node node, StatefulRedisConnection<byte[], byte[]> connection, Invocation invocation) {
+        Caller caller = invocation.caller();
+        if (caller == null || !caller.isHere() || invocation.confirm()) {
+            return null;
+        }
+        Shortcut shortcut = node.shortcutBeside(connection);
+        return shortcut == null ? null : shortcut.run(invocation, caller.givesUpAt());
     }
 
     /** A silent connection may stay so for ever, and one to a replica will not find the new primary. */

@@ -132,7 +132,8 @@ record WriteBatch(List<Call> calls) {
                 Node.Purpose.WRITES,
                 shard.keysOf(timers.values()),
                 arguments.toArray(byte[][]::new),
-                confirm);
+                confirm,
+                calls.size() == 1 ? calls.get(0).caller : null);
     }
 
     private static void describe(Command<?> command, Json json, List<byte[]> arguments) {

@@ -74,11 +74,12 @@ final class WriteLane {
             abandon(List.of(call), Failures.closed(false));
             return;
         }
-        if (drive) {
-            sendWhenPrepared(shard.epoch());
-        }
         if (watch) {
             scheduler.after(watchInterval, this::watch);
+        }
+        // Last, as a caller that takes the shortcut stays in here until Redis has answered.
+        if (drive) {
+            sendWhenPrepared(shard.epoch());
         }
     }
 

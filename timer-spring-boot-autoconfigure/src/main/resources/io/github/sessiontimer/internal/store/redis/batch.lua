@@ -32,6 +32,10 @@ local function applyPlain(c, id, position)
     t.recordsOfBatch = records
   end
   if records[position] ~= false or (t.changed and t.changed[id]) then return nil end
+  if inRuns(t) > 0 then
+    local rank = redis.pcall('ZRANK', t.due, id)
+    if rank and (type(rank) ~= 'number' or rank < t.inRuns) then return nil end
+  end
 
   if c.op == 'stop' then
     local removed = redis.pcall('ZREM', t.due, id)
@@ -42,6 +46,7 @@ local function applyPlain(c, id, position)
     c.due = c.absolute and math.max(now, c.time) or now + c.time
     c.score = digits(c.due)
   end
+  if c.due <= t.latestInRuns then return nil end
   local added
   if c.restart then
     added = redis.pcall('ZADD', t.due, c.score, id)

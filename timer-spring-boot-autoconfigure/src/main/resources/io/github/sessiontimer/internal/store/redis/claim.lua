@@ -2,11 +2,14 @@
 -- Request: room, token, lease, maxAttempts; stages, which maps each stage that the caller listens to onto whether
 --   another follows it ('' stands for an entry that names none); firstStage if the timer has stages; interval between
 --   claims if it has a rate; lapse, the lateness past which the caller will not deliver.
--- Reply: the time; the span until there is more to do, or -1; the lost settlements; the plain claims, as their ids and
---   their deadlines or the one that they share; the other claims, each a list; the dead letters that it made.
+-- Reply: the time; the span until there is more to do, or -1; the lost settlements; the plain claims, as their packed
+--   ids, their deadlines or the one that they share, and 1 if they are a run; the other claims, each a list; the dead
+--   letters that it made.
 
 local RECORD_WEIGHT = 5
 local RATE_SLACK = 20000 -- A poll that comes this much late loses none of the rate.
+local LEAST_RUN = 100 -- A run costs each start and stop a lookup, so only a backlog before quick handlers gets one.
+local MOST_IN_RUNS = 2000 -- One script may have to dissolve them all.
 
 local suspended, paced, turn, turnEnds = unpack(
   redis.call('HMGET', META, t.name .. ':suspended', t.name .. ':paced', t.name .. ':turn', t.name .. ':turn-ends'))
@@ -21,7 +24,7 @@ end
 
 local room, budget, bytes = request.room, 500, 0
 local leaseEnds = now + request.lease
-local plainClaims, claims = { {}, {} }, {}
+local plainClaims, claims = { cmsgpack.pack({}), {}, 0 }, {}
 
 local function hasRoom() return room > 0 and budget > 0 and bytes < MAX_REPLY_BYTES end
 
@@ -76,9 +79,9 @@ end
 
 local function atMost() return math.min(room, math.ceil(budget / RECORD_WEIGHT)) end
 
-local function takeByScore(key)
+local function takeByScore(key, rank)
   if not hasRoom() then return end
-  for _, id in ipairs(redis.call('ZRANGE', key, '-inf', digits(now), 'BYSCORE', 'LIMIT', 0, atMost())) do
+  for _, id in ipairs(redis.call('ZRANGE', key, '-inf', digits(now), 'BYSCORE', 'LIMIT', rank, atMost())) do
     if hasRoom() then take(id, key, id) end
   end
 end
@@ -91,61 +94,49 @@ local function takeQueued(stage)
   end
 end
 
--- Returns the deadlines of the first members of `due`. Printing a score costs Redis more than finding its member, so
--- members that share one deadline get a list of one.
-local function deadlinesOf(ids)
-  local scores = { redis.call('ZSCORE', t.due, ids[1]) }
-  if #ids > 1 and scores[1] ~= redis.call('ZSCORE', t.due, ids[#ids]) then
-    local found = redis.call('ZRANGE', t.due, 0, #ids - 1, 'WITHSCORES')
-    for i = 2, #ids do scores[i] = found[2 * i] end
-  end
-  -- A score below zero, such as a -inf set by hand, would not fit the record.
-  for i = 1, #scores do
-    if tonumber(scores[i]) >= 0 then break end
-    scores[i] = '0'
-  end
-  return scores
-end
-
--- The hot path: timers without a record are claimed by a few commands for all, under a record that is cheap to make.
-local function takePlain()
-  if not hasRoom() then return end
-  local ids = redis.call('ZRANGE', t.due, '-inf', digits(now), 'BYSCORE', 'LIMIT', 0, math.min(room, budget))
-  if #ids == 0 then return end
-  local deadlines = deadlinesOf(ids)
+-- Returns the ids and deadlines of those that have no record, and takes the others one by one.
+local function takeRecorded(ids, deadlines)
   -- Each lease has a record, so if there are no more records than leases, nothing that waits has one.
-  local onlyLeased = redis.call('HLEN', t.records) == redis.call('ZCOUNT', t.leases, '-inf', '+inf')
-  local records = onlyLeased and {} or redis.call('HMGET', t.records, unpack(ids))
-
-  local prefix, score = '!' .. request.token .. ' ', digits(leaseEnds)
-  local shared = #deadlines == 1 and prefix .. deadlines[1]
-  local newRecords, newLeases, n = {}, {}, 0
-  for i = 1, #ids do
+  if redis.call('HLEN', t.records) == redis.call('ZCOUNT', t.leases, '-inf', '+inf') then return ids, deadlines end
+  local records = redis.call('HMGET', t.records, unpack(ids))
+  local plain, theirs = {}, {}
+  for i, id in ipairs(ids) do
     if budget <= 0 or bytes >= MAX_REPLY_BYTES then break end
-    local id = ids[i]
     if records[i] then
       take(id, t.due, id)
     else
-      n, budget = n + 1, budget - 1
-      newRecords[2 * n - 1] = id
-      newRecords[2 * n] = shared or prefix .. deadlines[i]
-      newLeases[2 * n - 1] = score
-      newLeases[2 * n] = id
-      ids[n] = id -- Both lists become the reply, closed up over what had a record.
-      if not shared then deadlines[n] = deadlines[i] end
+      budget = budget - 1
+      plain[#plain + 1] = id
+      theirs[#plain] = deadlines[i]
     end
   end
-  if n == 0 then return end
-  redis.call('ZADD', t.leases, unpack(newLeases))
-  redis.call('HSET', t.records, unpack(newRecords))
-  redis.call('ZREMRANGEBYRANK', t.due, 0, n - 1)
-  for i = #ids, n + 1, -1 do ids[i], deadlines[i] = nil, nil end
-  plainClaims = { ids, deadlines }
+  return plain, #deadlines == 1 and deadlines or theirs
+end
+
+-- The hot path: timers without a record are claimed all at once.
+local function takePlain()
+  if not hasRoom() then return end
+  -- By rank, as a range by score would walk through the runs.
+  local rank = inRuns(t)
+  local count = math.min(redis.call('ZCOUNT', t.due, '-inf', digits(now)) - rank, room, budget)
+  if count <= 0 then return end
+  local ids = redis.call('ZRANGE', t.due, rank, rank + count - 1)
+  local ids, deadlines = takeRecorded(ids, deadlinesOf(t, ids, rank))
+  if #ids == 0 then return end
+  local asRun = #ids >= LEAST_RUN and rank + #ids <= MOST_IN_RUNS and t.keepFired == 0
+  if asRun then
+    local latest = math.ceil(tonumber(deadlines[#deadlines]))
+    table.insert(t.runs, { token = request.token, size = #ids, latest = latest, ends = leaseEnds })
+    saveRuns(t)
+  else
+    leaseAll(t, ids, rank, deadlines, request.token, leaseEnds)
+  end
+  plainClaims = { cmsgpack.pack(ids), deadlines, asRun and 1 or 0 }
 end
 
 -- Returns the waiting entry that comes first among those that the caller could claim.
 local function firstWaiting()
-  local id, due = head(t.due)
+  local id, due = head(t.due, inRuns(t))
   local first = id and { id = id, key = t.due, member = id, due = due, ticket = 0 }
   for stage in pairs(request.stages) do
     local member = redis.call('ZRANGE', t.queue, '[' .. stage .. ' ', '(' .. stage .. '!', 'BYLEX', 'LIMIT', 0, 1)[1]
@@ -174,16 +165,18 @@ local function claimInOrder()
 end
 
 local function claimAll()
-  takeByScore(t.leases)
+  takeByScore(t.leases, 0)
   for stage in pairs(request.stages) do takeQueued(stage) end
-  if request.firstStage or request.interval then takeByScore(t.due) else takePlain() end
+  if request.firstStage or request.interval then takeByScore(t.due, inRuns(t)) else takePlain() end
   local first, _, leased = firstWaiting(), head(t.leases)
   return first and math.min(first.due, leased or first.due) or leased
 end
 
 local wake
 if not suspended and next(request.stages) then
+  dissolveIf(t, function(run) return run.ends <= now end)
   if t.ordered then wake = claimInOrder() else wake = claimAll() end
+  wake = firstRunEnd(t, wake)
   if request.interval then
     if #claims > 0 then redis.call('HSET', META, t.name .. ':paced', digits(paced)) end
     wake = wake and math.max(wake, math.ceil(paced))

@@ -6,10 +6,10 @@ if checkTypes(t) then return redis.error_reply(t.broken) end
 
 local function size(key) return redis.call('ZCOUNT', key, '-inf', '(+inf') end
 
-local _, firstDue = head(t.due)
+local _, firstDue = head(t.due, inRuns(t))
 local _, firstLeaseEnd = head(t.leases)
-local oldest = math.min(now, firstDue or now, firstLeaseEnd or now)
-local backlog = redis.call('ZCOUNT', t.due, '-inf', digits(now))
+local oldest = firstRunEnd(t, math.min(now, firstDue or now, firstLeaseEnd or now))
+local backlog = redis.call('ZCOUNT', t.due, '-inf', digits(now)) - t.inRuns
 
 -- Skips through the queue from one stage's first member to the next stage's.
 local from = '('
@@ -24,6 +24,6 @@ for _ = 1, 100 do
   from = '(' .. (stage and stage .. '!' or member)
 end
 
-local pending = size(t.due) + redis.call('ZLEXCOUNT', t.queue, '(', '+')
+local pending = size(t.due) - t.inRuns + redis.call('ZLEXCOUNT', t.queue, '(', '+')
 local suspended = redis.call('HGET', META, t.name .. ':suspended')
-return { now, pending, size(t.leases), size(t.dead), backlog, now - oldest, suspended and 1 or 0 }
+return { now, pending, size(t.leases) + t.inRuns, size(t.dead), backlog, now - oldest, suspended and 1 or 0 }

@@ -24,9 +24,30 @@ end
 -- At maxmemory, a script whose first write is a removal may do anything after it. On a replica, this is what fails.
 local function beginWithRemoval() redis.call('HDEL', META, '') end
 
--- Returns the first member of a sorted set and its score, unless it is the placeholder.
-local function head(key)
-  local first = redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')
+-- Runs, which run.lua explains, follow each other from the head of `due`.
+local function rankRuns(t)
+  t.inRuns, t.latestInRuns = 0, -1
+  for _, run in ipairs(t.runs) do
+    run.rank, t.inRuns, t.latestInRuns = t.inRuns, t.inRuns + run.size, math.max(t.latestInRuns, run.latest)
+  end
+end
+
+local function runsOf(t)
+  if t.runs then return t.runs end
+  t.runs = {}
+  for token, size, latest, ends in string.gmatch(redis.call('HGET', META, t.name .. ':runs') or '', '(%w+) (%d+) (%d+) (%d+)') do
+    table.insert(t.runs, { token = token, size = tonumber(size), latest = tonumber(latest), ends = tonumber(ends) })
+  end
+  rankRuns(t)
+  return t.runs
+end
+
+-- Returns the rank in `due` of the first timer that has not been claimed.
+local function inRuns(t) return runsOf(t) and t.inRuns end
+
+-- Returns the first member of a sorted set, or the one of this rank, and its score, unless it is the placeholder.
+local function head(key, rank)
+  local first = redis.call('ZRANGE', key, rank or 0, rank or 0, 'WITHSCORES')
   if first[1] and first[1] ~= '' then return first[1], tonumber(first[2]) end
 end
 
@@ -34,7 +55,7 @@ end
 local function hint(t)
   local horizon, wake = now + 60000000, t.wake
   if t.firstAdded and t.firstAdded < math.min(wake or horizon, horizon) then
-    local _, first = head(t.due)
+    local _, first = head(t.due, inRuns(t))
     if first and first >= t.firstAdded then wake = first end
   end
   if wake and wake < horizon then

@@ -97,6 +97,11 @@ end
 -- Returns a session's entry, and what `save` needs to know of how it is stored now. An absent timer is an ended one.
 local function load(t, id)
   local raw = redis.call('HGET', t.records, id)
+  local rank = not raw and inRuns(t) > 0 and redis.call('ZRANK', t.due, id)
+  if rank and rank < t.inRuns then
+    dissolveIf(t, function(run) return rank >= run.rank and rank < run.rank + run.size end)
+    raw = redis.call('HGET', t.records, id)
+  end
   local e
   if raw then
     e = decode(raw) or quarantine(t, id, corruption(raw))
@@ -121,6 +126,8 @@ end
 -- Adds before it removes, so that a script that dies halfway leaves a timer listed twice rather than not at all.
 local function save(t, id, e, was)
   local key, member, score = place(t, id, e)
+  -- A deadline in the past must not land inside a run.
+  if key == t.due and inRuns(t) > 0 then dissolveIf(t, function(run) return score <= run.latest end) end
   if key and score then redis.call('ZADD', key, digits(score), member) end
   if needsRecord(e) then
     redis.call('HSET', t.records, id, cmsgpack.pack(e))

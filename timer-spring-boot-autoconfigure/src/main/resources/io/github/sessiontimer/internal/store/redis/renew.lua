@@ -15,6 +15,8 @@ for i = 2, #ARGV, 2 do
   local id, token = ARGV[i], ARGV[i + 1]
   -- The turn lasts as long as the handler does, even if its timer has been stopped.
   if token == turn then redis.call('HSET', META, t.name .. ':turn-ends', leaseEnds) end
+  local run = runOf(t, token)
+  if run then dissolve(t, run) end
   local raw = redis.call('HGET', t.records, id)
   local e = raw and decode(raw)
   if e and e.token == token then

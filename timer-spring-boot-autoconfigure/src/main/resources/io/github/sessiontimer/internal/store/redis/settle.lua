@@ -1,6 +1,6 @@
 -- The first part of a poll: ends deliveries, and forgets what has been remembered long enough.
--- Request: settlements, each with op, token and the count of session ids that it applies to.
--- ARGV: the request, then those session ids. An entry that is held under another token is left alone.
+-- Request: settlements, each with op and token; one that finishes part of a run also has stretches.
+-- ARGV: the request, then for each settlement its packed session ids. An entry under another token is left alone.
 
 local t = openTimer(1)
 if checkTypes(t) then return redis.error_reply(t.broken) end
@@ -54,36 +54,63 @@ function outcomes.release(e, s)
   return s.fresh and endDelivery(e, 'pending') or retryAfter(e, 0)
 end
 
--- Returns the positions, from 0, of the session ids that were no longer held.
-local function settleAll()
-  local lost, finished, count, position = {}, {}, 0, 0
-  if #ARGV == 1 then return lost end
-  local records = redis.call('HMGET', t.records, unpack(ARGV, 2))
-  for _, s in ipairs(request.settlements) do
-    -- The hot path: a plain timer that was handled leaves nothing behind.
-    local plain = s.op == 'finish' and t.keepFired == 0 and '!' .. s.token .. ' '
-    local matched -- Timers that shared a deadline have equal records.
-    for _ = 1, s.count do
-      position = position + 1
-      local id, raw = ARGV[position + 1], records[position]
-      if plain and raw and (raw == matched or string.sub(raw, 1, #plain) == plain) then
-        count, matched = count + 1, raw
-        finished[count] = id
-      else
-        local e, was = load(t, id)
-        if e.token == s.token then
-          save(t, id, outcomes[s.op](e, s), was)
-        else
-          lost[#lost + 1] = position - 1
-        end
-      end
+-- Removes stretches of a run. Nothing is ever put into one, so if the ends of a stretch are as far apart as they were
+-- when claimed, it is whole. Returns false, having changed nothing, if one is not: the acknowledgement is a repeat.
+local function finishInRun(run, stretches)
+  local from, size = run.rank, 0
+  for _, stretch in ipairs(stretches) do
+    local first, last = redis.call('ZRANK', t.due, stretch.first), redis.call('ZRANK', t.due, stretch.last)
+    if not first or first < from or last ~= first + stretch.size - 1 or last >= run.rank + run.size then return false end
+    stretch.rank, from, size = first - size, last + 1, size + stretch.size
+  end
+  if tonumber(redis.call('ZSCORE', t.due, stretches[#stretches].last)) > run.latest then return false end
+  for _, stretch in ipairs(stretches) do
+    redis.call('ZREMRANGEBYRANK', t.due, stretch.rank, stretch.rank + stretch.size - 1)
+  end
+  shrink(t, run, size)
+  return true
+end
+
+-- Ends those that still have the record that leaseAll gave them, and puts false in their places.
+local function finishLeased(ids, token)
+  local records, prefix = redis.call('HMGET', t.records, unpack(ids)), '!' .. token .. ' '
+  local finished, count = {}, 0
+  local matched -- Timers that shared a deadline have equal records.
+  for i = 1, #ids do
+    local raw = records[i]
+    if raw and (raw == matched or string.sub(raw, 1, #prefix) == prefix) then
+      count, matched = count + 1, raw
+      finished[count], ids[i] = ids[i], false
     end
   end
   if count > 0 then
     redis.call('ZREM', t.leases, unpack(finished))
     redis.call('HDEL', t.records, unpack(finished))
   end
-  return lost
+end
+
+local lost = {} -- For each session that was no longer held, the places of its settlement and of its id, from 0.
+
+local function settle(n, s)
+  -- The hot path: a plain timer that was handled leaves nothing behind.
+  local plain = s.op == 'finish' and t.keepFired == 0
+  local run = runOf(t, s.token)
+  if run and plain and s.stretches and finishInRun(run, s.stretches) then return end
+  if run then dissolve(t, run) end
+  local ids = cmsgpack.unpack(ARGV[n + 1])
+  if plain then finishLeased(ids, s.token) end
+  for i = 1, #ids do
+    local id = ids[i]
+    if id then
+      local e, was = load(t, id)
+      if e.token == s.token then
+        save(t, id, outcomes[s.op](e, s), was)
+      else
+        table.insert(lost, n - 1)
+        table.insert(lost, i - 1)
+      end
+    end
+  end
 end
 
 -- Returns whether more is left to sweep.
@@ -96,5 +123,5 @@ local function sweep()
   return #ids == SWEEP_BATCH
 end
 
-local lost = settleAll()
+for n, s in ipairs(request.settlements) do settle(n, s) end
 local moreToSweep = sweep()
