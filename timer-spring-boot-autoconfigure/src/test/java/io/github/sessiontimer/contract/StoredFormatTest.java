@@ -189,6 +189,19 @@ class StoredFormatTest extends Contract {
     }
 
     @Test
+    void aRunWhoseTimersWereEvictedHoldsUpNoOther() {
+        redis.hset(prefix + "{0-552}:meta", "layout", "1/1");
+        redis.hset(prefix + "{0-552}:meta", "default:runs", "gone 500 1893455999000000 1893456015000000");
+        instance();
+        assertThat(timers.count()).isZero();
+
+        timers.start("a", ofSeconds(1));
+        advance(ofMinutes(1));
+
+        assertThat(timeline()).containsExactly("a at 1s");
+    }
+
+    @Test
     void pinnedRunsStillOpenAndGoOn() {
         for (String session : List.of("a", "b", "c", "d")) {
             redis.zadd(prefix + "{0-552}:default:due", 1893456000000000.0, session);

@@ -61,6 +61,29 @@ class ShortcutTest {
         }
     }
 
+    /** While one caller has the socket busy, the connection beside it is idle, and Redis's timeout may close that. */
+    @Test
+    void aCallOutlivesTheConnectionBesideIt() {
+        try (RedisServer redis = startRedis();
+                FaultProxy proxy = FaultProxy.to(redis);
+                Service service = Service.through(proxy)) {
+            SessionTimerService timers = service.startWithoutListener().timers();
+            String id = openShortcut(redis, timers);
+            Trap trap = proxy.holdRequest("chat");
+            CompletableFuture<StartResult> start = CompletableFuture.supplyAsync(() -> timers.start("chat"));
+            trap.awaitSprung();
+
+            clients(redis, "cmd=eval").stream()
+                    .map(ShortcutTest::idOf)
+                    .filter(other -> !other.equals(id))
+                    .forEach(other -> redis.call("CLIENT", "KILL", "ID", other));
+            retrying(timers::count);
+            trap.release();
+
+            assertThat(start).succeedsWithin(ofSeconds(45)).isEqualTo(StartResult.STARTED);
+        }
+    }
+
     @Test
     void aLostScriptAndALargePayloadCostNoCall() {
         try (RedisServer redis = startRedis();
@@ -175,6 +198,10 @@ class ShortcutTest {
                         },
                         found -> !found.isEmpty())
                 .get(0);
+        return idOf(client);
+    }
+
+    private static String idOf(String client) {
         return client.substring("id=".length(), client.indexOf(' '));
     }
 

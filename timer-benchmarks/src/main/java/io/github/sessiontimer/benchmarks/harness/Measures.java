@@ -92,9 +92,10 @@ final class Measures {
         return withCommandStats(() -> {
             CpuWatch cpu = new CpuWatch(trial);
             Reading hold = trial.probe().longestHoldDuring(() -> trial.await(schedule));
-            hold = hold.and(cpu.perCall(schedule.count()));
+            Reading cost = cpu.perCall(Math.max(1, trial.deliveryCount()));
             Arrivals arrivals = trial.collect(schedule);
-            return hold.and(Metric.DRAINED_PER_SECOND, arrivals.drainedPerSecond())
+            return hold.and(cost)
+                    .and(Metric.DRAINED_PER_SECOND, arrivals.drainedPerSecond())
                     .and(Metric.UNDELIVERED, (double) arrivals.undelivered())
                     .steadyIf(steady);
         });

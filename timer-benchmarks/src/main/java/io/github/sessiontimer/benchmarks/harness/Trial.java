@@ -123,7 +123,7 @@ final class Trial implements AutoCloseable {
         return contender.mayFallBehind() && pending > 0;
     }
 
-    private long deliveryCount() {
+    long deliveryCount() {
         return instances.stream()
                 .mapToLong(instance -> instance.ask(Question.DELIVERY_COUNT))
                 .sum();

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** Passes every call on to another store, for a subclass that changes a few of them. */
+/**
+ * Passes calls on to another store, for a subclass that changes a few of them. {@link #applyAndWait} is left to go
+ * through {@link #apply(String, List)}, so that it cannot get around such a change.
+ */
 public abstract class ForwardingStore implements TimerStore {
 
     protected abstract TimerStore delegate();

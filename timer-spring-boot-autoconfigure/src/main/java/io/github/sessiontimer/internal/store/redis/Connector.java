@@ -16,8 +16,10 @@ import io.lettuce.core.resource.DefaultClientResources;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ final class Connector implements AutoCloseable {
     private final ClientResources resources;
     private final RedisClient client;
     private final Duration timeout;
+    private final Set<Shortcut> shortcuts = ConcurrentHashMap.newKeySet();
 
     Connector(RedisEndpoint endpoint, Duration timeout) {
         this.timeout = timeout;
@@ -96,13 +99,19 @@ final class Connector implements AutoCloseable {
                     mapped.isUnresolved() ? new InetSocketAddress(mapped.getHostString(), mapped.getPort()) : mapped;
             return DirectSocket.open(address, uri, timeout);
         });
+        shortcuts.add(shortcut);
         connection.addListener(new RedisConnectionStateListener() {
             @Override
             public void onRedisDisconnected(RedisChannelHandler<?, ?> closed) {
+                shortcuts.remove(shortcut);
                 shortcut.close();
             }
         });
-        return connection.isOpen() ? shortcut : null;
+        if (connection.isOpen()) {
+            return shortcut;
+        }
+        shortcuts.remove(shortcut);
+        return null;
     }
 
     private <C> CompletableFuture<C> attempt(RedisURI uri, Supplier<CompletionStage<C>> connect) {
@@ -117,6 +126,7 @@ final class Connector implements AutoCloseable {
 
     @Override
     public void close() {
+        shortcuts.forEach(Shortcut::abort);
         client.shutdown(Duration.ZERO, timeout);
         resources.shutdown(0, timeout.toMillis(), TimeUnit.MILLISECONDS).awaitUninterruptibly(timeout.toMillis());
     }

@@ -77,19 +77,19 @@ final class DirectSocket implements AutoCloseable {
         if (credentials != null && credentials.hasPassword()) {
             CommandArgs<byte[], byte[]> user =
                     credentials.hasUsername() ? arguments().add(credentials.getUsername()) : arguments();
-            send(CommandType.AUTH, user.add(credentials.getPassword()), new StatusOutput<>(CODEC), deadline);
+            ask(CommandType.AUTH, user.add(credentials.getPassword()), deadline);
         }
         if (uri.getDatabase() > 0) {
-            send(CommandType.SELECT, arguments().add(uri.getDatabase()), new StatusOutput<>(CODEC), deadline);
+            ask(CommandType.SELECT, arguments().add(uri.getDatabase()), deadline);
         }
         if (uri.getClientName() != null) {
-            send(
-                    CommandType.CLIENT,
-                    arguments().add("SETNAME").add(uri.getClientName()),
-                    new StatusOutput<>(CODEC),
-                    deadline);
+            try {
+                ask(CommandType.CLIENT, arguments().add("SETNAME").add(uri.getClientName()), deadline);
+            } catch (RedisCommandExecutionException denied) {
+                // The name is only for whoever reads CLIENT LIST.
+            }
         }
-        send(CommandType.PING, arguments(), new StatusOutput<>(CODEC), deadline);
+        ask(CommandType.PING, arguments(), deadline);
     }
 
     /** Returns whether the server has closed the connection. Nothing else would notice before a call is in doubt. */
@@ -116,6 +116,10 @@ final class DirectSocket implements AutoCloseable {
 
     private static CommandArgs<byte[], byte[]> arguments() {
         return new CommandArgs<>(CODEC);
+    }
+
+    private void ask(CommandType type, CommandArgs<byte[], byte[]> arguments, long deadline) throws IOException {
+        send(type, arguments, new StatusOutput<>(CODEC), deadline);
     }
 
     private <T> T send(

@@ -85,6 +85,9 @@ final class Node {
     /** Closes all connections for good, as another server has taken this one's place. */
     synchronized void retire() {
         retired = true;
+        if (shortcut != null) {
+            shortcut.abort();
+        }
         attempts.values().forEach(Attempt::close);
         attempts.clear();
     }

@@ -73,19 +73,23 @@ final class Shortcut {
         long now = System.nanoTime();
         long idle = now - lastCallAt;
         lastCallAt = now;
-        if (socket != null && idle > TRUSTED_FOR) {
-            putBack(socket, false);
+        if (idle > TRUSTED_FOR) {
+            dropSocket();
         }
         if (socket != null) {
             taken = true;
         } else if (idle < OFTEN && now - lastOpeningAt >= OPENING_PAUSE) {
             lastOpeningAt = now;
-            Thread opener = new Thread(this::open, "session-timer-connect");
-            opener.setDaemon(true);
-            opener.start();
+            openInBackground();
             taken = true;
         }
         return socket;
+    }
+
+    private void openInBackground() {
+        Thread opener = new Thread(this::open, "session-timer-connect");
+        opener.setDaemon(true);
+        opener.start();
     }
 
     private void open() {
@@ -101,17 +105,31 @@ final class Shortcut {
 
     private synchronized void putBack(@Nullable DirectSocket used, boolean sound) {
         taken = false;
-        socket = sound && !closed ? used : null;
-        if (socket == null && used != null) {
-            used.close();
+        socket = used;
+        if (closed || !sound) {
+            dropSocket();
         }
     }
 
+    private synchronized void dropSocket() {
+        if (socket != null) {
+            socket.close();
+            socket = null;
+        }
+    }
+
+    /** Lets a call that is under way end. Redis may have closed the other connection just for being idle. */
     synchronized void close() {
         closed = true;
         if (!taken) {
-            putBack(socket, false);
-        } else if (socket != null) {
+            dropSocket();
+        }
+    }
+
+    /** Closes it, and fails a call that is under way. */
+    synchronized void abort() {
+        close();
+        if (socket != null) {
             socket.abort();
         }
     }

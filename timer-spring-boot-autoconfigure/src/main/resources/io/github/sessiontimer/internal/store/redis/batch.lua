@@ -23,7 +23,7 @@ if request.starts then
 end
 if full or not request.starts then beginWithRemoval() end
 
--- The hot path: a session without a record is just a member of the sorted set. Returns nothing for any other.
+-- The hot path: a session that has no record and is in no run is just a member of `due`. Returns nothing for any other.
 local function applyPlain(c, id, position)
   local t = c.t
   local records = t.recordsOfBatch
@@ -32,9 +32,10 @@ local function applyPlain(c, id, position)
     t.recordsOfBatch = records
   end
   if records[position] ~= false or (t.changed and t.changed[id]) then return nil end
-  if inRuns(t) > 0 then
+  local claimed = inRuns(t)
+  if claimed > 0 then
     local rank = redis.pcall('ZRANK', t.due, id)
-    if rank and (type(rank) ~= 'number' or rank < t.inRuns) then return nil end
+    if rank and (type(rank) ~= 'number' or rank < claimed) then return nil end
   end
 
   if c.op == 'stop' then
@@ -46,7 +47,7 @@ local function applyPlain(c, id, position)
     c.due = c.absolute and math.max(now, c.time) or now + c.time
     c.score = digits(c.due)
   end
-  if c.due <= t.latestInRuns then return nil end
+  if claimed > 0 and c.due <= t.latestInRuns then return nil end
   local added
   if c.restart then
     added = redis.pcall('ZADD', t.due, c.score, id)

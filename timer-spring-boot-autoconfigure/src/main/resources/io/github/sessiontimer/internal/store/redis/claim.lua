@@ -9,7 +9,7 @@
 local RECORD_WEIGHT = 5
 local RATE_SLACK = 20000 -- A poll that comes this much late loses none of the rate.
 local LEAST_RUN = 100 -- A run costs each start and stop a lookup, so only a backlog before quick handlers gets one.
-local MOST_IN_RUNS = 2000 -- One script may have to dissolve them all.
+local MOST_RUNS, MOST_IN_RUNS = 16, 2000 -- Every script reads them all, and one may have to dissolve them all.
 
 local suspended, paced, turn, turnEnds = unpack(
   redis.call('HMGET', META, t.name .. ':suspended', t.name .. ':paced', t.name .. ':turn', t.name .. ':turn-ends'))
@@ -94,8 +94,8 @@ local function takeQueued(stage)
   end
 end
 
--- Returns the ids and deadlines of those that have no record, and takes the others one by one.
-local function takeRecorded(ids, deadlines)
+-- Returns the ids and deadlines of those that have no record. The others are taken one by one, on the way.
+local function plainAmong(ids, deadlines)
   -- Each lease has a record, so if there are no more records than leases, nothing that waits has one.
   if redis.call('HLEN', t.records) == redis.call('ZCOUNT', t.leases, '-inf', '+inf') then return ids, deadlines end
   local records = redis.call('HMGET', t.records, unpack(ids))
@@ -120,10 +120,10 @@ local function takePlain()
   local rank = inRuns(t)
   local count = math.min(redis.call('ZCOUNT', t.due, '-inf', digits(now)) - rank, room, budget)
   if count <= 0 then return end
-  local ids = redis.call('ZRANGE', t.due, rank, rank + count - 1)
-  local ids, deadlines = takeRecorded(ids, deadlinesOf(t, ids, rank))
+  local due = redis.call('ZRANGE', t.due, rank, rank + count - 1)
+  local ids, deadlines = plainAmong(due, deadlinesOf(t, due, rank))
   if #ids == 0 then return end
-  local asRun = #ids >= LEAST_RUN and rank + #ids <= MOST_IN_RUNS and t.keepFired == 0
+  local asRun = #ids >= LEAST_RUN and #t.runs < MOST_RUNS and rank + #ids <= MOST_IN_RUNS and t.keepFired == 0
   if asRun then
     local latest = math.ceil(tonumber(deadlines[#deadlines]))
     table.insert(t.runs, { token = request.token, size = #ids, latest = latest, ends = leaseEnds })
@@ -164,6 +164,17 @@ local function claimInOrder()
   return leaseEnds
 end
 
+-- Dissolves runs whose lease has ended, no more than a poll could claim, and all of them if `due` has lost their timers.
+local function reviewRuns()
+  local broken = inRuns(t) > 0 and redis.call('ZCOUNT', t.due, '-inf', digits(t.latestInRuns)) < t.inRuns
+  local dissolved = 0
+  dissolveIf(t, function(run)
+    local lapsed = run.ends <= now and dissolved < budget
+    if lapsed then dissolved = dissolved + run.size end
+    return broken or lapsed
+  end)
+end
+
 local function claimAll()
   takeByScore(t.leases, 0)
   for stage in pairs(request.stages) do takeQueued(stage) end
@@ -174,7 +185,7 @@ end
 
 local wake
 if not suspended and next(request.stages) then
-  dissolveIf(t, function(run) return run.ends <= now end)
+  reviewRuns()
   if t.ordered then wake = claimInOrder() else wake = claimAll() end
   wake = firstRunEnd(t, wake)
   if request.interval then

@@ -6,10 +6,11 @@ if checkTypes(t) then return redis.error_reply(t.broken) end
 
 local function size(key) return redis.call('ZCOUNT', key, '-inf', '(+inf') end
 
-local _, firstDue = head(t.due, inRuns(t))
+local claimed = inRuns(t)
+local _, firstDue = head(t.due, claimed)
 local _, firstLeaseEnd = head(t.leases)
 local oldest = firstRunEnd(t, math.min(now, firstDue or now, firstLeaseEnd or now))
-local backlog = redis.call('ZCOUNT', t.due, '-inf', digits(now)) - t.inRuns
+local backlog = math.max(0, redis.call('ZCOUNT', t.due, '-inf', digits(now)) - claimed)
 
 -- Skips through the queue from one stage's first member to the next stage's.
 local from = '('
@@ -24,6 +25,6 @@ for _ = 1, 100 do
   from = '(' .. (stage and stage .. '!' or member)
 end
 
-local pending = size(t.due) - t.inRuns + redis.call('ZLEXCOUNT', t.queue, '(', '+')
+local pending = math.max(0, size(t.due) - claimed) + redis.call('ZLEXCOUNT', t.queue, '(', '+')
 local suspended = redis.call('HGET', META, t.name .. ':suspended')
-return { now, pending, size(t.leases) + t.inRuns, size(t.dead), backlog, now - oldest, suspended and 1 or 0 }
+return { now, pending, size(t.leases) + claimed, size(t.dead), backlog, now - oldest, suspended and 1 or 0 }

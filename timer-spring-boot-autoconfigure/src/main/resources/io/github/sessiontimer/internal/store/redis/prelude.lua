@@ -35,7 +35,8 @@ end
 local function runsOf(t)
   if t.runs then return t.runs end
   t.runs = {}
-  for token, size, latest, ends in string.gmatch(redis.call('HGET', META, t.name .. ':runs') or '', '(%w+) (%d+) (%d+) (%d+)') do
+  local stored = redis.call('HGET', META, t.name .. ':runs') or ''
+  for token, size, latest, ends in string.gmatch(stored, '(%w+) (%d+) (%d+) (%d+)') do
     table.insert(t.runs, { token = token, size = tonumber(size), latest = tonumber(latest), ends = tonumber(ends) })
   end
   rankRuns(t)
@@ -43,7 +44,10 @@ local function runsOf(t)
 end
 
 -- Returns the rank in `due` of the first timer that has not been claimed.
-local function inRuns(t) return runsOf(t) and t.inRuns end
+local function inRuns(t)
+  runsOf(t)
+  return t.inRuns
+end
 
 -- Returns the first member of a sorted set, or the one of this rank, and its score, unless it is the placeholder.
 local function head(key, rank)

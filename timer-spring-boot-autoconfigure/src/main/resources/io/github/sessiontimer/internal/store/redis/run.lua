@@ -6,7 +6,9 @@
 
 local function saveRuns(t)
   local entries = {}
-  for i, run in ipairs(t.runs) do entries[i] = string.format('%s %d %.0f %.0f', run.token, run.size, run.latest, run.ends) end
+  for i, run in ipairs(t.runs) do
+    entries[i] = string.format('%s %d %.0f %.0f', run.token, run.size, run.latest, run.ends)
+  end
   if #entries > 0 then
     redis.call('HSET', META, t.name .. ':runs', table.concat(entries, ','))
   else
@@ -67,9 +69,11 @@ local function dissolve(t, run)
 end
 
 local function dissolveIf(t, test)
-  for i = #runsOf(t), 1, -1 do
-    if test(t.runs[i]) then dissolve(t, t.runs[i]) end
+  local chosen = {}
+  for _, run in ipairs(runsOf(t)) do
+    if test(run) then table.insert(chosen, run) end
   end
+  for _, run in ipairs(chosen) do dissolve(t, run) end
 end
 
 -- Returns the time at which the first run's lease ends, or the given one if that is sooner.

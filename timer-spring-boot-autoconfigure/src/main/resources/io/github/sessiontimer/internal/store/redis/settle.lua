@@ -57,17 +57,19 @@ end
 -- Removes stretches of a run. Nothing is ever put into one, so if the ends of a stretch are as far apart as they were
 -- when claimed, it is whole. Returns false, having changed nothing, if one is not: the acknowledgement is a repeat.
 local function finishInRun(run, stretches)
-  local from, size = run.rank, 0
+  local from, removed = run.rank, 0
   for _, stretch in ipairs(stretches) do
     local first, last = redis.call('ZRANK', t.due, stretch.first), redis.call('ZRANK', t.due, stretch.last)
-    if not first or first < from or last ~= first + stretch.size - 1 or last >= run.rank + run.size then return false end
-    stretch.rank, from, size = first - size, last + 1, size + stretch.size
+    local whole = first and last == first + stretch.size - 1
+    if not (whole and first >= from and last < run.rank + run.size) then return false end
+    stretch.rank = first - removed -- Where it will be once those before it have gone.
+    from, removed = last + 1, removed + stretch.size
   end
   if tonumber(redis.call('ZSCORE', t.due, stretches[#stretches].last)) > run.latest then return false end
   for _, stretch in ipairs(stretches) do
     redis.call('ZREMRANGEBYRANK', t.due, stretch.rank, stretch.rank + stretch.size - 1)
   end
-  shrink(t, run, size)
+  shrink(t, run, removed)
   return true
 end
 
