@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class Script {
 
     static final Script PREPARE = new Script("prepare");
-    static final Script LONE = new Script("lone");
+    static final Script PLAIN = new Script("plain");
     static final Script WRITE = new Script("prelude", "batch", "run", "record", "write");
     static final Script POLL = new Script("prelude", "run", "record", "settle", "claim");
     static final Script RENEW = new Script("prelude", "run", "record", "renew");

@@ -21,13 +21,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Calls that leave together: how they are put to batch.lua, and how its reply is read. */
 record WriteBatch(List<Call> calls) {
 
     private static final int MAX_BYTES = 1 << 20;
 
-    // By the codes that batch.lua declares.
+    // By the codes that batch.lua and plain.lua declare.
     private static final List<List<Object>> START_RESULTS =
             each(StartResult.STARTED, StartResult.ALREADY_RUNNING, StartResult.RESTARTED, StartResult.STALE);
     private static final List<List<Object>> STOP_RESULTS =
@@ -43,11 +44,7 @@ record WriteBatch(List<Call> calls) {
         int weight = 0;
         int bytes = 0;
         for (Call call = waiting.peekFirst(); call != null; call = waiting.peekFirst()) {
-            Command<?> first = call.commands.get(0);
-            boolean light = call.commands.size() == 1
-                    && isPlain(first)
-                    && !first.timer().staged();
-            weight += light ? 1 : Poll.RECORD_WEIGHT * call.commands.size();
+            weight += isLight(call) ? 1 : Poll.RECORD_WEIGHT * call.commands.size();
             bytes += call.bytes;
             if (!calls.isEmpty() && (weight > Poll.MAX_BATCH || bytes > MAX_BYTES)) {
                 break;
@@ -71,15 +68,15 @@ record WriteBatch(List<Call> calls) {
         return command instanceof Command.Stop stop && stop.sequence().isEmpty();
     }
 
-    /** Returns whether this is one call that lone.lua can probably apply. */
-    boolean isLoneAndPlain() {
-        List<? extends Command<?>> commands = calls.get(0).commands;
-        Command<?> command = commands.get(0);
-        return calls.size() == 1
-                && commands.size() == 1
-                && isPlain(command)
-                && !command.timer().staged()
-                && !(command instanceof Command.Start start && start.absolute());
+    /** Returns whether the call is one such command, for a timer whose sessions are not known to have records. */
+    static boolean isLight(Call call) {
+        Command<?> first = call.commands.get(0);
+        return call.commands.size() == 1 && isPlain(first) && !first.timer().staged();
+    }
+
+    @Nullable
+    Caller loneCaller() {
+        return calls.size() == 1 ? calls.get(0).caller : null;
     }
 
     Invocation invocation(Shard shard, String epoch, long notAfter) {
@@ -133,7 +130,7 @@ record WriteBatch(List<Call> calls) {
                 shard.keysOf(timers.values()),
                 arguments.toArray(byte[][]::new),
                 confirm,
-                calls.size() == 1 ? calls.get(0).caller : null);
+                loneCaller());
     }
 
     private static void describe(Command<?> command, Json json, List<byte[]> arguments) {
