@@ -53,7 +53,7 @@ public final class Bench implements Callable<Integer> {
     private boolean targets;
 
     @Option(names = "--rounds", paramLabel = "N", description = "For those three systems. Default: ${DEFAULT-VALUE}.")
-    private int rounds = 3;
+    private int rounds = 5;
 
     @Option(
             names = "--other-rounds",

@@ -1,21 +1,36 @@
 package io.github.sessiontimer.benchmarks.systems;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.github.sessiontimer.benchmarks.subject.Pipeline;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.ZAddArgs;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.api.async.RedisAsyncCommands;
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
-/** The recipe's two commands through Lettuce's own API, flushed by hand. It delivers nothing. */
+/** The recipe's two commands on a bare socket, so that Redis sets the rate and no client does. It delivers nothing. */
 public final class Ceiling implements Timers {
 
-    private final RedisClient client = RedisClient.create(Address.uri());
-    private final Raw raw = new Raw(client.connect());
+    private final Raw raw;
+
+    private Ceiling() {
+        try {
+            raw = new Raw(new Socket(Address.HOST, Address.port()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     public static void main(String[] args) {
         Subject.serve(ledger -> new Ceiling());
@@ -48,46 +63,81 @@ public final class Ceiling implements Timers {
 
     @Override
     public void close() {
-        client.shutdown();
+        try {
+            raw.socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
+    /** Commands leave as the buffer fills, so Redis works on the first while the rest are written. */
     private static final class Raw implements Pipeline {
 
         private static final String KEY = "timeouts";
-        private static final ZAddArgs NX = ZAddArgs.Builder.nx();
 
-        private final StatefulRedisConnection<String, String> connection;
-        private final RedisAsyncCommands<String, String> redis;
+        private final Socket socket;
+        private final OutputStream requests;
+        private final BufferedReader replies;
+        private final List<CompletableFuture<String>> unanswered = new ArrayList<>();
 
-        Raw(StatefulRedisConnection<String, String> connection) {
-            this.connection = connection;
-            this.redis = connection.async();
-            connection.setAutoFlushCommands(false);
+        Raw(Socket socket) throws IOException {
+            socket.setTcpNoDelay(true);
+            this.socket = socket;
+            this.requests = new BufferedOutputStream(socket.getOutputStream());
+            this.replies = new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
         }
 
         @Override
         public CompletionStage<?> start(String sessionId) {
-            return redis.zadd(KEY, NX, (double) (System.currentTimeMillis() + LONG_TIMEOUT.toMillis()), sessionId);
+            return startAt(sessionId, Instant.now().plus(LONG_TIMEOUT));
         }
 
         @Override
         public CompletionStage<?> startAt(String sessionId, Instant deadline) {
-            return redis.zadd(KEY, NX, (double) deadline.toEpochMilli(), sessionId);
+            return send("ZADD", KEY, "NX", Long.toString(deadline.toEpochMilli()), sessionId);
         }
 
         @Override
         public CompletionStage<?> stop(String sessionId) {
-            return redis.zrem(KEY, sessionId);
+            return send("ZREM", KEY, sessionId);
+        }
+
+        private CompletionStage<?> send(String... words) {
+            StringBuilder command =
+                    new StringBuilder(128).append('*').append(words.length).append("\r\n");
+            for (String word : words) {
+                command.append('$')
+                        .append(word.length())
+                        .append("\r\n")
+                        .append(word)
+                        .append("\r\n");
+            }
+            try {
+                requests.write(command.toString().getBytes(US_ASCII));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            CompletableFuture<String> reply = new CompletableFuture<>();
+            unanswered.add(reply);
+            return reply;
         }
 
         @Override
         public void flush() {
-            connection.flushCommands();
+            try {
+                requests.flush();
+                for (CompletableFuture<String> reply : unanswered) {
+                    reply.complete(replies.readLine());
+                }
+                unanswered.clear();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
 
         @Override
         public boolean tookEffect(Object reply) {
-            return reply.equals(1L);
+            return ":1".equals(reply);
         }
     }
 }

@@ -15,9 +15,12 @@ local meta = try('HMGET', KEYS[1], 'layout', 'epoch', ARGV[4])
 if meta[1] ~= ARGV[1] or meta[2] ~= ARGV[2] or now > tonumber(ARGV[3]) then return redis.error_reply('UNPREPARED') end
 if meta[3] then return { now } end
 
-local records = try('HMGET', KEYS[3], unpack(ARGV, first, last))
-for i = 1, #plan do
-  if records[i] ~= false then return { now } end
+-- For a large batch, it pays to ask first whether the hash holds anything but its placeholder.
+if #plan < 16 or try('HLEN', KEYS[3]) ~= 1 or not try('HGET', KEYS[3], '') then
+  local records = try('HMGET', KEYS[3], unpack(ARGV, first, last))
+  for i = 1, #plan do
+    if records[i] ~= false then return { now } end
+  end
 end
 
 local STARTED, ALREADY_RUNNING, RESTARTED, STOPPED, NOT_FOUND = 0, 1, 2, 0, 2
