@@ -29,6 +29,7 @@ final class Traffic implements AutoCloseable {
     private final Service service;
     private final SessionTimerService timers;
     private final Thread thread = new Thread(this::run, "traffic");
+    private final Thread blockingThread = new Thread(this::runBlocking, "blocking traffic");
     private final Map<String, Instant> started = new ConcurrentHashMap<>();
     private final Set<String> stopped = ConcurrentHashMap.newKeySet();
     private final Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
@@ -39,6 +40,7 @@ final class Traffic implements AutoCloseable {
         this.service = service;
         this.timers = instance.timers();
         thread.start();
+        blockingThread.start();
         awaitProgress();
     }
 
@@ -86,7 +88,7 @@ final class Traffic implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        await().until(() -> !thread.isAlive());
+        await().until(() -> !thread.isAlive() && !blockingThread.isAlive());
     }
 
     private void run() {
@@ -103,6 +105,20 @@ final class Traffic implements AutoCloseable {
                         stopped.add(stopping);
                     }));
             pause(ofMillis(15));
+        }
+    }
+
+    /** A caller that waits takes another way to Redis. */
+    private void runBlocking() {
+        for (int i = 0; !closed; i++) {
+            Instant calledAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
+            try {
+                timers.start("blocking-" + i, TIMEOUT);
+                started.put("blocking-" + i, calledAt);
+            } catch (RuntimeException e) {
+                failures.add(e);
+            }
+            pause(ofMillis(20));
         }
     }
 

@@ -5,14 +5,14 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
 
-/** Waits for a state of the servers, long enough for a loaded machine. A server that does not answer is asked again. */
-final class Wait {
+/** Waits for a state of servers or processes, long enough for a loaded machine. A server that does not answer is asked again. */
+public final class Wait {
 
     static final Duration LIMIT = Duration.ofMinutes(3);
 
     private Wait() {}
 
-    static void until(String what, Callable<Boolean> condition) {
+    public static void until(String what, Callable<Boolean> condition) {
         Awaitility.await(what)
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()

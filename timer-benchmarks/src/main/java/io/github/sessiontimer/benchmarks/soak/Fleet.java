@@ -1,11 +1,10 @@
 package io.github.sessiontimer.benchmarks.soak;
 
-import static io.github.sessiontimer.benchmarks.soak.Waits.await;
-
 import io.github.sessiontimer.benchmarks.soak.instance.Instance;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.RedisTopology;
+import io.github.sessiontimer.testing.Wait;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,7 +48,7 @@ final class Fleet implements AutoCloseable {
         for (int place = 0; place < dose.instances(); place++) {
             places.add(launch(place));
         }
-        await("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
+        Wait.until("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
         places.forEach(instance -> instance.process.send(Instance.LOAD_ON));
     }
 
@@ -60,7 +59,7 @@ final class Fleet implements AutoCloseable {
     /** Waits for the instance in this place, and for another that can take over its work. */
     InstanceProcess victim(int place) {
         InstanceProcess victim = places.get(place);
-        await(
+        Wait.until(
                 victim.name + " and another instance are ready",
                 () -> victim.isReady() && places.stream().anyMatch(other -> other != victim && other.isReady()));
         return victim;
@@ -84,7 +83,7 @@ final class Fleet implements AutoCloseable {
     void awaitTimers(long count) {
         while (timers() < count) {
             long sofar = timers();
-            await("more timers are started", () -> timers() > sofar);
+            Wait.until("more timers are started", () -> timers() > sofar);
         }
     }
 
@@ -96,7 +95,7 @@ final class Fleet implements AutoCloseable {
     void drain() {
         places.forEach(instance -> instance.process.send(Instance.LOAD_OFF));
         long quiet = Instance.LONGEST_TIMEOUT.plus(Instance.LEASE).toNanos();
-        await("the last timers are delivered", () -> {
+        Wait.until("the last timers are delivered", () -> {
             List<InstanceProcess> ready =
                     places.stream().filter(InstanceProcess::isReady).toList();
             return !ready.isEmpty() && ready.stream().allMatch(instance -> instance.idleNanos() > quiet);

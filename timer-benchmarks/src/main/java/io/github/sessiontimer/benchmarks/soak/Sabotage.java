@@ -34,6 +34,12 @@ enum Sabotage {
             "write.lua",
             "e.state == 'firing' and FIRING or STOPPED",
             "STOPPED"),
+    RUN(
+            "A stop overlooks that its timer has been claimed in a run",
+            Finding.AFTER_STOP,
+            "batch.lua",
+            "if claimed > 0 then",
+            "if false then"),
     DEADLINE(
             "Timers are claimed 20 ms ahead",
             Finding.EARLY,

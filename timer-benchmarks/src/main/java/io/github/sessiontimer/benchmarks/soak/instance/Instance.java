@@ -88,7 +88,7 @@ public class Instance {
 
     @Bean
     Load load(SessionTimerService timers, Journal journal, Activity activity, Settings settings) {
-        return new Load(timers.async(), journal, activity, settings);
+        return new Load(timers, journal, activity, settings);
     }
 
     /** Sentinel and Cluster announce the servers' own addresses, so the detour has to be taken in the client. */

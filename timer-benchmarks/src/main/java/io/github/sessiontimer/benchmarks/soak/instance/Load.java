@@ -2,7 +2,7 @@ package io.github.sessiontimer.benchmarks.soak.instance;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.github.sessiontimer.AsyncSessionTimer;
+import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.benchmarks.soak.history.Call.Answer;
@@ -12,6 +12,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -20,7 +22,7 @@ import org.apache.commons.logging.LogFactory;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 
-/** Opens sessions at a steady rate whether or not Redis answers, and takes each through its {@link Plan}. */
+/** Opens sessions, steadily and in waves, whether or not Redis answers, and takes each through its {@link Plan}. */
 final class Load {
 
     private static final Log log = LogFactory.getLog(Load.class);
@@ -31,20 +33,35 @@ final class Load {
     /** The sessions that an instance missed while it was frozen are not made up for. */
     private static final double LONGEST_TICK_SECONDS = 0.2;
 
-    private final AsyncSessionTimer timers;
+    /** This share of the sessions is saved up, and opened in one tick out of so many. */
+    private static final double WAVE_SHARE = 0.2;
+
+    private static final int WAVE_TICKS = 150;
+    private static final int BLOCKING_CALLERS = 16;
+
+    private final SessionTimer timers;
     private final Journal journal;
     private final Activity activity;
     private final Instance.Settings settings;
     private final SplittableRandom random;
     private final ScheduledExecutorService clock =
             new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService callers = new ThreadPoolExecutor(
+            BLOCKING_CALLERS,
+            BLOCKING_CALLERS,
+            0,
+            MILLISECONDS,
+            new LinkedBlockingQueue<>(),
+            new ThreadPoolExecutor.DiscardPolicy());
 
     private volatile boolean opening;
     private long tickedAt = System.nanoTime();
     private double owed;
+    private double saved;
+    private long ticks;
     private long sessions;
 
-    Load(AsyncSessionTimer timers, Journal journal, Activity activity, Instance.Settings settings) {
+    Load(SessionTimer timers, Journal journal, Activity activity, Instance.Settings settings) {
         this.timers = timers;
         this.journal = journal;
         this.activity = activity;
@@ -66,19 +83,43 @@ final class Load {
     @EventListener(ContextClosedEvent.class)
     void stop() {
         clock.shutdownNow();
+        callers.shutdownNow();
     }
 
     private void tick() {
         long now = System.nanoTime();
-        owed += opening ? settings.rate() * Math.min((now - tickedAt) / 1e9, LONGEST_TICK_SECONDS) : 0;
+        double more = opening ? settings.rate() * Math.min((now - tickedAt) / 1e9, LONGEST_TICK_SECONDS) : 0;
+        owed += more * (1 - WAVE_SHARE);
+        saved += more * WAVE_SHARE;
         tickedAt = now;
         for (; owed >= 1; owed--) {
-            activity.begin();
-            call(Plan.draw(settings.name() + "-" + ++sessions, random), 0);
+            open(Plan.draw(nextName(), random));
+        }
+        if (++ticks % WAVE_TICKS == 0 && opening) {
+            for (; saved >= 1; saved--) {
+                open(Plan.drawForWave(nextName(), random));
+            }
         }
     }
 
+    private String nextName() {
+        return settings.name() + "-" + ++sessions;
+    }
+
+    private void open(Plan plan) {
+        activity.begin();
+        call(plan, 0);
+    }
+
     private void call(Plan plan, int step) {
+        if (plan.blocking()) {
+            callers.execute(() -> callNow(plan, step));
+        } else {
+            callNow(plan, step);
+        }
+    }
+
+    private void callNow(Plan plan, int step) {
         Operation operation = plan.steps().get(step).operation();
         String payload = plan.payloads() ? "step-" + step : Journal.NO_PAYLOAD;
         long madeAt = Journal.now();
@@ -92,12 +133,14 @@ final class Load {
     private CompletionStage<? extends Enum<?>> send(Plan plan, Operation operation, String payload) {
         StartOptions options = StartOptions.defaults().timeout(plan.timeout());
         options = plan.payloads() ? options.payload(payload) : options;
+        options = operation == Operation.RESTART ? options.restart() : options;
+        String session = plan.session();
+        boolean stops = operation == Operation.STOP;
         try {
-            return switch (operation) {
-                case START -> timers.start(plan.session(), options);
-                case RESTART -> timers.start(plan.session(), options.restart());
-                case STOP -> timers.stop(plan.session());
-            };
+            if (plan.blocking()) {
+                return CompletableFuture.completedStage(stops ? timers.stop(session) : timers.start(session, options));
+            }
+            return stops ? timers.async().stop(session) : timers.async().start(session, options);
         } catch (RuntimeException e) {
             return CompletableFuture.failedStage(e);
         }
