@@ -24,9 +24,11 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -108,6 +110,24 @@ class StorePropertiesTest {
 
         assertThat(twins.claims).anyMatch(claim -> claim.lease().position() > 0);
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
+    }
+
+    @Example
+    void aDeadlineThatSortsIntoARunLeavesItsTimersFiring() {
+        TimerDefinition timer = Definitions.timer(NAME, "");
+        Twins twins = new Twins(namespace, clock, timer, redis);
+        List<Command<?>> start = List.of(new Command.Start(timer, 0, false, false, false, OptionalLong.empty(), null));
+        List<Command<?>> stop = List.of(new Command.Stop(timer, OptionalLong.empty()));
+        twins.apply(IntStream.range(100, 200)
+                .mapToObj(n -> new Twins.Call("s" + n, start))
+                .toList());
+        twins.poll(Set.of("timeout"), List.of(), 100);
+
+        // The first call leaves alone, and the others share a batch.
+        twins.apply(List.of(new Twins.Call("other", stop), new Twins.Call("a", start), new Twins.Call("s199", stop)));
+
+        twins.poll(Set.of("timeout"), List.of(), 100);
+        assertThat(twins.claims.get(0).lease().sessionId()).isEqualTo("a");
     }
 
     record Message(long number, boolean starts) {}

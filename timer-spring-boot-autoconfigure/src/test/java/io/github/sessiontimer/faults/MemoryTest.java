@@ -21,13 +21,15 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @FaultTest
 @Tag("store")
 class MemoryTest {
 
-    @Test
-    void aFullRedisRefusesStartsWhileStopsAndDeliveryGoOn() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFullRedisRefusesStartsWhileStopsAndDeliveryGoOn(boolean batchBeginsWithAStop) {
         try (RedisServer redis = RedisServer.start();
                 Service service = Service.on(redis).with("retry.backoff=10ms")) {
             Instance instance = service.start(event -> {
@@ -48,10 +50,15 @@ class MemoryTest {
             // Calls that are made together share batches, where a stop's removal must not let a start in.
             List<CompletableFuture<StopResult>> stops = new ArrayList<>();
             List<CompletableFuture<StartResult>> starts = new ArrayList<>();
+            redis.freeze();
+            if (batchBeginsWithAStop) {
+                var unused = timers.async().stop("leaves alone");
+            }
             for (int i = 0; i < 100; i++) {
                 stops.add(timers.async().stop("old-" + i).toCompletableFuture());
                 starts.add(timers.async().start("new-" + i).toCompletableFuture());
             }
+            redis.thaw();
             assertThat(stops).map(CompletableFuture::join).containsOnly(StopResult.STOPPED);
             assertThat(starts)
                     .allSatisfy(start -> assertThatThrownBy(start::join)

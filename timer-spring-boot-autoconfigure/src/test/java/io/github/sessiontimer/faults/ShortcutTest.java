@@ -66,7 +66,7 @@ class ShortcutTest {
     void aCallOutlivesTheConnectionBesideIt() {
         try (RedisServer redis = startRedis();
                 FaultProxy proxy = FaultProxy.to(redis);
-                Service service = Service.through(proxy)) {
+                Service service = Service.through(proxy).with("shards=2")) {
             SessionTimerService timers = service.startWithoutListener().timers();
             String id = openShortcut(redis, timers);
             Trap trap = proxy.holdRequest("chat");
@@ -77,7 +77,8 @@ class ShortcutTest {
                     .map(ShortcutTest::idOf)
                     .filter(other -> !other.equals(id))
                     .forEach(other -> redis.call("CLIENT", "KILL", "ID", other));
-            retrying(timers::count);
+            // This session is in the other shard, so its call goes ahead, on a new connection.
+            retrying(() -> timers.stop("elsewhere"));
             trap.release();
 
             assertThat(start).succeedsWithin(ofSeconds(45)).isEqualTo(StartResult.STARTED);

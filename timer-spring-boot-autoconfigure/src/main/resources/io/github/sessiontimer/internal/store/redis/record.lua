@@ -97,11 +97,7 @@ end
 -- Returns a session's entry, and what `save` needs to know of how it is stored now. An absent timer is an ended one.
 local function load(t, id)
   local raw = redis.call('HGET', t.records, id)
-  local rank = not raw and inRuns(t) > 0 and redis.call('ZRANK', t.due, id)
-  if rank and rank < t.inRuns then
-    dissolveIf(t, function(run) return rank >= run.rank and rank < run.rank + run.size end)
-    raw = redis.call('HGET', t.records, id)
-  end
+  if not raw and leaveRun(t, id) then raw = redis.call('HGET', t.records, id) end
   local e
   if raw then
     e = decode(raw) or quarantine(t, id, corruption(raw))

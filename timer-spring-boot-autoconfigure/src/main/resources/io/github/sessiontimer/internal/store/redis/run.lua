@@ -2,7 +2,9 @@
 --
 -- A run is a claim that has not been written out. Its timers stay where they are, at the head of `due`, and one entry
 -- in `meta` says how many of them its token holds. Acknowledging them just removes them. Before anything else happens
--- to one, the run is dissolved into the leases and records that the claim stands for, so no transition knows of runs.
+-- to one, it gets the lease and the record that the claim stands for, so no transition knows of runs.
+--
+-- Nothing after a run's latest deadline is taken for a part of it, even if `due` has been evicted or edited by hand.
 
 local function saveRuns(t)
   local entries = {}
@@ -61,11 +63,26 @@ local function leaseAll(t, ids, rank, deadlines, token, ends)
   redis.call('ZREMRANGEBYRANK', t.due, rank, rank + #ids - 1)
 end
 
+-- If the session's timer is in a run, gives it a lease of its own and returns true.
+local function leaveRun(t, id)
+  local rank = inRuns(t) > 0 and redis.call('ZRANK', t.due, id)
+  for _, run in ipairs(t.runs) do
+    if rank and rank < run.rank + run.size then
+      local deadlines = deadlinesOf(t, { id }, rank)
+      if tonumber(deadlines[1]) > run.latest then return false end
+      leaseAll(t, { id }, rank, deadlines, run.token, run.ends)
+      shrink(t, run, 1)
+      return true
+    end
+  end
+end
+
+-- Gives all of a run's timers their leases.
 local function dissolve(t, run)
-  -- The bound on the score keeps a later timer out, even if someone has removed the run's own by hand.
   local ids = redis.call('ZRANGE', t.due, '-inf', digits(run.latest), 'BYSCORE', 'LIMIT', run.rank, run.size)
   if #ids > 0 then leaseAll(t, ids, run.rank, deadlinesOf(t, ids, run.rank), run.token, run.ends) end
   shrink(t, run, run.size)
+  t.recordsOfBatch = nil -- What batch.lua has read ahead is out of date.
 end
 
 local function dissolveIf(t, test)

@@ -55,7 +55,7 @@ function outcomes.release(e, s)
 end
 
 -- Removes stretches of a run. Nothing is ever put into one, so if the ends of a stretch are as far apart as they were
--- when claimed, it is whole. Returns false, having changed nothing, if one is not: the acknowledgement is a repeat.
+-- when claimed, it is whole. Returns false, having changed nothing, if one is not.
 local function finishInRun(run, stretches)
   local from, removed = run.rank, 0
   for _, stretch in ipairs(stretches) do

@@ -161,11 +161,7 @@ local function apply(c, id)
   local t = c.t
   t.changed = t.changed or {}
   t.changed[id] = true
-  local claimed = inRuns(t)
-  local result = transitions[c.op](t, id, c)
-  -- A run that was dissolved has given its other sessions records too.
-  if t.inRuns ~= claimed then t.recordsOfBatch = nil end
-  return result
+  return transitions[c.op](t, id, c)
 end
 
 local function applyAll(indexes, id)
