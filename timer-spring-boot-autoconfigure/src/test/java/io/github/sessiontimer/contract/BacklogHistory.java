@@ -94,7 +94,7 @@ final class BacklogHistory {
             case 0, 1 -> new Command.Stop(timer, OptionalLong.empty());
             case 2 -> new Command.Status(timer);
             case 3 -> start(0, random.nextBoolean(), "cart".getBytes(UTF_8));
-            default -> start(random.nextInt(2) * 1_000_000, random.nextBoolean(), null);
+            default -> start(random.nextInt(2) * 1_000_000L, random.nextBoolean(), null);
         };
     }
 
