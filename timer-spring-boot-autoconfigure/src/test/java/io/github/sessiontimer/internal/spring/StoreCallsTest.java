@@ -9,6 +9,7 @@ import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.autoconfigure.Runners;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,8 @@ class StoreCallsTest {
         return (TimerStore) Proxy.newProxyInstance(
                 TimerStore.class.getClassLoader(),
                 new Class<?>[] {TimerStore.class},
-                (proxy, method, arguments) -> answer.get());
+                (proxy, method, arguments) ->
+                        method.isDefault() ? InvocationHandler.invokeDefault(proxy, method, arguments) : answer.get());
     }
 
     @Test
