@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
@@ -128,6 +129,32 @@ class StorePropertiesTest {
 
         twins.poll(Set.of("timeout"), List.of(), 100);
         assertThat(twins.claims.get(0).lease().sessionId()).isEqualTo("a");
+    }
+
+    @Example
+    void aRunStaysOneWhileOtherDeliveriesOfItsPollEnd() {
+        TimerDefinition timer = Definitions.timer(NAME, "");
+        Twins twins = new Twins(namespace, clock, timer, redis);
+        twins.apply(IntStream.range(100, 220)
+                .mapToObj(n -> new Twins.Call(
+                        "s" + n,
+                        List.of(new Command.Start(
+                                timer, 0, false, false, false, OptionalLong.empty(), n == 105 ? new byte[1] : null))))
+                .toList());
+        twins.poll(Set.of("timeout"), List.of(), 120);
+        List<Settlement> settlements = twins.claims.stream()
+                .map(Claim::lease)
+                .filter(lease -> lease.sessionId().compareTo("s110") < 0)
+                .<Settlement>map(lease -> lease.sessionId().equals("s103")
+                        ? new Settlement.Retry(lease, 1)
+                        : new Settlement.Finish(lease, true))
+                .toList();
+
+        twins.poll(Set.of("timeout"), settlements, 0);
+
+        twins.compareCountsAndDeadLetters();
+        assertThat(RedisExtension.shared().admin().hget("session-timer:" + namespace + ":{0-552}:meta", "idle:runs"))
+                .startsWith("t1 110 ");
     }
 
     record Message(long number, boolean starts) {}

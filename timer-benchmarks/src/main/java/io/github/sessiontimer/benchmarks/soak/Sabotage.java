@@ -34,6 +34,12 @@ enum Sabotage {
             "write.lua",
             "e.state == 'firing' and FIRING or STOPPED",
             "STOPPED"),
+    RECORD(
+            "The script for plain calls overlooks a record",
+            Finding.AFTER_STOP,
+            "plain.lua",
+            "if records[i] ~= false then",
+            "if false then"),
     RUN(
             "A stop overlooks that its timer has been claimed in a run",
             Finding.AFTER_STOP,

@@ -72,7 +72,7 @@ public final class Soak implements Callable<Integer> {
             split = ",",
             paramLabel = "BUG",
             description = "instead, put in each of these bugs and exit with 1 unless it is caught:"
-                    + " lease, renewal, token, stop, run, deadline (default: all)")
+                    + " lease, renewal, token, stop, record, run, deadline (default: all)")
     private @Nullable List<Sabotage> sabotages;
 
     @Option(names = "--durability", description = "instead, measure what Redis loses under weaker settings")

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ public final class Ceiling implements Timers {
 
     private Ceiling() {
         try {
-            raw = new Raw(new Socket(Address.HOST, Address.port()));
+            raw = new Raw(new Socket(InetAddress.getLoopbackAddress(), Address.port()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -36,7 +36,7 @@ final class Load {
     /** This share of the sessions is saved up, and opened in one tick out of so many. */
     private static final double WAVE_SHARE = 0.2;
 
-    private static final int WAVE_TICKS = 150;
+    private static final int WAVE_TICKS = 200;
     private static final int BLOCKING_CALLERS = 16;
 
     private final SessionTimer timers;
@@ -97,7 +97,7 @@ final class Load {
         }
         if (++ticks % WAVE_TICKS == 0 && opening) {
             for (; saved >= 1; saved--) {
-                open(Plan.drawForWave(nextName(), random));
+                open(Plan.drawForWave(nextName(), ticks / WAVE_TICKS % 2 == 0, random));
             }
         }
     }

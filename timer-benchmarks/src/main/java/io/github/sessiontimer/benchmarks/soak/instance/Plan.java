@@ -9,6 +9,7 @@ import java.util.random.RandomGenerator;
 /**
  * The calls of one session: a start, and up to three more that are aimed at the moments when things can go wrong.
  *
+ * @param payloads whether its starts carry one. A timer without takes a path of its own through the scripts.
  * @param blocking whether they are made by a thread that waits, and not through {@code async()}
  */
 record Plan(String session, Duration timeout, boolean payloads, boolean blocking, List<Step> steps) {
@@ -21,23 +22,22 @@ record Plan(String session, Duration timeout, boolean payloads, boolean blocking
 
     static Plan draw(String name, RandomGenerator random) {
         long timeout = TIMEOUT_STEP * (1 + random.nextLong(Instance.LONGEST_TIMEOUT.toMillis() / TIMEOUT_STEP));
-        return draw(name, timeout, random.nextInt(8) == 0, random);
+        return draw(name, timeout, random.nextInt(5) == 0, random.nextInt(8) == 0, random);
     }
 
     /** The sessions of a wave fall due together, which has them claimed in runs. */
-    static Plan drawForWave(String name, RandomGenerator random) {
-        return draw(name, Instance.LONGEST_TIMEOUT.toMillis() / 2, false, random);
+    static Plan drawForWave(String name, boolean allPlain, RandomGenerator random) {
+        return draw(name, Instance.LONGEST_TIMEOUT.toMillis() / 2, !allPlain && random.nextInt(5) == 0, false, random);
     }
 
-    private static Plan draw(String name, long timeout, boolean blocking, RandomGenerator random) {
+    private static Plan draw(String name, long timeout, boolean payloads, boolean blocking, RandomGenerator random) {
         Behavior behavior = Behavior.draw(random);
         List<Step> steps = new ArrayList<>(List.of(new Step(Operation.START, 0)));
         while (steps.size() < MOST_STEPS && random.nextInt(100) < (behavior == Behavior.QUICK ? 35 : 60)) {
             boolean running = steps.get(steps.size() - 1).operation() != Operation.STOP;
             steps.add(new Step(operation(random), running ? moment(timeout, behavior, random) : random.nextLong(50)));
         }
-        // A timer without a payload takes a path of its own through the scripts.
-        return new Plan(name + "-" + behavior, Duration.ofMillis(timeout), random.nextInt(5) == 0, blocking, steps);
+        return new Plan(name + "-" + behavior, Duration.ofMillis(timeout), payloads, blocking, steps);
     }
 
     private static Operation operation(RandomGenerator random) {

@@ -83,13 +83,21 @@ final class DirectSocket implements AutoCloseable {
             ask(CommandType.SELECT, arguments().add(uri.getDatabase()), deadline);
         }
         if (uri.getClientName() != null) {
-            try {
-                ask(CommandType.CLIENT, arguments().add("SETNAME").add(uri.getClientName()), deadline);
-            } catch (RedisCommandExecutionException denied) {
-                // The name is only for whoever reads CLIENT LIST.
+            askIfAllowed(CommandType.CLIENT, arguments().add("SETNAME").add(uri.getClientName()), deadline);
+        }
+        // A server that has no room for another client says so only now.
+        askIfAllowed(CommandType.PING, arguments(), deadline);
+    }
+
+    private void askIfAllowed(CommandType type, CommandArgs<byte[], byte[]> arguments, long deadline)
+            throws IOException {
+        try {
+            ask(type, arguments, deadline);
+        } catch (RedisCommandExecutionException e) {
+            if (!Failures.errorReply(e).startsWith("NOPERM")) {
+                throw e;
             }
         }
-        ask(CommandType.PING, arguments(), deadline);
     }
 
     /** Returns whether the server has closed the connection. Nothing else would notice before a call is in doubt. */

@@ -11,24 +11,29 @@ import java.util.Map;
 /** Settlements that settle.lua is told of as one: equal acknowledgements under one token, or any other on its own. */
 record SettlementGroup(Settlement first, List<Lease> leases) {
 
+    /** One poll's token may hold a run, and other leases beside it. */
+    private record Kind(String token, boolean inRun, boolean fired) {}
+
     static List<SettlementGroup> of(List<Settlement> settlements) {
         List<SettlementGroup> groups = new ArrayList<>();
-        Map<String, SettlementGroup> latestOfToken = new HashMap<>();
+        Map<Kind, SettlementGroup> acknowledgements = new HashMap<>();
         for (Settlement settlement : settlements) {
-            SettlementGroup group = latestOfToken.get(settlement.lease().token());
-            if (group == null || !group.takes(settlement)) {
-                group = new SettlementGroup(settlement, new ArrayList<>());
-                groups.add(group);
-                latestOfToken.put(settlement.lease().token(), group);
+            Lease lease = settlement.lease();
+            if (settlement instanceof Settlement.Finish finish) {
+                Kind kind = new Kind(lease.token(), lease.position() != Lease.ALONE, finish.fired());
+                acknowledgements
+                        .computeIfAbsent(kind, unused -> new SettlementGroup(finish, new ArrayList<>()))
+                        .leases
+                        .add(lease);
+            } else {
+                groups.add(new SettlementGroup(settlement, List.of(lease)));
             }
-            group.leases.add(settlement.lease());
         }
-        groups.forEach(group -> group.leases.sort(Comparator.comparingInt(Lease::position)));
+        for (SettlementGroup group : acknowledgements.values()) {
+            group.leases.sort(Comparator.comparingInt(Lease::position));
+            groups.add(group);
+        }
         return groups;
-    }
-
-    private boolean takes(Settlement next) {
-        return first instanceof Settlement.Finish a && next instanceof Settlement.Finish b && a.fired() == b.fired();
     }
 
     byte[] sessionIds() {

@@ -164,7 +164,7 @@ local function claimInOrder()
   return leaseEnds
 end
 
--- Dissolves runs whose lease has ended, no more than a poll could claim, and all of them if `due` has lost their timers.
+-- Dissolves runs whose lease has ended, a batch or two at a time, and all of them if `due` has lost their timers.
 local function reviewRuns()
   local broken = inRuns(t) > 0 and redis.call('ZCOUNT', t.due, '-inf', digits(t.latestInRuns)) < t.inRuns
   local dissolved = 0

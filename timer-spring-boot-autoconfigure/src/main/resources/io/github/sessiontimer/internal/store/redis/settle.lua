@@ -96,8 +96,8 @@ local lost = {} -- For each session that was no longer held, the places of its s
 local function settle(n, s)
   -- The hot path: a plain timer that was handled leaves nothing behind.
   local plain = s.op == 'finish' and t.keepFired == 0
-  local run = runOf(t, s.token)
-  if run and plain and s.stretches and finishInRun(run, s.stretches) then return end
+  local run = s.stretches and runOf(t, s.token)
+  if run and plain and finishInRun(run, s.stretches) then return end
   if run then dissolve(t, run) end
   local ids = cmsgpack.unpack(ARGV[n + 1])
   if plain then finishLeased(ids, s.token) end
