@@ -61,7 +61,8 @@ final class Poller implements HintListener {
     long step(long now) {
         List<Exchange> exchanges = new ArrayList<>();
         long sleep = context.locked(() -> {
-            plan(now, exchanges);
+            // A poll dated from before the wait for the lock would look slow, and lose its room to a lower priority.
+            plan(context.now(), exchanges);
             return untilNextPoll(now);
         });
         exchanges.forEach(this::send);
