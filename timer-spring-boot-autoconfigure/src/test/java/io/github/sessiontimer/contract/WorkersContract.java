@@ -14,12 +14,14 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 /** Who gets a worker, and for how long. */
 abstract class WorkersContract extends Contract {
 
-    @Test
+    /** Repeated, as it races the poller with the end of each handler. */
+    @RepeatedTest(25)
     void whenWorkersAreShortTheHigherPriorityGoesFirst() {
         instance("workers=1 timers.urgent.priority=5 timers.minor.priority=-5");
         handler = event -> clock.skip(ofMillis(45));
