@@ -14,11 +14,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 
 /** The running instances. The one in the first place reaches every server through a proxy that can fail. */
 final class Fleet implements AutoCloseable {
 
     static final int PROXIED = 0;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final Path directory;
     private final Dose dose;
@@ -48,7 +51,7 @@ final class Fleet implements AutoCloseable {
         for (int place = 0; place < dose.instances(); place++) {
             places.add(launch(place));
         }
-        Wait.until("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
+        await("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
         places.forEach(instance -> instance.process.send(Instance.LOAD_ON));
     }
 
@@ -59,7 +62,7 @@ final class Fleet implements AutoCloseable {
     /** Waits for the instance in this place, and for another that can take over its work. */
     InstanceProcess victim(int place) {
         InstanceProcess victim = places.get(place);
-        Wait.until(
+        await(
                 victim.name + " and another instance are ready",
                 () -> victim.isReady() && places.stream().anyMatch(other -> other != victim && other.isReady()));
         return victim;
@@ -83,7 +86,7 @@ final class Fleet implements AutoCloseable {
     void awaitTimers(long count) {
         while (timers() < count) {
             long sofar = timers();
-            Wait.until("more timers are started", () -> timers() > sofar);
+            await("more timers are started", () -> timers() > sofar);
         }
     }
 
@@ -95,11 +98,15 @@ final class Fleet implements AutoCloseable {
     void drain() {
         places.forEach(instance -> instance.process.send(Instance.LOAD_OFF));
         long quiet = Instance.LONGEST_TIMEOUT.plus(Instance.LEASE).toNanos();
-        Wait.until("the last timers are delivered", () -> {
+        await("the last timers are delivered", () -> {
             List<InstanceProcess> ready =
                     places.stream().filter(InstanceProcess::isReady).toList();
             return !ready.isEmpty() && ready.stream().allMatch(instance -> instance.idleNanos() > quiet);
         });
+    }
+
+    static void await(String what, Callable<Boolean> condition) {
+        Wait.until(what, PATIENCE, condition);
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.github.sessiontimer.benchmarks.soak.history.Journal;
 import io.github.sessiontimer.benchmarks.soak.instance.Instance;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisTopology;
-import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,6 +95,6 @@ final class Nemesis {
     /** Gives up in the end, as a machine that is too slow for the load never gets there. The figures then show it. */
     void awaitCalm() {
         long giveUpAt = System.nanoTime() + LONGEST_RECOVERY.toNanos();
-        Wait.until("the instances recover", () -> fleet.hasBeenCalmFor(CALM) || System.nanoTime() - giveUpAt > 0);
+        Fleet.await("the instances recover", () -> fleet.hasBeenCalmFor(CALM) || System.nanoTime() - giveUpAt > 0);
     }
 }
