@@ -1,12 +1,12 @@
 package io.github.sessiontimer.faults;
 
 import static io.github.sessiontimer.faults.Waiting.await;
+import static io.github.sessiontimer.faults.Waiting.failureOf;
 import static io.github.sessiontimer.faults.Waiting.retrying;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartResult;
@@ -225,11 +225,5 @@ class NetworkFaultTest {
 
             assertThat(nested).succeedsWithin(ofSeconds(45)).isEqualTo(StopResult.STOPPED);
         }
-    }
-
-    private static TimerStoreUnavailableException failureOf(Runnable call) {
-        TimerStoreUnavailableException failure = catchThrowableOfType(TimerStoreUnavailableException.class, call::run);
-        assertThat(failure).isNotNull();
-        return failure;
     }
 }

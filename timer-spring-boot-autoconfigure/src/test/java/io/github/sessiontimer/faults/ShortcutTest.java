@@ -1,16 +1,15 @@
 package io.github.sessiontimer.faults;
 
 import static io.github.sessiontimer.faults.Waiting.await;
+import static io.github.sessiontimer.faults.Waiting.failureOf;
 import static io.github.sessiontimer.faults.Waiting.retrying;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Trap;
@@ -221,9 +220,6 @@ class ShortcutTest {
     }
 
     private static void assertInDoubt(Runnable call) {
-        assertThatThrownBy(call::run)
-                .isInstanceOfSatisfying(
-                        TimerStoreUnavailableException.class,
-                        failure -> assertThat(failure.mayHaveHappened()).isTrue());
+        assertThat(failureOf(call).mayHaveHappened()).isTrue();
     }
 }

@@ -2,6 +2,8 @@ package io.github.sessiontimer.faults;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import java.time.Duration;
@@ -26,6 +28,13 @@ final class Waiting {
     /** Repeats a call until Redis takes it. */
     static <T> T retrying(Callable<T> call) {
         return await().ignoreException(TimerStoreUnavailableException.class).until(call, result -> true);
+    }
+
+    /** Waits for a call that Redis must not take or answer. */
+    static TimerStoreUnavailableException failureOf(Runnable call) {
+        TimerStoreUnavailableException failure = catchThrowableOfType(TimerStoreUnavailableException.class, call::run);
+        assertThat(failure).isNotNull();
+        return failure;
     }
 
     /** For where the passing of time is itself the fault or the load. */

@@ -72,7 +72,7 @@ public final class Report {
         return runs()
                 + section("Failures", failures())
                 + section("Targets", targets.text())
-                + section("What a call costs", CpuCosts.text(results))
+                + section("What a call costs", new CpuCosts(results).text())
                 + section("All systems", peers.table() + charts)
                 + section("Where a peer wins", peers.wins())
                 + section("A chat desk's mix", studies.mix())
