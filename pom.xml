@@ -12,12 +12,12 @@
   <description>Reliable timers on Redis for stateless Spring Boot services</description>
 
   <modules>
-    <module>timer-test-support</module>
+    <module>verification/timer-test-support</module>
     <module>timer-spring-boot-autoconfigure</module>
     <module>timer-spring-boot-starter</module>
     <module>timer-spring-boot-starter-test</module>
-    <module>timer-actuator-tests</module>
-    <module>timer-benchmarks</module>
+    <module>verification/timer-actuator-tests</module>
+    <module>verification/timer-benchmarks</module>
     <module>sample-chat-service</module>
   </modules>
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Builds and runs the programs of timer-benchmarks.
 
-BENCHMARKS=$ROOT/timer-benchmarks
+BENCHMARKS=$ROOT/verification/timer-benchmarks
 
 # given OPTION ARGS...: is the option among the arguments?
 given() {
@@ -18,7 +18,7 @@ build_benchmarks() {
   if given --no-build "$@" && [ -f "$BENCHMARKS/target/classpath" ]; then return; fi
   need_maven
   say "Building"
-  (cd "$ROOT" && mvn -B -q -pl timer-benchmarks -am compile) >&2
+  (cd "$ROOT" && mvn -B -q -pl verification/timer-benchmarks -am compile) >&2
 }
 
 # run_benchmarks_class CLASS [JVM_FLAG...] -- ARGS...: becomes that program.

@@ -121,7 +121,7 @@ public final class Bench implements Callable<Integer> {
         List<Outcome> outcomes = new ArrayList<>();
         Progress progress = new Progress();
         Settings settings =
-                new Settings(sizes(), root.resolve("timer-benchmarks"), output, jvmFlags, flightRecorder, commandStats);
+                new Settings(sizes(), root.resolve("verification/timer-benchmarks"), output, jvmFlags, flightRecorder, commandStats);
         Runner runner = new Runner(settings, outcome -> {
             outcomes.add(outcome);
             files.save(outcome);

@@ -7,7 +7,7 @@
     <groupId>io.github.sessiontimer</groupId>
     <artifactId>timer-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../../../pom.xml</relativePath>
+    <relativePath>../../../../pom.xml</relativePath>
   </parent>
 
   <artifactId>timer-benchmarks-rqueue</artifactId>

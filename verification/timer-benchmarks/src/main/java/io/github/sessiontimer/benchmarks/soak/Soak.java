@@ -26,7 +26,7 @@ import picocli.CommandLine.ParameterException;
 public final class Soak implements Callable<Integer> {
 
     private static final Path ROOT = Path.of(System.getProperty("project.root", "."));
-    private static final Path OUTPUT = Path.of("timer-benchmarks", "target", "soak");
+    private static final Path OUTPUT = Path.of("verification", "timer-benchmarks", "target", "soak");
 
     @Option(
             names = "--topologies",

@@ -54,7 +54,7 @@ record Host(ConfigurableApplicationContext context) implements AutoCloseable {
     /** Returns the YAML example in the manual that has this word in it. */
     static Properties documented(String word) throws IOException {
         String example = Pattern.compile("(?s)```yaml(.*?)```")
-                .matcher(Files.readString(Path.of("../docs/operations.md")))
+                .matcher(Files.readString(Path.of("../../docs/operations.md")))
                 .results()
                 .map(block -> block.group(1))
                 .filter(block -> block.contains(word))
