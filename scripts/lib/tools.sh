@@ -26,12 +26,19 @@ need() {
 need_maven() { need_java && need mvn maven maven with_apt maven; }
 need_shellcheck() { need shellcheck shellcheck shellcheck with_apt shellcheck; }
 need_actionlint() { need actionlint actionlint actionlint; }
+need_stylua() { need stylua stylua stylua; }
 need_jq() { need jq jq jq with_apt jq; }
 need_prometheus() { need prometheus prometheus prometheus unpack_from_apt prometheus prometheus; }
 need_redis() { need redis-server redis-server redis redis_from_apt; }
 
 # For the test of a wrong clock, which preloads a library and is skipped where that cannot be done, except in CI.
 need_faketime() { [ "$(uname)" != Linux ] || have faketime || with_apt faketime || [ -z "${CI:-}" ] || missing faketime; }
+
+# conda-forge has no luacheck.
+need_luacheck() {
+  have luacheck || with_brew luacheck || with_apt lua-check || true
+  have luacheck || missing luacheck
+}
 
 # conda-forge has no promtool. Newer releases of Debian have it in a package of its own.
 need_promtool() {
