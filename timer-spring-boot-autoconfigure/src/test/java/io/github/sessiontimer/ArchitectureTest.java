@@ -1,11 +1,16 @@
 package io.github.sessiontimer;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Imports point one way: towards the API and the store's transitions. */
@@ -14,7 +19,11 @@ class ArchitectureTest {
     private static final String API = "io.github.sessiontimer";
     private static final String STORE = API + ".internal.store";
     private static final String ENGINE = API + ".internal.engine";
-    private static final String SPRING = API + ".internal.spring";
+    private static final String CONNECTION = STORE + ".redis.connection";
+    private static final String[] HOST_SIDE = Stream.of(
+                    "config", "input", "service", "transaction", "listener", "lifecycle")
+            .map(name -> API + ".internal." + name)
+            .toArray(String[]::new);
     private static final String WIRING = API + ".autoconfigure..";
     private static final String JAVA = "java..";
     private static final String NULLNESS = "org.jspecify..";
@@ -55,7 +64,10 @@ class ArchitectureTest {
                 .resideInAPackage(STORE + "..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(ENGINE, SPRING, "org.springframework..")
+                .resideInAnyPackage(ENGINE, "org.springframework..")
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAnyPackage(HOST_SIDE)
                 .check(CODE);
     }
 
@@ -63,11 +75,30 @@ class ArchitectureTest {
     void theSpringLayerKnowsNoParticularStore() {
         noClasses()
                 .that()
-                .resideInAPackage(SPRING)
+                .resideInAnyPackage(HOST_SIDE)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(STORE + ".*", "io.lettuce..", "org.springframework.data..", "io.micrometer..")
+                .resideInAnyPackage(STORE + ".*..", "io.lettuce..", "org.springframework.data..", "io.micrometer..")
                 .check(CODE);
+    }
+
+    @Test
+    void connectionsKnowNothingOfTimers() {
+        noClasses()
+                .that()
+                .resideInAPackage(CONNECTION)
+                .should()
+                .dependOnClassesThat(resideInAPackage(API + ".internal..").and(resideOutsideOfPackage(CONNECTION)))
+                .check(CODE);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(CODE.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -1,6 +1,6 @@
 package io.github.sessiontimer.autoconfigure;
 
-import io.github.sessiontimer.internal.spring.Delivery;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -11,5 +11,5 @@ import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 /** Matches if this very context runs the timers, and does not just share its parent's. */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
-@ConditionalOnSingleCandidate(value = Delivery.class, search = SearchStrategy.CURRENT)
+@ConditionalOnSingleCandidate(value = EngineLifecycle.class, search = SearchStrategy.CURRENT)
 @interface ConditionalOnSessionTimers {}

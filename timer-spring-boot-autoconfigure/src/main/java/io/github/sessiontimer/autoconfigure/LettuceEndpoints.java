@@ -1,7 +1,7 @@
 package io.github.sessiontimer.autoconfigure;
 
-import io.github.sessiontimer.internal.spring.SetupException;
-import io.github.sessiontimer.internal.store.redis.RedisEndpoint;
+import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;

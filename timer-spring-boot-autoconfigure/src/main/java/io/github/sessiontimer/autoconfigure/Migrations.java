@@ -1,11 +1,11 @@
 package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.internal.adoption.AdoptingStore;
+import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
 import io.github.sessiontimer.internal.keyexpiry.KeyExpiries;
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.HandlerDecorator;
-import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import java.util.function.Supplier;
@@ -34,7 +34,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
     /** Returns the store that the application is to use. */
     synchronized TimerStore attachTo(RedisTimerStore store, Settings settings) {
         if (!settings.keyExpiries().isEmpty()) {
-            listen = () -> KeyExpiries.start(store, settings, context.getBean(Delivery.class));
+            listen = () -> KeyExpiries.start(store, settings, context.getBean(EngineLifecycle.class));
         }
         if (settings.adoptions().isEmpty()) {
             return store;
@@ -67,7 +67,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
         }
         // Last, as old instances cannot fire what has been adopted, and a start-up that fails should leave them all.
         if (adopting != null) {
-            adopting.startSweeping(context.getBean(Delivery.class)::claims);
+            adopting.startSweeping(context.getBean(EngineLifecycle.class)::claims);
         }
         running = true;
     }

@@ -1,12 +1,12 @@
 package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.SessionTimerConnectionFactory;
-import io.github.sessiontimer.internal.spring.Settings;
-import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.redis.RedisEndpoint;
-import io.github.sessiontimer.internal.store.redis.RedisStoreSettings;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;

@@ -2,13 +2,13 @@ package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.Boot3HealthIndicator;
 import io.github.sessiontimer.internal.observability.Boot4HealthIndicator;
 import io.github.sessiontimer.internal.observability.Inspector;
 import io.github.sessiontimer.internal.observability.Reports;
 import io.github.sessiontimer.internal.observability.SessionTimersEndpoint;
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.Settings;
 import io.github.sessiontimer.internal.store.TimerStore;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -33,8 +33,8 @@ public final class SessionTimerActuatorAutoConfiguration {
 
         @Bean(INDICATOR)
         @ConditionalOnMissingBean(name = INDICATOR)
-        Boot3HealthIndicator indicator(Delivery delivery, Settings settings) {
-            return new Boot3HealthIndicator(delivery, settings);
+        Boot3HealthIndicator indicator(EngineLifecycle lifecycle, Settings settings) {
+            return new Boot3HealthIndicator(lifecycle, settings);
         }
     }
 
@@ -45,8 +45,8 @@ public final class SessionTimerActuatorAutoConfiguration {
 
         @Bean(INDICATOR)
         @ConditionalOnMissingBean(name = INDICATOR)
-        Boot4HealthIndicator indicator(Delivery delivery, Settings settings) {
-            return new Boot4HealthIndicator(delivery, settings);
+        Boot4HealthIndicator indicator(EngineLifecycle lifecycle, Settings settings) {
+            return new Boot4HealthIndicator(lifecycle, settings);
         }
     }
 
@@ -65,10 +65,10 @@ public final class SessionTimerActuatorAutoConfiguration {
         SessionTimersEndpoint sessionTimersEndpoint(
                 Settings settings,
                 TimerStore store,
-                Delivery delivery,
+                EngineLifecycle lifecycle,
                 SessionTimerService service,
                 SessionTimerAdmin admin) {
-            return new SessionTimersEndpoint(new Inspector(settings, store, delivery, service, admin), admin);
+            return new SessionTimersEndpoint(new Inspector(settings, store, lifecycle, service, admin), admin);
         }
     }
 }

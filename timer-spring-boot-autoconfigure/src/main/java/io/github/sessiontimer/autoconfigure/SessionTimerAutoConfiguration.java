@@ -2,17 +2,18 @@ package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.internal.spring.CallObserver;
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.Engines;
-import io.github.sessiontimer.internal.spring.Payloads;
-import io.github.sessiontimer.internal.spring.Settings;
-import io.github.sessiontimer.internal.spring.SetupException;
-import io.github.sessiontimer.internal.spring.StoreAdmin;
-import io.github.sessiontimer.internal.spring.StoreCalls;
-import io.github.sessiontimer.internal.spring.StoreTimerService;
-import io.github.sessiontimer.internal.spring.Threads;
-import io.github.sessiontimer.internal.spring.Timekeeper;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.config.SettingsReader;
+import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.input.Payloads;
+import io.github.sessiontimer.internal.lifecycle.EngineFactory;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
+import io.github.sessiontimer.internal.lifecycle.Timekeeper;
+import io.github.sessiontimer.internal.service.CallObserver;
+import io.github.sessiontimer.internal.service.StoreAdmin;
+import io.github.sessiontimer.internal.service.StoreCalls;
+import io.github.sessiontimer.internal.service.StoreTimerService;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import org.springframework.beans.factory.ObjectProvider;
@@ -40,7 +41,7 @@ public final class SessionTimerAutoConfiguration {
     private final AbstractApplicationContext context;
     private final Timekeeper timekeeper;
     private final Payloads payloads;
-    private final Threads threads;
+    private final ThreadFactories threads;
 
     SessionTimerAutoConfiguration(ApplicationContext context, ObjectProvider<Timekeeper> timekeeper) {
         boolean virtual = context.getEnvironment().getProperty("spring.threads.virtual.enabled", Boolean.class, false)
@@ -48,7 +49,7 @@ public final class SessionTimerAutoConfiguration {
         this.context = (AbstractApplicationContext) context;
         this.timekeeper = timekeeper.getIfAvailable(() -> Timekeeper.SYSTEM);
         this.payloads = new Payloads(context, context.getClassLoader());
-        this.threads = new Threads(virtual, context.getClassLoader());
+        this.threads = new ThreadFactories(virtual, context.getClassLoader());
     }
 
     @Bean
@@ -88,7 +89,8 @@ public final class SessionTimerAutoConfiguration {
     }
 
     @Bean
-    Delivery sessionTimerDelivery(Settings settings, TimerStore store) {
-        return new Delivery(context, settings, new Engines(context, settings, store, payloads, threads, timekeeper));
+    EngineLifecycle sessionTimerDelivery(Settings settings, TimerStore store) {
+        return new EngineLifecycle(
+                context, settings, new EngineFactory(context, settings, store, payloads, threads, timekeeper));
     }
 }

@@ -1,9 +1,9 @@
 package io.github.sessiontimer.autoconfigure;
 
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.MeterRecorder;
 import io.github.sessiontimer.internal.observability.TimerGauges;
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.Settings;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -40,7 +40,7 @@ public final class SessionTimerMetricsAutoConfiguration {
     }
 
     @Bean
-    TimerGauges sessionTimerGauges(Settings settings, TimerStore store, Delivery delivery) {
-        return new TimerGauges(registry, settings.timers(), store, delivery);
+    TimerGauges sessionTimerGauges(Settings settings, TimerStore store, EngineLifecycle lifecycle) {
+        return new TimerGauges(registry, settings.timers(), store, lifecycle);
     }
 }

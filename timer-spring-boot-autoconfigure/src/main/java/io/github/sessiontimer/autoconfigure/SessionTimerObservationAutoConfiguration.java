@@ -1,8 +1,8 @@
 package io.github.sessiontimer.autoconfigure;
 
+import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import io.github.sessiontimer.internal.observability.DeliveryObservation;
 import io.github.sessiontimer.internal.observability.LoggingContext;
-import io.github.sessiontimer.internal.spring.HandlerDecorator;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.annotation.RegisterReflection;

@@ -1,6 +1,8 @@
 package io.github.sessiontimer.autoconfigure;
 
-import io.github.sessiontimer.internal.spring.ProtectedGetters;
+import io.github.sessiontimer.internal.config.NamedTimerProperties;
+import io.github.sessiontimer.internal.config.SessionTimerProperties;
+import io.github.sessiontimer.internal.listener.ProtectedGetters;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;

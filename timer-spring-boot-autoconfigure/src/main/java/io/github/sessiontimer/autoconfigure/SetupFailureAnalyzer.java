@@ -1,6 +1,6 @@
 package io.github.sessiontimer.autoconfigure;
 
-import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.config.SetupException;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 

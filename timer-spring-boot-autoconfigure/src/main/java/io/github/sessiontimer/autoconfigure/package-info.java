@@ -1,4 +1,4 @@
-/** Reads {@code session-timer.*} and wires the beans. Only the auto-configuration's name is API, for excluding it. */
+/** Wires the beans. Only the auto-configurations' names are API, for excluding them. */
 @NullMarked
 package io.github.sessiontimer.autoconfigure;
 

@@ -3,7 +3,7 @@ package io.github.sessiontimer.autoconfigure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.sessiontimer.internal.store.redis.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisCredentials;
 import io.lettuce.core.RedisCredentialsProvider;

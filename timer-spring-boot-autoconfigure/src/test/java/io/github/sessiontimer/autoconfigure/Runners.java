@@ -2,7 +2,7 @@ package io.github.sessiontimer.autoconfigure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.config.SetupException;
 import org.assertj.core.api.AbstractStringAssert;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.assertj.AssertableApplicationContext;

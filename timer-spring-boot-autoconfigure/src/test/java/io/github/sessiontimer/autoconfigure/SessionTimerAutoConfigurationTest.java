@@ -14,11 +14,14 @@ import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.internal.config.KnownKeys;
+import io.github.sessiontimer.internal.config.NamedTimerProperties;
+import io.github.sessiontimer.internal.config.SessionTimerProperties;
 import io.github.sessiontimer.internal.engine.EngineObserver;
 import io.github.sessiontimer.internal.engine.Outcome;
-import io.github.sessiontimer.internal.spring.CallObserver;
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.HandlerDecorator;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
+import io.github.sessiontimer.internal.service.CallObserver;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.io.File;
 import java.io.IOException;
@@ -120,7 +123,7 @@ class SessionTimerAutoConfigurationTest {
                     timers.change("a").start("default", Duration.ZERO).apply();
                     await().untilAsserted(() -> assertThat(seen)
                             .contains("default NOT_FOUND", "default STARTED", "decorated", "default HANDLED"));
-                    assertThat(context.getBean(Delivery.class).pollAge()).isPresent();
+                    assertThat(context.getBean(EngineLifecycle.class).pollAge()).isPresent();
                 });
     }
 

@@ -5,7 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.sessiontimer.autoconfigure.Definitions;
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;

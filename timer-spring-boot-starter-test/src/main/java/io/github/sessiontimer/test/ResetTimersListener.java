@@ -1,6 +1,6 @@
 package io.github.sessiontimer.test;
 
-import io.github.sessiontimer.internal.spring.Delivery;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import org.springframework.context.ApplicationContext;
 import org.springframework.test.context.TestContext;
 import org.springframework.test.context.TestContextAnnotationUtils;
@@ -17,10 +17,10 @@ final class ResetTimersListener extends AbstractTestExecutionListener {
     }
 
     private static void reset(ApplicationContext context) {
-        Delivery delivery = context.getBean(Delivery.class);
-        delivery.stop();
+        EngineLifecycle lifecycle = context.getBean(EngineLifecycle.class);
+        lifecycle.stop();
         context.getBean(ErasableStore.class).erase();
         context.getBean(VirtualTime.class).rewind();
-        delivery.start();
+        lifecycle.start();
     }
 }

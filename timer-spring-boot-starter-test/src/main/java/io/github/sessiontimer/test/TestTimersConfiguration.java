@@ -1,6 +1,6 @@
 package io.github.sessiontimer.test;
 
-import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import org.springframework.boot.test.context.TestConfiguration;
 import org.springframework.context.annotation.Bean;

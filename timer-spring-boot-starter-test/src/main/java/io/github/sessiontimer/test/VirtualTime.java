@@ -1,7 +1,7 @@
 package io.github.sessiontimer.test;
 
 import io.github.sessiontimer.internal.engine.Engine;
-import io.github.sessiontimer.internal.spring.Timekeeper;
+import io.github.sessiontimer.internal.lifecycle.Timekeeper;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

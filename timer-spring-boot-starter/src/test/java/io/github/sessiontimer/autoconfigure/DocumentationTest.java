@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.github.sessiontimer.autoconfigure.Page.Block;
+import io.github.sessiontimer.internal.config.KnownKeys;
+import io.github.sessiontimer.internal.config.SettingsReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.github.sessiontimer.internal.adoption;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.Intent;
-import io.github.sessiontimer.internal.adoption.OldSet.Sighting;
+import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
+import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
-import io.github.sessiontimer.internal.spring.Settings;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.ForwardingStore;
 import io.github.sessiontimer.internal.store.Lease;
@@ -27,12 +27,12 @@ import java.util.stream.Stream;
 
 /**
  * The store on Redis, for an application in which some timers have {@code adopt-from}. Whatever concerns one of those
- * goes through its {@link Mirror}, in up to three steps that each have the command timeout. The rest passes through.
+ * goes through its {@link OldSetSync}, in up to three steps that each have the command timeout. The rest passes through.
  */
 public final class AdoptingStore extends ForwardingStore {
 
     private final TimerStore store;
-    private final Map<String, Mirror> mirrors = new HashMap<>();
+    private final Map<String, OldSetSync> syncs = new HashMap<>();
     private final List<Sweep> sweeps = new ArrayList<>();
     private final SessionOrder order;
 
@@ -41,9 +41,9 @@ public final class AdoptingStore extends ForwardingStore {
         this.order = new SessionOrder(settings.commandTimeout());
         for (Settings.Adoption adoption : settings.adoptions()) {
             OldSet oldSet = new OldSet(store.access(), adoption, settings.commandTimeout());
-            Mirror mirror = new Mirror(adoption.timer(), oldSet, store);
-            mirrors.put(adoption.timer().name(), mirror);
-            sweeps.add(new Sweep(adoption, oldSet, mirror));
+            OldSetSync sync = new OldSetSync(adoption.timer(), oldSet, store);
+            syncs.put(adoption.timer().name(), sync);
+            sweeps.add(new Sweep(adoption, oldSet, sync));
         }
     }
 
@@ -63,7 +63,7 @@ public final class AdoptingStore extends ForwardingStore {
     /** An old instance's stop tells nobody, so each delivery asks for it at the last moment. */
     public TimeoutHandler unlessStopped(TimeoutHandler handler) {
         return timeout -> {
-            if (!mirrors.containsKey(timeout.timer().name()) || timeout.isCurrent()) {
+            if (!syncs.containsKey(timeout.timer().name()) || timeout.isCurrent()) {
                 handler.handle(timeout);
             }
         };
@@ -71,19 +71,19 @@ public final class AdoptingStore extends ForwardingStore {
 
     @Override
     public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
-        Map<Mirror, Intent> intents = new LinkedHashMap<>();
+        Map<OldSetSync, Intent> intents = new LinkedHashMap<>();
         for (Command<?> command : commands) {
-            Mirror mirror = mirrors.get(command.timer().name());
-            if (mirror != null) {
-                intents.merge(mirror, intentOf(command), (one, other) -> one.compareTo(other) > 0 ? one : other);
+            OldSetSync sync = syncs.get(command.timer().name());
+            if (sync != null) {
+                intents.merge(sync, intentOf(command), (one, other) -> one.compareTo(other) > 0 ? one : other);
             }
         }
         if (intents.isEmpty() && !order.isBusy(sessionId)) {
             return store.apply(sessionId, commands);
         }
         return order.next(sessionId, payloadBytes(commands), () -> {
-            Map<Mirror, CompletableFuture<Sighting>> opened = new LinkedHashMap<>();
-            intents.forEach((mirror, intent) -> opened.put(mirror, mirror.open(sessionId, intent)));
+            Map<OldSetSync, CompletableFuture<Snapshot>> opened = new LinkedHashMap<>();
+            intents.forEach((sync, intent) -> opened.put(sync, sync.open(sessionId, intent)));
             return all(opened.values().stream())
                     .exceptionally(AdoptingStore::beforeTheCall)
                     .thenCompose(open -> applyAndClose(sessionId, commands, opened));
@@ -123,14 +123,16 @@ public final class AdoptingStore extends ForwardingStore {
     }
 
     private CompletableFuture<List<Object>> applyAndClose(
-            String sessionId, List<? extends Command<?>> commands, Map<Mirror, CompletableFuture<Sighting>> opened) {
+            String sessionId,
+            List<? extends Command<?>> commands,
+            Map<OldSetSync, CompletableFuture<Snapshot>> opened) {
         List<Command<?>> withStatus = new ArrayList<>(commands);
-        opened.keySet().forEach(mirror -> withStatus.add(mirror.status));
+        opened.keySet().forEach(sync -> withStatus.add(sync.status));
         return store.apply(sessionId, withStatus).thenCompose(results -> {
             var statuses = results.listIterator(commands.size());
             List<CompletableFuture<?>> closed = new ArrayList<>();
-            opened.forEach((mirror, seen) ->
-                    closed.add(mirror.close(sessionId, seen.join(), mirror.status.cast(statuses.next()))));
+            opened.forEach(
+                    (sync, seen) -> closed.add(sync.close(sessionId, seen.join(), sync.status.cast(statuses.next()))));
             // The call has taken effect. If a marker could not be settled, the sweep will do it.
             return all(closed.stream()).handle((done, failure) -> results.subList(0, commands.size()));
         });
@@ -138,15 +140,15 @@ public final class AdoptingStore extends ForwardingStore {
 
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
-        Mirror mirror = mirrors.get(poll.timer().name());
-        if (mirror == null) {
+        OldSetSync sync = syncs.get(poll.timer().name());
+        if (sync == null) {
             return store.poll(poll);
         }
         return store.poll(poll)
                 .thenCompose(reply -> all(poll.settlements().stream()
                                 .filter(ending ->
                                         !(ending instanceof Settlement.Retry || ending instanceof Settlement.Release))
-                                .map(ending -> mirror.align(ending.lease().sessionId(), "")))
+                                .map(ending -> sync.align(ending.lease().sessionId(), "")))
                         .handle((done, failure) -> reply));
     }
 
@@ -154,13 +156,13 @@ public final class AdoptingStore extends ForwardingStore {
     @Override
     public CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
-        Mirror mirror = mirrors.get(timer.name());
-        if (mirror == null) {
+        OldSetSync sync = syncs.get(timer.name());
+        if (sync == null) {
             return store.renew(timer, shard, leases, extension, beginning);
         }
         return store.renew(timer, shard, leases, extension, false)
                 .thenCombine(
-                        all(leases.stream().map(lease -> mirror.open(lease.sessionId(), Intent.READ))),
+                        all(leases.stream().map(lease -> sync.open(lease.sessionId(), Intent.READ))),
                         (lost, opened) -> true)
                 .thenCompose(looked -> store.renew(timer, shard, leases, extension, beginning));
     }

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.adoption;
 
 import io.github.sessiontimer.internal.adoption.OldSet.Entry;
-import io.github.sessiontimer.internal.spring.Settings.Adoption;
+import io.github.sessiontimer.internal.config.Settings.Adoption;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.github.sessiontimer.internal.adoption;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.sessiontimer.internal.spring.Limits;
+import io.github.sessiontimer.internal.input.Limits;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package io.github.sessiontimer.internal.adoption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.spring.Settings.Adoption;
+import io.github.sessiontimer.internal.config.Settings.Adoption;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
-import io.github.sessiontimer.internal.store.redis.Reply;
-import io.github.sessiontimer.internal.store.redis.Script;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import io.github.sessiontimer.internal.store.redis.script.Script;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ final class OldSet {
      * @param deadline that start's, or 0 for a stop
      * @param hold what keeps the markers in place until the caller's own start has reached the store, or 0
      */
-    record Sighting(
+    record Snapshot(
             long version,
             long change,
             long deadline,
@@ -78,10 +78,10 @@ final class OldSet {
     }
 
     /** {@code found} is a spelling that has been seen in the set, or the empty string. */
-    CompletableFuture<Sighting> look(String sessionId, String found, Intent intent) {
+    CompletableFuture<Snapshot> look(String sessionId, String found, Intent intent) {
         long holdFor = Micros.of(commandTimeout.multipliedBy(TIMEOUTS_OF_A_START));
         return step("look", sessionId, found, intent.name().toLowerCase(Locale.ROOT), holdFor, "")
-                .thenApply(reply -> new Sighting(
+                .thenApply(reply -> new Snapshot(
                         reply.number(0),
                         reply.number(1),
                         reply.number(2),
@@ -90,7 +90,7 @@ final class OldSet {
     }
 
     /** Returns false if another call came in between, so that the markers may still disagree with the store. */
-    CompletableFuture<Boolean> settle(String sessionId, Sighting seen, long deadline) {
+    CompletableFuture<Boolean> settle(String sessionId, Snapshot seen, long deadline) {
         return step("settle", sessionId, "", seen.version(), deadline, seen.hold())
                 .thenApply(reply -> reply.number(0) == 0);
     }

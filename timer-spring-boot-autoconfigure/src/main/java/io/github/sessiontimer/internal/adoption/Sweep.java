@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.Entry;
 import io.github.sessiontimer.internal.adoption.OldSet.Survey;
-import io.github.sessiontimer.internal.spring.Settings.Adoption;
-import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.config.Settings.Adoption;
+import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Sweep {
 
     private final Adoption adoption;
     private final OldSet oldSet;
-    private final Mirror mirror;
+    private final OldSetSync sync;
     private final LeftEntries left;
 
     private @Nullable Thread thread;
@@ -43,10 +43,10 @@ final class Sweep {
     private long passedOver;
     private String lastError = "";
 
-    Sweep(Adoption adoption, OldSet oldSet, Mirror mirror) {
+    Sweep(Adoption adoption, OldSet oldSet, OldSetSync sync) {
         this.adoption = adoption;
         this.oldSet = oldSet;
-        this.mirror = mirror;
+        this.sync = sync;
         this.left = new LeftEntries(adoption);
     }
 
@@ -116,7 +116,7 @@ final class Sweep {
         List<CompletableFuture<Boolean>> adopted = new ArrayList<>();
         page.entries().forEach(entry -> adopted.add(adopt(entry)));
         List<CompletableFuture<?>> all = new ArrayList<>(adopted);
-        page.doubtful().forEach(sessionId -> all.add(mirror.align(sessionId, "")));
+        page.doubtful().forEach(sessionId -> all.add(sync.align(sessionId, "")));
         CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new)).get();
 
         long moved = adopted.stream().filter(CompletableFuture::join).count();
@@ -131,7 +131,7 @@ final class Sweep {
             left.report(entry, Members.flawOf(entry.member()));
             return CompletableFuture.completedFuture(false);
         }
-        return mirror.align(sessionId, new String(entry.member(), UTF_8)).thenApply(seen -> {
+        return sync.align(sessionId, new String(entry.member(), UTF_8)).thenApply(seen -> {
             if (seen.flaw() != null) {
                 left.report(entry, seen.flaw());
             }

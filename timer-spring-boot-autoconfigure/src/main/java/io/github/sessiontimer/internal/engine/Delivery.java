@@ -14,9 +14,9 @@ final class Delivery implements Timeout {
     /** After two leases that ran out, it may be what kills its instances, or may only have been near what does. */
     private static final int SUSPECT_AFTER = 2;
 
-    final Feed feed;
+    final TimerShard feed;
     final long receivedAt;
-    private final Context context;
+    private final EngineContext context;
     private final Claim claim;
     private final long storeTimeAtReceipt;
 
@@ -31,12 +31,12 @@ final class Delivery implements Timeout {
     Outcome lostAs;
 
     @Nullable
-    Ending ending;
+    DeliveryResult ending;
 
     private volatile boolean handlerEnded;
     private volatile @Nullable Duration snooze;
 
-    Delivery(Context context, Feed feed, Claim claim, long receivedAt, long storeTimeAtReceipt) {
+    Delivery(EngineContext context, TimerShard feed, Claim claim, long receivedAt, long storeTimeAtReceipt) {
         this.context = context;
         this.feed = feed;
         this.claim = claim;
@@ -111,7 +111,7 @@ final class Delivery implements Timeout {
     }
 
     /** Queues the ending for the feed's next poll. */
-    void end(Ending how) {
+    void end(DeliveryResult how) {
         handlerEnded = true;
         ending = how;
         feed.unsettled.add(this);

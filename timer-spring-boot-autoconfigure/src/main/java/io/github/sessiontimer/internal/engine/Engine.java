@@ -29,7 +29,7 @@ public final class Engine {
 
     private static final long STOP_CHECK = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final Context context;
+    private final EngineContext context;
     private final Workers workers;
     private final Poller poller;
     private final LeaseKeeper keeper;
@@ -46,7 +46,7 @@ public final class Engine {
             List<Subscription> subscriptions,
             TimeoutHandler handler,
             EngineObserver observer) {
-        this.context = new Context(store, settings, observer, new ReentrantLock(), new Alarm());
+        this.context = new EngineContext(store, settings, observer, new ReentrantLock(), new Alarm());
         List<TimerQueue> queues = subscriptions.stream()
                 .sorted(Comparator.comparingInt((Subscription s) -> s.timer().priority())
                         .reversed())

@@ -29,14 +29,14 @@ final class LeaseKeeper {
     /** How long an interrupted handler has to return, before its thread is written off. */
     private static final long ABANDON_AFTER = TimeUnit.SECONDS.toNanos(1);
 
-    private final Context context;
+    private final EngineContext context;
     private final List<TimerQueue> queues;
     private final Workers workers;
     private final long lease;
 
     private long nextRoundAt;
 
-    LeaseKeeper(Context context, List<TimerQueue> queues, Workers workers) {
+    LeaseKeeper(EngineContext context, List<TimerQueue> queues, Workers workers) {
         this.context = context;
         this.queues = queues;
         this.workers = workers;
@@ -49,7 +49,7 @@ final class LeaseKeeper {
         if (nextRoundAt - now > 0) {
             return nextRoundAt - now;
         }
-        Map<Feed, List<Delivery>> toRenew = new HashMap<>();
+        Map<TimerShard, List<Delivery>> toRenew = new HashMap<>();
         Map<Worker, Delivery> stuck = new HashMap<>();
         boolean holding = context.locked(() -> {
             boolean waiting = lookAtWaiting(now, toRenew);
@@ -65,7 +65,7 @@ final class LeaseKeeper {
         return holding ? ROUND : Long.MAX_VALUE;
     }
 
-    private boolean lookAtWaiting(long now, Map<Feed, List<Delivery>> toRenew) {
+    private boolean lookAtWaiting(long now, Map<TimerShard, List<Delivery>> toRenew) {
         boolean any = false;
         for (TimerQueue queue : queues) {
             any |= !queue.waiting.isEmpty() || !queue.suspects.isEmpty();
@@ -81,7 +81,7 @@ final class LeaseKeeper {
         return any;
     }
 
-    private boolean lookAtRunning(long now, Map<Feed, List<Delivery>> toRenew, Map<Worker, Delivery> stuck) {
+    private boolean lookAtRunning(long now, Map<TimerShard, List<Delivery>> toRenew, Map<Worker, Delivery> stuck) {
         List<Worker> running = workers.running();
         for (Worker worker : running) {
             Delivery delivery = Objects.requireNonNull(worker.delivery);
@@ -97,7 +97,7 @@ final class LeaseKeeper {
         return !running.isEmpty();
     }
 
-    private static void renewIf(boolean needed, Delivery delivery, Map<Feed, List<Delivery>> toRenew) {
+    private static void renewIf(boolean needed, Delivery delivery, Map<TimerShard, List<Delivery>> toRenew) {
         if (needed && !delivery.renewing) {
             delivery.renewing = true;
             toRenew.computeIfAbsent(delivery.feed, feed -> new ArrayList<>()).add(delivery);
@@ -108,14 +108,14 @@ final class LeaseKeeper {
         deliveries.removeIf(delivery -> {
             boolean leaves = condition.test(delivery);
             if (leaves) {
-                delivery.end(Ending.handedBack(delivery));
+                delivery.end(DeliveryResult.handedBack(delivery));
             }
             return leaves;
         });
     }
 
     private void abandon(Worker worker, Delivery delivery) {
-        Ending ending = Ending.failed(delivery, worker.timeoutOf(delivery, null));
+        DeliveryResult ending = DeliveryResult.failed(delivery, worker.timeoutOf(delivery, null));
         context.locked(() -> {
             if (worker.delivery == delivery) {
                 workers.abandon(worker, delivery, ending, context.now());
@@ -123,7 +123,7 @@ final class LeaseKeeper {
         });
     }
 
-    private void renew(Feed feed, List<Delivery> deliveries, long sentAt) {
+    private void renew(TimerShard feed, List<Delivery> deliveries, long sentAt) {
         List<Lease> leases =
                 deliveries.stream().map(delivery -> delivery.claim().lease()).toList();
         var unused = context.store()

@@ -34,10 +34,10 @@ final class Poller implements HintListener {
     /** A poll that brings this many and leaves more behind has found a backlog. */
     private static final int BACKLOG_CLAIMS = 100;
 
-    private final Context context;
+    private final EngineContext context;
     private final List<TimerQueue> queues;
     private final Map<String, TimerQueue> queuesByTimer = new HashMap<>();
-    private final List<Feed> feeds;
+    private final List<TimerShard> feeds;
     private final Workers workers;
     private final long pollInterval;
     private final int batchSize;
@@ -47,7 +47,7 @@ final class Poller implements HintListener {
 
     private long polls;
 
-    Poller(Context context, List<TimerQueue> queues, Workers workers) {
+    Poller(EngineContext context, List<TimerQueue> queues, Workers workers) {
         this.context = context;
         this.queues = queues;
         this.feeds = queues.stream().flatMap(queue -> queue.feeds.stream()).toList();
@@ -69,11 +69,11 @@ final class Poller implements HintListener {
         return sleep;
     }
 
-    private record Exchange(Feed feed, Poll poll, List<Delivery> settling) {}
+    private record Exchange(TimerShard feed, Poll poll, List<Delivery> settling) {}
 
     private void plan(long now, List<Exchange> exchanges) {
-        List<Feed> ready = new ArrayList<>();
-        for (Feed feed : feeds) {
+        List<TimerShard> ready = new ArrayList<>();
+        for (TimerShard feed : feeds) {
             if (feed.inFlight == null && (mustPoll(feed, now) || (feed.failure == null && feed.untilDue(now) <= 0))) {
                 ready.add(feed);
             }
@@ -82,12 +82,12 @@ final class Poller implements HintListener {
             return;
         }
         // Room goes first to what is known to be due, then by priority, then in turn.
-        ready.sort(Comparator.comparing((Feed feed) -> feed.untilDue(now) > 0)
+        ready.sort(Comparator.comparing((TimerShard feed) -> feed.untilDue(now) > 0)
                 .thenComparingInt(feed -> ~feed.queue.timer.priority())
                 .thenComparingLong(feed -> feed.servedAt));
         int waitingPriority = highestPriorityPolledWithoutRoom(now);
-        Capacity capacity = new Capacity(queues, workers, batchSize, now);
-        for (Feed feed : ready) {
+        ClaimBudget capacity = new ClaimBudget(queues, workers, batchSize, now);
+        for (TimerShard feed : ready) {
             boolean sweepsOnly = feed.queue.stages.isEmpty();
             boolean outranked = feed.queue.timer.priority() < waitingPriority;
             int room = sweepsOnly || outranked || feed.failure != null ? 0 : capacity.reserve(feed.queue);
@@ -100,7 +100,7 @@ final class Poller implements HintListener {
     /** Such a poll may leave timeouts behind, which have the first claim on a worker that becomes free meanwhile. */
     private int highestPriorityPolledWithoutRoom(long now) {
         int highest = Integer.MIN_VALUE;
-        for (Feed feed : feeds) {
+        for (TimerShard feed : feeds) {
             boolean healthy = feed.failure == null && now - feed.sentAt < OUTAGE_PAUSE;
             if (feed.inFlight != null && feed.inFlight.room() == 0 && healthy && !feed.queue.stages.isEmpty()) {
                 highest = Math.max(highest, feed.queue.timer.priority());
@@ -109,11 +109,11 @@ final class Poller implements HintListener {
         return highest;
     }
 
-    private static boolean mustPoll(Feed feed, long now) {
+    private static boolean mustPoll(TimerShard feed, long now) {
         return now - feed.routineAt >= 0 || (feed.failure == null && !feed.unsettled.isEmpty());
     }
 
-    private Exchange open(Feed feed, int room, long now) {
+    private Exchange open(TimerShard feed, int room, long now) {
         TimerDefinition timer = feed.queue.timer;
         List<Delivery> settling = new ArrayList<>();
         List<Settlement> settlements = new ArrayList<>();
@@ -147,7 +147,7 @@ final class Poller implements HintListener {
 
     private long untilNextPoll(long now) {
         long sleep = pollInterval;
-        for (Feed feed : feeds) {
+        for (TimerShard feed : feeds) {
             if (feed.inFlight == null) {
                 long untilDue = feed.failure == null ? feed.untilDue(now) : Long.MAX_VALUE;
                 // What is due and was not polled waits for room, which mostly comes with a ring of the alarm.
@@ -178,15 +178,15 @@ final class Poller implements HintListener {
     }
 
     private void answered(Exchange exchange, Poll.Reply reply) {
-        Feed feed = exchange.feed();
+        TimerShard feed = exchange.feed();
         TimerDefinition timer = feed.queue.timer;
         long now = context.now();
         context.locked(() -> {
             feed.inFlight = null;
             feed.failure = null;
             feed.answeredAt = now;
-            Feed relief = feed.queue.relief;
-            feed.routineAt = feed.sentAt + (feed == relief ? Feed.NEVER : pollInterval);
+            TimerShard relief = feed.queue.relief;
+            feed.routineAt = feed.sentAt + (feed == relief ? TimerShard.NEVER : pollInterval);
             if (reply.nextIn() != Poll.NEVER) {
                 // Counted from the request, the next poll reaches the store as the deadline comes.
                 feed.queue.shards.get(feed.shard).expectAt(feed.sentAt + TimeUnit.MICROSECONDS.toNanos(reply.nextIn()));
@@ -198,7 +198,7 @@ final class Poller implements HintListener {
             for (Claim claim : reply.claims()) {
                 Delivery delivery = new Delivery(context, feed, claim, now, reply.now());
                 if (claim.fresh() && timer.overdue().lapses(delivery.lateness(now))) {
-                    delivery.end(Ending.overdue(delivery));
+                    delivery.end(DeliveryResult.overdue(delivery));
                 } else {
                     workers.offer(delivery);
                 }
@@ -224,7 +224,7 @@ final class Poller implements HintListener {
 
     /** The settlements go again with the next poll: their tokens make a repeat harmless. */
     private void failed(Exchange exchange, @Nullable Throwable failure) {
-        Feed feed = exchange.feed();
+        TimerShard feed = exchange.feed();
         boolean outage = failure instanceof TimerStoreUnavailableException;
         String error = String.valueOf(failure);
         boolean news = context.locked(() -> {
@@ -249,7 +249,7 @@ final class Poller implements HintListener {
         TimerQueue queue = queuesByTimer.get(timer);
         if (queue != null && !queue.stages.isEmpty() && shard < queue.shards.size()) {
             long time = context.now() + TimeUnit.MICROSECONDS.toNanos(micros);
-            Feed feed = queue.shards.get(shard);
+            TimerShard feed = queue.shards.get(shard);
             if (context.locked(() -> feed.expectAt(time) && time - feed.routineAt < 0)) {
                 context.alarm().ring();
             }
@@ -263,7 +263,7 @@ final class Poller implements HintListener {
     }
 
     long silenceOf(String timer) {
-        List<Feed> ofTimer = Objects.requireNonNull(queuesByTimer.get(timer), timer).shards;
+        List<TimerShard> ofTimer = Objects.requireNonNull(queuesByTimer.get(timer), timer).shards;
         return context.locked(() -> ofTimer.stream()
                 .mapToLong(feed -> context.now() - feed.answeredAt)
                 .max()

@@ -19,16 +19,16 @@ final class TimerQueue {
     final Set<String> stages;
 
     /** One feed for each shard. */
-    final List<Feed> shards;
+    final List<TimerShard> shards;
 
     /**
      * A second feed of an only shard, which is polled just while there is a backlog. Without it the store would stand
      * idle while each batch is read and the next poll written.
      */
-    final @Nullable Feed relief;
+    final @Nullable TimerShard relief;
 
     /** The shards' feeds and the relief. */
-    final List<Feed> feeds;
+    final List<TimerShard> feeds;
 
     final Deque<Delivery> waiting = new ArrayDeque<>();
     final Deque<Delivery> suspects = new ArrayDeque<>();
@@ -41,12 +41,12 @@ final class TimerQueue {
         this.timer = subscription.timer();
         this.stages = Set.copyOf(subscription.stages());
         this.shards = IntStream.range(0, shards)
-                .mapToObj(shard -> new Feed(this, shard, now))
+                .mapToObj(shard -> new TimerShard(this, shard, now))
                 .toList();
-        this.relief = shards == 1 && !timer.ordered() ? new Feed(this, 0, now) : null;
+        this.relief = shards == 1 && !timer.ordered() ? new TimerShard(this, 0, now) : null;
         this.feeds = relief == null ? this.shards : List.of(this.shards.get(0), relief);
         if (relief != null) {
-            relief.routineAt = now + Feed.NEVER;
+            relief.routineAt = now + TimerShard.NEVER;
         }
     }
 

@@ -12,7 +12,7 @@ final class Worker {
         SHUTDOWN
     }
 
-    private final Context context;
+    private final EngineContext context;
     private final Workers workers;
     private final TimeoutHandler handler;
     private final Thread thread;
@@ -23,7 +23,7 @@ final class Worker {
     long begunAt;
     volatile @Nullable Interruption interruption;
 
-    Worker(Context context, Workers workers, TimeoutHandler handler) {
+    Worker(EngineContext context, Workers workers, TimeoutHandler handler) {
         this.context = context;
         this.workers = workers;
         this.handler = handler;
@@ -67,7 +67,7 @@ final class Worker {
     }
 
     /** Ends one delivery and takes the next under one turn of the lock. */
-    private @Nullable Delivery takeNext(@Nullable Delivery last, @Nullable Ending ending) {
+    private @Nullable Delivery takeNext(@Nullable Delivery last, @Nullable DeliveryResult ending) {
         context.lock().lock();
         try {
             if (last != null && ending != null) {
@@ -83,9 +83,9 @@ final class Worker {
         }
     }
 
-    private Ending deliver(Delivery current) {
+    private DeliveryResult deliver(Delivery current) {
         if (current.isSuspect() && !announce(current)) {
-            return Ending.handedBack(current);
+            return DeliveryResult.handedBack(current);
         }
         String timer = current.timer().name();
         Throwable thrown = null;
@@ -100,13 +100,13 @@ final class Worker {
         context.observer().ran(timer, context.now() - begunAt);
 
         if (interruption == Interruption.TIMEOUT) {
-            return Ending.failed(current, timeoutOf(current, thrown));
+            return DeliveryResult.failed(current, timeoutOf(current, thrown));
         }
         if (interruption == Interruption.SHUTDOWN) {
             // Even a normal return may only mean that the handler gave up.
-            return Ending.interruptedByShutdown(current);
+            return DeliveryResult.interruptedByShutdown(current);
         }
-        return thrown == null ? Ending.handled(current) : Ending.failed(current, thrown);
+        return thrown == null ? DeliveryResult.handled(current) : DeliveryResult.failed(current, thrown);
     }
 
     /** Has the store note that a suspect's handler begins, so that it counts as a failure if this instance dies. */

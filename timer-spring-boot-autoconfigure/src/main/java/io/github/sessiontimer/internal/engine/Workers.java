@@ -19,7 +19,7 @@ final class Workers {
     /** Past this many threads stuck in handlers, no more are made to replace them. */
     private static final int MAX_REPLACED = 256;
 
-    private final Context context;
+    private final EngineContext context;
     private final List<TimerQueue> queues;
     private final TimeoutHandler handler;
     private final Condition workArrived;
@@ -32,7 +32,7 @@ final class Workers {
     private @Nullable Delivery suspectOnTrial;
 
     /** The queues come highest priority first. */
-    Workers(Context context, List<TimerQueue> queues, TimeoutHandler handler) {
+    Workers(EngineContext context, List<TimerQueue> queues, TimeoutHandler handler) {
         this.context = context;
         this.queues = queues;
         this.handler = handler;
@@ -56,7 +56,7 @@ final class Workers {
 
     void offer(Delivery delivery) {
         if (closed) {
-            delivery.end(Ending.handedBack(delivery));
+            delivery.end(DeliveryResult.handedBack(delivery));
         } else {
             TimerQueue queue = delivery.feed.queue;
             (delivery.isSuspect() ? queue.suspects : queue.waiting).add(delivery);
@@ -134,7 +134,7 @@ final class Workers {
         return best == null ? null : best.waiting;
     }
 
-    void finish(Worker worker, Delivery delivery, Ending ending, long now) {
+    void finish(Worker worker, Delivery delivery, DeliveryResult ending, long now) {
         TimerQueue queue = delivery.feed.queue;
         queue.running--;
         queue.recordHandlerTime(now - worker.begunAt);
@@ -150,7 +150,7 @@ final class Workers {
     }
 
     /** Gives up on a worker whose handler ignores its interrupt, and makes room for another. */
-    void abandon(Worker worker, Delivery delivery, Ending ending, long now) {
+    void abandon(Worker worker, Delivery delivery, DeliveryResult ending, long now) {
         finish(worker, delivery, ending, now);
         pool.remove(worker);
         stuck++;
@@ -165,7 +165,7 @@ final class Workers {
         closed = true;
         for (TimerQueue queue : queues) {
             for (Deque<Delivery> deliveries : List.of(queue.waiting, queue.suspects)) {
-                deliveries.forEach(delivery -> delivery.end(Ending.handedBack(delivery)));
+                deliveries.forEach(delivery -> delivery.end(DeliveryResult.handedBack(delivery)));
                 deliveries.clear();
             }
         }

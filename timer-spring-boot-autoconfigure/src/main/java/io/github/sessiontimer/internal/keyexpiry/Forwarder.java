@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Holds the expiries that have been heard, in bounded memory, and puts them into the store on one thread. Each timer has
- * a {@link Lane} for each shard, so one that fails or is slow holds up no other.
+ * a {@link ExpiryQueue} for each shard, so one that fails or is slow holds up no other.
  */
 final class Forwarder implements Runnable {
 
@@ -35,7 +35,7 @@ final class Forwarder implements Runnable {
     /** What other threads ask of the forwarder's, which alone uses the fields below. */
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
 
-    private final Map<Destination, Lane> lanes = new HashMap<>();
+    private final Map<Destination, ExpiryQueue> lanes = new HashMap<>();
     private final Queue<Runnable> checkpoints = new ArrayDeque<>();
     private long checkpointsPassed;
 
@@ -82,13 +82,13 @@ final class Forwarder implements Runnable {
     }
 
     private void step() throws InterruptedException {
-        Runnable first = inbox.poll(Lane.RETRY_PAUSE, TimeUnit.NANOSECONDS);
+        Runnable first = inbox.poll(ExpiryQueue.RETRY_PAUSE, TimeUnit.NANOSECONDS);
         if (first != null) {
             List<Runnable> tasks = new ArrayList<>(List.of(first));
             inbox.drainTo(tasks, WINDOW - 1);
             tasks.forEach(Runnable::run);
         }
-        for (Lane lane : lanes.values()) {
+        for (ExpiryQueue lane : lanes.values()) {
             lane.advance(Math.max(1, WINDOW / lanes.size()), this::wake);
         }
         while (!checkpoints.isEmpty() && lanes.values().stream().noneMatch(lane -> lane.holdsUp(checkpointsPassed))) {
@@ -104,7 +104,7 @@ final class Forwarder implements Runnable {
     private void route(Expiry expiry) {
         Destination destination =
                 new Destination(expiry.start().timer().name(), store.access().shardOf(expiry.sessionId()));
-        lanes.computeIfAbsent(destination, unused -> new Lane(store, this::release, this::giveUp))
+        lanes.computeIfAbsent(destination, unused -> new ExpiryQueue(store, this::release, this::giveUp))
                 .add(expiry, checkpointsPassed + checkpoints.size(), bytes.get() > maxBytes / 4 * 3);
     }
 

@@ -1,10 +1,10 @@
 package io.github.sessiontimer.internal.keyexpiry;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.keyexpiry.Listeners.Round;
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.Settings;
-import io.github.sessiontimer.internal.spring.SetupException;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.keyexpiry.ExpirySubscriptions.Round;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import java.time.Duration;
 import java.util.List;
@@ -40,9 +40,9 @@ public final class KeyExpiries {
     private final ExecutorService threads = Executors.newFixedThreadPool(3, daemons());
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private final Duration patience;
+    private final Duration commandTimeout;
     private final Forwarder forwarder;
-    private final Listeners listeners;
+    private final ExpirySubscriptions listeners;
     private final List<Watermark> watermarks;
 
     private @Nullable Coverage coverage;
@@ -50,16 +50,16 @@ public final class KeyExpiries {
     private int roundsWithProblem;
     private String lastError = "";
 
-    private KeyExpiries(RedisTimerStore store, Settings settings, Delivery delivery) {
+    private KeyExpiries(RedisTimerStore store, Settings settings, EngineLifecycle lifecycle) {
         List<Settings.KeyExpiry> timers = settings.keyExpiries();
-        this.patience = settings.commandTimeout();
+        this.commandTimeout = settings.commandTimeout();
         this.forwarder = new Forwarder(store);
-        this.listeners = new Listeners(
+        this.listeners = new ExpirySubscriptions(
                 store.access(),
                 new Prefixes(timers, forwarder),
                 new NotificationSetting(timers.stream().anyMatch(Settings.KeyExpiry::configureRedis)));
         this.watermarks = timers.stream()
-                .map(timer -> new Watermark(store.access(), timer.timer().name(), delivery, threads))
+                .map(timer -> new Watermark(store.access(), timer.timer().name(), lifecycle, threads))
                 .toList();
     }
 
@@ -68,8 +68,8 @@ public final class KeyExpiries {
      *
      * @throws SetupException if Redis sends no notifications, or refuses a command
      */
-    public static KeyExpiries start(RedisTimerStore store, Settings settings, Delivery delivery) {
-        KeyExpiries expiries = new KeyExpiries(store, settings, delivery);
+    public static KeyExpiries start(RedisTimerStore store, Settings settings, EngineLifecycle lifecycle) {
+        KeyExpiries expiries = new KeyExpiries(store, settings, lifecycle);
         expiries.connect();
         if (expiries.last.complete()) {
             // Begins the coverage before the application goes on, so that a gap ends before its first key expires.
@@ -97,7 +97,7 @@ public final class KeyExpiries {
     public void stop() {
         stopping.countDown();
         try {
-            if (!stopped.await(3 * patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (!stopped.await(3 * commandTimeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 log.warn("Stopping before all expired keys are stored. What no other instance has heard is a gap.");
             }
         } catch (InterruptedException e) {
@@ -114,7 +114,7 @@ public final class KeyExpiries {
             }
             leave();
         } catch (InterruptedException e) {
-            // The stop has run out of patience.
+            // The stop has stopped waiting.
         } finally {
             listeners.close();
             stopped.countDown();

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.keyexpiry;
 
-import io.github.sessiontimer.internal.spring.SetupException;
-import io.github.sessiontimer.internal.store.redis.Primary;
+import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.store.redis.connection.Primary;
 import java.util.concurrent.CompletionException;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;

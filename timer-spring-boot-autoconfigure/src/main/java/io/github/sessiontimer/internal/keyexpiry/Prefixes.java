@@ -2,8 +2,8 @@ package io.github.sessiontimer.internal.keyexpiry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.sessiontimer.internal.spring.Limits;
-import io.github.sessiontimer.internal.spring.Settings.KeyExpiry;
+import io.github.sessiontimer.internal.config.Settings.KeyExpiry;
+import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.store.Command;
 import java.util.Arrays;
 import java.util.List;

@@ -3,11 +3,11 @@ package io.github.sessiontimer.internal.keyexpiry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
-import io.github.sessiontimer.internal.spring.Delivery;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
-import io.github.sessiontimer.internal.store.redis.Reply;
-import io.github.sessiontimer.internal.store.redis.Script;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import io.github.sessiontimer.internal.store.redis.script.Script;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +29,7 @@ final class Watermark {
     private final RedisAccess redis;
     private final String timer;
     private final List<String> key;
-    private final Delivery delivery;
+    private final EngineLifecycle lifecycle;
     private final Executor reporter;
     private final String instance = UUID.randomUUID().toString();
 
@@ -40,18 +40,18 @@ final class Watermark {
     private volatile long reported;
     private volatile long nextReportAt = System.nanoTime();
 
-    Watermark(RedisAccess redis, String timer, Delivery delivery, Executor reporter) {
+    Watermark(RedisAccess redis, String timer, EngineLifecycle lifecycle, Executor reporter) {
         this.redis = redis;
         this.timer = timer;
         this.key = List.of(redis.keyIn(0, timer + ":heard"));
-        this.delivery = delivery;
+        this.lifecycle = lifecycle;
         this.reporter = reporter;
     }
 
     /** Says what this instance has stored, and has a gap reported if there is one. Blocks, and returns Redis's time. */
     long beat(long from, long to, boolean leaving) {
         long acknowledged = reported;
-        Consumer<KeyExpiryGapEvent> listeners = delivery.gapListeners().orElse(null);
+        Consumer<KeyExpiryGapEvent> listeners = lifecycle.gapListeners().orElse(null);
         int canReport = listeners == null ? 0 : 1;
         List<byte[]> arguments = Stream.of(leaving ? "" : instance, from, to, known, acknowledged, canReport)
                 .map(argument -> argument.toString().getBytes(UTF_8))
@@ -74,7 +74,7 @@ final class Watermark {
 
     private void report(long from, long to, Consumer<KeyExpiryGapEvent> listeners) {
         KeyExpiryGapEvent gap =
-                new KeyExpiryGapEvent(delivery.context(), timer, Micros.toInstant(from), Micros.toInstant(to));
+                new KeyExpiryGapEvent(lifecycle.context(), timer, Micros.toInstant(from), Micros.toInstant(to));
         try {
             listeners.accept(gap);
             reported = to;

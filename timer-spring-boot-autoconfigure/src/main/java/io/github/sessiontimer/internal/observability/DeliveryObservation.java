@@ -2,7 +2,7 @@ package io.github.sessiontimer.internal.observability;
 
 import io.github.sessiontimer.internal.engine.Timeout;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
-import io.github.sessiontimer.internal.spring.HandlerDecorator;
+import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import io.github.sessiontimer.internal.store.Claim;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;

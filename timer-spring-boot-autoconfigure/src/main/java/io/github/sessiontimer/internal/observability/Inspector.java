@@ -3,8 +3,8 @@ package io.github.sessiontimer.internal.observability;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
@@ -20,19 +20,19 @@ public final class Inspector {
 
     private final Settings settings;
     private final TimerStore store;
-    private final Delivery delivery;
+    private final EngineLifecycle lifecycle;
     private final SessionTimerService service;
     private final SessionTimerAdmin admin;
 
     public Inspector(
             Settings settings,
             TimerStore store,
-            Delivery delivery,
+            EngineLifecycle lifecycle,
             SessionTimerService service,
             SessionTimerAdmin admin) {
         this.settings = settings;
         this.store = store;
-        this.delivery = delivery;
+        this.lifecycle = lifecycle;
         this.service = service;
         this.admin = admin;
     }
@@ -63,7 +63,7 @@ public final class Inspector {
     }
 
     private Reports.Timer report(TimerDefinition timer, TimerCounts counts) {
-        Map<String, List<String>> listeners = delivery.listenersOf(timer);
+        Map<String, List<String>> listeners = lifecycle.listenersOf(timer);
         return new Reports.Timer(
                 counts.pending(),
                 counts.backlog(),
@@ -72,7 +72,7 @@ public final class Inspector {
                 counts.dead(),
                 counts.suspended(),
                 listeners,
-                delivery.pollAge(timer.name()).map(Reports::seconds).orElse(null),
+                lifecycle.pollAge(timer.name()).map(Reports::seconds).orElse(null),
                 notes(timer, counts, listeners));
     }
 
@@ -84,7 +84,7 @@ public final class Inspector {
         if (counts.overdue().isZero()) {
             return notes;
         }
-        if (!PollerHealth.of(delivery, settings).up()) {
+        if (!PollerHealth.of(lifecycle, settings).up()) {
             notes.add("This instance's poller is stuck.");
         }
         if (!timer.deliver()) {

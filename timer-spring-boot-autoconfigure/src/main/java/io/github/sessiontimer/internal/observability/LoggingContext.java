@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.observability;
 
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
-import io.github.sessiontimer.internal.spring.HandlerDecorator;
+import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import org.slf4j.MDC;
 
 /** Puts the timer and the session into the MDC while a handler runs. */

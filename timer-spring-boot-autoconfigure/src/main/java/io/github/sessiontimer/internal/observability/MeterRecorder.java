@@ -6,7 +6,7 @@ import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.engine.EngineObserver;
 import io.github.sessiontimer.internal.engine.Outcome;
-import io.github.sessiontimer.internal.spring.CallObserver;
+import io.github.sessiontimer.internal.service.CallObserver;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;

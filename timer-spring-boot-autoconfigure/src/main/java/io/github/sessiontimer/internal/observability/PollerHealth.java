@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.observability;
 
-import io.github.sessiontimer.internal.spring.Delivery;
-import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import java.time.Duration;
 import java.util.Map;
 
@@ -11,10 +11,11 @@ import java.util.Map;
  */
 record PollerHealth(boolean up, Map<String, String> details) {
 
-    static PollerHealth of(Delivery delivery, Settings settings) {
+    static PollerHealth of(EngineLifecycle lifecycle, Settings settings) {
         // The longest sleep, and then the time in which other instances take over what this one holds.
         Duration limit = settings.pollInterval().plus(settings.lease());
-        return delivery.pollAge()
+        return lifecycle
+                .pollAge()
                 .map(age -> age.compareTo(limit) <= 0 ? turned(true, "running", age) : turned(false, "stuck", age))
                 .orElseGet(() -> new PollerHealth(true, Map.of("poller", "stopped")));
     }

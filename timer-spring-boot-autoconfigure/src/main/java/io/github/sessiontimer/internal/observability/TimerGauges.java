@@ -3,7 +3,7 @@ package io.github.sessiontimer.internal.observability;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.github.sessiontimer.internal.spring.Delivery;
+import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
@@ -32,13 +32,14 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
 
     private @Nullable ScheduledExecutorService refresher;
 
-    public TimerGauges(MeterRegistry registry, List<TimerDefinition> timers, TimerStore store, Delivery delivery) {
+    public TimerGauges(
+            MeterRegistry registry, List<TimerDefinition> timers, TimerStore store, EngineLifecycle lifecycle) {
         this.registry = registry;
         this.cache = new CountsCache(store, timers, System::nanoTime);
-        timers.forEach(timer -> register(timer.name(), delivery));
+        timers.forEach(timer -> register(timer.name(), lifecycle));
     }
 
-    private void register(String timer, Delivery delivery) {
+    private void register(String timer, EngineLifecycle lifecycle) {
         count(timer, "pending", "Timers that wait for their deadline or for a claim", TimerCounts::pending);
         count(timer, "backlog", "Pending timers that are past their deadline", TimerCounts::backlog);
         count(timer, "firing", "Timeouts in a handler or between attempts", TimerCounts::firing);
@@ -49,7 +50,7 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
                 "overdue",
                 "How long the oldest unclaimed timeout has been due",
                 () -> cache.current(timer).map(TimerCounts::overdue));
-        age(timer, "poll.age", "Time since the stalest shard answered a poll", () -> delivery.pollAge(timer));
+        age(timer, "poll.age", "Time since the stalest shard answered a poll", () -> lifecycle.pollAge(timer));
     }
 
     private void count(String timer, String name, String description, ToLongFunction<TimerCounts> part) {

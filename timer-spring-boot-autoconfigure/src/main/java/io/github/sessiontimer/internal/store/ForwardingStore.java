@@ -3,13 +3,11 @@ package io.github.sessiontimer.internal.store;
 import io.github.sessiontimer.DeadLetter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * Passes calls on to another store, for a subclass that changes a few of them. {@link #applyAndWait} is left to go
- * through {@link #apply(String, List)}, so that it cannot get around such a change.
- */
+/** Passes calls on to another store, for a subclass that changes a few of them. */
 public abstract class ForwardingStore implements TimerStore {
 
     protected abstract TimerStore delegate();
@@ -33,6 +31,16 @@ public abstract class ForwardingStore implements TimerStore {
     public CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
         return delegate().renew(timer, shard, leases, extension, beginning);
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        return delegate().lookAhead(shard, timers);
+    }
+
+    @Override
+    public CompletableFuture<Map<String, TimerCounts>> counts(int shard, List<TimerDefinition> timers) {
+        return delegate().counts(shard, timers);
     }
 
     @Override

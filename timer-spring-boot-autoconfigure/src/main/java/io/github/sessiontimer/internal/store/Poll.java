@@ -11,6 +11,7 @@ import java.util.Set;
  * @param settlements at most {@link #MAX_BATCH} by {@link #weight}
  * @param room the most timeouts to claim; the store may claim fewer, and then says that more is due at once
  * @param token new for each poll
+ * @param maxBytes the most that the claims' payloads may add up to, though the first claim is never held back
  */
 public record Poll(
         TimerDefinition timer,
@@ -19,7 +20,22 @@ public record Poll(
         List<Settlement> settlements,
         int room,
         String token,
-        Duration lease) {
+        Duration lease,
+        int maxBytes) {
+
+    public Poll(
+            TimerDefinition timer,
+            int shard,
+            Set<String> stages,
+            List<Settlement> settlements,
+            int room,
+            String token,
+            Duration lease) {
+        this(timer, shard, stages, settlements, room, token, lease, MAX_BYTES);
+    }
+
+    /** The most bytes of payloads that one call may read, write or free. */
+    public static final int MAX_BYTES = 1 << 20;
 
     /** The most claims, settlements or renewals in one call. Lua cannot pass many more to one command. */
     public static final int MAX_BATCH = 500;

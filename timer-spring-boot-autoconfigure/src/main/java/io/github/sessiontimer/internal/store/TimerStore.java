@@ -4,9 +4,9 @@ import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /**
  * Where timers live. Every method is one atomic step on one shard and never blocks. Its future completes within the
@@ -40,7 +40,18 @@ public interface TimerStore extends AutoCloseable {
     CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning);
 
-    /** Counts one shard's timers. */
+    /**
+     * Looks at many timers of one shard, and changes nothing.
+     *
+     * @return for each timer, the span until a poll would have something to claim, or {@link Poll#NEVER}. It may be too
+     *     short, but never too long. It is 0 if there is something to sweep, or a damaged key for a poll to report.
+     */
+    CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers);
+
+    /** Counts many timers on one shard. A timer whose keys are damaged is left out of the result, which is by name. */
+    CompletableFuture<Map<String, TimerCounts>> counts(int shard, List<TimerDefinition> timers);
+
+    /** Counts one timer on one shard. */
     CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard);
 
     /** Lists one shard's dead letters, oldest first. */
@@ -58,15 +69,6 @@ public interface TimerStore extends AutoCloseable {
     /** Applies one command. */
     default <R> CompletableFuture<R> apply(String sessionId, Command<R> command) {
         return apply(sessionId, List.of(command)).thenApply(results -> command.cast(results.get(0)));
-    }
-
-    /**
-     * The one method that blocks: {@link #apply(String, List)} for a caller that waits, whose thread the store may use.
-     *
-     * @throws CompletionException around what the future would have failed with
-     */
-    default List<Object> applyAndWait(String sessionId, List<? extends Command<?>> commands) {
-        return apply(sessionId, commands).join();
     }
 
     /** Counts a timer over all shards. */

@@ -9,8 +9,8 @@ import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.Intent;
-import io.github.sessiontimer.internal.adoption.OldSet.Sighting;
-import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
+import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.migration.Instance;
@@ -47,8 +47,8 @@ class InterruptedStepsTest {
     private final RedisTimerStore store = plain.bean(RedisTimerStore.class);
     private final Settings.Adoption adoption = new Settings.Adoption(definition, OLD);
     private final OldSet oldSet = new OldSet(store.access(), adoption, Duration.ofMinutes(1));
-    private final Mirror mirror = new Mirror(definition, oldSet, store);
-    private final Sweep survivor = new Sweep(adoption, oldSet, mirror);
+    private final OldSetSync sync = new OldSetSync(definition, oldSet, store);
+    private final Sweep survivor = new Sweep(adoption, oldSet, sync);
 
     @AfterEach
     void cleanUp() {
@@ -84,9 +84,9 @@ class InterruptedStepsTest {
     @Test
     void anOldStopBetweenTheMarkAndTheCopyWins() {
         oldStart(later);
-        Sighting stalled = oldSet.look("a", "", Intent.READ).join();
+        Snapshot stalled = oldSet.look("a", "", Intent.READ).join();
         redis.zrem(OLD, "a");
-        mirror.align("a", "").join();
+        sync.align("a", "").join();
 
         assertThat(copy(stalled)).isFalse();
         assertThat(dueAt()).isEmpty();
@@ -96,12 +96,12 @@ class InterruptedStepsTest {
     @Test
     void aStalledAdopterCannotPutAnEarlierDeadlineBack() {
         oldStart(later);
-        Sighting stalled = oldSet.look("a", "", Intent.READ).join();
+        Snapshot stalled = oldSet.look("a", "", Intent.READ).join();
         oldStart(later.plusSeconds(60));
-        mirror.align("a", "").join();
+        sync.align("a", "").join();
 
         copy(stalled);
-        mirror.close("a", stalled, Optional.empty()).join();
+        sync.close("a", stalled, Optional.empty()).join();
 
         assertThat(dueAt()).contains(later.plusSeconds(60));
         assertThat(redis.zscore(OLD, "a"))
@@ -111,7 +111,7 @@ class InterruptedStepsTest {
     @Test
     void anEntryThatWasCopiedButNotSettledIsNotCopiedAgainOnceItHasEnded() {
         oldStart(later);
-        mirror.open("a", Intent.READ).join();
+        sync.open("a", Intent.READ).join();
         timer.stop("a");
 
         survivor.start(any -> true);
@@ -123,8 +123,8 @@ class InterruptedStepsTest {
     @Test
     void theMarkerOfAStopThatWasNotSettledIsSweptAway() {
         oldStart(later);
-        mirror.align("a", "").join();
-        mirror.open("a", Intent.STOP).join();
+        sync.align("a", "").join();
+        sync.open("a", Intent.STOP).join();
         timer.stop("a");
 
         survivor.start(any -> true);
@@ -135,32 +135,32 @@ class InterruptedStepsTest {
     @Test
     void aStartKeepsItsMarkerWhicheverWayItRacesWithTheRemovalOfIt() {
         for (boolean removalFirst : new boolean[] {true, false}) {
-            Sighting starter = mirror.open("a", Intent.START).join();
-            Sighting remover = mirror.open("a", Intent.READ).join();
+            Snapshot starter = sync.open("a", Intent.START).join();
+            Snapshot remover = sync.open("a", Intent.READ).join();
             Optional<TimerStatus> none = timer.status("a");
             timer.start("a");
             if (removalFirst) {
-                mirror.close("a", remover, none).join();
+                sync.close("a", remover, none).join();
             }
-            mirror.close("a", starter, timer.status("a")).join();
+            sync.close("a", starter, timer.status("a")).join();
             if (!removalFirst) {
-                mirror.close("a", remover, none).join();
+                sync.close("a", remover, none).join();
             }
 
             assertThat(redis.zrem(OLD, "a")).isOne();
-            mirror.align("a", "").join();
+            sync.align("a", "").join();
             assertThat(dueAt()).isEmpty();
         }
     }
 
     @Test
     void aStartThatIsStillOnItsWayKeepsItsMarkerSoAnOldStopCountsAfterItsCallerHasDied() {
-        mirror.open("a", Intent.START).join();
-        mirror.align("a", "").join();
+        sync.open("a", Intent.START).join();
+        sync.align("a", "").join();
         timer.start("a");
 
         assertThat(redis.zrem(OLD, "a")).isOne();
-        mirror.align("a", "").join();
+        sync.align("a", "").join();
         assertThat(dueAt()).isEmpty();
     }
 
@@ -178,7 +178,7 @@ class InterruptedStepsTest {
     @Test
     void aStepThatHasWaitedOutTheTimeoutFailsWithoutBeingSent() {
         OldSet impatient = new OldSet(store.access(), adoption, Duration.ZERO);
-        CompletableFuture<Sighting> late;
+        CompletableFuture<Snapshot> late;
         pauseOldSet();
         try {
             var unused = impatient.look("a", "", Intent.READ);
@@ -252,7 +252,7 @@ class InterruptedStepsTest {
                 new CommandArgs<>(StringCodec.UTF8).addValues(arguments));
     }
 
-    private boolean copy(Sighting seen) {
-        return store.apply("a", mirror.importOf("a", seen)).join();
+    private boolean copy(Snapshot seen) {
+        return store.apply("a", sync.importOf("a", seen)).join();
     }
 }

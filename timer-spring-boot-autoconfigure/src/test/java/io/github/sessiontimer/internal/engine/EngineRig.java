@@ -9,7 +9,7 @@ import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.autoconfigure.Definitions;
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.autoconfigure.Definitions;
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerDefinition;

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.internal.store.HintListener;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.redis.RedisEndpoint;
-import io.github.sessiontimer.internal.store.redis.RedisStoreSettings;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import io.github.sessiontimer.testing.RedisExtension;
 import java.time.Duration;
 import java.time.Instant;

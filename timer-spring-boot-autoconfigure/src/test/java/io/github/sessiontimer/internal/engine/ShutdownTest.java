@@ -6,7 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.autoconfigure.Definitions;
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.github.sessiontimer.SessionTimer;
-import io.github.sessiontimer.internal.spring.Settings;
+import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;

@@ -59,6 +59,10 @@ final class Entry {
         this.sessionId = sessionId;
     }
 
+    int size() {
+        return payload == null ? 0 : payload.length;
+    }
+
     boolean isRunning() {
         return state == State.PENDING || state == State.RETRYING || (state == State.FIRING && more);
     }

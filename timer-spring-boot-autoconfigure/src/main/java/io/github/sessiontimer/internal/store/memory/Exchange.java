@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.memory.Entry.State;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,20 +30,14 @@ final class Exchange {
     private final List<Claim> claims = new ArrayList<>();
     private final Set<Lease> lost = new HashSet<>();
     private final List<Poll.Burial> buried = new ArrayList<>();
+    private int claimedBytes;
 
     Exchange(Table table, Poll poll, long now) {
         this.table = table;
         this.poll = poll;
         this.timer = poll.timer();
         this.now = now;
-        this.stages = new HashSet<>(poll.stages());
-        if (stages.contains(timer.firstStage().name())) {
-            stages.add("");
-        }
-        if (!timer.staged()) {
-            // An entry that names a stage, even by this name, has others after it that this instance does not know.
-            stages.remove(TimerDefinition.ONLY_STAGE);
-        }
+        this.stages = new WatchedTimer(timer, poll.stages()).storedStages();
     }
 
     Poll.Reply run() {
@@ -111,13 +106,17 @@ final class Exchange {
                 return Poll.NEVER;
             }
             long time = leaseFirst ? next.at : next.due;
-            if (time > now || claims.size() >= poll.room() || (isMetered(next) && table.paced > now)) {
+            if (time > now || !hasRoomFor(next) || (isMetered(next) && table.paced > now)) {
                 return time;
             }
             Entry entry = table.take(next.sessionId, now);
             offer(entry);
             table.put(entry, now);
         }
+    }
+
+    private boolean hasRoomFor(Entry entry) {
+        return claims.size() < poll.room() && (claims.isEmpty() || claimedBytes + entry.size() <= poll.maxBytes());
     }
 
     /** Only what goes to a handler counts against the rate. */
@@ -162,6 +161,7 @@ final class Exchange {
         entry.more = timer.stageAfter(stage) != null;
         entry.at = now + Micros.of(poll.lease());
         entry.attempt++;
+        claimedBytes += entry.size();
         if (timer.ordered()) {
             table.turn = poll.token();
             table.turnEnds = entry.at;

@@ -11,6 +11,7 @@ import io.github.sessiontimer.internal.store.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps timers in this process, on the clock that it is given. Its futures are complete when they are returned. */
@@ -76,6 +78,20 @@ public final class MemoryTimerStore implements TimerStore {
             }
             return lost;
         });
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        return atomically(now -> timers.stream()
+                .map(watched -> table(watched.timer()).untilWork(watched, now))
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<Map<String, TimerCounts>> counts(int shard, List<TimerDefinition> timers) {
+        return atomically(now -> timers.stream()
+                .collect(Collectors.toMap(
+                        TimerDefinition::name, timer -> table(timer).counts(now))));
     }
 
     @Override

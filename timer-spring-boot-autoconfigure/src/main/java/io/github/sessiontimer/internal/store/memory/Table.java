@@ -1,8 +1,10 @@
 package io.github.sessiontimer.internal.store.memory;
 
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -89,6 +91,19 @@ final class Table {
             }
         }
         return first;
+    }
+
+    /** Returns the span until a poll would have something to do. */
+    long untilWork(WatchedTimer watched, long now) {
+        if (!ended.isEmpty() && ended.first().at <= now) {
+            return 0;
+        }
+        if (suspended || watched.stages().isEmpty()) {
+            return Poll.NEVER;
+        }
+        Entry first = firstWaiting(watched.storedStages());
+        long time = Math.min(first == null ? Poll.NEVER : first.due, leases.isEmpty() ? Poll.NEVER : leases.first().at);
+        return time == Poll.NEVER ? time : Math.max(0, time - now);
     }
 
     void sweep(long now) {

@@ -3,6 +3,10 @@ package io.github.sessiontimer.internal.store.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.store.redis.connection.Connector;
+import io.github.sessiontimer.internal.store.redis.connection.Failures;
+import io.github.sessiontimer.internal.store.redis.connection.Node;
+import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.time.Duration;

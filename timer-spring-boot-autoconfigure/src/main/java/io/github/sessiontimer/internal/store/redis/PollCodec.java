@@ -5,7 +5,13 @@ import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.redis.ScriptRunner.Invocation;
+import io.github.sessiontimer.internal.store.redis.connection.Node;
+import io.github.sessiontimer.internal.store.redis.script.Invocation;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import io.github.sessiontimer.internal.store.redis.script.RequestJson;
+import io.github.sessiontimer.internal.store.redis.script.Script;
+import io.github.sessiontimer.internal.store.redis.script.Sequences;
+import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -21,7 +27,7 @@ final class PollCodec {
     /** With replicas to wait for, claims wait too: one that a failover undid could make a stop answer wrongly. */
     static Invocation invocation(Poll poll, List<SettlementGroup> groups, Shard shard, int shards) {
         TimerDefinition timer = poll.timer();
-        Json json = shard.request(List.of(timer), shard.confirmsWrites())
+        RequestJson json = shard.request(List.of(timer), shard.confirmsWrites())
                 .put("room", Math.min(poll.room(), Poll.MAX_BATCH))
                 .put("token", poll.token())
                 .put("lease", Micros.of(poll.lease()))
@@ -49,7 +55,7 @@ final class PollCodec {
                 Script.POLL, Node.Purpose.POLLS, shard.keysOf(List.of(timer)), arguments, shard.confirmsWrites());
     }
 
-    private static void describeStages(Poll poll, Json json) {
+    private static void describeStages(Poll poll, RequestJson json) {
         json.object("stages");
         for (String stage : poll.stages()) {
             boolean more = poll.timer().stageAfter(stage) != null;

@@ -2,7 +2,17 @@ package io.github.sessiontimer.internal.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.sessiontimer.internal.store.redis.ScriptRunner.Invocation;
+import io.github.sessiontimer.internal.store.redis.connection.Connector;
+import io.github.sessiontimer.internal.store.redis.connection.Node;
+import io.github.sessiontimer.internal.store.redis.connection.Primary;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.connection.Topology;
+import io.github.sessiontimer.internal.store.redis.script.Invocation;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import io.github.sessiontimer.internal.store.redis.script.Script;
+import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
+import io.github.sessiontimer.internal.store.redis.shard.Keys;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -15,11 +15,33 @@ import io.github.sessiontimer.internal.store.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.redis.Node.Purpose;
-import io.github.sessiontimer.internal.store.redis.ScriptRunner.Invocation;
+import io.github.sessiontimer.internal.store.WatchedTimer;
+import io.github.sessiontimer.internal.store.redis.connection.Connector;
+import io.github.sessiontimer.internal.store.redis.connection.EvictionCheck;
+import io.github.sessiontimer.internal.store.redis.connection.Failures;
+import io.github.sessiontimer.internal.store.redis.connection.Node;
+import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.connection.RightsCheck;
+import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
+import io.github.sessiontimer.internal.store.redis.connection.Topology;
+import io.github.sessiontimer.internal.store.redis.script.Invocation;
+import io.github.sessiontimer.internal.store.redis.script.OutageLog;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import io.github.sessiontimer.internal.store.redis.script.RequestJson;
+import io.github.sessiontimer.internal.store.redis.script.Script;
+import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
+import io.github.sessiontimer.internal.store.redis.shard.Keys;
+import io.github.sessiontimer.internal.store.redis.shard.Preparation;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
+import io.github.sessiontimer.internal.store.redis.shard.Shard;
+import io.github.sessiontimer.internal.store.redis.write.Call;
+import io.github.sessiontimer.internal.store.redis.write.WaitingCallLimit;
+import io.github.sessiontimer.internal.store.redis.write.WriteLane;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -30,7 +52,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The store on Redis: standalone, under Sentinel, or a cluster. It connects when first used, and again as needed. */
 public final class RedisTimerStore implements TimerStore {
@@ -50,26 +71,27 @@ public final class RedisTimerStore implements TimerStore {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** A little less than the command timeout, so that a caller has been woken by then. */
-    private final Duration patience;
+    private final Duration callTimeout;
 
     public RedisTimerStore(RedisEndpoint endpoint, RedisStoreSettings settings) {
         Duration margin = Duration.ofNanos(Math.min(settings.commandTimeout().toNanos() / 10, 100_000_000));
         this.settings = settings;
-        this.patience = settings.commandTimeout().minus(margin);
+        this.callTimeout = settings.commandTimeout().minus(margin);
         this.keys = new Keys(settings.namespace(), settings.shards());
         this.connector = new Connector(endpoint, settings.commandTimeout());
         this.topology = Topology.of(endpoint, connector, scheduler);
         this.rightsCheck = new RightsCheck(endpoint.cluster(), settings.minReplicas() > 0);
         this.hints = new HintSubscription(connector, scheduler, this::anyPrimary, keys.channel());
 
-        ScriptRunner runner = new ScriptRunner(topology, scheduler, outages, settings);
+        ScriptRunner runner =
+                new ScriptRunner(topology, scheduler, outages, settings.minReplicas(), settings.commandTimeout());
         this.access = new RedisAccess(endpoint, settings, keys, connector, topology, runner);
         Preparation.Checks checks = new Preparation.Checks(keys, settings);
-        Backlog backlog = new Backlog();
+        WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
             Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
             shards.add(shard);
-            lanes.add(new WriteLane(shard, backlog, scheduler, patience, margin.dividedBy(4)));
+            lanes.add(new WriteLane(shard, waitingCallLimit, scheduler, callTimeout, margin.dividedBy(4)));
         }
     }
 
@@ -88,7 +110,7 @@ public final class RedisTimerStore implements TimerStore {
                         .map(shard -> shard.epoch().thenCompose(prepared -> checkEviction(shard)))
                         .toArray(CompletableFuture[]::new)));
         try {
-            scheduler.within(patience, all).join();
+            scheduler.within(callTimeout, all).join();
         } catch (CompletionException e) {
             if (!(e.getCause() instanceof TimerStoreUnavailableException)) {
                 throw Failures.ofCommand(e);
@@ -107,21 +129,10 @@ public final class RedisTimerStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
-        return submit(sessionId, commands, null);
-    }
-
-    @Override
-    public List<Object> applyAndWait(String sessionId, List<? extends Command<?>> commands) {
-        return submit(sessionId, commands, Caller.current(System.nanoTime() + patience.toNanos()))
-                .join();
-    }
-
-    private CompletableFuture<List<Object>> submit(
-            String sessionId, List<? extends Command<?>> commands, @Nullable Caller caller) {
         if (commands.isEmpty()) {
             return CompletableFuture.completedFuture(List.of());
         }
-        Call call = new Call(sessionId.getBytes(UTF_8), commands, caller);
+        Call call = new Call(sessionId.getBytes(UTF_8), commands);
         lanes.get(keys.shardOf(call.sessionId)).submit(call);
         return call.results;
     }
@@ -145,11 +156,28 @@ public final class RedisTimerStore implements TimerStore {
             arguments.add(lease.sessionId().getBytes(UTF_8));
             arguments.add(lease.token().getBytes(UTF_8));
         }
-        Consumer<Json> request = json -> json.put("lease", Micros.of(extension)).flag("beginning", beginning);
+        Consumer<RequestJson> request =
+                json -> json.put("lease", Micros.of(extension)).flag("beginning", beginning);
         return bounded(run(Script.RENEW, timer, shard, request, arguments)
                 .thenApply(reply -> IntStream.range(1, reply.size())
                         .mapToObj(i -> leases.get((int) reply.number(i)))
                         .collect(Collectors.toSet())));
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        // Never too long: every timer is polled.
+        return CompletableFuture.completedFuture(
+                timers.stream().map(timer -> 0L).toList());
+    }
+
+    @Override
+    public CompletableFuture<Map<String, TimerCounts>> counts(int shard, List<TimerDefinition> timers) {
+        Map<String, TimerCounts> counts = new java.util.concurrent.ConcurrentHashMap<>();
+        return CompletableFuture.allOf(timers.stream()
+                        .map(timer -> counts(timer, shard).thenAccept(found -> counts.put(timer.name(), found)))
+                        .toArray(CompletableFuture[]::new))
+                .thenApply(all -> counts);
     }
 
     @Override
@@ -174,7 +202,7 @@ public final class RedisTimerStore implements TimerStore {
         if (read.size() >= limit) {
             return CompletableFuture.completedFuture(read);
         }
-        Consumer<Json> request =
+        Consumer<RequestJson> request =
                 json -> json.put("offset", offset + read.size()).put("limit", limit - read.size());
         return run(Script.DEAD_LETTERS, timer, shard, request, List.of()).thenCompose(reply -> {
             for (int i = 2; i < reply.size(); i++) {
@@ -202,9 +230,9 @@ public final class RedisTimerStore implements TimerStore {
     /** A call that may still be on its way fails only once Redis would refuse it, so it cannot overtake a later one. */
     @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
-        long givesUpAt = System.nanoTime() + patience.toNanos();
+        long givesUpAt = System.nanoTime() + callTimeout.toNanos();
         Shard target = shards.get(shard);
-        Consumer<Json> request =
+        Consumer<RequestJson> request =
                 json -> json.flag("suspended", suspended).put("notAfter", target.redisTimeBy(givesUpAt));
         return bounded(target.epoch()
                 .thenCompose(known -> run(Script.SUSPEND, timer, shard, request, List.of()))
@@ -231,9 +259,9 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     private CompletableFuture<Reply> run(
-            Script script, TimerDefinition timer, int index, Consumer<Json> request, List<byte[]> arguments) {
+            Script script, TimerDefinition timer, int index, Consumer<RequestJson> request, List<byte[]> arguments) {
         Shard shard = shards.get(index);
-        Json json = shard.request(List.of(timer), false);
+        RequestJson json = shard.request(List.of(timer), false);
         request.accept(json);
         byte[][] all = Stream.concat(Stream.of(json.endObject().bytes()), arguments.stream())
                 .toArray(byte[][]::new);
@@ -241,7 +269,7 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     private <T> CompletableFuture<T> bounded(CompletableFuture<T> call) {
-        return scheduler.within(patience, call);
+        return scheduler.within(callTimeout, call);
     }
 
     private CompletableFuture<?> checkEviction(Shard shard) {

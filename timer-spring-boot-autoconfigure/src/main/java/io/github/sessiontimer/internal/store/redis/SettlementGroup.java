@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.store.redis;
 
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.redis.script.RequestJson;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,7 +41,7 @@ record SettlementGroup(Settlement first, List<Lease> leases) {
         return PackedIds.pack(leases.stream().map(Lease::sessionId).toList());
     }
 
-    void describe(Json json) {
+    void describe(RequestJson json) {
         json.object().put("token", first.lease().token());
         if (first instanceof Settlement.Finish finish) {
             json.put("op", "finish").flag("fired", finish.fired());
@@ -62,7 +63,7 @@ record SettlementGroup(Settlement first, List<Lease> leases) {
     }
 
     /** A stretch is leases that were neighbours in their run, with none left out between them. */
-    private void describeStretches(Json json) {
+    private void describeStretches(RequestJson json) {
         json.array("stretches");
         int from = 0;
         for (int to = 1; to <= leases.size(); to++) {

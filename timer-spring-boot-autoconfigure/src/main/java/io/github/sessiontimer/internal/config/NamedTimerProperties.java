@@ -1,0 +1,90 @@
+package io.github.sessiontimer.internal.config;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code session-timer.timers}. What it does not set, it takes from {@code session-timer}. */
+public class NamedTimerProperties extends TimerProperties {
+
+    /** Steps that fire one after the other, in place of a single timeout. */
+    private List<Stage> stages = new ArrayList<>();
+
+    /** Key of an existing sorted set of session ids and deadlines, whose entries this timer takes over. */
+    private @Nullable String adoptFrom;
+
+    private final KeyExpiry keyExpiry = new KeyExpiry();
+
+    public List<Stage> getStages() {
+        return stages;
+    }
+
+    public void setStages(List<Stage> stages) {
+        this.stages = stages;
+    }
+
+    public @Nullable String getAdoptFrom() {
+        return adoptFrom;
+    }
+
+    public void setAdoptFrom(@Nullable String adoptFrom) {
+        this.adoptFrom = adoptFrom;
+    }
+
+    public KeyExpiry getKeyExpiry() {
+        return keyExpiry;
+    }
+
+    /** Expired keys as timeouts of this timer. */
+    public static class KeyExpiry {
+
+        /** Prefix of the keys whose expiry is a timeout. The rest of the key is the session id. */
+        private @Nullable String prefix;
+
+        /** Whether to add the flags that are missing to notify-keyspace-events, with CONFIG SET. */
+        private boolean configureRedis;
+
+        public @Nullable String getPrefix() {
+            return prefix;
+        }
+
+        public void setPrefix(@Nullable String prefix) {
+            this.prefix = prefix;
+        }
+
+        public boolean isConfigureRedis() {
+            return configureRedis;
+        }
+
+        public void setConfigureRedis(boolean configureRedis) {
+            this.configureRedis = configureRedis;
+        }
+    }
+
+    /** One step of a timer. */
+    public static class Stage {
+
+        /** Name that listeners know the stage by. */
+        private @Nullable String name;
+
+        /** Time from the start, or from when the stage before was handled. */
+        private @Nullable Duration after;
+
+        public @Nullable String getName() {
+            return name;
+        }
+
+        public void setName(@Nullable String name) {
+            this.name = name;
+        }
+
+        public @Nullable Duration getAfter() {
+            return after;
+        }
+
+        public void setAfter(@Nullable Duration after) {
+            this.after = after;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package io.github.sessiontimer.internal.config;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+
+/**
+ * The keys under {@code session-timer}, with their defaults and the descriptions that IDEs show. It is no bean:
+ * {@link SettingsReader} binds it, more strictly than Spring Boot would.
+ */
+@ConfigurationProperties("session-timer")
+public class SessionTimerProperties extends TimerProperties {
+
+    /** Whether to set up timers at all. */
+    private boolean enabled = true;
+
+    /** Where timers are kept. */
+    private Store store = Store.REDIS;
+
+    /** Name under which services share timers. Defaults to spring.application.name, or else "application". */
+    private @Nullable String namespace;
+
+    /** Number of parts that timers are spread over. Defaults to 1, or 16 on Redis Cluster. Fixed at first use. */
+    private @Nullable Integer shards;
+
+    /** Number of listeners that may run at once. Their threads are virtual if the application's are. */
+    private int workers = 8;
+
+    /** Most timeouts that one claim takes. */
+    private int batchSize = 500;
+
+    /** Longest sleep of the poller, which otherwise wakes at the next deadline. At most one minute. */
+    private Duration pollInterval = Duration.ofSeconds(1);
+
+    /** Time after which another instance takes over a timeout. Renewed while the listener runs. */
+    private Duration lease = Duration.ofSeconds(15);
+
+    /** Longest that a call waits for Redis. */
+    private Duration commandTimeout = Duration.ofSeconds(2);
+
+    /** Time that running listeners get to finish at shutdown before they are interrupted. */
+    private Duration shutdownTimeout = Duration.ofSeconds(20);
+
+    /** Number of replicas that must have a start or stop before it returns. */
+    private int minReplicas = 0;
+
+    /** Timers by name. Each takes what it does not set from the keys directly under session-timer. */
+    private final Map<String, NamedTimerProperties> timers = new LinkedHashMap<>();
+
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    public Store getStore() {
+        return store;
+    }
+
+    public void setStore(Store store) {
+        this.store = store;
+    }
+
+    public @Nullable String getNamespace() {
+        return namespace;
+    }
+
+    public void setNamespace(@Nullable String namespace) {
+        this.namespace = namespace;
+    }
+
+    public @Nullable Integer getShards() {
+        return shards;
+    }
+
+    public void setShards(@Nullable Integer shards) {
+        this.shards = shards;
+    }
+
+    public int getWorkers() {
+        return workers;
+    }
+
+    public void setWorkers(int workers) {
+        this.workers = workers;
+    }
+
+    public int getBatchSize() {
+        return batchSize;
+    }
+
+    public void setBatchSize(int batchSize) {
+        this.batchSize = batchSize;
+    }
+
+    public Duration getPollInterval() {
+        return pollInterval;
+    }
+
+    public void setPollInterval(Duration pollInterval) {
+        this.pollInterval = pollInterval;
+    }
+
+    public Duration getLease() {
+        return lease;
+    }
+
+    public void setLease(Duration lease) {
+        this.lease = lease;
+    }
+
+    public Duration getCommandTimeout() {
+        return commandTimeout;
+    }
+
+    public void setCommandTimeout(Duration commandTimeout) {
+        this.commandTimeout = commandTimeout;
+    }
+
+    public Duration getShutdownTimeout() {
+        return shutdownTimeout;
+    }
+
+    public void setShutdownTimeout(Duration shutdownTimeout) {
+        this.shutdownTimeout = shutdownTimeout;
+    }
+
+    public int getMinReplicas() {
+        return minReplicas;
+    }
+
+    public void setMinReplicas(int minReplicas) {
+        this.minReplicas = minReplicas;
+    }
+
+    public Map<String, NamedTimerProperties> getTimers() {
+        return timers;
+    }
+
+    /** The choices of {@code store}. */
+    public enum Store {
+        /** The application's Redis. */
+        REDIS,
+        /** This process alone, for local work and tests. Timers end with it. */
+        MEMORY
+    }
+}

@@ -1,0 +1,50 @@
+package io.github.sessiontimer.internal.config;
+
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * The application's {@code session-timer.*}, checked and with every default filled in.
+ *
+ * @param shards empty if the kind of Redis decides
+ * @param timers every declared timer, "default" included, ordered by name
+ */
+public record Settings(
+        String namespace,
+        boolean inMemory,
+        OptionalInt shards,
+        int workers,
+        int batchSize,
+        Duration pollInterval,
+        Duration lease,
+        Duration commandTimeout,
+        Duration shutdownTimeout,
+        int minReplicas,
+        List<TimerDefinition> timers,
+        List<Adoption> adoptions,
+        List<KeyExpiry> keyExpiries) {
+
+    /** A timer with {@code adopt-from}. */
+    public record Adoption(TimerDefinition timer, String key) {}
+
+    /** A timer with {@code key-expiry}. */
+    public record KeyExpiry(TimerDefinition timer, String prefix, boolean configureRedis) {}
+
+    /** Throws an {@link IllegalArgumentException} that lists the declared timers if this is none of them. */
+    public TimerDefinition timer(String name) {
+        for (TimerDefinition timer : timers) {
+            if (timer.name().equals(name)) {
+                return timer;
+            }
+        }
+        throw unknownTimer(name);
+    }
+
+    public IllegalArgumentException unknownTimer(String name) {
+        List<String> names = timers.stream().map(TimerDefinition::name).toList();
+        return new IllegalArgumentException("Unknown timer '%s'. Declared under session-timer.timers: %s."
+                .formatted(name, String.join(", ", names)));
+    }
+}

@@ -1,0 +1,77 @@
+package io.github.sessiontimer.internal.config;
+
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Reads and checks the settings that all timers share. */
+public final class SettingsReader {
+
+    private static final Duration MAX_POLL_INTERVAL = Duration.ofMinutes(1);
+
+    private SettingsReader() {}
+
+    public static Settings read(ConfigurableEnvironment environment) {
+        WrittenKeys written = new WrittenKeys(environment);
+        Section root = written.root();
+        SessionTimerProperties properties = root.bindTo(new SessionTimerProperties());
+
+        int workers = root.positive("workers", properties.getWorkers());
+        Integer shards = properties.getShards();
+        if (properties.getPollInterval().compareTo(MAX_POLL_INTERVAL) > 0) {
+            throw root.refuse(
+                    "poll-interval", "is out of range", "Use at most 1m: it bounds the delay when a wake-up is lost.");
+        }
+        List<TimerDefinition> timers = new ArrayList<>();
+        MigrationReader migrations = new MigrationReader();
+        for (Section section : written.timers()) {
+            TimerDefinition timer = TimerReader.read(section, workers);
+            if (timer.ordered() && shards != null && shards > 1) {
+                throw section.refuse(
+                        "ordered",
+                        "needs one shard, but session-timer.shards is " + shards,
+                        "Set session-timer.shards to 1, or give the ordered timer a service and namespace of its own.");
+            }
+            timers.add(timer);
+            migrations.read(section, timer, properties.getStore());
+        }
+        timers.sort(Comparator.comparing(TimerDefinition::name));
+
+        return new Settings(
+                namespace(properties, root, environment),
+                properties.getStore() == SessionTimerProperties.Store.MEMORY,
+                shards == null
+                        ? OptionalInt.empty()
+                        : OptionalInt.of(root.inRange("shards", shards, 1, RedisStoreSettings.MAX_SHARDS)),
+                workers,
+                root.positive("batch-size", properties.getBatchSize()),
+                root.positive("poll-interval", properties.getPollInterval()),
+                root.positive("lease", properties.getLease()),
+                root.positive("command-timeout", properties.getCommandTimeout()),
+                properties.getShutdownTimeout(),
+                root.inRange("min-replicas", properties.getMinReplicas(), 0, Integer.MAX_VALUE),
+                List.copyOf(timers),
+                migrations.adoptions(),
+                migrations.keyExpiries());
+    }
+
+    private static String namespace(
+            SessionTimerProperties properties, Section root, ConfigurableEnvironment environment) {
+        String namespace = properties.getNamespace();
+        if (namespace == null) {
+            String application =
+                    environment.getProperty("spring.application.name", "").strip();
+            return application.isEmpty() ? "application" : application;
+        }
+        if (namespace.contains("${")) {
+            throw root.refuse(
+                    "namespace", "holds a placeholder that nothing resolves", "Define it, or give it a default.");
+        }
+        return namespace;
+    }
+}

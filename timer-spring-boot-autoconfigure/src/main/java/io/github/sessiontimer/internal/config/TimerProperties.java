@@ -1,0 +1,224 @@
+package io.github.sessiontimer.internal.config;
+
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What can be set for all timers under {@code session-timer}, and again for one under {@code timers.<name>}. */
+public class TimerProperties {
+
+    /** Time from a start to its timeout, unless the start gives its own. */
+    private Duration timeout = Duration.ofMinutes(5);
+
+    /** What a start does to a timer that is already running. */
+    private OnStart onStart = OnStart.KEEP;
+
+    /** Time from the first start past which no restart or snooze pushes the deadline. Unlimited if not set. */
+    private @Nullable Duration maxLifetime;
+
+    /** Most random time added to a deadline, to spread timers that start together. */
+    private Duration jitter = Duration.ofSeconds(0);
+
+    /** Time after which a listener is interrupted and counts as failed. */
+    private Duration handlerTimeout = Duration.ofMinutes(5);
+
+    private final Retry retry = new Retry();
+
+    private final Overdue overdue = new Overdue();
+
+    /** Most deliveries a second, over all instances. Unlimited if not set. */
+    private @Nullable Double maxRate;
+
+    /** Most workers of one instance that the timer may hold. All of them if not set. */
+    private @Nullable Integer concurrency;
+
+    /** Rank among timers when workers are short. Higher goes first. */
+    private int priority = 0;
+
+    /** Whether to deliver one at a time over all instances, by deadline. Needs a single shard. */
+    private boolean ordered = false;
+
+    /** How long the sequence numbers of an ended timer are kept. */
+    private Duration remember = Duration.ofMinutes(10);
+
+    /** How long the status of a handled timer is still FIRED. */
+    private Duration keepFired = Duration.ofSeconds(0);
+
+    /** Whether this service handles the timeouts. If not, it only starts and stops the timer. */
+    private boolean deliver = true;
+
+    public Duration getTimeout() {
+        return timeout;
+    }
+
+    public void setTimeout(Duration timeout) {
+        this.timeout = timeout;
+    }
+
+    public OnStart getOnStart() {
+        return onStart;
+    }
+
+    public void setOnStart(OnStart onStart) {
+        this.onStart = onStart;
+    }
+
+    public @Nullable Duration getMaxLifetime() {
+        return maxLifetime;
+    }
+
+    public void setMaxLifetime(@Nullable Duration maxLifetime) {
+        this.maxLifetime = maxLifetime;
+    }
+
+    public Duration getJitter() {
+        return jitter;
+    }
+
+    public void setJitter(Duration jitter) {
+        this.jitter = jitter;
+    }
+
+    public Duration getHandlerTimeout() {
+        return handlerTimeout;
+    }
+
+    public void setHandlerTimeout(Duration handlerTimeout) {
+        this.handlerTimeout = handlerTimeout;
+    }
+
+    public Retry getRetry() {
+        return retry;
+    }
+
+    public Overdue getOverdue() {
+        return overdue;
+    }
+
+    public @Nullable Double getMaxRate() {
+        return maxRate;
+    }
+
+    public void setMaxRate(@Nullable Double maxRate) {
+        this.maxRate = maxRate;
+    }
+
+    public @Nullable Integer getConcurrency() {
+        return concurrency;
+    }
+
+    public void setConcurrency(@Nullable Integer concurrency) {
+        this.concurrency = concurrency;
+    }
+
+    public int getPriority() {
+        return priority;
+    }
+
+    public void setPriority(int priority) {
+        this.priority = priority;
+    }
+
+    public boolean isOrdered() {
+        return ordered;
+    }
+
+    public void setOrdered(boolean ordered) {
+        this.ordered = ordered;
+    }
+
+    public Duration getRemember() {
+        return remember;
+    }
+
+    public void setRemember(Duration remember) {
+        this.remember = remember;
+    }
+
+    public Duration getKeepFired() {
+        return keepFired;
+    }
+
+    public void setKeepFired(Duration keepFired) {
+        this.keepFired = keepFired;
+    }
+
+    public boolean isDeliver() {
+        return deliver;
+    }
+
+    public void setDeliver(boolean deliver) {
+        this.deliver = deliver;
+    }
+
+    /** The choices of {@code on-start}. */
+    public enum OnStart {
+        /** Keep the running timer and its deadline. */
+        KEEP,
+        /** Begin again from the first stage. */
+        RESTART
+    }
+
+    /** What follows a listener's exception. */
+    public static class Retry {
+
+        /** Failed deliveries after which a timeout becomes a dead letter. */
+        private int maxAttempts = 10;
+
+        /** Wait before the second attempt. It doubles with each further one. */
+        private Duration backoff = Duration.ofSeconds(1);
+
+        /** Longest wait between two attempts. */
+        private Duration maxBackoff = Duration.ofMinutes(5);
+
+        public int getMaxAttempts() {
+            return maxAttempts;
+        }
+
+        public void setMaxAttempts(int maxAttempts) {
+            this.maxAttempts = maxAttempts;
+        }
+
+        public Duration getBackoff() {
+            return backoff;
+        }
+
+        public void setBackoff(Duration backoff) {
+            this.backoff = backoff;
+        }
+
+        public Duration getMaxBackoff() {
+            return maxBackoff;
+        }
+
+        public void setMaxBackoff(Duration maxBackoff) {
+            this.maxBackoff = maxBackoff;
+        }
+    }
+
+    /** What becomes of a timeout that is found late, as after an outage. */
+    public static class Overdue {
+
+        /** Lateness of a first delivery from which the action applies. */
+        private Duration after = Duration.ofMinutes(1);
+
+        /** Whether an overdue timeout fires, is dropped, or is postponed by its timeout once more. */
+        private TimerDefinition.Overdue.Action action = TimerDefinition.Overdue.Action.FIRE;
+
+        public Duration getAfter() {
+            return after;
+        }
+
+        public void setAfter(Duration after) {
+            this.after = after;
+        }
+
+        public TimerDefinition.Overdue.Action getAction() {
+            return action;
+        }
+
+        public void setAction(TimerDefinition.Overdue.Action action) {
+            this.action = action;
+        }
+    }
+}

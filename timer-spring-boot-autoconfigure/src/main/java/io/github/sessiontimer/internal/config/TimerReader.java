@@ -1,0 +1,94 @@
+package io.github.sessiontimer.internal.config;
+
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerDefinition.Overdue;
+import io.github.sessiontimer.internal.store.TimerDefinition.Retry;
+import io.github.sessiontimer.internal.store.TimerDefinition.Stage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads and checks one timer's settings. */
+final class TimerReader {
+
+    private TimerReader() {}
+
+    static TimerDefinition read(Section section, int workers) {
+        NamedTimerProperties timer = section.bindTo(new NamedTimerProperties());
+        Duration maxLifetime = timer.getMaxLifetime();
+        Integer concurrency = timer.getConcurrency();
+        Double maxRate = timer.getMaxRate();
+        if (maxRate != null && !(maxRate > 0 && Double.isFinite(maxRate))) {
+            throw section.refuse("max-rate", "is out of range", "Use a number above 0, or leave it out for no limit.");
+        }
+        return new TimerDefinition(
+                section.name(),
+                stages(section, timer),
+                timer.getOnStart() == TimerProperties.OnStart.RESTART,
+                maxLifetime == null ? null : section.positive("max-lifetime", maxLifetime),
+                timer.getJitter(),
+                section.positive("handler-timeout", timer.getHandlerTimeout()),
+                retry(section, timer.getRetry()),
+                new Overdue(
+                        section.positive("overdue.after", timer.getOverdue().getAfter()),
+                        timer.getOverdue().getAction()),
+                maxRate == null ? 0 : maxRate,
+                concurrency == null ? workers : Math.min(workers, section.positive("concurrency", concurrency)),
+                timer.getPriority(),
+                timer.isOrdered(),
+                timer.getRemember(),
+                timer.getKeepFired(),
+                timer.isDeliver());
+    }
+
+    private static List<Stage> stages(Section section, NamedTimerProperties timer) {
+        if (timer.getStages().isEmpty()) {
+            return List.of(new Stage(TimerDefinition.ONLY_STAGE, timer.getTimeout()));
+        }
+        if (section.sets("timeout")) {
+            throw section.refuse(
+                    "timeout", "has no effect, as the timer has stages", "Remove it, and set each stage's 'after'.");
+        }
+        List<Stage> stages = new ArrayList<>();
+        for (NamedTimerProperties.Stage stage : timer.getStages()) {
+            String path = "stages[" + stages.size() + "].";
+            String name = stage.getName();
+            Duration after = stage.getAfter();
+            if (name == null || after == null) {
+                throw section.refuse(
+                        path + (name == null ? "name" : "after"),
+                        "is missing",
+                        "Give every stage a 'name' and an 'after'. A profile or environment that overrides one stage"
+                                + " replaces the whole list, so it has to repeat the others.");
+            }
+            if (!TimerDefinition.NAME.matcher(name).matches()) {
+                throw section.refuse(path + "name", "is no valid name", Section.NAME_RULE);
+            }
+            if (stages.stream().anyMatch(earlier -> earlier.name().equals(name))) {
+                throw section.refuse(path + "name", "repeats an earlier stage", "Give each stage a name of its own.");
+            }
+            stages.add(new Stage(name, after));
+        }
+        return stages;
+    }
+
+    /** Where only one of the two waits is written, the other's default gives way to it. */
+    private static Retry retry(Section section, TimerProperties.Retry retry) {
+        int attempts = section.positive("retry.max-attempts", retry.getMaxAttempts());
+        Duration first = retry.getBackoff();
+        Duration longest = retry.getMaxBackoff();
+        if (first.compareTo(longest) <= 0) {
+            return new Retry(attempts, first, longest);
+        }
+        if (!section.setsOrInherits("retry.max-backoff")) {
+            return new Retry(attempts, first, first);
+        }
+        if (!section.setsOrInherits("retry.backoff")) {
+            return new Retry(attempts, longest, longest);
+        }
+        throw section.refuse(
+                "retry.max-backoff",
+                "is shorter than retry.backoff of the timer '" + section.name() + "'",
+                "Raise retry.max-backoff, or lower retry.backoff.");
+    }
+}

@@ -1,0 +1,50 @@
+package io.github.sessiontimer.internal.input;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** JSON by Jackson 3. */
+final class Jackson3PayloadMapper implements PayloadMapper {
+
+    private final JsonMapper mapper;
+
+    private Jackson3PayloadMapper(JsonMapper mapper) {
+        this.mapper = mapper;
+    }
+
+    static @Nullable PayloadMapper ofBean(BeanFactory beans) {
+        JsonMapper mapper = beans.getBeanProvider(JsonMapper.class).getIfUnique();
+        if (mapper == null) {
+            return null;
+        }
+        boolean writesClassNames = mapper.serializationConfig().getDefaultTyper(null) != null;
+        return new Jackson3PayloadMapper(
+                writesClassNames ? mapper.rebuild().deactivateDefaultTyping().build() : mapper);
+    }
+
+    static PayloadMapper ofDefaults() {
+        return new Jackson3PayloadMapper(
+                JsonMapper.builder().findAndAddModules().build());
+    }
+
+    @Override
+    public byte[] write(Object value) throws IOException {
+        try {
+            return mapper.writeValueAsBytes(value);
+        } catch (JacksonException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public <T> @Nullable T read(byte[] json, Class<T> type) throws IOException {
+        try {
+            return mapper.readValue(json, type);
+        } catch (JacksonException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.github.sessiontimer.internal.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses input that is past a limit, before anything is written. */
+public final class Limits {
+
+    /** Ten years, however many of them are leap years. */
+    public static final Duration MAX_SPAN = Duration.ofDays(3653);
+
+    static final int MAX_SESSION_ID_BYTES = 512;
+    static final int MAX_PAYLOAD_BYTES = 256 * 1024;
+
+    private Limits() {}
+
+    public static void checkSessionId(@Nullable String sessionId) {
+        if (sessionId == null || sessionId.isEmpty()) {
+            throw badSessionId(sessionId == null ? "is null" : "is empty");
+        }
+        long bytes = utf8Length(sessionId);
+        if (bytes < 0) {
+            throw badSessionId("holds an unpaired surrogate, which UTF-8 cannot carry");
+        }
+        if (bytes > MAX_SESSION_ID_BYTES) {
+            throw badSessionId("has " + bytes + " bytes");
+        }
+    }
+
+    /** Reads a session id that another program has written. Returns null if it is not 1 to 512 bytes of UTF-8. */
+    public static @Nullable String sessionIdOf(byte[] bytes) {
+        if (bytes.length == 0 || bytes.length > MAX_SESSION_ID_BYTES) {
+            return null;
+        }
+        String text = new String(bytes, UTF_8);
+        return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : null;
+    }
+
+    private static IllegalArgumentException badSessionId(String flaw) {
+        return new IllegalArgumentException(
+                "The session id " + flaw + ". It must be 1 to " + MAX_SESSION_ID_BYTES + " bytes of UTF-8.");
+    }
+
+    /** Returns how many bytes the text has in UTF-8, or -1 if it holds an unpaired surrogate. */
+    static long utf8Length(String text) {
+        int chars = text.length();
+        long bytes = chars;
+        for (int i = 0; i < chars; i++) {
+            char c = text.charAt(i);
+            if (c < 0x80) {
+                continue;
+            }
+            bytes += c < 0x800 ? 1 : 2;
+            if (Character.isSurrogate(c) && (++i == chars || !Character.isSurrogatePair(c, text.charAt(i)))) {
+                return -1;
+            }
+        }
+        return bytes;
+    }
+
+    public static Duration checkSpan(String what, @Nullable Duration span) {
+        if (span == null || span.isNegative() || span.compareTo(MAX_SPAN) > 0) {
+            throw new IllegalArgumentException("The " + what + " is " + span + ". It must be 0 to 10 years.");
+        }
+        return span;
+    }
+
+    public static Instant checkDeadline(Instant deadline, Instant now) {
+        if (deadline.isAfter(now.plus(MAX_SPAN))) {
+            throw new IllegalArgumentException("The deadline is " + deadline + ". It must be at most 10 years away.");
+        }
+        return deadline;
+    }
+
+    static void checkPayloadSize(long bytes) {
+        if (bytes > MAX_PAYLOAD_BYTES) {
+            throw new IllegalArgumentException("The payload has " + bytes + " bytes. The limit is 256 KiB ("
+                    + MAX_PAYLOAD_BYTES + " bytes): store the data elsewhere and pass its id.");
+        }
+    }
+}

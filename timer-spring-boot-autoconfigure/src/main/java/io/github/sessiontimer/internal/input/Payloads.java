@@ -1,0 +1,73 @@
+package io.github.sessiontimer.internal.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.internal.engine.UndeliverableException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+
+/** Stores a {@code String} or {@code byte[]} as it is, and anything else as JSON. */
+public final class Payloads {
+
+    private final BeanFactory beans;
+    private final @Nullable ClassLoader classLoader;
+    private volatile @Nullable PayloadMapper json;
+
+    public Payloads(BeanFactory beans, @Nullable ClassLoader classLoader) {
+        this.beans = beans;
+        this.classLoader = classLoader;
+    }
+
+    public byte[] encode(Object payload) {
+        if (payload instanceof byte[] bytes) {
+            Limits.checkPayloadSize(bytes.length);
+            return bytes.clone();
+        }
+        if (payload instanceof String text) {
+            long length = Limits.utf8Length(text);
+            if (length < 0) {
+                throw new IllegalArgumentException(
+                        "The payload holds an unpaired surrogate, which UTF-8 cannot carry. Pass it as byte[].");
+            }
+            Limits.checkPayloadSize(length);
+            return text.getBytes(UTF_8);
+        }
+        try {
+            byte[] bytes = json().write(payload);
+            Limits.checkPayloadSize(bytes.length);
+            return bytes;
+        } catch (IOException e) {
+            throw new IllegalArgumentException(
+                    "The payload, a " + payload.getClass().getName() + ", cannot be written as JSON: " + e.getMessage(),
+                    e);
+        }
+    }
+
+    public <T> @Nullable T decode(byte[] payload, Class<T> type) {
+        if (type == byte[].class) {
+            return type.cast(payload.clone());
+        }
+        try {
+            return type == String.class
+                    ? type.cast(
+                            UTF_8.newDecoder().decode(ByteBuffer.wrap(payload)).toString())
+                    : json().read(payload, type);
+        } catch (IOException e) {
+            String reason = e instanceof CharacterCodingException ? "it is not UTF-8" : e.getMessage();
+            throw new UndeliverableException("The payload cannot be read as " + type.getName() + ": " + reason, e);
+        }
+    }
+
+    /** Looks the mapper up at its first use, as most applications never need one. */
+    private PayloadMapper json() throws IOException {
+        PayloadMapper known = json;
+        if (known == null) {
+            known = PayloadMapper.of(beans, classLoader);
+            json = known;
+        }
+        return known;
+    }
+}

@@ -1,0 +1,132 @@
+package io.github.sessiontimer.internal.keyexpiry;
+
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** The expiries of one timer in one shard, which are stored in order. Used by the {@link Forwarder}'s thread alone. */
+final class ExpiryQueue {
+
+    static final long RETRY_PAUSE = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private static final Log log = LogFactory.getLog(KeyExpiries.class);
+
+    /** Beyond this, the store may have forgotten that another instance has brought the same expiry. */
+    private static final long MAX_AGE = Command.Import.REMEMBERED.toNanos() / 2;
+
+    private record Held(Expiry expiry, long checkpointsBefore) {}
+
+    private record Call(Held held, CompletableFuture<Boolean> answer) {}
+
+    private final RedisTimerStore store;
+    private final Consumer<Expiry> onStored;
+    private final Consumer<Expiry> onLost;
+    private final Deque<Held> waiting = new ArrayDeque<>();
+    private final List<Call> sent = new ArrayList<>();
+
+    /** As {@link Span#abandoned}, for this lane alone. */
+    private final Set<Span> abandoned = Collections.newSetFromMap(new WeakHashMap<>());
+
+    private CompletableFuture<?> answered = CompletableFuture.completedFuture(null);
+    private boolean failing;
+    private long retryAt;
+
+    ExpiryQueue(RedisTimerStore store, Consumer<Expiry> onStored, Consumer<Expiry> onLost) {
+        this.store = store;
+        this.onStored = onStored;
+        this.onLost = onLost;
+    }
+
+    /** While memory is short, a lane that fails leaves the rest of it to the others. */
+    void add(Expiry expiry, long checkpointsBefore, boolean memoryIsShort) {
+        if (failing && memoryIsShort) {
+            abandoned.add(expiry.span());
+        }
+        if (abandoned.contains(expiry.span())) {
+            onLost.accept(expiry);
+        } else {
+            waiting.add(new Held(expiry, checkpointsBefore));
+        }
+    }
+
+    /** Returns whether it holds an expiry from before the checkpoint with this number, counted from 0. */
+    boolean holdsUp(long checkpoint) {
+        Held oldest = sent.isEmpty() ? waiting.peek() : sent.get(0).held();
+        return oldest != null && oldest.checkpointsBefore() <= checkpoint;
+    }
+
+    /** Sends the next window if the last one has been answered. Never waits for Redis. */
+    void advance(int window, Runnable onAnswer) {
+        if (!answered.isDone()) {
+            return;
+        }
+        if (!sent.isEmpty()) {
+            settle();
+        }
+        if (!waiting.isEmpty() && (!failing || System.nanoTime() - retryAt >= 0)) {
+            send(window);
+            answered = CompletableFuture.allOf(sent.stream().map(Call::answer).toArray(CompletableFuture<?>[]::new));
+            var unused = answered.whenComplete((all, failure) -> onAnswer.run());
+        }
+    }
+
+    /** Each import names the one before it in its span, so that none can overtake one that fails. */
+    private void send(int window) {
+        long now = System.nanoTime();
+        Map<Span, Long> last = new HashMap<>();
+        while (sent.size() < window && !waiting.isEmpty()) {
+            Held held = waiting.remove();
+            Expiry expiry = held.expiry();
+            Span span = expiry.span();
+            if (now - span.notBefore >= MAX_AGE) {
+                onLost.accept(expiry);
+                continue;
+            }
+            long after = last.getOrDefault(span, 0L);
+            last.put(span, expiry.position());
+            Command.Start start = expiry.start();
+            Command.Import change = new Command.Import(start.timer(), span.beacon, expiry.position(), after, start);
+            sent.add(new Call(held, store.apply(expiry.sessionId(), change)));
+        }
+    }
+
+    /** Puts those that have failed back at the front. */
+    private void settle() {
+        Deque<Held> failed = new ArrayDeque<>();
+        for (Call call : sent) {
+            Expiry expiry = call.held().expiry();
+            try {
+                call.answer().join();
+                onStored.accept(expiry);
+            } catch (CompletionException e) {
+                if (!failing && failed.isEmpty()) {
+                    log.warn(("Expired keys of the timer '%s' in shard %d cannot be stored as timeouts now, and are"
+                                    + " held for up to 5 minutes. %s")
+                            .formatted(
+                                    expiry.start().timer().name(),
+                                    store.access().shardOf(expiry.sessionId()),
+                                    e.getMessage()));
+                }
+                failed.add(call.held());
+            }
+        }
+        sent.clear();
+        failed.descendingIterator().forEachRemaining(waiting::addFirst);
+        failing = !failed.isEmpty();
+        retryAt = System.nanoTime() + RETRY_PAUSE;
+    }
+}

@@ -1,0 +1,62 @@
+package io.github.sessiontimer.internal.lifecycle;
+
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.CommandLineRunner;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.SmartApplicationListener;
+
+/**
+ * Tells {@link EngineLifecycle} when its context, or a descendant, is ready or closing.
+ *
+ * <p>It is no bean, since any event has Spring create the listener beans. One published while the connection factory
+ * is being built would then ask for the store, which needs that factory.
+ */
+final class ContextEvents implements SmartApplicationListener {
+
+    private static final Log log = LogFactory.getLog(ContextEvents.class);
+
+    private final EngineLifecycle lifecycle;
+
+    ContextEvents(EngineLifecycle lifecycle) {
+        this.lifecycle = lifecycle;
+    }
+
+    @Override
+    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
+        return type == ContextRefreshedEvent.class
+                || type == ApplicationReadyEvent.class
+                || type == ContextClosedEvent.class;
+    }
+
+    @Override
+    public boolean supportsAsyncExecution() {
+        return false;
+    }
+
+    @Override
+    public void onApplicationEvent(ApplicationEvent event) {
+        if (event instanceof ApplicationReadyEvent ready) {
+            lifecycle.onReady(ready.getApplicationContext());
+        } else if (event instanceof ContextRefreshedEvent refreshed) {
+            onRefreshed(refreshed.getApplicationContext());
+        } else if (event instanceof ContextClosedEvent closed) {
+            lifecycle.onClosing(closed.getApplicationContext()).join();
+        }
+    }
+
+    /** Only SpringApplication, which registers its arguments, announces readiness. Elsewhere a refresh is all. */
+    private void onRefreshed(ApplicationContext context) {
+        if (!context.containsLocalBean("springApplicationArguments")) {
+            lifecycle.onReady(context);
+        } else if (context.getBeanNamesForType(ApplicationRunner.class).length > 0
+                || context.getBeanNamesForType(CommandLineRunner.class).length > 0) {
+            log.info("Timeouts are delivered once the application's runners have returned");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.github.sessiontimer.internal.lifecycle;
+
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.engine.Engine;
+import io.github.sessiontimer.internal.engine.EngineObserver;
+import io.github.sessiontimer.internal.engine.EngineSettings;
+import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.input.Payloads;
+import io.github.sessiontimer.internal.listener.DeliveredEvent;
+import io.github.sessiontimer.internal.listener.TimeoutListeners;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.util.List;
+import org.springframework.context.ApplicationContext;
+
+/** Builds engines that deliver to listeners. Looks its optional beans up late, so that they may depend on delivery. */
+public final class EngineFactory {
+
+    private final ApplicationContext context;
+    private final Settings settings;
+    private final TimerStore store;
+    private final Payloads payloads;
+    private final ThreadFactories threads;
+    private final Timekeeper timekeeper;
+
+    public EngineFactory(
+            ApplicationContext context,
+            Settings settings,
+            TimerStore store,
+            Payloads payloads,
+            ThreadFactories threads,
+            Timekeeper timekeeper) {
+        this.context = context;
+        this.settings = settings;
+        this.store = store;
+        this.payloads = payloads;
+        this.threads = threads;
+        this.timekeeper = timekeeper;
+    }
+
+    Engine start(TimeoutListeners listeners) {
+        Engine engine = new Engine(
+                store,
+                new EngineSettings(
+                        settings.workers(),
+                        settings.batchSize(),
+                        settings.pollInterval(),
+                        settings.lease(),
+                        threads.workers(),
+                        timekeeper::nanoTime),
+                listeners.subscriptions(),
+                handler(listeners),
+                context.getBeanProvider(EngineObserver.class).getIfAvailable(() -> EngineObserver.NONE));
+        timekeeper.drive(engine);
+        return engine;
+    }
+
+    private TimeoutHandler handler(TimeoutListeners listeners) {
+        TimeoutHandler handler =
+                timeout -> listeners.publish(new DeliveredEvent(context, settings.namespace(), timeout, payloads));
+        List<HandlerDecorator> decorators =
+                context.getBeanProvider(HandlerDecorator.class).orderedStream().toList();
+        for (int i = decorators.size() - 1; i >= 0; i--) {
+            handler = decorators.get(i).decorate(handler);
+        }
+        return handler;
+    }
+}

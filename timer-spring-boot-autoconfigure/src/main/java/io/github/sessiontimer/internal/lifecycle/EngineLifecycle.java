@@ -1,0 +1,171 @@
+package io.github.sessiontimer.internal.lifecycle;
+
+import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.engine.Engine;
+import io.github.sessiontimer.internal.listener.TimeoutListeners;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.support.AbstractApplicationContext;
+
+/**
+ * Keeps an engine running from when the application is ready until it begins to shut down.
+ *
+ * <p>It stops in the first phase, ahead of the web server and the connection factories that handlers may need. The
+ * store is no part of the lifecycle, so starts and stops work until the beans are destroyed.
+ *
+ * <p>Timeouts go to the listeners of this context, of its ancestors, and of the descendants that share its timers.
+ * When such a descendant comes or goes, a new engine takes over.
+ */
+public final class EngineLifecycle implements SmartLifecycle, SmartInitializingSingleton, DisposableBean {
+
+    private final AbstractApplicationContext context;
+    private final Settings settings;
+    private final EngineFactory engines;
+    private final List<AbstractApplicationContext> descendants = new ArrayList<>();
+
+    private boolean ready;
+    private volatile boolean running;
+    private volatile @Nullable Engine engine;
+    private volatile @Nullable TimeoutListeners served;
+    private CompletableFuture<Void> handlersEnded = CompletableFuture.completedFuture(null);
+
+    public EngineLifecycle(AbstractApplicationContext context, Settings settings, EngineFactory engines) {
+        this.context = context;
+        this.settings = settings;
+        this.engines = engines;
+    }
+
+    /** Returns the time since the poller's loop last turned, or nothing before ready and after a stop. */
+    public Optional<Duration> pollAge() {
+        return Optional.ofNullable(engine).map(Engine::pollAge);
+    }
+
+    /** Returns the time since the stalest shard of this timer answered a poll, or nothing as {@link #pollAge()}. */
+    public Optional<Duration> pollAge(String timer) {
+        return Optional.ofNullable(engine).map(current -> current.pollAge(timer));
+    }
+
+    /** Returns this instance's listeners to each stage of the timer, or no stage as {@link #pollAge()}. */
+    public Map<String, List<String>> listenersOf(TimerDefinition timer) {
+        TimeoutListeners current = served;
+        return current == null ? Map.of() : current.namesByStage(timer);
+    }
+
+    /** Returns whether this instance claims a stage of the timer at this moment. */
+    public boolean claims(TimerDefinition timer) {
+        return listenersOf(timer).values().stream().anyMatch(listeners -> !listeners.isEmpty());
+    }
+
+    /** Returns the call to the listeners of gaps, or nothing if there are none, and as {@link #pollAge()}. */
+    public Optional<Consumer<KeyExpiryGapEvent>> gapListeners() {
+        return Optional.ofNullable(served).filter(TimeoutListeners::hearsGaps).map(listeners -> listeners::publishGap);
+    }
+
+    public ApplicationContext context() {
+        return context;
+    }
+
+    /** Fails start-up for a bad listener before the web server opens its port. */
+    @Override
+    public synchronized void afterSingletonsInstantiated() {
+        TimeoutListeners.of(contexts(), settings);
+        context.addApplicationListener(new ContextEvents(this));
+    }
+
+    synchronized void onReady(ApplicationContext source) {
+        if (source == context) {
+            ready = true;
+            replaceEngine();
+        } else if (source instanceof AbstractApplicationContext descendant
+                && descendant.getBeanProvider(EngineLifecycle.class).getIfUnique() == this
+                && !TimeoutListeners.of(List.of(descendant), settings).isEmpty()) {
+            descendants.add(descendant);
+            replaceEngine();
+        }
+    }
+
+    /** Returns what the closing context has to wait for before it destroys its beans. */
+    synchronized CompletableFuture<Void> onClosing(ApplicationContext source) {
+        if (source == context) {
+            replaceEngine();
+        } else if (descendants.removeIf(descendant -> descendant == source)) {
+            replaceEngine();
+            return handlersEnded;
+        }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public synchronized void start() {
+        if (!running) {
+            running = true;
+            replaceEngine();
+        }
+    }
+
+    @Override
+    public void stop() {
+        stopClaiming().join();
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Spring waits for the callback.
+    public void stop(Runnable callback) {
+        stopClaiming().whenComplete((ended, failure) -> callback.run());
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** Covers a refresh that fails after the start, and a phase timeout shorter than the handlers' grace. */
+    @Override
+    public void destroy() {
+        stop();
+    }
+
+    private synchronized CompletableFuture<Void> stopClaiming() {
+        running = false;
+        replaceEngine();
+        return handlersEnded;
+    }
+
+    /** Stops the engine if there is one, and starts a new one if timeouts should be claimed now. */
+    private void replaceEngine() {
+        Engine old = engine;
+        if (old != null) {
+            engine = null;
+            served = null;
+            handlersEnded = CompletableFuture.allOf(handlersEnded, old.stop(settings.shutdownTimeout()));
+        }
+        if (running && ready && !context.isClosed()) {
+            TimeoutListeners listeners = TimeoutListeners.of(contexts(), settings);
+            listeners.report();
+            served = listeners;
+            engine = engines.start(listeners);
+        }
+    }
+
+    private List<AbstractApplicationContext> contexts() {
+        List<AbstractApplicationContext> contexts = new ArrayList<>(descendants);
+        for (ApplicationContext next = context; next != null; next = next.getParent()) {
+            if (next instanceof AbstractApplicationContext each && each.isActive()) {
+                contexts.add(each);
+            }
+        }
+        return contexts;
+    }
+}

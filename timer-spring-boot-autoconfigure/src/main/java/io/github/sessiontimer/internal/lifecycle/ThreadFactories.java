@@ -1,0 +1,42 @@
+package io.github.sessiontimer.internal.lifecycle;
+
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+
+/**
+ * Makes the threads that run the application's code.
+ *
+ * @param classLoader the application's, whichever thread happens to cause a new one
+ */
+public record ThreadFactories(
+        boolean virtualWorkers, @Nullable ClassLoader classLoader) {
+
+    ThreadFactory workers() {
+        String prefix = "session-timer-worker-";
+        return withClassLoader(
+                virtualWorkers ? new VirtualThreadTaskExecutor(prefix).getVirtualThreadFactory() : daemons(prefix));
+    }
+
+    public ThreadFactory callbacks() {
+        return withClassLoader(daemons("session-timer-callback-"));
+    }
+
+    private static ThreadFactory daemons(String prefix) {
+        AtomicInteger count = new AtomicInteger();
+        return task -> {
+            Thread thread = new Thread(null, task, prefix + count.incrementAndGet(), 0, false);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    private ThreadFactory withClassLoader(ThreadFactory factory) {
+        return task -> {
+            Thread thread = factory.newThread(task);
+            thread.setContextClassLoader(classLoader);
+            return thread;
+        };
+    }
+}

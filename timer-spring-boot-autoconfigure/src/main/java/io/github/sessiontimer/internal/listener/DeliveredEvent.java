@@ -1,0 +1,86 @@
+package io.github.sessiontimer.internal.listener;
+
+import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.internal.engine.Timeout;
+import io.github.sessiontimer.internal.input.Limits;
+import io.github.sessiontimer.internal.input.Payloads;
+import io.github.sessiontimer.internal.store.EventIds;
+import io.github.sessiontimer.internal.store.Micros;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A delivery as listeners see it. It works out only what they ask for. */
+@SuppressWarnings("serial") // It stands for a lease that this process holds, and means nothing elsewhere.
+public final class DeliveredEvent extends SessionTimeoutEvent {
+
+    private final String namespace;
+    private final Timeout timeout;
+    private final Payloads payloads;
+
+    public DeliveredEvent(Object source, String namespace, Timeout timeout, Payloads payloads) {
+        super(source);
+        this.namespace = namespace;
+        this.timeout = timeout;
+        this.payloads = payloads;
+    }
+
+    @Override
+    public String sessionId() {
+        return timeout.claim().lease().sessionId();
+    }
+
+    @Override
+    public String timer() {
+        return timeout.timer().name();
+    }
+
+    @Override
+    public String stage() {
+        return timeout.claim().stage();
+    }
+
+    @Override
+    public String eventId() {
+        return EventIds.of(
+                namespace, timer(), sessionId(), stage(), timeout.claim().dueAt());
+    }
+
+    @Override
+    public Instant dueAt() {
+        return Micros.toInstant(timeout.claim().dueAt());
+    }
+
+    @Override
+    public int attempt() {
+        return timeout.claim().attempt();
+    }
+
+    @Override
+    public OptionalLong sequence() {
+        return timeout.claim().sequence();
+    }
+
+    @Override
+    public <T> @Nullable T payload(Class<T> type) {
+        byte[] payload = timeout.claim().payload();
+        return payload == null ? null : payloads.decode(payload, type);
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return timeout.isCurrent();
+    }
+
+    @Override
+    public boolean snooze(Duration delay) {
+        return timeout.snooze(Limits.checkSpan("snooze", delay));
+    }
+
+    @Override
+    public String toString() {
+        return "SessionTimeoutEvent[timer=%s, stage=%s, sessionId=%s, dueAt=%s, attempt=%d]"
+                .formatted(timer(), stage(), sessionId(), dueAt(), attempt());
+    }
+}

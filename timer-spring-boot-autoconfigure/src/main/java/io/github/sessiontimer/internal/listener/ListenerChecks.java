@@ -1,0 +1,133 @@
+package io.github.sessiontimer.internal.listener;
+
+import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.listener.TimeoutListener.Declaration;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/** Refuses listeners that would lose timeouts or gaps, or never get one, and names all of them at once. */
+final class ListenerChecks {
+
+    private static final String TRANSACTIONAL =
+            "org.springframework.transaction.event.TransactionalApplicationListener";
+
+    /** What a listener listens to, and how to speak of that. */
+    private record Kind(Class<?> event, String plural, String annotations) {}
+
+    private static final Kind TIMEOUTS =
+            new Kind(SessionTimeoutEvent.class, "timeouts", "@EventListener or @OnSessionTimeout");
+    private static final Kind GAPS = new Kind(KeyExpiryGapEvent.class, "gaps", "@EventListener");
+
+    private final Settings settings;
+    private final List<String> problems = new ArrayList<>();
+    private final Set<String> fixes = new LinkedHashSet<>();
+
+    private ListenerChecks(Settings settings) {
+        this.settings = settings;
+    }
+
+    static void check(List<TimeoutListener> listeners, List<TimeoutListener> gapListeners, Settings settings) {
+        ListenerChecks checks = new ListenerChecks(settings);
+        listeners.forEach(listener -> checks.check(listener, TIMEOUTS));
+        gapListeners.forEach(listener -> checks.check(listener, GAPS));
+        if (!checks.problems.isEmpty()) {
+            String newLine = System.lineSeparator();
+            throw new SetupException(String.join(newLine, checks.problems), String.join(newLine, checks.fixes));
+        }
+    }
+
+    private void check(TimeoutListener listener, Kind kind) {
+        Declaration declaration = listener.declaration();
+        if (declaration != null) {
+            finishesBeforeItReturns(declaration, kind);
+            canBeCalled(listener, declaration, kind);
+            namesWhatIsDeclared(listener, declaration);
+        }
+    }
+
+    private void finishesBeforeItReturns(Declaration declaration, Kind kind) {
+        String lost = ": its %s would be acknowledged before the work is done, and lost if that fails."
+                .formatted(kind.plural());
+        Method method = declaration.method();
+        Class<?> result = method.getReturnType();
+        if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
+                || AnnotatedElementUtils.hasAnnotation(declaration.type(), Async.class)) {
+            refuse(declaration, "is @Async" + lost, "Remove @Async: the listener already runs on a worker thread.");
+        } else if (KotlinDetector.isSuspendingFunction(method)) {
+            refuse(declaration, "is a suspending function" + lost, "Make it a plain function that calls runBlocking.");
+        } else if (Future.class.isAssignableFrom(result)
+                || CompletionStage.class.isAssignableFrom(result)
+                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null) {
+            refuse(
+                    declaration,
+                    "returns a " + result.getSimpleName() + lost,
+                    "Return void, and wait with join() or block(): the listener runs on a worker thread that may block.");
+        }
+    }
+
+    private void canBeCalled(TimeoutListener listener, Declaration declaration, Kind kind) {
+        Method method = declaration.method();
+        EventListener annotation = AnnotatedElementUtils.findMergedAnnotation(method, EventListener.class);
+        boolean needsTransaction = annotation != null
+                ? !annotation.defaultExecution()
+                : ClassUtils.getAllInterfacesAsSet(listener.listener()).stream()
+                        .anyMatch(type -> type.getName().equals(TRANSACTIONAL));
+        if (needsTransaction) {
+            refuse(
+                    declaration,
+                    "waits for a transaction, as a @TransactionalEventListener does. "
+                            + StringUtils.capitalize(kind.plural())
+                            + " are published outside any, so it would never be called and they would be lost.",
+                    "Use " + kind.annotations() + ", with @Transactional if the listener needs a transaction.");
+        }
+        if (method.getParameterCount() == 1 && !method.getParameterTypes()[0].isAssignableFrom(kind.event())) {
+            refuse(
+                    declaration,
+                    "takes a " + method.getParameterTypes()[0].getSimpleName() + ", so every delivery would fail.",
+                    "Give the listener one parameter, of type " + kind.event().getSimpleName() + ".");
+        }
+    }
+
+    private void namesWhatIsDeclared(TimeoutListener listener, Declaration declaration) {
+        String timer = listener.timer();
+        if (timer == null) {
+            return;
+        }
+        String fix = "Correct the name in @OnSessionTimeout, or declare it under session-timer.timers.";
+        try {
+            List<String> stages = settings.timer(timer).stages().stream()
+                    .map(TimerDefinition.Stage::name)
+                    .toList();
+            if (listener.stage() != null && !stages.contains(listener.stage())) {
+                refuse(
+                        declaration,
+                        "would never be called. Unknown stage '%s'. The stages of '%s': %s."
+                                .formatted(listener.stage(), timer, String.join(", ", stages)),
+                        fix);
+            }
+        } catch (IllegalArgumentException unknownTimer) {
+            refuse(declaration, "would never be called. " + unknownTimer.getMessage(), fix);
+        }
+    }
+
+    private void refuse(Declaration declaration, String problem, String fix) {
+        problems.add("The listener " + declaration + " " + problem);
+        fixes.add(fix);
+    }
+}

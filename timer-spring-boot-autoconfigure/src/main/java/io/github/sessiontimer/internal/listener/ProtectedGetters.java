@@ -1,0 +1,35 @@
+package io.github.sessiontimer.internal.listener;
+
+import java.lang.reflect.Method;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.event.ApplicationListenerMethodAdapter;
+import org.springframework.context.event.SimpleApplicationEventMulticaster;
+import org.springframework.util.ReflectionUtils;
+
+/** What Spring tells only subclasses about its listeners and multicasters. Each needs a runtime hint. */
+public enum ProtectedGetters {
+    LISTENER_METHOD(ApplicationListenerMethodAdapter.class, "getTargetMethod"),
+    LISTENER_BEAN(ApplicationListenerMethodAdapter.class, "getTargetBean"),
+    MULTICASTER_EXECUTOR(SimpleApplicationEventMulticaster.class, "getTaskExecutor"),
+    MULTICASTER_ERROR_HANDLER(SimpleApplicationEventMulticaster.class, "getErrorHandler");
+
+    private final Class<?> owner;
+    private final String getter;
+
+    ProtectedGetters(Class<?> owner, String getter) {
+        this.owner = owner;
+        this.getter = getter;
+    }
+
+    public Method method() {
+        return Objects.requireNonNull(ReflectionUtils.findMethod(owner, getter), getter);
+    }
+
+    @Nullable
+    Object of(Object target) {
+        Method method = method();
+        ReflectionUtils.makeAccessible(method);
+        return ReflectionUtils.invokeMethod(method, target);
+    }
+}

@@ -1,0 +1,157 @@
+package io.github.sessiontimer.internal.listener;
+
+import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.engine.Subscription;
+import io.github.sessiontimer.internal.listener.TimeoutListener.Declaration;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.EventListener;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+
+/** The application's listeners at one moment: what they have this instance claim, and the call to them. */
+public final class TimeoutListeners {
+
+    private static final Log log = LogFactory.getLog(TimeoutListeners.class);
+
+    private final Settings settings;
+    private final List<TimeoutListener> listeners;
+    private final List<TimeoutListener> gapListeners;
+    private final Set<String> bypassed;
+
+    private TimeoutListeners(
+            Settings settings,
+            List<TimeoutListener> listeners,
+            List<TimeoutListener> gapListeners,
+            Set<String> bypassed) {
+        this.settings = settings;
+        this.listeners = listeners;
+        this.gapListeners = gapListeners;
+        this.bypassed = bypassed;
+    }
+
+    /** Throws a {@link SetupException} if any of them would lose timeouts or gaps. */
+    public static TimeoutListeners of(Collection<AbstractApplicationContext> contexts, Settings settings) {
+        List<ContextListeners> sources =
+                contexts.stream().map(ContextListeners::new).toList();
+        Set<String> bypassed = new LinkedHashSet<>();
+        sources.forEach(source -> bypassed.addAll(source.bypassed()));
+        List<TimeoutListener> listeners = find(sources, SessionTimeoutEvent.class);
+        List<TimeoutListener> gapListeners =
+                settings.keyExpiries().isEmpty() ? List.of() : find(sources, KeyExpiryGapEvent.class);
+        ListenerChecks.check(listeners, gapListeners, settings);
+        return new TimeoutListeners(settings, listeners, gapListeners, bypassed);
+    }
+
+    private static List<TimeoutListener> find(List<ContextListeners> sources, Class<? extends ApplicationEvent> type) {
+        Map<ApplicationListener<?>, TimeoutListener> found = new LinkedHashMap<>();
+        for (ContextListeners source : sources) {
+            source.find(type).forEach(listener -> found.putIfAbsent(listener.listener(), listener));
+        }
+        return List.copyOf(found.values());
+    }
+
+    /** Returns true if there are none, or only onlookers. */
+    public boolean isEmpty() {
+        return listeners.stream().allMatch(listener -> listener.declaration() == null) && !hearsGaps();
+    }
+
+    public boolean hearsGaps() {
+        return gapListeners.stream().anyMatch(listener -> listener.declaration() != null);
+    }
+
+    public void publishGap(KeyExpiryGapEvent gap) {
+        gapListeners.forEach(listener -> listener.call().accept(gap));
+    }
+
+    public void publish(SessionTimeoutEvent event) {
+        for (TimeoutListener listener : listeners) {
+            if (listener.takes(event.timer(), event.stage())) {
+                listener.call().accept(event);
+            }
+        }
+    }
+
+    public List<Subscription> subscriptions() {
+        return settings.timers().stream()
+                .map(timer -> new Subscription(timer, Set.copyOf(heardStages(timer))))
+                .toList();
+    }
+
+    /** Returns the names of the listeners that each of the timer's stages is claimed for. */
+    public Map<String, List<String>> namesByStage(TimerDefinition timer) {
+        Map<String, List<String>> names = new LinkedHashMap<>();
+        for (TimerDefinition.Stage stage : timer.stages()) {
+            names.put(
+                    stage.name(),
+                    listeners.stream()
+                            .filter(listener -> timer.deliver() && listener.declaration() != null)
+                            .filter(listener -> listener.takes(timer.name(), stage.name()))
+                            .map(listener -> String.valueOf(listener.declaration()))
+                            .toList());
+        }
+        return names;
+    }
+
+    private List<String> heardStages(TimerDefinition timer) {
+        return timer.stages().stream()
+                .map(TimerDefinition.Stage::name)
+                .filter(stage -> timer.deliver() && isHeard(timer.name(), stage))
+                .toList();
+    }
+
+    private boolean isHeard(String timer, String stage) {
+        return listeners.stream().anyMatch(listener -> listener.declaration() != null && listener.takes(timer, stage));
+    }
+
+    /** Logs what this instance claims, and whatever about that may surprise. */
+    public void report() {
+        List<String> claimed = new ArrayList<>();
+        List<String> left = new ArrayList<>();
+        for (TimerDefinition timer : settings.timers()) {
+            List<String> heard = heardStages(timer);
+            (heard.isEmpty() ? left : claimed).add(timer.name());
+            List<String> unheard = timer.stages().stream()
+                    .map(TimerDefinition.Stage::name)
+                    .filter(stage -> !heard.contains(stage))
+                    .toList();
+            if (!heard.isEmpty() && !unheard.isEmpty()) {
+                log.warn(("Nothing here listens to the stages %s of the timer '%s'. A timer that reaches one waits in"
+                                + " the store for an instance that does.")
+                        .formatted(unheard, timer.name()));
+            }
+        }
+        log.info("Timers of the namespace '%s' that this instance handles: %s; that it only starts and stops: %s"
+                .formatted(settings.namespace(), claimed, left));
+        if (!bypassed.isEmpty() && !claimed.isEmpty()) {
+            log.warn("The application's event multicaster " + String.join(" and ", bypassed) + ", which would hide a"
+                    + " listener's failure and lose its timeout. Timeouts bypass it: their listeners run on the timer's"
+                    + " workers, and a failure is retried.");
+        }
+        listeners.forEach(TimeoutListeners::reportCondition);
+    }
+
+    private static void reportCondition(TimeoutListener listener) {
+        Declaration declaration = listener.declaration();
+        EventListener annotation = declaration == null
+                ? null
+                : AnnotatedElementUtils.findMergedAnnotation(declaration.method(), EventListener.class);
+        if (annotation != null && !annotation.condition().isEmpty()) {
+            log.warn("The listener " + declaration + " has a condition, and a timeout that fails it is acknowledged all"
+                    + " the same. To leave other timers to other services, use @OnSessionTimeout.");
+        }
+    }
+}

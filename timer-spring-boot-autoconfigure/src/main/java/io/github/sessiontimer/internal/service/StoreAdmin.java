@@ -1,0 +1,78 @@
+package io.github.sessiontimer.internal.service;
+
+import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** The operator's calls. Not final, so that the application's aspects can proxy it. */
+public class StoreAdmin implements SessionTimerAdmin {
+
+    private final Settings settings;
+    private final StoreCalls calls;
+    private final TimerStore store;
+
+    public StoreAdmin(Settings settings, StoreCalls calls) {
+        this.settings = settings;
+        this.calls = calls;
+        this.store = calls.store();
+    }
+
+    @Override
+    public List<DeadLetter> deadLetters(String name, int page) {
+        TimerDefinition timer = settings.timer(name);
+        if (page < 0) {
+            throw new IllegalArgumentException("The page is " + page + ". Pages are counted from 0.");
+        }
+        List<CompletableFuture<TimerCounts>> counts = onEveryShard(shard -> store.counts(timer, shard));
+        List<CompletableFuture<List<DeadLetter>>> parts = new ArrayList<>();
+        long skip = (long) page * PAGE_SIZE;
+        int room = PAGE_SIZE;
+        for (int shard = 0; shard < counts.size() && room > 0; shard++) {
+            long dead = calls.await(timer, counts.get(shard)).dead();
+            if (dead > skip) {
+                int take = (int) Math.min(room, dead - skip);
+                parts.add(store.deadLetters(timer, shard, skip, take));
+                room -= take;
+            }
+            skip = Math.max(0, skip - dead);
+        }
+        return parts.stream().flatMap(part -> calls.await(timer, part).stream()).toList();
+    }
+
+    @Override
+    public boolean replay(String timer, String sessionId) {
+        return calls.apply(sessionId, List.of(new Command.Replay(settings.timer(timer))));
+    }
+
+    @Override
+    public boolean discard(String timer, String sessionId) {
+        return calls.apply(sessionId, List.of(new Command.Discard(settings.timer(timer))));
+    }
+
+    @Override
+    public void suspendDelivery(String timer) {
+        suspend(settings.timer(timer), true);
+    }
+
+    @Override
+    public void resumeDelivery(String timer) {
+        suspend(settings.timer(timer), false);
+    }
+
+    private void suspend(TimerDefinition timer, boolean suspended) {
+        onEveryShard(shard -> store.suspend(timer, shard, suspended)).forEach(call -> calls.await(timer, call));
+    }
+
+    private <T> List<CompletableFuture<T>> onEveryShard(IntFunction<CompletableFuture<T>> call) {
+        return IntStream.range(0, store.shards()).mapToObj(call).toList();
+    }
+}

@@ -1,0 +1,60 @@
+package io.github.sessiontimer.internal.service;
+
+import io.github.sessiontimer.SessionChange;
+import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.input.Limits;
+import io.github.sessiontimer.internal.input.Payloads;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The timer "default", and the way to the others. Not final, so that the application's aspects can proxy it. */
+public class StoreTimerService extends StoreTimer implements SessionTimerService {
+
+    private final Settings settings;
+    private final StoreCalls calls;
+    private final Map<String, StoreTimer> timers = new HashMap<>();
+    private final List<Command<?>> everyStop = new ArrayList<>();
+
+    public StoreTimerService(Settings settings, StoreCalls calls, Payloads payloads, InstantSource clock) {
+        super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock), calls);
+        this.settings = settings;
+        this.calls = calls;
+        for (TimerDefinition timer : settings.timers()) {
+            TimerCommands commands = new TimerCommands(timer, payloads, clock);
+            timers.put(timer.name(), new StoreTimer(commands, calls));
+            everyStop.addAll(commands.stop());
+        }
+    }
+
+    @Override
+    public SessionTimer timer(String name) {
+        return declared(name);
+    }
+
+    private StoreTimer declared(String name) {
+        StoreTimer timer = timers.get(name);
+        if (timer == null) {
+            throw settings.unknownTimer(name);
+        }
+        return timer;
+    }
+
+    @Override
+    public Map<String, StopResult> stopAll(String sessionId) {
+        return StoreChange.apply(calls, sessionId, everyStop).stops();
+    }
+
+    @Override
+    public SessionChange change(String sessionId) {
+        Limits.checkSessionId(sessionId);
+        return new StoreChange(sessionId, name -> declared(name).commands(), calls);
+    }
+}

@@ -1,0 +1,149 @@
+package io.github.sessiontimer.internal.store.redis.script;
+
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.redis.connection.Failures;
+import io.github.sessiontimer.internal.store.redis.connection.Node;
+import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
+import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
+import io.github.sessiontimer.internal.store.redis.connection.Topology;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.ScriptOutputType;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Gets a script to the primary of its slot, and runs it at most once: it is sent again only after an error that proves
+ * that it did not run.
+ */
+public final class ScriptRunner {
+
+    private static final int MAX_DETOURS = 50;
+    private static final Duration MIGRATION_PAUSE = Duration.ofMillis(10);
+
+    private final Topology topology;
+    private final Scheduler scheduler;
+    private final OutageLog outages;
+    private final int minReplicas;
+    private final long replicaWaitMillis;
+
+    public ScriptRunner(
+            Topology topology, Scheduler scheduler, OutageLog outages, int minReplicas, Duration commandTimeout) {
+        this.topology = topology;
+        this.scheduler = scheduler;
+        this.outages = outages;
+        this.minReplicas = minReplicas;
+        this.replicaWaitMillis = Math.max(1, commandTimeout.toMillis() / 2);
+    }
+
+    public CompletableFuture<Reply> run(int slot, Invocation invocation) {
+        return route(slot, invocation, 0).handle((reply, failure) -> {
+            if (failure == null) {
+                outages.succeeded(slot, invocation.demand());
+                return reply;
+            }
+            SessionTimerException translated = Failures.ofCommand(failure);
+            if (translated instanceof TimerStoreUnavailableException unavailable) {
+                outages.failed(slot, invocation.demand(), unavailable);
+            }
+            throw translated;
+        });
+    }
+
+    private CompletableFuture<Reply> route(int slot, Invocation invocation, int detours) {
+        return topology.primaryOf(slot).thenCompose(node -> runOn(node, false, slot, invocation, detours));
+    }
+
+    private CompletableFuture<Reply> runOn(Node node, boolean asking, int slot, Invocation invocation, int detours) {
+        return node.connection(asking ? Purpose.REDIRECTED : invocation.purpose())
+                .thenCompose(connection -> runOver(node, connection, asking, invocation))
+                .exceptionallyCompose(failure -> detour(node, slot, invocation, detours + 1, failure));
+    }
+
+    private CompletableFuture<Reply> detour(
+            Node node, int slot, Invocation invocation, int detours, Throwable failure) {
+        String error = Failures.errorReply(failure);
+        if (detours <= MAX_DETOURS) {
+            boolean moved = error.startsWith("MOVED ");
+            if (moved || error.startsWith("ASK ")) {
+                Node target = topology.redirect(node, slot, error.substring(error.lastIndexOf(' ') + 1), moved);
+                return runOn(target, !moved, slot, invocation, detours);
+            }
+            if (error.startsWith("TRYAGAIN")) {
+                return scheduler.pause(MIGRATION_PAUSE).thenCompose(over -> route(slot, invocation, detours));
+            }
+        }
+        SessionTimerException translated = Failures.ofCommand(failure);
+        if (translated instanceof TimerStoreUnavailableException) {
+            topology.suspect(node);
+        }
+        return CompletableFuture.failedFuture(translated);
+    }
+
+    private CompletableFuture<Reply> runOver(
+            Node node, StatefulRedisConnection<byte[], byte[]> connection, boolean asking, Invocation invocation) {
+        CompletableFuture<Reply> reply = send(connection, asking, invocation, false)
+                .exceptionallyCompose(failure -> Failures.errorReply(failure).startsWith("NOSCRIPT")
+                        ? send(connection, asking, invocation, true)
+                        : CompletableFuture.failedFuture(failure))
+                .thenApply(Reply::new);
+        if (invocation.confirm()) {
+            reply = reply.thenCompose(done -> confirm(connection, done));
+        }
+        return reply.whenComplete((done, failure) -> {
+            if (failure != null && isUseless(failure)) {
+                node.discard(connection);
+            }
+        });
+    }
+
+    /** A silent connection may stay so for ever, and one to a replica will not find the new primary. */
+    private static boolean isUseless(Throwable failure) {
+        String error = Failures.errorReply(failure);
+        return error.isEmpty()
+                ? !(Failures.unwrap(failure) instanceof SessionTimerException)
+                : error.contains("READONLY") || error.contains("MASTERDOWN");
+    }
+
+    private static CompletableFuture<List<Object>> send(
+            StatefulRedisConnection<byte[], byte[]> connection, boolean asking, Invocation call, boolean withSource) {
+        RedisAsyncCommands<byte[], byte[]> redis = connection.async();
+        if (asking) {
+            synchronized (connection) {
+                var unused = redis.asking();
+                return send(connection, false, call, withSource);
+            }
+        }
+        RedisFuture<List<Object>> reply = withSource
+                ? redis.eval(call.script().source(), ScriptOutputType.MULTI, call.keys(), call.arguments())
+                : redis.evalsha(call.script().digest(), ScriptOutputType.MULTI, call.keys(), call.arguments());
+        return reply.toCompletableFuture();
+    }
+
+    /** The connection is the script's own and never reconnects, so {@code WAIT} speaks of the script's writes. */
+    private CompletionStage<Reply> confirm(StatefulRedisConnection<byte[], byte[]> connection, Reply reply) {
+        return connection
+                .async()
+                .waitForReplication(minReplicas, replicaWaitMillis)
+                .handle((replicas, failure) -> {
+                    if (failure == null && replicas >= minReplicas) {
+                        return reply;
+                    }
+                    String error = failure == null ? replicas + " did" : Failures.errorReply(failure);
+                    if (failure != null && error.isEmpty()) {
+                        throw new CompletionException(failure);
+                    }
+                    // Without its cause: the script has run, and an error of WAIT must not read as a refusal of it.
+                    throw new TimerStoreUnavailableException(
+                            "session-timer.min-replicas asks %d to confirm each write with WAIT, but: %s"
+                                    .formatted(minReplicas, error),
+                            true,
+                            null);
+                });
+    }
+}

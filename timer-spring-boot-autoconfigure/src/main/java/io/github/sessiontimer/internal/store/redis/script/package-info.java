@@ -1,0 +1,5 @@
+/** Loads Lua scripts, and runs each call of one at most once. */
+@NullMarked
+package io.github.sessiontimer.internal.store.redis.script;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,90 @@
+package io.github.sessiontimer.internal.store.redis.shard;
+
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/**
+ * What prepare.lua found on a shard.
+ *
+ * @param layout the format and the shard count that the shard has recorded, or the empty string
+ * @param created whether the shard had no layout until now
+ * @param denied the commands that the Redis user may not run
+ */
+public record Preparation(String layout, String epoch, boolean created, List<String> denied) {
+
+    private static final Log log = LogFactory.getLog(Preparation.class);
+
+    static Preparation of(Reply reply) {
+        return new Preparation(
+                reply.text(1),
+                reply.text(2),
+                reply.number(3) == 1,
+                IntStream.range(4, reply.size())
+                        .mapToObj(reply::text)
+                        .distinct()
+                        .toList());
+    }
+
+    boolean isAbsent() {
+        return layout.isEmpty() && denied.isEmpty();
+    }
+
+    /** Decides whether this instance may work with what was found. */
+    public static final class Checks {
+
+        private final Keys keys;
+        private final RedisStoreSettings settings;
+        private final AtomicBoolean warnedOfHints = new AtomicBoolean();
+
+        public Checks(Keys keys, RedisStoreSettings settings) {
+            this.keys = keys;
+            this.settings = settings;
+        }
+
+        String epochOf(Preparation found) {
+            checkRights(found.denied());
+            checkLayout(found.layout());
+            return found.epoch();
+        }
+
+        void reportLoss(int shard) {
+            log.warn(("Redis has lost shard %d of namespace '%s', and the timers in it. It was flushed, came back "
+                            + "without its data, or evicted the keys. New timers work.")
+                    .formatted(shard, settings.namespace()));
+        }
+
+        private void checkRights(List<String> denied) {
+            if (denied.equals(List.of("PUBLISH"))) {
+                if (!warnedOfHints.getAndSet(true)) {
+                    log.warn("The Redis user may not run PUBLISH on " + keys.channel() + ", so a short timer may fire "
+                            + "up to session-timer.poll-interval late. Grant +publish and &session-timer:*.");
+                }
+            } else if (!denied.isEmpty()) {
+                throw new SessionTimerException("The Redis user may not run " + String.join(", ", denied) + ". Grant "
+                        + ("+" + String.join(" +", denied)).toLowerCase(Locale.ROOT) + " in its ACL.");
+            }
+        }
+
+        private void checkLayout(String layout) {
+            if (layout.equals(keys.layout())) {
+                return;
+            }
+            String format = Keys.FORMAT + "/";
+            if (!layout.startsWith(format)) {
+                throw new SessionTimerException(("The timers of namespace '%s' are stored in format '%s', but this "
+                                + "version reads format %d. Upgrade the starter, or choose another namespace.")
+                        .formatted(settings.namespace(), layout.replaceFirst("/.*", ""), Keys.FORMAT));
+            }
+            String stored = layout.substring(format.length());
+            throw new SessionTimerException(("The timers of namespace '%s' are stored in %s shards, but "
+                            + "session-timer.shards is %d. Set it to %s, or choose another namespace.")
+                    .formatted(settings.namespace(), stored, settings.shards(), stored));
+        }
+    }
+}

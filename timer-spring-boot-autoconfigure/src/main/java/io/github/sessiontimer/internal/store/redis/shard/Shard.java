@@ -1,0 +1,172 @@
+package io.github.sessiontimer.internal.store.redis.shard;
+
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.redis.connection.Failures;
+import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
+import io.github.sessiontimer.internal.store.redis.script.Invocation;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import io.github.sessiontimer.internal.store.redis.script.RequestJson;
+import io.github.sessiontimer.internal.store.redis.script.Script;
+import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
+import io.lettuce.core.cluster.SlotHash;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One shard's keys, and what this instance knows of it: that it is prepared, its epoch, and its server's clock. */
+public final class Shard {
+
+    private final int index;
+    private final int slot;
+    private final Keys keys;
+    private final byte[] metaKey;
+    private final Map<String, List<byte[]>> timerKeys = new LinkedHashMap<>();
+    private final RedisStoreSettings settings;
+    private final ScriptRunner runner;
+    private final Preparation.Checks checks;
+    private final @Nullable Shard first;
+
+    private volatile @Nullable CompletableFuture<String> epoch;
+    private volatile long clockOffset;
+    private volatile boolean existed;
+
+    /** {@code first} is shard 0, or null if this is it. */
+    public Shard(
+            int index,
+            Keys keys,
+            RedisStoreSettings settings,
+            ScriptRunner runner,
+            Preparation.Checks checks,
+            @Nullable Shard first) {
+        String tag = keys.tag(index);
+        this.index = index;
+        this.slot = SlotHash.getSlot(tag);
+        this.keys = keys;
+        this.metaKey = keys.meta(tag);
+        this.settings = settings;
+        this.runner = runner;
+        this.checks = checks;
+        this.first = first;
+        settings.timers().forEach(timer -> timerKeys.put(timer.name(), keys.ofTimer(tag, timer.name())));
+    }
+
+    public int slot() {
+        return slot;
+    }
+
+    int index() {
+        return index;
+    }
+
+    Keys keys() {
+        return keys;
+    }
+
+    public boolean confirmsWrites() {
+        return settings.minReplicas() > 0;
+    }
+
+    /** Opens a request with what the prelude reads. */
+    public RequestJson request(Collection<TimerDefinition> timers, boolean confirm) {
+        RequestJson json = new RequestJson()
+                .object()
+                .put("layout", keys.layout())
+                .put("channel", keys.channel())
+                .put("shard", index)
+                .flag("confirm", confirm)
+                .array("timers");
+        for (TimerDefinition timer : timers) {
+            json.object()
+                    .put("name", timer.name())
+                    .put("remember", Micros.of(timer.remember()))
+                    .put("keepFired", Micros.of(timer.keepFired()))
+                    .flag("ordered", timer.ordered())
+                    .endObject();
+        }
+        return json.endArray();
+    }
+
+    public byte[][] keysOf(Collection<TimerDefinition> timers) {
+        List<byte[]> all = new ArrayList<>(1 + 7 * timers.size());
+        all.add(metaKey);
+        for (TimerDefinition timer : timers) {
+            all.addAll(Objects.requireNonNull(timerKeys.get(timer.name()), timer.name()));
+        }
+        return all.toArray(byte[][]::new);
+    }
+
+    /** Runs a script once the shard is prepared, and prepares it anew if Redis has been emptied. */
+    public CompletableFuture<Reply> runPrepared(Invocation invocation) {
+        return epoch().thenCompose(known -> run(invocation))
+                .exceptionallyCompose(failure -> Failures.isUnprepared(failure)
+                        ? prepare(false).thenCompose(known -> run(invocation))
+                        : CompletableFuture.failedFuture(Failures.ofCommand(failure)));
+    }
+
+    public CompletableFuture<Reply> run(Invocation invocation) {
+        return runner.run(slot, invocation).thenApply(reply -> {
+            clockOffset = reply.number(0) - System.nanoTime() / 1000;
+            return reply;
+        });
+    }
+
+    /** Returns a time that Redis's clock will have reached by this {@link System#nanoTime()}. */
+    public long redisTimeBy(long nanoTime) {
+        return nanoTime / 1000 + clockOffset;
+    }
+
+    /** Returns the epoch that batches have to carry, preparing the shard if this instance has not yet. */
+    public CompletableFuture<String> epoch() {
+        CompletableFuture<String> known = epoch;
+        return known == null || known.isCompletedExceptionally() ? prepare(false) : known;
+    }
+
+    /**
+     * Checks the layout and the user's rights, and learns the epoch.
+     *
+     * @param fence changes the epoch, so that no batch sent before now can still take effect
+     */
+    public CompletableFuture<String> prepare(boolean fence) {
+        // Only shard 0 is shared by all shard counts, so no other is created before it has agreed to ours.
+        Shard zero = first;
+        CompletableFuture<String> prepared = prepare(zero == null, fence)
+                .thenCompose(found -> zero != null && found.isAbsent()
+                        ? zero.prepare(false).thenCompose(agreed -> prepare(true, fence))
+                        : CompletableFuture.completedFuture(found))
+                .thenApply(checks::epochOf);
+        epoch = prepared;
+        return prepared;
+    }
+
+    private CompletableFuture<Preparation> prepare(boolean create, boolean fence) {
+        byte[] request = new RequestJson()
+                .object()
+                .put("layout", keys.layout())
+                .put("channel", keys.channel())
+                .put("epoch", Long.toHexString(UUID.randomUUID().getLeastSignificantBits()))
+                .flag("create", create)
+                .flag("fence", fence)
+                .endObject()
+                .bytes();
+        boolean expected = existed;
+        return run(new Invocation(
+                        Script.PREPARE, Purpose.WRITES, keysOf(settings.timers()), new byte[][] {request}, false))
+                .thenApply(reply -> {
+                    Preparation found = Preparation.of(reply);
+                    if (found.created() && expected) {
+                        checks.reportLoss(index);
+                    }
+                    if (!found.layout().isEmpty()) {
+                        existed = true;
+                    }
+                    return found;
+                });
+    }
+}
