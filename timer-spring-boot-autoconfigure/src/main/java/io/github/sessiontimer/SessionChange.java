@@ -18,6 +18,16 @@ public interface SessionChange {
     /** Adds a stop of the named timer. */
     SessionChange stop(String timer);
 
+    /**
+     * Adds a stop of every declared timer. It counts as one step, however many timers there are.
+     *
+     * @throws UnsupportedOperationException only from an implementation of your own that does not override this method
+     */
+    default SessionChange stopAll() {
+        throw new UnsupportedOperationException(
+                getClass().getName() + " does not implement stopAll(). Override it, or stop each timer by name.");
+    }
+
     /** Gives the message's number to every start and stop of this change that has none of its own. */
     SessionChange sequence(long sequence);
 

@@ -26,13 +26,17 @@ final class StoreChange implements SessionChange {
 
     private final String sessionId;
     private final Function<String, TimerCommands> timers;
+    private final List<Command<?>> everyStop;
     private final StoreCalls calls;
-    private final List<Command<?>> steps = new ArrayList<>(4);
+    private final List<Command<?>> added = new ArrayList<>(4);
+    private int steps;
     private OptionalLong sequence = OptionalLong.empty();
 
-    StoreChange(String sessionId, Function<String, TimerCommands> timers, StoreCalls calls) {
+    StoreChange(
+            String sessionId, Function<String, TimerCommands> timers, List<Command<?>> everyStop, StoreCalls calls) {
         this.sessionId = sessionId;
         this.timers = timers;
+        this.everyStop = everyStop;
         this.calls = calls;
     }
 
@@ -56,11 +60,17 @@ final class StoreChange implements SessionChange {
         return add(timers.apply(timer).stop());
     }
 
-    private SessionChange add(List<? extends Command<?>> only) {
-        if (steps.size() == MAX_STEPS) {
+    @Override
+    public SessionChange stopAll() {
+        return add(everyStop);
+    }
+
+    private SessionChange add(List<? extends Command<?>> step) {
+        if (steps == MAX_STEPS) {
             throw new IllegalArgumentException("A change holds at most " + MAX_STEPS + " starts and stops.");
         }
-        steps.add(only.get(0));
+        steps++;
+        added.addAll(step);
         return this;
     }
 
@@ -87,7 +97,7 @@ final class StoreChange implements SessionChange {
     }
 
     private List<Command<?>> commands() {
-        List<Command<?>> commands = new ArrayList<>(steps);
+        List<Command<?>> commands = new ArrayList<>(added);
         if (sequence.isPresent()) {
             commands.replaceAll(this::numbered);
         }

@@ -55,6 +55,6 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
     @Override
     public SessionChange change(String sessionId) {
         Limits.checkSessionId(sessionId);
-        return new StoreChange(sessionId, name -> declared(name).commands(), calls);
+        return new StoreChange(sessionId, name -> declared(name).commands(), everyStop, calls);
     }
 }

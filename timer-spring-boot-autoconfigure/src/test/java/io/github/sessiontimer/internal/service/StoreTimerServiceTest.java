@@ -143,4 +143,21 @@ class StoreTimerServiceTest {
             assertThat(timers.count()).isEqualTo(1);
         });
     }
+
+    @Test
+    void stopAllInAChangeTakesItsTurnAndTheChangesNumber() {
+        with(timers -> {
+            timers.start("a", defaults().sequence(3));
+            timers.timer("idle").start("a", defaults().sequence(9));
+
+            SessionChange.Result result =
+                    timers.change("a").stopAll().start("spread").sequence(7).apply();
+
+            assertThat(result.stops())
+                    .isEqualTo(Map.of(
+                            "default", StopResult.STOPPED, "idle", StopResult.STALE, "spread", StopResult.NOT_FOUND));
+            assertThat(timers.start("a", defaults().sequence(6))).isEqualTo(StartResult.STALE);
+            assertThat(result.starts()).isEqualTo(Map.of("spread", StartResult.STARTED));
+        });
+    }
 }
