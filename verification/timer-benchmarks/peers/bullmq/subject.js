@@ -1,5 +1,5 @@
 // BullMQ behind the requests of Request.java. A "thread" here is one of that many concurrent loops.
-// Usage: node subject.js <port of a Redis on loopback>
+// Usage: node subject.js <port of a Redis on loopback> <plain or desk>
 import { randomInt } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +8,8 @@ import { Redis } from 'ioredis';
 
 const LONG_TIMEOUT_MILLIS = 3_600_000;
 const BULK = 100;
+const PAYLOAD = 'p'.repeat(200);
+const desk = process.argv[3] === 'desk';
 
 const connect = () => new Redis({ host: '127.0.0.1', port: Number(process.argv[2]), maxRetriesPerRequest: null });
 const nowMicros = () => Math.round((performance.timeOrigin + performance.now()) * 1000);
@@ -31,11 +33,35 @@ const worker = new Worker(
 );
 worker.on('error', (error) => (failure = error));
 
-const job = (session, delay) => ({ name: 'timeout', data: {}, opts: { jobId: sessionId(session), delay } });
+let messages = 0;
+
+/** A desk has two timers on a chat, and gives each start a sequence number and a payload. */
+const jobId = (session, timer) => (desk ? `${timer}-${sessionId(session)}` : sessionId(session));
+const job = (session, delay, timer = 'customer-idle') => ({
+  name: 'timeout',
+  data: desk ? { sequence: ++messages, payload: PAYLOAD } : {},
+  opts: { jobId: jobId(session, timer), delay },
+});
 const start = ({ name, data, opts }) => queue.add(name, data, opts);
 
+async function stop(session, timer) {
+  if ((await queue.remove(jobId(session, timer))) !== 1) {
+    throw new Error(`The stop of session ${sessionId(session)} took no effect`);
+  }
+}
+
+/** Two calls, or for a desk two messages: the customer's and the agent's. */
+async function stopAndStart(session) {
+  await stop(session, 'customer-idle');
+  if (desk) {
+    await start(job(session, LONG_TIMEOUT_MILLIS, 'agent-reply'));
+    await stop(session, 'agent-reply');
+  }
+  await start(job(session, LONG_TIMEOUT_MILLIS));
+}
+
 /** Runs `loop` that many times at once; each returns how many calls it made. */
-async function crowd(size, loop) {
+async function concurrently(size, loop) {
   const began = performance.now();
   const calls = await Promise.all(Array.from({ length: size }, (_, lane) => loop(lane, began)));
   return { calls: calls.reduce((sum, each) => sum + each), seconds: (performance.now() - began) / 1000 };
@@ -43,7 +69,7 @@ async function crowd(size, loop) {
 
 function load(first, count, until, delay) {
   let next = 0;
-  return crowd(4, async () => {
+  return concurrently(4, async () => {
     let started = 0;
     while (next < count && nowMicros() < until) {
       const jobs = Array.from({ length: Math.min(BULK, count - next) }, () => job(first + next++, delay()));
@@ -67,20 +93,16 @@ async function pace({ first, count, deadline, spacing, lead }) {
 
 const answers = {
   Fill: ({ first, count }) => load(first, count, Infinity, () => LONG_TIMEOUT_MILLIS),
-  Burst: ({ first, count, deadline, until }) => load(first, count, until, () => delayUntil(deadline)),
+  LoadWithOneDeadline: ({ first, count, deadline, until }) => load(first, count, until, () => delayUntil(deadline)),
   Pace: (request) => {
     pace(request);
     return true;
   },
-  Churn: ({ pending, threads, millis }) =>
-    crowd(threads, async (lane, began) => {
+  StopAndStart: ({ pending, threads, millis }) =>
+    concurrently(threads, async (lane, began) => {
       let calls = 0;
       while (performance.now() - began < millis) {
-        const session = randomInt(Math.floor(pending / threads)) * threads + lane;
-        if ((await queue.remove(sessionId(session))) !== 1) {
-          throw new Error(`The stop of session ${sessionId(session)} took no effect`);
-        }
-        await start(job(session, LONG_TIMEOUT_MILLIS));
+        await stopAndStart(randomInt(Math.floor(pending / threads)) * threads + lane);
         calls += 2;
       }
       return calls;

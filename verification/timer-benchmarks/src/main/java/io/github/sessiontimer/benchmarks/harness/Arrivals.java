@@ -1,7 +1,7 @@
 package io.github.sessiontimer.benchmarks.harness;
 
 import io.github.sessiontimer.benchmarks.Percentiles;
-import io.github.sessiontimer.benchmarks.subject.Ledger.Delivery;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog.HandlerCall;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -18,11 +18,11 @@ final class Arrivals {
      *
      * @param scored how many of the schedule's timers, from its first, count towards lateness
      */
-    Arrivals(Schedule schedule, long scored, List<Delivery> deliveries, long now) {
+    Arrivals(Schedule schedule, long scored, List<HandlerCall> deliveries, long now) {
         double[] millis = new double[Math.toIntExact(schedule.count())];
         Arrays.setAll(millis, index -> (now - schedule.deadlineOf(index)) / 1e3);
         BitSet seen = new BitSet();
-        for (Delivery delivery : deliveries) {
+        for (HandlerCall delivery : deliveries) {
             long index = delivery.session() - schedule.first();
             if (index < 0 || index >= millis.length) {
                 throw new IllegalStateException("Session " + delivery.session() + " timed out without being due");

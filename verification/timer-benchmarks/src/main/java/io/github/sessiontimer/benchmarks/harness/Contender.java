@@ -1,13 +1,23 @@
 package io.github.sessiontimer.benchmarks.harness;
 
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.BACKLOG;
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.DESK_LOOPBACK;
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.DESK_MEMORY;
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.DESK_NETWORK;
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.LATENESS;
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.LOOPBACK_1;
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.LOOPBACK_64;
+import static io.github.sessiontimer.benchmarks.harness.BenchScenario.MEMORY;
+
+import java.util.EnumSet;
 import java.util.Locale;
 
-/** The systems. The first three run next to each other in every round, as the targets are ratios between them. */
+/** The systems that are measured. */
 public enum Contender {
-    CEILING("Raw pipeline"),
     STARTER("Session Timer"),
-    RECIPE_100MS("Recipe, 100 ms"),
-    RECIPE_10S("Recipe, 10 s"),
+    RECIPE("Recipe"),
+    /** The latest release of Session Timer, from its own jar. */
+    RELEASE("Last release"),
     EXPIRING_KEYS("Expiring keys"),
     REDISSON("Redisson"),
     RQUEUE("Rqueue"),
@@ -23,30 +33,43 @@ public enum Contender {
         return title;
     }
 
-    public boolean runs(Scenario scenario) {
-        boolean shared = scenario.isCompared() && scenario != Scenario.ASYNC;
+    /** Whether it takes part once it is named on the command line. */
+    boolean canRun(BenchScenario scenario) {
         return switch (this) {
             case STARTER -> true;
-            case CEILING -> scenario == Scenario.ASYNC;
-            case RECIPE_100MS, EXPIRING_KEYS, RQUEUE, BULLMQ -> shared;
-            // Its starts, stops and data are those of the other recipe.
-            case RECIPE_10S -> scenario == Scenario.LATENESS || scenario == Scenario.BURST;
+            case RELEASE -> !scenario.isStudy();
+            case RECIPE -> scenario.compareTo(BACKLOG) <= 0;
+            case EXPIRING_KEYS ->
+                EnumSet.of(MEMORY, LOOPBACK_64, LATENESS, BACKLOG).contains(scenario);
             // Each cancel scans the whole queue inside Redis, so more threads would only stand in line.
-            case REDISSON -> shared && scenario != Scenario.THREADS_64 && scenario != Scenario.THREADS_200;
+            case REDISSON -> EnumSet.of(MEMORY, LOOPBACK_1, LATENESS, BACKLOG).contains(scenario);
+            case RQUEUE, BULLMQ ->
+                EnumSet.of(DESK_NETWORK, MEMORY, LOOPBACK_64, LATENESS, BACKLOG).contains(scenario);
         };
     }
 
-    public boolean isInEveryRound() {
-        return compareTo(RECIPE_100MS) <= 0;
+    /** Whether it takes part when no systems are named. */
+    boolean runsByDefault(BenchScenario scenario) {
+        return this == RELEASE
+                ? EnumSet.of(DESK_NETWORK, DESK_MEMORY, DESK_LOOPBACK, MEMORY).contains(scenario)
+                : canRun(scenario);
+    }
+
+    /**
+     * Whether it takes turns with the others of its kind, round by round. The rest run alone afterwards, as they keep
+     * Redis or a core busy while they wait. They may also fall behind: for them, timers that are still out at the time
+     * limit are a result and not a failure.
+     */
+    public boolean alternates() {
+        return compareTo(RELEASE) <= 0;
     }
 
     public boolean isLibrary() {
         return compareTo(REDISSON) >= 0;
     }
 
-    /** Whether timers that are still out at the time limit are a result. For the others they fail the run. */
-    boolean mayFallBehind() {
-        return this == EXPIRING_KEYS || isLibrary();
+    boolean isSessionTimer() {
+        return this == STARTER || this == RELEASE;
     }
 
     /** Its name on the command line. */

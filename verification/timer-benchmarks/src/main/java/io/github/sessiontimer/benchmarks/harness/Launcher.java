@@ -1,80 +1,91 @@
 package io.github.sessiontimer.benchmarks.harness;
 
-import io.github.sessiontimer.benchmarks.systems.Address;
-import io.github.sessiontimer.benchmarks.systems.Ceiling;
 import io.github.sessiontimer.benchmarks.systems.ChatDesk;
+import io.github.sessiontimer.benchmarks.systems.DeskRecipe;
+import io.github.sessiontimer.benchmarks.systems.DeskRqueue;
 import io.github.sessiontimer.benchmarks.systems.ExpiringKeys;
 import io.github.sessiontimer.benchmarks.systems.Recipe;
 import io.github.sessiontimer.benchmarks.systems.RedissonQueue;
 import io.github.sessiontimer.benchmarks.systems.Rqueue;
 import io.github.sessiontimer.benchmarks.systems.Starter;
-import io.github.sessiontimer.testing.RedisTopology;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Starts a system's process on its own classpath. Every JVM gets the same heap, and the JDK's own JIT and collector. */
-record Launcher(Settings settings, String name) {
+record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSite redis) {
 
     private static final List<String> HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
+    private static final String LIBRARY = "timer-spring-boot-autoconfigure";
 
-    SubjectProcess launch(Contender contender, RedisTopology redis) {
+    SubjectProcess launch(String... flags) {
+        boolean desk = setup.workload() == Setup.Workload.DESK;
+        Class<?> sessionTimer = desk ? ChatDesk.class : Starter.class;
         return switch (contender) {
-            case STARTER -> java(redis, ownClasspath(), Starter.class.getName());
-            case CEILING -> java(redis, ownClasspath(), Ceiling.class.getName());
-            case RECIPE_100MS -> java(redis, ownClasspath(), Recipe.class.getName(), "100");
-            case RECIPE_10S -> java(redis, ownClasspath(), Recipe.class.getName(), "10000");
-            case EXPIRING_KEYS -> java(redis, ownClasspath(), ExpiringKeys.class.getName());
-            case REDISSON -> java(redis, peerClasspath("redisson"), RedissonQueue.class.getName());
-            case RQUEUE -> java(redis, peerClasspath("rqueue"), Rqueue.class.getName());
+            case STARTER -> java(ownClasspath(), sessionTimer, flags);
+            case RELEASE -> java(releaseClasspath(), sessionTimer, flags);
+            case RECIPE -> java(ownClasspath(), desk ? DeskRecipe.class : Recipe.class, flags);
+            case EXPIRING_KEYS -> java(ownClasspath(), ExpiringKeys.class, flags);
+            case REDISSON -> java(peerClasspath("redisson"), RedissonQueue.class, flags);
+            case RQUEUE -> java(peerClasspath("rqueue"), desk ? DeskRqueue.class : Rqueue.class, flags);
             case BULLMQ ->
                 start(List.of(
                         "node",
                         settings.module().resolve("peers/bullmq/subject.js").toString(),
-                        port(redis)));
+                        Integer.toString(redis.port()),
+                        desk ? "desk" : "plain"));
         };
     }
 
-    SubjectProcess chatDesk(RedisTopology redis) {
-        return java(redis, ownClasspath(), ChatDesk.class.getName());
-    }
-
-    SubjectProcess slowStarter(RedisTopology redis, int handlerMillis) {
-        String flag = "-D" + Starter.HANDLER_MILLIS_PROPERTY + "=" + handlerMillis;
-        return java(redis, ownClasspath(), flag, Starter.class.getName());
-    }
-
-    private SubjectProcess java(RedisTopology redis, String classpath, String... rest) {
+    private SubjectProcess java(String classpath, Class<?> main, String... flags) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(HEAP);
         if (settings.flightRecorder()) {
-            Path recording = settings.output().resolve(name + ".jfr");
-            command.add("-XX:StartFlightRecording=settings=profile,filename=" + recording);
+            command.add("-XX:StartFlightRecording=settings=profile,filename=" + outputFile(".jfr"));
             command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
         }
-        command.addAll(settings.jvmFlags());
-        command.add("-D" + Address.PORT_PROPERTY + "=" + port(redis));
         redis.properties().forEach((key, value) -> command.add("-D" + key + "=" + value));
-        command.addAll(List.of("-cp", classpath));
-        command.addAll(List.of(rest));
+        command.add("-D" + Starter.TIMERS_PROPERTY + "=" + setup.timers());
+        command.add("-D" + Starter.NUMBERED_PROPERTY + "=" + (setup.workload() == Setup.Workload.NUMBERED));
+        if (setup.shards() > 1) {
+            command.add("-Dsession-timer.shards=" + setup.shards());
+        }
+        command.addAll(List.of(flags));
+        command.addAll(settings.jvmFlags());
+        command.addAll(List.of("-cp", classpath, main.getName()));
         return start(command);
     }
 
     private SubjectProcess start(List<String> command) {
-        return new SubjectProcess(command, settings.output().resolve(name + ".log"));
+        return new SubjectProcess(command, outputFile(".log"));
     }
 
-    private static String port(RedisTopology redis) {
-        return Integer.toString(redis.servers().get(0).port());
+    private Path outputFile(String extension) {
+        return settings.output().resolve(contender + "-" + setup + extension);
     }
 
     private static String ownClasspath() {
         return System.getProperty("java.class.path");
+    }
+
+    /** The same, with the release's jar in place of this build's library. */
+    private static String releaseClasspath() {
+        String jars = System.getenv("RELEASE_JARS");
+        if (jars == null) {
+            throw new IllegalStateException("RELEASE_JARS is not set. Run this program through scripts/bench.");
+        }
+        Stream<String> others =
+                Arrays.stream(ownClasspath().split(File.pathSeparator)).filter(entry -> !entry.contains(LIBRARY));
+        return Stream.concat(Stream.of(Path.of(jars, LIBRARY + ".jar").toString()), others)
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     private String peerClasspath(String peer) {

@@ -7,9 +7,17 @@ public enum Metric {
     CALLS_PER_SECOND,
     REDIS_MICROS_PER_CALL,
     CLIENT_MICROS_PER_CALL,
+    PROXY_MICROS_PER_CALL,
+    REDIS_CPU_PERCENT,
+    CLIENT_CPU_PERCENT,
+    SCRIPTS_PER_SECOND,
+    SCRIPTS_PER_SHARD_SECOND,
     P50_MILLIS,
     P99_MILLIS,
     MAX_MILLIS,
+    /** The lateness of a thread that only sleeps. */
+    PARK_P50_MILLIS,
+    PARK_P99_MILLIS,
     /** Timers that had not come at the time limit. Lateness is then a lower bound. */
     UNDELIVERED,
     DRAINED_PER_SECOND,
@@ -20,7 +28,11 @@ public enum Metric {
     PERCENT;
 
     public boolean higherIsBetter() {
-        return this == CALLS_PER_SECOND || this == DRAINED_PER_SECOND;
+        return this == CALLS_PER_SECOND || this == DRAINED_PER_SECOND || this == PERCENT;
+    }
+
+    public boolean isBetter(double figure, double than) {
+        return higherIsBetter() ? figure > than : figure < than;
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Outcome(
         String run,
-        Scenario scenario,
+        BenchScenario scenario,
         Contender contender,
         int round,
         List<Reading> readings,

@@ -1,76 +1,157 @@
 package io.github.sessiontimer.benchmarks.harness;
 
-import io.github.sessiontimer.testing.RedisServer;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Runs scenarios one system at a time. A failure becomes an outcome, and the rest of the run goes on. */
+/** Runs scenarios in rounds. A failure becomes an outcome, and the rest of the run goes on. */
 public final class Runner {
 
-    private final Settings settings;
+    /** A system in one setup: what gets a process and a Redis. */
+    private record Entrant(Contender contender, Setup setup) {}
+
+    private final RunSettings settings;
+    private final @Nullable Integer rounds;
     private final Consumer<Outcome> outcomes;
     private final String run;
+    private final Map<Entrant, Measurements> running = new HashMap<>();
 
-    public Runner(Settings settings, Consumer<Outcome> outcomes) {
+    /** With {@code rounds} null, each scenario has its default number. */
+    public Runner(RunSettings settings, @Nullable Integer rounds, Consumer<Outcome> outcomes) {
         this.settings = settings;
+        this.rounds = rounds;
         this.outcomes = outcomes;
-        this.run = describeRun(settings);
+        this.run = RunDescription.of(settings);
     }
 
-    /** Every other round goes in reverse, so that a machine that drifts favours nobody. */
-    public void compare(List<Contender> contenders, List<Scenario> scenarios, int rounds) {
-        List<Contender> order = new ArrayList<>(contenders);
-        for (int round = 1; round <= rounds; round++) {
-            for (Contender contender : order) {
-                turn(contender, scenarios.stream().filter(contender::runs).toList(), round);
+    /** With no systems named, each scenario has its default ones. */
+    public void run(List<BenchScenario> scenarios, List<Contender> named) {
+        List<BenchScenario> compared =
+                scenarios.stream().filter(scenario -> !scenario.isStudy()).toList();
+        try {
+            compare(compared, named, Contender::alternates);
+            for (Contender peer : Contender.values()) {
+                compare(compared, named, each -> each == peer && !each.alternates());
             }
+        } finally {
+            List.copyOf(running.keySet()).forEach(this::abandon);
+        }
+        if (named.isEmpty() || named.contains(Contender.STARTER)) {
+            scenarios.stream().filter(BenchScenario::isStudy).forEach(this::study);
+        }
+    }
+
+    private void compare(List<BenchScenario> scenarios, List<Contender> named, Predicate<Contender> kind) {
+        Map<BenchScenario, List<Entrant>> plan = new EnumMap<>(BenchScenario.class);
+        for (BenchScenario scenario : scenarios) {
+            for (Contender contender : Contender.values()) {
+                boolean chosen = named.isEmpty()
+                        ? contender.runsByDefault(scenario)
+                        : named.contains(contender) && contender.canRun(scenario);
+                if (chosen && kind.test(contender)) {
+                    List<Entrant> entrants = plan.computeIfAbsent(scenario, first -> new ArrayList<>());
+                    entrants.add(new Entrant(contender, scenario.setup(settings)));
+                    scenario.baseline().ifPresent(setup -> entrants.add(new Entrant(contender, setup)));
+                }
+            }
+        }
+        List<BenchScenario> order = List.copyOf(plan.keySet());
+        for (int i = 0; i < order.size(); i++) {
+            List<Entrant> next = i + 1 < order.size() ? plan.getOrDefault(order.get(i + 1), List.of()) : List.of();
+            alternate(order.get(i), plan.getOrDefault(order.get(i), List.of()), next);
+        }
+    }
+
+    /**
+     * Warms every entrant up, and then measures one at a time. Every other round goes in reverse, so that a machine
+     * that drifts favours nobody.
+     *
+     * @param next the entrants of the next scenario, whose processes are kept
+     */
+    private void alternate(BenchScenario scenario, List<Entrant> entrants, List<Entrant> next) {
+        List<Entrant> order = new ArrayList<>(entrants);
+        boolean alone = scenario.needsMachineToItself();
+        if (!alone) {
+            order.removeIf(entrant -> !attempt(scenario, entrant, 1, () -> prepare(scenario, entrant)));
+        }
+        int last = roundsOf(scenario, entrants.get(0).contender());
+        for (int i = 1; i <= last; i++) {
+            int round = i;
+            boolean restartEachRound = alone && entrants.size() > 1;
+            order.removeIf(entrant -> !attempt(scenario, entrant, round, () -> {
+                boolean close = restartEachRound || (round == last && !next.contains(entrant));
+                measure(scenario, entrant, round, close);
+            }));
             Collections.reverse(order);
         }
     }
 
-    public void study(Scenario scenario, int rounds) {
-        for (int round = 1; round <= rounds; round++) {
-            Studies studies = new Studies(new Launcher(settings, scenario + "-" + round));
-            record(scenario, Contender.STARTER, round, () -> studies.run(scenario));
+    /** A peer that falls behind needs a new process and a new Redis afterwards, which leaves time for one round. */
+    private int roundsOf(BenchScenario scenario, Contender contender) {
+        if (!contender.alternates() && scenario.threads() == 0) {
+            return 1;
+        }
+        return rounds == null ? scenario.defaultRounds() : rounds;
+    }
+
+    private Measurements prepare(BenchScenario scenario, Entrant entrant) {
+        Measurements measurements = running.get(entrant);
+        if (measurements == null) {
+            RedisSite redis = RedisSite.start(entrant.setup().route(), settings);
+            measurements = new Measurements(new Deployment(entrant.contender(), entrant.setup(), settings, redis));
+            running.put(entrant, measurements);
+        }
+        measurements.prepare(scenario);
+        return measurements;
+    }
+
+    private void measure(BenchScenario scenario, Entrant entrant, int round, boolean close) {
+        Measurements measurements = prepare(scenario, entrant);
+        Reading reading = measurements.take(scenario);
+        Deployment deployment = measurements.deployment();
+        deployment.requireNothingMore();
+        if (close || deployment.isBehind()) {
+            running.remove(entrant);
+            deployment.close();
+        }
+        String variant = entrant.setup().equals(scenario.setup(settings)) ? reading.variant() : BenchScenario.BASELINE;
+        outcomes.accept(new Outcome(run, scenario, entrant.contender(), round, List.of(reading.named(variant)), null));
+    }
+
+    private void study(BenchScenario scenario) {
+        Entrant entrant = new Entrant(Contender.STARTER, scenario.setup(settings));
+        for (int i = 1; i <= roundsOf(scenario, Contender.STARTER); i++) {
+            int round = i;
+            attempt(scenario, entrant, round, () -> {
+                List<Reading> readings = new Studies(settings).run(scenario);
+                outcomes.accept(new Outcome(run, scenario, Contender.STARTER, round, readings, null));
+            });
         }
     }
 
-    private void turn(Contender contender, List<Scenario> scenarios, int round) {
-        Comparison comparison = new Comparison(contender, new Launcher(settings, contender + "-" + round), scenarios);
-        for (Scenario scenario : scenarios) {
-            boolean last = scenario == scenarios.get(scenarios.size() - 1);
-            record(scenario, contender, round, () -> List.of(comparison.measure(scenario, last)));
-        }
-    }
-
-    private void record(Scenario scenario, Contender contender, int round, Supplier<List<Reading>> measurement) {
-        Outcome outcome;
+    /** Returns whether the step succeeded. */
+    private boolean attempt(BenchScenario scenario, Entrant entrant, int round, Runnable step) {
         try {
-            outcome = new Outcome(run, scenario, contender, round, measurement.get(), null);
+            step.run();
+            return true;
         } catch (RuntimeException e) {
             String failure = e.getMessage() == null ? e.toString() : e.getMessage();
-            outcome = new Outcome(run, scenario, contender, round, List.of(), failure);
+            outcomes.accept(new Outcome(run, scenario, entrant.contender(), round, List.of(), failure));
+            abandon(entrant);
+            return false;
         }
-        outcomes.accept(outcome);
     }
 
-    private static String describeRun(Settings settings) {
-        try (RedisServer redis = RedisServer.start()) {
-            return "%s on %d cores (%s, %s), Redis %s, Java %s%s%s"
-                    .formatted(
-                            Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                            Runtime.getRuntime().availableProcessors(),
-                            System.getProperty("os.name"),
-                            System.getProperty("os.arch"),
-                            redis.info("redis_version"),
-                            System.getProperty("java.version"),
-                            settings.jvmFlags().isEmpty() ? "" : " with " + String.join(" ", settings.jvmFlags()),
-                            settings.flightRecorder() ? ", under Flight Recorder" : "");
+    private void abandon(Entrant entrant) {
+        Measurements measurements = running.remove(entrant);
+        if (measurements != null) {
+            measurements.deployment().kill();
         }
     }
 }

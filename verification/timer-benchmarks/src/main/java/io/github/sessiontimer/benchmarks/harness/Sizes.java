@@ -6,34 +6,39 @@ import java.util.List;
 /**
  * How much each scenario does.
  *
- * @param window how long a rate is measured
- * @param longWindow how long lateness and idleness are measured: a whole period of the slowest poller
- * @param peerPatience how long after the last deadline a peer that has fallen behind is cut off
+ * @param pending how many timers are pending throughout
+ * @param pendingWhereSlow the same over the network and with many declared timers, where filling Redis takes longer
  * @param slowJobs how many timers with a slow handler are drained
+ * @param window how long a rate or a call's latency is measured in one round
+ * @param longWindow the same for lateness and idleness
+ * @param cutOff how long after the last deadline a system that may fall behind is cut off
  */
 public record Sizes(
         long pending,
-        long burst,
+        long pendingWhereSlow,
+        long backlog,
         List<Long> growth,
         long slowJobs,
         Duration window,
         Duration longWindow,
         Duration warmUpLimit,
-        Duration peerPatience) {
+        Duration cutOff) {
 
     public static final Sizes FULL = new Sizes(
             100_000,
-            200_000,
+            20_000,
+            100_000,
             List.of(100_000L, 1_000_000L, 10_000_000L),
             4000,
-            Duration.ofSeconds(3),
-            Duration.ofSeconds(10),
-            Duration.ofSeconds(20),
-            Duration.ofSeconds(8));
+            Duration.ofMillis(1500),
+            Duration.ofSeconds(4),
+            Duration.ofSeconds(15),
+            Duration.ofSeconds(5));
 
     /** Enough to see that everything works, and too little to mean anything. */
     public static final Sizes SMOKE = new Sizes(
             2000,
+            1000,
             2000,
             List.of(2000L, 4000L, 8000L),
             400,
@@ -41,4 +46,8 @@ public record Sizes(
             Duration.ofSeconds(1),
             Duration.ofMillis(300),
             Duration.ofSeconds(8));
+
+    long pendingFor(Setup setup) {
+        return setup.route() == Route.LOOPBACK && setup.shards() == 1 ? pending : pendingWhereSlow;
+    }
 }

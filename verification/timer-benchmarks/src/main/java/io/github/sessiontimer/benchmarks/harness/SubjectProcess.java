@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.sessiontimer.benchmarks.subject.Ledger.Delivery;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog.HandlerCall;
 import io.github.sessiontimer.benchmarks.subject.Request;
 import io.github.sessiontimer.benchmarks.subject.Request.Question;
 import java.io.BufferedReader;
@@ -71,13 +71,13 @@ final class SubjectProcess implements AutoCloseable {
         return ask(new Request.Ask(question), Long.class);
     }
 
-    List<Delivery> drainDeliveries() {
-        return List.of(ask(new Request.Ask(Question.DELIVERIES), Delivery[].class));
+    List<HandlerCall> drainDeliveries() {
+        return List.of(ask(new Request.Ask(Question.DELIVERIES), HandlerCall[].class));
     }
 
     /** The processor time used so far. */
     double cpuSeconds() {
-        return process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos() / 1e9;
+        return CpuWatch.seconds(process.toHandle());
     }
 
     /** What the JVM itself prints, as flags such as -Xlog make it do, is passed on. */
@@ -89,6 +89,10 @@ final class SubjectProcess implements AutoCloseable {
             System.out.println(line);
         }
         throw new IOException("End of output");
+    }
+
+    void kill() {
+        process.destroyForcibly();
     }
 
     @Override

@@ -1,8 +1,9 @@
 package io.github.sessiontimer.benchmarks.replay;
 
 import io.github.sessiontimer.benchmarks.Percentiles;
-import io.github.sessiontimer.benchmarks.replay.Implied.Timeout;
-import io.github.sessiontimer.benchmarks.replay.Verdict.Arrival;
+import io.github.sessiontimer.benchmarks.ScriptOptions;
+import io.github.sessiontimer.benchmarks.replay.ImpliedTimeouts.Timeout;
+import io.github.sessiontimer.benchmarks.replay.ReplayVerdict.Arrival;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import org.springframework.boot.convert.DurationStyle;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -54,16 +56,9 @@ public final class Replay implements Callable<Integer> {
     @Option(names = "--list", description = "Only lists the timeouts that the trace implies.")
     private boolean list;
 
-    @SuppressWarnings("unused") // The script acts on it.
-    @Option(names = "--no-build", description = "Uses what the last run built.")
-    private boolean noBuild;
-
-    @SuppressWarnings("unused") // Picocli acts on it.
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this.")
-    private boolean help;
+    @SuppressWarnings("unused") // Picocli reads it.
+    @Mixin
+    private final ScriptOptions scriptOptions = new ScriptOptions();
 
     public static void main(String[] args) {
         System.exit(commandLine().execute(args));
@@ -92,7 +87,7 @@ public final class Replay implements Callable<Integer> {
             command.commandLine().getErr().println(file + ": " + e.getMessage());
             return ExitCode.USAGE;
         }
-        Implied implied = Implied.by(trace, timeout);
+        ImpliedTimeouts implied = ImpliedTimeouts.by(trace, timeout);
         print(
                 "%,d messages in %,d sessions imply %,d timeouts.",
                 trace.messages().size(), trace.sessions(), implied.timeouts().size());
@@ -103,7 +98,7 @@ public final class Replay implements Callable<Integer> {
         return replay(trace, implied) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
-    private boolean replay(Trace trace, Implied implied) {
+    private boolean replay(Trace trace, ImpliedTimeouts implied) {
         double seconds = trace.end().plus(timeout).minus(trace.begin()).toMillis() / 1e3 / speed;
         if (seconds > LONGEST_REPLAY.toSeconds()) {
             throw new ParameterException(
@@ -111,9 +106,9 @@ public final class Replay implements Callable<Integer> {
                     "This replay would take more than a day. Raise --speed, and check that the trace is in seconds.");
         }
         print("Replaying them takes %,.0f s.", seconds);
-        Player player = new Player(trace, timeout, speed);
+        TracePlayer player = new TracePlayer(trace, timeout, speed);
         List<Arrival> arrivals = player.play(implied.timeouts().size());
-        Verdict verdict = Verdict.of(implied.timeouts(), arrivals);
+        ReplayVerdict verdict = ReplayVerdict.of(implied.timeouts(), arrivals);
         printVerdict(arrivals, verdict);
         print("The slowest call was answered %.1f ms after its message's time.", player.lagMillis());
         implied.closestCall()
@@ -126,7 +121,7 @@ public final class Replay implements Callable<Integer> {
         return verdict.isExact();
     }
 
-    private void printVerdict(List<Arrival> arrivals, Verdict verdict) {
+    private void printVerdict(List<Arrival> arrivals, ReplayVerdict verdict) {
         long first = arrivals.stream().filter(each -> each.instance() == 1).count();
         print("delivered %,d: %,d by one instance, %,d by the other", arrivals.size(), first, arrivals.size() - first);
         printFault("missing", verdict.missing());

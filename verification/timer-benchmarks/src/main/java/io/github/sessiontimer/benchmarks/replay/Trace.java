@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,21 +28,23 @@ record Trace(List<Message> messages) {
 
     static Trace read(Path file) {
         try {
-            return parse(Files.readAllBytes(file));
+            return parse(Files.readString(file));
+        } catch (CharacterCodingException e) {
+            throw new TraceException("it is not UTF-8 text. Save it as \"CSV UTF-8\".", e);
         } catch (IOException e) {
             throw new TraceException(Files.isRegularFile(file) ? "cannot read it: " + e : "there is no such file.", e);
         }
     }
 
-    static Trace parse(byte[] csv) {
-        List<Sheet.Row> rows = Sheet.read(csv, COLUMNS);
+    static Trace parse(String csv) {
+        List<CsvTable.Row> rows = CsvTable.read(csv, COLUMNS);
         if (rows.isEmpty()) {
             throw new TraceException("there are no messages below the header.");
         }
         requirePlainSeconds(rows);
         List<Message> messages = new ArrayList<>();
         Map<String, Message> latest = new HashMap<>();
-        for (Sheet.Row row : rows) {
+        for (CsvTable.Row row : rows) {
             Message message = new Message(time(row), session(row), sequence(row), isFromAgent(row));
             Message before = latest.put(message.session(), message);
             if (before != null && message.sequence() <= before.sequence()) {
@@ -69,9 +72,9 @@ record Trace(List<Message> messages) {
     }
 
     /** 1.234 is a fraction only if another row, such as 0.125 or 12.5, shows that the mark is a decimal one. */
-    private static void requirePlainSeconds(List<Sheet.Row> rows) {
+    private static void requirePlainSeconds(List<CsvTable.Row> rows) {
         for (String mark : List.of(".", ",")) {
-            List<Sheet.Row> marked = rows.stream()
+            List<CsvTable.Row> marked = rows.stream()
                     .filter(row -> cell(row, "second").contains(mark))
                     .toList();
             if (!marked.isEmpty()
@@ -84,7 +87,7 @@ record Trace(List<Message> messages) {
         }
     }
 
-    private static Duration time(Sheet.Row row) {
+    private static Duration time(CsvTable.Row row) {
         String seconds = cell(row, "second");
         if (!SECONDS.matcher(seconds).matches()) {
             throw bad(row, "second", "is not a number of seconds. Write it like 90 or 90.5");
@@ -95,7 +98,7 @@ record Trace(List<Message> messages) {
                 value.remainder(BigDecimal.ONE).movePointRight(9).longValue());
     }
 
-    private static String session(Sheet.Row row) {
+    private static String session(CsvTable.Row row) {
         String session = cell(row, "session");
         if (session.isEmpty() || session.getBytes(UTF_8).length > MAX_SESSION_BYTES) {
             throw bad(row, "session", "is not an id. Give one of 1 to " + MAX_SESSION_BYTES + " bytes");
@@ -103,7 +106,7 @@ record Trace(List<Message> messages) {
         return session;
     }
 
-    private static long sequence(Sheet.Row row) {
+    private static long sequence(CsvTable.Row row) {
         try {
             return Long.parseLong(cell(row, "sequence").replaceFirst("[.,]00?$", ""));
         } catch (NumberFormatException e) {
@@ -111,7 +114,7 @@ record Trace(List<Message> messages) {
         }
     }
 
-    private static boolean isFromAgent(Sheet.Row row) {
+    private static boolean isFromAgent(CsvTable.Row row) {
         return switch (cell(row, "role").toLowerCase(Locale.ROOT)) {
             case "agent" -> true;
             case "customer" -> false;
@@ -119,11 +122,11 @@ record Trace(List<Message> messages) {
         };
     }
 
-    private static String cell(Sheet.Row row, String column) {
+    private static String cell(CsvTable.Row row, String column) {
         return row.cells().get(COLUMNS.indexOf(column));
     }
 
-    private static TraceException bad(Sheet.Row row, String column, String problem) {
+    private static TraceException bad(CsvTable.Row row, String column, String problem) {
         return new TraceException("line %d: %s '%s' %s.".formatted(row.line(), column, cell(row, column), problem));
     }
 }

@@ -8,17 +8,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Raw results: a file for each scenario and system, a line of JSON for each round. A new run replaces the file. */
-public record ResultFiles(Path directory) {
+/** Raw results: a file for each scenario and system, a line of JSON for each measurement. A new run replaces the file. */
+public final class ResultFiles {
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    private final Path directory;
+    private final Set<Path> begun = new HashSet<>();
+
+    public ResultFiles(Path directory) {
+        this.directory = directory;
+    }
+
     public void save(Outcome outcome) {
         Path file = directory.resolve(outcome.scenario() + "." + outcome.contender() + ".jsonl");
-        var mode = outcome.round() == 1 ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND;
+        var mode = begun.add(file) ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND;
         try {
             Files.createDirectories(directory);
             Files.writeString(file, JSON.writeValueAsString(outcome) + "\n", StandardOpenOption.CREATE, mode);

@@ -1,22 +1,23 @@
 package io.github.sessiontimer.benchmarks.report;
 
+import io.github.sessiontimer.benchmarks.harness.BenchScenario;
 import io.github.sessiontimer.benchmarks.harness.Contender;
 import io.github.sessiontimer.benchmarks.harness.Metric;
 import io.github.sessiontimer.benchmarks.harness.Outcome;
 import io.github.sessiontimer.benchmarks.harness.Reading;
-import io.github.sessiontimer.benchmarks.harness.Scenario;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Looks figures up among the outcomes of one or more runs. */
 public record Results(List<Outcome> outcomes) {
 
-    /** One figure in each round that has it. */
-    record Series(Map<Integer, Double> byRound) {
+    /** One figure in each round of a run that has it. */
+    record Series(String run, Map<Integer, Double> byRound) {
 
         Optional<Spread> spread() {
             return Spread.of(byRound.values());
@@ -26,12 +27,12 @@ public record Results(List<Outcome> outcomes) {
             return spread().map(Spread::median);
         }
 
-        /** Divides round by round, so that each ratio is of two measurements made next to each other. */
+        /** Divides round by round, so that each ratio is of two measurements made next to each other. Empty across runs. */
         Optional<Spread> over(Series base) {
             List<Double> ratios = new ArrayList<>();
             byRound.forEach((round, value) -> {
                 Double divisor = base.byRound.get(round);
-                if (divisor != null) {
+                if (divisor != null && run.equals(base.run)) {
                     ratios.add(value / divisor);
                 }
             });
@@ -44,11 +45,11 @@ public record Results(List<Outcome> outcomes) {
         }
     }
 
-    Series series(Scenario scenario, Contender contender, Metric metric) {
+    Series series(BenchScenario scenario, Contender contender, Metric metric) {
         return series(scenario, contender, "", metric);
     }
 
-    Series series(Scenario scenario, Contender contender, String variant, Metric metric) {
+    Series series(BenchScenario scenario, Contender contender, String variant, Metric metric) {
         Map<Integer, Double> byRound = new HashMap<>();
         of(scenario, contender).forEach(outcome -> {
             for (Reading reading : outcome.readings()) {
@@ -58,18 +59,22 @@ public record Results(List<Outcome> outcomes) {
                 }
             }
         });
-        return new Series(byRound);
+        return new Series(of(scenario, contender).map(Outcome::run).findAny().orElse(""), byRound);
     }
 
-    List<String> variants(Scenario scenario) {
-        return of(scenario, Contender.STARTER)
+    Results only(Predicate<BenchScenario> wanted) {
+        return new Results(outcomes.stream().filter(outcome -> wanted.test(outcome.scenario())).toList());
+    }
+
+    List<String> variants(BenchScenario scenario, Contender contender) {
+        return of(scenario, contender)
                 .flatMap(outcome -> outcome.readings().stream())
                 .map(Reading::variant)
                 .distinct()
                 .toList();
     }
 
-    private Stream<Outcome> of(Scenario scenario, Contender contender) {
+    private Stream<Outcome> of(BenchScenario scenario, Contender contender) {
         return outcomes.stream().filter(outcome -> outcome.scenario() == scenario && outcome.contender() == contender);
     }
 }

@@ -18,6 +18,10 @@ record Spread(double median, double min, double max) {
         return Optional.of(new Spread(median, sorted.get(0), sorted.get(size - 1)));
     }
 
+    Spread dividedBy(double divisor) {
+        return new Spread(median / divisor, min / divisor, max / divisor);
+    }
+
     String format(DoubleFunction<String> number) {
         String low = number.apply(min);
         String high = number.apply(max);

@@ -16,14 +16,10 @@ public interface Pipeline {
 
     CompletionStage<?> stop(String sessionId);
 
-    /** Sends what has been held back. */
-    void flush();
-
     boolean tookEffect(Object reply);
 
     /** Waits for the calls and empties the list. Fails unless each took effect. */
     default void finish(List<CompletionStage<?>> calls) {
-        flush();
         // Last first: replies come in order, so the caller is woken once and not for each of them.
         for (int i = calls.size() - 1; i >= 0; i--) {
             Object reply = calls.get(i).toCompletableFuture().join();

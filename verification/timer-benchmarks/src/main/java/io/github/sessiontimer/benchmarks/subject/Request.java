@@ -10,29 +10,49 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 @JsonSubTypes({
     @JsonSubTypes.Type(Request.Fill.class),
-    @JsonSubTypes.Type(Request.Burst.class),
+    @JsonSubTypes.Type(Request.LoadWithOneDeadline.class),
+    @JsonSubTypes.Type(Request.LoadWhileSuspended.class),
+    @JsonSubTypes.Type(Request.ResumeDelivery.class),
+    @JsonSubTypes.Type(Request.TimedCalls.class),
     @JsonSubTypes.Type(Request.Pace.class),
-    @JsonSubTypes.Type(Request.Churn.class),
-    @JsonSubTypes.Type(Request.PipelinedChurn.class),
+    @JsonSubTypes.Type(Request.StopAndStart.class),
+    @JsonSubTypes.Type(Request.PipelinedStopAndStart.class),
     @JsonSubTypes.Type(Request.Ask.class)
 })
 public sealed interface Request {
 
     Object answer(Subject subject) throws Exception;
 
-    /** Starts long timers as fast as it can. Answers with {@link Work}. */
+    /** Starts long timers as fast as it can. Answers with {@link CallCount}. */
     record Fill(long first, long count) implements Request {
         @Override
-        public Work answer(Subject subject) throws Exception {
-            return subject.loader().fill(first, count);
+        public CallCount answer(Subject subject) throws Exception {
+            return subject.bulkLoad().fill(first, count);
         }
     }
 
-    /** Starts timers with one deadline as fast as it can, but none after {@code until}. Answers with {@link Work}. */
-    record Burst(long first, long count, long deadline, long until) implements Request {
+    /** Starts timers with one deadline as fast as it can, but none after {@code until}. Answers with {@link CallCount}. */
+    record LoadWithOneDeadline(long first, long count, long deadline, long until) implements Request {
         @Override
-        public Work answer(Subject subject) throws Exception {
-            return subject.loader().burst(first, count, WallClock.instant(deadline), until);
+        public CallCount answer(Subject subject) throws Exception {
+            return subject.bulkLoad().withOneDeadline(first, count, WallClock.instant(deadline), until);
+        }
+    }
+
+    /** Suspends delivery and starts timers with scattered deadlines. Answers with {@link CallCount}. */
+    record LoadWhileSuspended(long first, long count, long spreadMillis) implements Request {
+        @Override
+        public CallCount answer(Subject subject) {
+            return subject.bulkLoad().whileSuspended(first, count, spreadMillis);
+        }
+    }
+
+    /** Answers at once, and ends the suspension at the given time. */
+    record ResumeDelivery(long at) implements Request {
+        @Override
+        public Boolean answer(Subject subject) {
+            subject.pacedLoad().resumeDeliveryAt(at);
+            return true;
         }
     }
 
@@ -40,24 +60,32 @@ public sealed interface Request {
     record Pace(long first, long count, long deadline, long spacing, long lead) implements Request {
         @Override
         public Boolean answer(Subject subject) {
-            subject.pacer().begin(this);
+            subject.pacedLoad().begin(this);
             return true;
         }
     }
 
-    /** Stops pending timers at random and starts them again, from blocking threads. Answers with {@link Work}. */
-    record Churn(long pending, int threads, long millis) implements Request {
+    /** Stops pending timers at random and starts them again, from blocking threads. Answers with {@link CallCount}. */
+    record StopAndStart(long pending, int threads, long millis) implements Request {
         @Override
-        public Work answer(Subject subject) throws Exception {
-            return subject.churner().blocking(pending, threads, millis);
+        public CallCount answer(Subject subject) throws Exception {
+            return subject.stopStartLoad().blocking(pending, threads, millis);
         }
     }
 
     /** The same through a {@link Pipeline}. */
-    record PipelinedChurn(long pending, long millis) implements Request {
+    record PipelinedStopAndStart(long pending, long millis) implements Request {
         @Override
-        public Work answer(Subject subject) {
-            return subject.churner().pipelined(pending, millis);
+        public CallCount answer(Subject subject) {
+            return subject.stopStartLoad().pipelined(pending, millis);
+        }
+    }
+
+    /** Stops and starts at a fixed rate. Answers with the milliseconds that each call took. */
+    record TimedCalls(long pending, int perSecond, long millis) implements Request {
+        @Override
+        public double[] answer(Subject subject) throws Exception {
+            return subject.stopStartLoad().timed(pending, perSecond, millis);
         }
     }
 
@@ -71,9 +99,9 @@ public sealed interface Request {
 
     /** What there is to read. */
     enum Question {
-        /** How many deliveries the ledger holds. */
+        /** How many deliveries the log holds. */
         DELIVERY_COUNT,
-        /** The deliveries themselves, which empties the ledger. */
+        /** The deliveries themselves, which empties the log. */
         DELIVERIES,
         /** The time that the JIT compilers have spent so far. */
         COMPILER_MILLIS,

@@ -16,26 +16,26 @@ public final class Subject {
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Ledger ledger;
-    private final Loader loader;
-    private final Churner churner;
-    private final Pacer pacer;
+    private final DeliveryLog deliveryLog;
+    private final BulkLoad bulkLoad;
+    private final StopStartLoad stopStartLoad;
+    private final PacedLoad pacedLoad;
 
-    private Subject(Timers timers, Ledger ledger) {
-        this.ledger = ledger;
-        this.loader = new Loader(timers);
-        this.churner = new Churner(timers);
-        this.pacer = new Pacer(timers);
+    private Subject(Timers timers, DeliveryLog deliveryLog) {
+        this.deliveryLog = deliveryLog;
+        this.bulkLoad = new BulkLoad(timers);
+        this.stopStartLoad = new StopStartLoad(timers);
+        this.pacedLoad = new PacedLoad(timers);
     }
 
     /** Answers until the input ends, as it also does when the harness dies, and then ends the process. */
-    public static void serve(Function<Ledger, Timers> system) {
+    public static void serve(Function<DeliveryLog, Timers> system) {
         PrintStream replies = System.out;
         System.setOut(System.err);
-        Ledger ledger = new Ledger();
+        DeliveryLog deliveryLog = new DeliveryLog();
         int status = 0;
-        try (Timers timers = system.apply(ledger)) {
-            new Subject(timers, ledger).answerAll(replies);
+        try (Timers timers = system.apply(deliveryLog)) {
+            new Subject(timers, deliveryLog).answerAll(replies);
         } catch (IOException | RuntimeException | LinkageError e) {
             e.printStackTrace(System.err);
             status = 1;
@@ -53,7 +53,7 @@ public final class Subject {
 
     private Map<String, Object> replyTo(String line) {
         try {
-            pacer.rethrowFailure();
+            pacedLoad.rethrowFailure();
             return Map.of("reply", JSON.readValue(line, Request.class).answer(this));
         } catch (Exception e) {
             e.printStackTrace(System.err);
@@ -63,8 +63,8 @@ public final class Subject {
 
     Object answer(Request.Question question) {
         return switch (question) {
-            case DELIVERY_COUNT -> ledger.count();
-            case DELIVERIES -> ledger.drain();
+            case DELIVERY_COUNT -> deliveryLog.count();
+            case DELIVERIES -> deliveryLog.drain();
             case COMPILER_MILLIS -> CompilerTime.millis();
             case HEAP_BYTES -> {
                 ManagementFactory.getMemoryMXBean().gc();
@@ -73,15 +73,15 @@ public final class Subject {
         };
     }
 
-    Loader loader() {
-        return loader;
+    BulkLoad bulkLoad() {
+        return bulkLoad;
     }
 
-    Churner churner() {
-        return churner;
+    StopStartLoad stopStartLoad() {
+        return stopStartLoad;
     }
 
-    Pacer pacer() {
-        return pacer;
+    PacedLoad pacedLoad() {
+        return pacedLoad;
     }
 }

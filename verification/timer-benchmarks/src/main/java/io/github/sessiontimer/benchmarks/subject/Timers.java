@@ -22,6 +22,15 @@ public interface Timers extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Holds deliveries back until {@link #resumeDelivery}. Only Session Timer can. */
+    default void suspendDelivery() {
+        throw new UnsupportedOperationException(getClass().getSimpleName() + " cannot suspend delivery");
+    }
+
+    default void resumeDelivery() {
+        throw new UnsupportedOperationException(getClass().getSimpleName() + " cannot resume delivery");
+    }
+
     @Override
     void close();
 }

@@ -1,12 +1,16 @@
 package io.github.sessiontimer.benchmarks.systems;
 
+import static io.github.sessiontimer.benchmarks.systems.Desk.AGENT_REPLY;
+import static io.github.sessiontimer.benchmarks.systems.Desk.CUSTOMER_IDLE;
+import static io.github.sessiontimer.benchmarks.systems.Desk.PAYLOAD;
+
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
 import java.time.Instant;
@@ -22,19 +26,16 @@ import org.springframework.context.ConfigurableApplicationContext;
  */
 public final class ChatDesk implements Timers {
 
-    private static final String CUSTOMER_IDLE = "customer-idle";
-    private static final String AGENT_REPLY = "agent-reply";
-    private static final String PAYLOAD = "p".repeat(200);
     private static final StartOptions WITH_PAYLOAD = StartOptions.defaults().payload(PAYLOAD);
 
     private final AtomicLong messages = new AtomicLong();
     private final ConfigurableApplicationContext context;
     private final SessionTimerService timers;
 
-    private ChatDesk(Ledger ledger) {
-        context = Host.run(
+    private ChatDesk(DeliveryLog deliveryLog) {
+        context = SpringHost.run(
                 Application.class,
-                ledger,
+                deliveryLog,
                 Map.of(
                         "session-timer.timers.customer-idle.stages[0].name", "warn",
                         "session-timer.timers.customer-idle.stages[0].after", LONG_TIMEOUT.toString(),
@@ -85,33 +86,28 @@ public final class ChatDesk implements Timers {
     @EnableAutoConfiguration
     static class Application {
 
-        private final Ledger ledger;
+        private final DeliveryLog deliveryLog;
 
-        Application(Ledger ledger) {
-            this.ledger = ledger;
+        Application(DeliveryLog deliveryLog) {
+            this.deliveryLog = deliveryLog;
         }
 
         @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "warn")
         void warn(SessionTimeoutEvent event) {
-            requirePayload(event);
+            Desk.requirePayload(event);
         }
 
         @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "close")
         void close(SessionTimeoutEvent event) {
-            requirePayload(event);
-            ledger.record(event.sessionId());
+            Desk.requirePayload(event);
+            deliveryLog.record(event.sessionId());
         }
 
         /** No agent is slow in this load, so the harness reports a call of this as a stray delivery. */
         @OnSessionTimeout(AGENT_REPLY)
         void flagSlowAgent(SessionTimeoutEvent event) {
-            ledger.record(event.sessionId());
+            deliveryLog.record(event.sessionId());
         }
 
-        private static void requirePayload(SessionTimeoutEvent event) {
-            if (!PAYLOAD.equals(event.payload(String.class))) {
-                throw new IllegalStateException("Session " + event.sessionId() + " came without its payload");
-            }
-        }
     }
 }

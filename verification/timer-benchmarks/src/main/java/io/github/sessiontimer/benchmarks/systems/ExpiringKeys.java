@@ -2,7 +2,7 @@ package io.github.sessiontimer.benchmarks.systems;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
 import java.time.Duration;
@@ -19,11 +19,11 @@ public final class ExpiringKeys implements Timers {
 
     private static final String PREFIX = "t:";
 
-    private final LettuceConnectionFactory connections = Address.connectionFactory();
+    private final LettuceConnectionFactory connections = RedisAddress.connectionFactory();
     private final StringRedisTemplate redis = new StringRedisTemplate(connections);
     private final RedisMessageListenerContainer container = new RedisMessageListenerContainer();
 
-    private ExpiringKeys(Ledger ledger) {
+    private ExpiringKeys(DeliveryLog deliveryLog) {
         try (RedisConnection connection = connections.getConnection()) {
             connection.serverCommands().setConfig("notify-keyspace-events", "Ex");
         }
@@ -31,7 +31,7 @@ public final class ExpiringKeys implements Timers {
         // The default starts a thread for each message, which would measure threads and not Redis.
         container.setTaskExecutor(new SyncTaskExecutor());
         container.addMessageListener(
-                (message, pattern) -> ledger.record(new String(message.getBody(), UTF_8).substring(PREFIX.length())),
+                (message, pattern) -> deliveryLog.record(new String(message.getBody(), UTF_8).substring(PREFIX.length())),
                 new ChannelTopic("__keyevent@0__:expired"));
         container.afterPropertiesSet();
         container.start();

@@ -1,53 +1,28 @@
 package io.github.sessiontimer.benchmarks.systems;
 
-import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.TimeUnit;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
-import org.springframework.data.redis.core.script.RedisScript;
 
-/**
- * The plain recipe: a sorted set of deadlines, and a script that takes and deletes all that is due at a fixed rate. It
- * calls the handler on its polling thread, with no event, lease or metric in between.
- */
+/** The recipe that teams write by hand: a sorted set of deadlines, with ZADD NX, ZREM and a {@link RecipePoller}. */
 public final class Recipe implements Timers {
 
     private static final String KEY = "timeouts";
 
-    @SuppressWarnings("rawtypes") // A class literal cannot say List<String>.
-    private static final RedisScript<List> TAKE_DUE = RedisScript.of("""
-            local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1])
-            if #due > 0 then
-              redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[1])
-            end
-            return due
-            """, List.class);
-
-    private final LettuceConnectionFactory connections = Address.connectionFactory();
+    private final LettuceConnectionFactory connections = RedisAddress.connectionFactory();
     private final StringRedisTemplate redis = new StringRedisTemplate(connections);
-    private final ScheduledExecutorService scheduler = Executors.newSingleThreadScheduledExecutor();
-    private final ScheduledFuture<?> polling;
+    private final RecipePoller poller;
 
-    private Recipe(Ledger ledger, long pollMillis) {
-        polling = scheduler.scheduleAtFixedRate(() -> poll(ledger), 0, pollMillis, TimeUnit.MILLISECONDS);
+    private Recipe(DeliveryLog deliveryLog) {
+        poller = new RecipePoller(redis, List.of(KEY), deliveryLog);
     }
 
-    /** Takes the milliseconds between polls. */
     public static void main(String[] args) {
-        Subject.serve(ledger -> new Recipe(ledger, Long.parseLong(args[0])));
-    }
-
-    private void poll(Ledger ledger) {
-        for (Object sessionId : redis.execute(TAKE_DUE, List.of(KEY), Long.toString(System.currentTimeMillis()))) {
-            ledger.record((String) sessionId);
-        }
+        Subject.serve(Recipe::new);
     }
 
     @Override
@@ -71,8 +46,7 @@ public final class Recipe implements Timers {
 
     @Override
     public void close() {
-        polling.cancel(false);
-        scheduler.shutdown();
+        poller.close();
         connections.destroy();
     }
 }

@@ -1,6 +1,6 @@
 package io.github.sessiontimer.benchmarks.systems;
 
-import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
 import java.time.Instant;
@@ -23,15 +23,15 @@ public final class RedissonQueue implements Timers {
     private final RedissonClient client;
     private final RDelayedQueue<String> delayed;
 
-    private RedissonQueue(Ledger ledger) {
+    private RedissonQueue(DeliveryLog deliveryLog) {
         Config config = new Config();
         // Its scripts can hold Redis for so long that the default timeout would end the run.
-        config.useSingleServer().setAddress(Address.uri()).setTimeout(RESPONSE_TIMEOUT_MILLIS);
+        config.useSingleServer().setAddress(RedisAddress.uri()).setTimeout(RESPONSE_TIMEOUT_MILLIS);
         client = Redisson.create(config);
         RBlockingQueue<String> due = client.getBlockingQueue("timeouts", StringCodec.INSTANCE);
         delayed = client.getDelayedQueue(due);
         for (int i = 0; i < CONSUMERS; i++) {
-            new Thread(() -> consume(due, ledger), "consumer-" + i).start();
+            new Thread(() -> consume(due, deliveryLog), "consumer-" + i).start();
         }
     }
 
@@ -39,10 +39,10 @@ public final class RedissonQueue implements Timers {
         Subject.serve(RedissonQueue::new);
     }
 
-    private static void consume(RBlockingQueue<String> due, Ledger ledger) {
+    private static void consume(RBlockingQueue<String> due, DeliveryLog deliveryLog) {
         try {
             while (true) {
-                ledger.record(due.take());
+                deliveryLog.record(due.take());
             }
         } catch (InterruptedException | RedissonShutdownException end) {
             Thread.currentThread().interrupt();

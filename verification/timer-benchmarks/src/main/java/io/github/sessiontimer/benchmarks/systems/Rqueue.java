@@ -4,7 +4,7 @@ import com.github.sonus21.rqueue.annotation.RqueueListener;
 import com.github.sonus21.rqueue.config.SimpleRqueueListenerContainerFactory;
 import com.github.sonus21.rqueue.core.RqueueMessageEnqueuer;
 import com.github.sonus21.rqueue.core.RqueueMessageManager;
-import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
 import java.time.Instant;
@@ -23,10 +23,10 @@ public final class Rqueue implements Timers {
     private final RqueueMessageEnqueuer enqueuer;
     private final RqueueMessageManager manager;
 
-    private Rqueue(Ledger ledger) {
-        context = Host.run(
+    Rqueue(DeliveryLog deliveryLog) {
+        context = SpringHost.run(
                 Application.class,
-                ledger,
+                deliveryLog,
                 Map.of(
                         "rqueue.job.enabled",
                         false,
@@ -53,13 +53,17 @@ public final class Rqueue implements Timers {
 
     @Override
     public boolean start(String sessionId) {
-        return enqueuer.enqueueIn(QUEUE, sessionId, new Timeout(sessionId), LONG_TIMEOUT);
+        return startAt(sessionId, Instant.now().plus(LONG_TIMEOUT));
     }
 
     @Override
     public boolean startAt(String sessionId, Instant deadline) {
+        return enqueue(sessionId, new Timeout(sessionId, ""), deadline);
+    }
+
+    boolean enqueue(String jobId, Timeout timeout, Instant deadline) {
         long delay = Math.max(1, deadline.toEpochMilli() - System.currentTimeMillis());
-        return enqueuer.enqueueIn(QUEUE, sessionId, new Timeout(sessionId), delay);
+        return enqueuer.enqueueIn(QUEUE, jobId, timeout, delay);
     }
 
     @Override
@@ -73,15 +77,15 @@ public final class Rqueue implements Timers {
     }
 
     /** The message. */
-    public record Timeout(String sessionId) {}
+    public record Timeout(String sessionId, String data) {}
 
     @EnableAutoConfiguration
     static class Application {
 
-        private final Ledger ledger;
+        private final DeliveryLog deliveryLog;
 
-        Application(Ledger ledger) {
-            this.ledger = ledger;
+        Application(DeliveryLog deliveryLog) {
+            this.deliveryLog = deliveryLog;
         }
 
         /** The poller sleeps this long whenever its workers are busy. The default, 200 ms, would set the drain rate. */
@@ -94,7 +98,7 @@ public final class Rqueue implements Timers {
 
         @RqueueListener(value = QUEUE, concurrency = "64", batchSize = "32")
         public void onTimeout(Timeout timeout) {
-            ledger.record(timeout.sessionId());
+            deliveryLog.record(timeout.sessionId());
         }
     }
 }

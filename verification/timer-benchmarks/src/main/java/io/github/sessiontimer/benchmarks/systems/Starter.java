@@ -1,20 +1,25 @@
 package io.github.sessiontimer.benchmarks.systems;
 
-import io.github.sessiontimer.AsyncSessionTimer;
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.benchmarks.subject.Ledger;
+import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Pipeline;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.EventListener;
@@ -25,12 +30,27 @@ public final class Starter implements Timers {
     /** The system property that makes the handler take this many milliseconds. */
     public static final String HANDLER_MILLIS_PROPERTY = "bench.handler.millis";
 
-    private final ConfigurableApplicationContext context;
-    private final SessionTimerService timers;
+    /** The system property that says how many timers are declared. Sessions are spread evenly over them. */
+    public static final String TIMERS_PROPERTY = "bench.timers";
 
-    private Starter(Ledger ledger) {
-        context = Host.run(Application.class, ledger, Map.of("session-timer.timeout", LONG_TIMEOUT.toString()));
-        timers = context.getBean(SessionTimerService.class);
+    /** The system property that gives each start a sequence number and a payload. */
+    public static final String NUMBERED_PROPERTY = "bench.numbered";
+
+    private static final boolean NUMBERED = Boolean.getBoolean(NUMBERED_PROPERTY);
+
+    private final AtomicLong sequence = new AtomicLong();
+    private final ConfigurableApplicationContext context;
+    private final List<SessionTimer> timers;
+
+    private Starter(DeliveryLog deliveryLog) {
+        List<String> names = new ArrayList<>(List.of(SessionTimerService.DEFAULT_TIMER));
+        Map<String, Object> properties = new HashMap<>(Map.of("session-timer.timeout", LONG_TIMEOUT.toString()));
+        for (int i = 1; i < Integer.getInteger(TIMERS_PROPERTY, 1); i++) {
+            names.add("timer-" + i);
+            properties.put("session-timer.timers.timer-" + i + ".timeout", LONG_TIMEOUT.toString());
+        }
+        context = SpringHost.run(Application.class, deliveryLog, properties);
+        timers = names.stream().map(context.getBean(SessionTimerService.class)::timer).toList();
     }
 
     public static void main(String[] args) {
@@ -39,22 +59,43 @@ public final class Starter implements Timers {
 
     @Override
     public boolean start(String sessionId) {
-        return timers.start(sessionId) == StartResult.STARTED;
+        SessionTimer timer = timerOf(sessionId);
+        return (NUMBERED ? timer.start(sessionId, options()) : timer.start(sessionId)) == StartResult.STARTED;
     }
 
     @Override
     public boolean startAt(String sessionId, Instant deadline) {
-        return timers.start(sessionId, StartOptions.defaults().deadline(deadline)) == StartResult.STARTED;
+        return timerOf(sessionId).start(sessionId, options().deadline(deadline)) == StartResult.STARTED;
     }
 
     @Override
     public boolean stop(String sessionId) {
-        return timers.stop(sessionId) == StopResult.STOPPED;
+        return timerOf(sessionId).stop(sessionId) == StopResult.STOPPED;
+    }
+
+    private SessionTimer timerOf(String sessionId) {
+        return timers.get(timers.size() == 1 ? 0 : Math.floorMod(sessionId.hashCode(), timers.size()));
+    }
+
+    private StartOptions options() {
+        return NUMBERED
+                ? StartOptions.defaults().sequence(sequence.incrementAndGet()).payload(Desk.PAYLOAD)
+                : StartOptions.defaults();
     }
 
     @Override
     public Optional<Pipeline> pipeline() {
-        return Optional.of(new Async(timers.async()));
+        return Optional.of(new AsyncCalls());
+    }
+
+    @Override
+    public void suspendDelivery() {
+        context.getBean(SessionTimerAdmin.class).suspendDelivery(SessionTimerService.DEFAULT_TIMER);
+    }
+
+    @Override
+    public void resumeDelivery() {
+        context.getBean(SessionTimerAdmin.class).resumeDelivery(SessionTimerService.DEFAULT_TIMER);
     }
 
     @Override
@@ -70,10 +111,10 @@ public final class Starter implements Timers {
     static class Application {
 
         private final long handlerMillis = Long.getLong(HANDLER_MILLIS_PROPERTY, 0);
-        private final Ledger ledger;
+        private final DeliveryLog deliveryLog;
 
-        Application(Ledger ledger) {
-            this.ledger = ledger;
+        Application(DeliveryLog deliveryLog) {
+            this.deliveryLog = deliveryLog;
         }
 
         @EventListener
@@ -81,30 +122,28 @@ public final class Starter implements Timers {
             if (handlerMillis > 0) {
                 Thread.sleep(handlerMillis);
             }
-            ledger.record(event.sessionId());
+            if (NUMBERED) {
+                Desk.requirePayload(event);
+            }
+            deliveryLog.record(event.sessionId());
         }
     }
 
-    private record Async(AsyncSessionTimer timer) implements Pipeline {
+    private final class AsyncCalls implements Pipeline {
 
         @Override
         public CompletionStage<?> start(String sessionId) {
-            return timer.start(sessionId);
+            return timerOf(sessionId).async().start(sessionId, options());
         }
 
         @Override
         public CompletionStage<?> startAt(String sessionId, Instant deadline) {
-            return timer.start(sessionId, StartOptions.defaults().deadline(deadline));
+            return timerOf(sessionId).async().start(sessionId, options().deadline(deadline));
         }
 
         @Override
         public CompletionStage<?> stop(String sessionId) {
-            return timer.stop(sessionId);
-        }
-
-        @Override
-        public void flush() {
-            // The starter holds nothing back.
+            return timerOf(sessionId).async().stop(sessionId);
         }
 
         @Override

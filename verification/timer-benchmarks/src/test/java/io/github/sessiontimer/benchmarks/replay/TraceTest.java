@@ -1,13 +1,16 @@
 package io.github.sessiontimer.benchmarks.replay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,10 +37,12 @@ class TraceTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
-    void theEncodingsOfSpreadsheetsAreRead(String charset) {
-        byte[] csv = (HEADER + "0,café,1,agent\n1.5,café,2,customer").getBytes(Charset.forName(charset));
+    void aFileThatIsNotUtf8IsRefusedWithTheWayOut(String charset, @TempDir Path directory) throws IOException {
+        Path file = Files.writeString(directory.resolve("trace.csv"), HEADER + "0,café,1,agent", Charset.forName(charset));
 
-        assertThat(Trace.parse(csv).messages()).isEqualTo(MESSAGES);
+        assertThatExceptionOfType(TraceException.class)
+                .isThrownBy(() -> Trace.read(file))
+                .withMessage("it is not UTF-8 text. Save it as \"CSV UTF-8\".");
     }
 
     @Test
@@ -89,6 +94,6 @@ class TraceTest {
     }
 
     private static Trace parse(String csv) {
-        return Trace.parse(csv.getBytes(UTF_8));
+        return Trace.parse(csv);
     }
 }

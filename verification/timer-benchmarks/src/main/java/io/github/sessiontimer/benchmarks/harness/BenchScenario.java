@@ -1,0 +1,107 @@
+package io.github.sessiontimer.benchmarks.harness;
+
+import static io.github.sessiontimer.benchmarks.harness.Route.LOOPBACK;
+import static io.github.sessiontimer.benchmarks.harness.Route.NETWORK;
+import static io.github.sessiontimer.benchmarks.harness.Route.NETWORK_WITH_TLS;
+import static io.github.sessiontimer.benchmarks.harness.Setup.Workload.DESK;
+import static io.github.sessiontimer.benchmarks.harness.Setup.Workload.NUMBERED;
+import static io.github.sessiontimer.benchmarks.harness.Setup.Workload.PLAIN;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** What can be measured, in the order in which it runs. Where scenarios share a JVM, the heaviest warms it up first. */
+public enum BenchScenario {
+    DESK_NETWORK(16),
+    DESK_TLS(16),
+    DESK_MEMORY,
+    DESK_LOOPBACK(64),
+    NETWORK_200(200),
+    NETWORK_64(64),
+    NETWORK_16(16),
+    NETWORK_4(4),
+    NETWORK_1(1),
+    NETWORK_LATENCY,
+    MEMORY,
+    LOOPBACK_64(64),
+    LOOPBACK_200(200),
+    LOOPBACK_1(1),
+    LATENESS,
+    BACKLOG,
+    DESK_BACKLOG,
+    IDLE,
+    MANY_TIMERS,
+    TIMERS_AND_SHARDS,
+    GROWTH,
+    SCALE_OUT,
+    CLUSTER;
+
+    /** The variant of a reading that was taken with {@link #baseline}. */
+    public static final String BASELINE = "baseline";
+
+    private static final int SHARDS = 16;
+    private static final int IDLE_TIMERS = 80;
+    private static final int MANY = 200;
+
+    private final int threads;
+
+    BenchScenario() {
+        this(0);
+    }
+
+    BenchScenario(int threads) {
+        this.threads = threads;
+    }
+
+    /** How many threads call as fast as they can. It is 0 unless the scenario measures a rate of calls. */
+    int threads() {
+        return threads;
+    }
+
+    Setup setup(RunSettings settings) {
+        return switch (this) {
+            case DESK_NETWORK -> Setup.of(DESK, NETWORK);
+            case DESK_TLS -> Setup.of(DESK, NETWORK_WITH_TLS);
+            case DESK_MEMORY, DESK_LOOPBACK -> Setup.of(DESK, LOOPBACK);
+            case NETWORK_200, NETWORK_64, NETWORK_16, NETWORK_4, NETWORK_1, NETWORK_LATENCY -> Setup.of(PLAIN, NETWORK);
+            case DESK_BACKLOG -> Setup.of(NUMBERED, LOOPBACK);
+            case IDLE -> Setup.declaring(IDLE_TIMERS, SHARDS);
+            case MANY_TIMERS -> Setup.declaring(MANY, SHARDS);
+            case TIMERS_AND_SHARDS -> Setup.declaring(settings.timers(), settings.shards());
+            default -> Setup.of(PLAIN, LOOPBACK);
+        };
+    }
+
+    /** The other setup, if the scenario compares Session Timer with itself. */
+    Optional<Setup> baseline() {
+        return switch (this) {
+            case DESK_BACKLOG -> Optional.of(Setup.of(PLAIN, LOOPBACK));
+            case MANY_TIMERS -> Optional.of(Setup.declaring(1, SHARDS));
+            default -> Optional.empty();
+        };
+    }
+
+    int defaultRounds() {
+        return switch (this) {
+            case MEMORY, DESK_MEMORY, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER -> 1;
+            case IDLE, MANY_TIMERS -> 3;
+            default -> 5;
+        };
+    }
+
+    /** With many timers, even a process that waits for its turn polls enough to disturb the one that is measured. */
+    boolean needsMachineToItself() {
+        return this == IDLE || this == MANY_TIMERS || this == TIMERS_AND_SHARDS;
+    }
+
+    /** The studies take minutes each, so they run only when they are named. */
+    public boolean isStudy() {
+        return compareTo(GROWTH) >= 0;
+    }
+
+    /** Its name on the command line. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

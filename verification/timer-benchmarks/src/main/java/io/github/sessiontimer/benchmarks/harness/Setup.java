@@ -1,0 +1,31 @@
+package io.github.sessiontimer.benchmarks.harness;
+
+import java.util.Locale;
+
+/** How a system is configured and connected. Consecutive scenarios with the same setup share a process and a Redis. */
+record Setup(Workload workload, Route route, int timers, int shards) {
+
+    /** What the timers carry. */
+    enum Workload {
+        PLAIN,
+        /** A sequence number and a payload on each start. */
+        NUMBERED,
+        /** Each call is a chat message, which stops one timer and starts another. */
+        DESK
+    }
+
+    static Setup of(Workload workload, Route route) {
+        return new Setup(workload, route, 1, 1);
+    }
+
+    static Setup declaring(int timers, int shards) {
+        return new Setup(Workload.PLAIN, Route.LOOPBACK, timers, shards);
+    }
+
+    /** For the names of logs and flight recordings. */
+    @Override
+    public String toString() {
+        String size = timers == 1 && shards == 1 ? "" : "-" + timers + "x" + shards;
+        return (workload + "-" + route + size).toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

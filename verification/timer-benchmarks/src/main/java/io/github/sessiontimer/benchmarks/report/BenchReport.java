@@ -1,0 +1,108 @@
+package io.github.sessiontimer.benchmarks.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.sessiontimer.benchmarks.harness.BenchScenario;
+import io.github.sessiontimer.benchmarks.harness.Contender;
+import io.github.sessiontimer.benchmarks.harness.Outcome;
+import io.github.sessiontimer.benchmarks.harness.Reading;
+import io.github.sessiontimer.benchmarks.harness.Sizes;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Puts the tables together as Markdown, for the terminal and for {@link BenchPage}. */
+public record BenchReport(Results results, Sizes sizes) {
+
+    public boolean mustsHold() {
+        return new TargetTable(results).mustsHold();
+    }
+
+    public String text() {
+        return comparisons("", "") + String.join("", studies().values());
+    }
+
+    String comparisons(String deskChart, String charts) {
+        Results compared = results.only(scenario -> !scenario.isStudy());
+        if (compared.outcomes().isEmpty()) {
+            return "";
+        }
+        LoadTables loads = new LoadTables(compared);
+        SystemsTable systems = new SystemsTable(compared);
+        return runs(compared)
+                + String.format(
+                        Locale.ROOT,
+                        """
+                        %,d timers are pending, or %,d over the network and on several shards. A backlog is %,d more.
+                        Figures are medians of the rounds, with the least and the greatest in brackets.
+
+                        """,
+                        sizes.pending(),
+                        sizes.pendingWhereSlow(),
+                        sizes.backlog())
+                + section("Failures", failures(compared))
+                + section("A chat desk over the network", loads.desk() + deskChart)
+                + section("Targets", new TargetTable(compared).text())
+                + section("All systems", systems.table() + charts)
+                + section("Where a peer wins", systems.wins())
+                + section("Lateness beside the machine's own", loads.wakeUps())
+                + section("Many timers", loads.manyTimers())
+                + section("What a call costs", new CpuCosts(compared).text())
+                + section("Warm-ups that reached their time limit", unsteady(compared));
+    }
+
+    /** The text of each study that has results. */
+    Map<BenchScenario, String> studies() {
+        StudyTables tables = new StudyTables(results);
+        Map<BenchScenario, String> studies = new EnumMap<>(BenchScenario.class);
+        addStudy(studies, BenchScenario.GROWTH, "Growth", tables.growth());
+        addStudy(studies, BenchScenario.SCALE_OUT, "More instances, with 20 ms handlers", tables.scaleOut());
+        addStudy(studies, BenchScenario.CLUSTER, "Redis Cluster", tables.cluster() + ClusterSizing.text(results));
+        return studies;
+    }
+
+    private void addStudy(Map<BenchScenario, String> studies, BenchScenario study, String heading, String tables) {
+        Results own = results.only(study::equals);
+        if (!own.outcomes().isEmpty()) {
+            String unsteady = unsteady(own).isEmpty() ? "" : "\nA warm-up reached its time limit.\n";
+            studies.put(study, section(heading, runs(own) + failures(own) + tables + unsteady));
+        }
+    }
+
+    private static String section(String heading, String body) {
+        return body.isEmpty() ? "" : "### " + heading + "\n\n" + body + "\n";
+    }
+
+    private static String runs(Results results) {
+        return results.outcomes().stream()
+                .map(Outcome::run)
+                .distinct()
+                .sorted()
+                .map(run -> "Run of " + run + ".\n\n")
+                .collect(joining());
+    }
+
+    private static String failures(Results results) {
+        return results.outcomes().stream()
+                .filter(outcome -> outcome.failure() != null)
+                .map(outcome -> "- %s in `%s`, round %d: %s\n"
+                        .formatted(outcome.contender().title(), outcome.scenario(), outcome.round(), outcome.failure()))
+                .collect(joining());
+    }
+
+    private static String unsteady(Results results) {
+        StringBuilder lines = new StringBuilder();
+        for (Contender contender : Contender.values()) {
+            String scenarios = results.outcomes().stream()
+                    .filter(outcome -> outcome.contender() == contender)
+                    .filter(outcome -> !outcome.readings().stream().allMatch(Reading::steady))
+                    .map(outcome -> "`" + outcome.scenario() + "`")
+                    .distinct()
+                    .collect(joining(", "));
+            if (!scenarios.isEmpty()) {
+                lines.append("- %s: %s.\n".formatted(contender.title(), scenarios));
+            }
+        }
+        return lines.toString();
+    }
+}

@@ -1,0 +1,55 @@
+package io.github.sessiontimer.benchmarks.report;
+
+import io.github.sessiontimer.benchmarks.harness.BenchScenario;
+import io.github.sessiontimer.benchmarks.harness.Contender;
+import io.github.sessiontimer.benchmarks.harness.Metric;
+
+/** A figure on which the systems are compared. */
+enum Figure {
+    DESK_NETWORK("Desk messages a second, network, 16 threads", BenchScenario.DESK_NETWORK, Metric.CALLS_PER_SECOND),
+    DESK_TLS("Desk messages a second, network with TLS, 16 threads", BenchScenario.DESK_TLS, Metric.CALLS_PER_SECOND),
+    DESK_LOOPBACK("Desk messages a second, loopback, 64 threads", BenchScenario.DESK_LOOPBACK, Metric.CALLS_PER_SECOND),
+    DESK_CPU("Redis's CPU for a desk message, loopback, µs", BenchScenario.DESK_LOOPBACK, Metric.REDIS_MICROS_PER_CALL),
+    NETWORK_1("Calls a second, network, 1 thread", BenchScenario.NETWORK_1, Metric.CALLS_PER_SECOND),
+    NETWORK_4("Calls a second, network, 4 threads", BenchScenario.NETWORK_4, Metric.CALLS_PER_SECOND),
+    NETWORK_16("Calls a second, network, 16 threads", BenchScenario.NETWORK_16, Metric.CALLS_PER_SECOND),
+    NETWORK_64("Calls a second, network, 64 threads", BenchScenario.NETWORK_64, Metric.CALLS_PER_SECOND),
+    NETWORK_200("Calls a second, network, 200 threads", BenchScenario.NETWORK_200, Metric.CALLS_PER_SECOND),
+    LATENCY("Median call at 1,000 a second, network, ms", BenchScenario.NETWORK_LATENCY, Metric.P50_MILLIS),
+    LOOPBACK_1("Calls a second, loopback, 1 thread", BenchScenario.LOOPBACK_1, Metric.CALLS_PER_SECOND),
+    LOOPBACK_64("Calls a second, loopback, 64 threads", BenchScenario.LOOPBACK_64, Metric.CALLS_PER_SECOND),
+    LOOPBACK_200("Calls a second, loopback, 200 threads", BenchScenario.LOOPBACK_200, Metric.CALLS_PER_SECOND),
+    P50("Median lateness at 1,000 a second, ms", BenchScenario.LATENESS, Metric.P50_MILLIS),
+    P99("p99 lateness at 1,000 a second, ms", BenchScenario.LATENESS, Metric.P99_MILLIS),
+    BACKLOG("Plain backlog: timeouts a second", BenchScenario.BACKLOG, Metric.DRAINED_PER_SECOND),
+    BACKLOG_COMMAND("Plain backlog: longest command, ms", BenchScenario.BACKLOG, Metric.LONGEST_COMMAND_MILLIS),
+    BACKLOG_PING("Plain backlog: longest PING, ms", BenchScenario.BACKLOG, Metric.LONGEST_PING_MILLIS),
+    DESK_BACKLOG("Desk backlog: timeouts a second", BenchScenario.DESK_BACKLOG, Metric.DRAINED_PER_SECOND),
+    DESK_BACKLOG_COMMAND("Desk backlog: longest command, ms", BenchScenario.DESK_BACKLOG, Metric.LONGEST_COMMAND_MILLIS),
+    IDLE_SCRIPTS("80 idle timers: scripts a second for each shard", BenchScenario.IDLE, Metric.SCRIPTS_PER_SHARD_SECOND),
+    MANY_TIMERS_P99("200 timers on 16 shards: p99 lateness, ms", BenchScenario.MANY_TIMERS, Metric.P99_MILLIS),
+    MEMORY("Bytes of Redis for a plain timer", BenchScenario.MEMORY, Metric.BYTES_PER_TIMER),
+    DESK_MEMORY("Bytes of Redis for a desk's chat", BenchScenario.DESK_MEMORY, Metric.BYTES_PER_TIMER);
+
+    final String title;
+    final BenchScenario scenario;
+    final Metric metric;
+
+    Figure(String title, BenchScenario scenario, Metric metric) {
+        this.title = title;
+        this.scenario = scenario;
+        this.metric = metric;
+    }
+
+    Results.Series of(Contender contender, Results results) {
+        return results.series(scenario, contender, metric);
+    }
+
+    /** Whether the time limit came while timers were still out. */
+    boolean wasCutOff(Contender contender, Results results) {
+        return results.series(scenario, contender, Metric.UNDELIVERED)
+                .spread()
+                .filter(undelivered -> undelivered.max() > 0)
+                .isPresent();
+    }
+}

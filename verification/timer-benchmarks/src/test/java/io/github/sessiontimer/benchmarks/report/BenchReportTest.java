@@ -1,0 +1,183 @@
+package io.github.sessiontimer.benchmarks.report;
+
+import static io.github.sessiontimer.benchmarks.harness.Contender.BULLMQ;
+import static io.github.sessiontimer.benchmarks.harness.Contender.RECIPE;
+import static io.github.sessiontimer.benchmarks.harness.Contender.RELEASE;
+import static io.github.sessiontimer.benchmarks.harness.Contender.STARTER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.github.sessiontimer.benchmarks.harness.BenchScenario;
+import io.github.sessiontimer.benchmarks.harness.Contender;
+import io.github.sessiontimer.benchmarks.harness.Metric;
+import io.github.sessiontimer.benchmarks.harness.Outcome;
+import io.github.sessiontimer.benchmarks.harness.Reading;
+import io.github.sessiontimer.benchmarks.harness.Sizes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BenchReportTest {
+
+    private static final String PAGE = """
+            Above
+            <!-- scripts/bench writes the comparisons from here -->
+            Stale
+            <!-- to here -->
+            <!-- scripts/bench writes growth from here -->
+            Old growth
+            <!-- to here -->
+            Below
+            """;
+
+    private final List<Outcome> outcomes = new ArrayList<>();
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aRatioIsTheMedianOfTheRoundsOwnRatios() {
+        measured(Figure.LOOPBACK_64, STARTER, 100, 400, 900);
+        measured(Figure.LOOPBACK_64, RECIPE, 100, 100, 500);
+
+        assertThat(text()).contains("| 400 | Recipe: 100 | 1.8 (1 to 4) | 1.4 | 2 | must met |");
+    }
+
+    @Test
+    void anEvenNumberOfRoundsHasTheMeanOfTheMiddleTwoAsItsMedian() {
+        assertThat(Spread.of(List.of(9.0, 1.0, 2.0, 4.0))).contains(new Spread(3, 1, 9));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "NETWORK_1, 84.9, must missed, false",
+        "NETWORK_1, 85, must met, true",
+        "NETWORK_1, 100, aim met, true",
+        "P99, 5.01, must missed, false",
+        "P99, 5, must met, true",
+        "P99, 0.9, aim met, true",
+        "DESK_CPU, 176, must missed, false",
+"DESK_MEMORY, 80, aim met, true",
+"MEMORY, 100.04, must met, true",
+        "MEMORY, 101, must missed, false"
+    })
+    void aFigureIsJudgedInItsOwnDirection(Figure figure, double ours, String verdict, boolean mustsHold) {
+        measured(figure, STARTER, ours);
+        measured(figure, RECIPE, 100);
+        measured(figure, RELEASE, 100);
+
+        assertThat(text()).contains(verdict);
+        assertThat(report().mustsHold()).isEqualTo(mustsHold);
+    }
+
+    @Test
+    void aLibraryThatDrainsFasterMissesAMustAndIsNamed() {
+        measured(Figure.BACKLOG, STARTER, 5000);
+        measured(Figure.BACKLOG, RECIPE, 4000);
+        measured(Figure.BACKLOG, BULLMQ, 6000);
+
+        assertThat(text()).contains("- Plain backlog: timeouts a second: BullMQ (6,000) against 5,000.");
+        assertThat(report().mustsHold()).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"9.6, 145, 20", "0.5, 500, 7", "0.5, 100, 3"})
+    void aClusterIsSizedByWhicheverRunsOutFirst(double microsPerCall, double bytesPerTimer, int primaries) {
+        assertThat(new ClusterSizing(microsPerCall, bytesPerTimer).primaries()).isEqualTo(primaries);
+    }
+
+    @Test
+    void aChartGivesEachPowerOfTenTheSameWidth() {
+        Chart chart = new Chart("", List.of(new Chart.Dot("", new Spread(30, 2, 900), "", false)));
+
+        assertThat(List.of(chart.x(1), chart.x(10), chart.x(100), chart.x(1000)))
+                .containsExactly(140.0, 300.0, 460.0, 620.0);
+    }
+
+    @Test
+    void measurementsOfDifferentRunsMakeNoRatio() {
+        measured(Figure.NETWORK_1, STARTER, 1);
+        outcomes.add(new Outcome(
+                "earlier", BenchScenario.NETWORK_1, RECIPE, 1, List.of(Reading.of(Metric.CALLS_PER_SECOND, 9)), null));
+
+        assertThat(text()).contains("| 1 | Recipe: 9 | | 0.85 | 1 | not compared in one run |");
+    }
+
+    @Test
+    void theDesksBacklogIsComparedWithThePlainOneOfItsOwnRounds() {
+        measured(Figure.BACKLOG, STARTER, 1000);
+        measured(Figure.DESK_BACKLOG, STARTER, 40);
+        Reading plain = Reading.of(Metric.DRAINED_PER_SECOND, 100).named(BenchScenario.BASELINE);
+        outcomes.add(new Outcome("run", BenchScenario.DESK_BACKLOG, STARTER, 1, List.of(plain), null));
+
+        assertThat(text()).contains("| 40 | Our plain backlog: 100 | 0.4 | 0.3 | 0.5 | must met |");
+    }
+
+    @Test
+    void redrawingReplacesOnlyThePartsThatHaveResults() throws IOException {
+        Path page = Files.writeString(directory.resolve("benchmarks.md"), PAGE);
+        for (Figure figure : Figure.values()) {
+            measured(figure, STARTER, 2);
+        }
+        outcomes.add(new Outcome("run", BenchScenario.TIMERS_AND_SHARDS, STARTER, 1, List.of(), "It failed"));
+
+        new BenchPage(new Results(outcomes), Sizes.FULL).writeTo(directory);
+
+        assertThat(page)
+                .content()
+                .startsWith("Above\n")
+                .endsWith("Below\n")
+                .contains("(images/bench-p99.svg)", "It failed", "Old growth")
+                .doesNotContain("Stale");
+        assertThat(directory.resolve("images/bench-p99.svg")).content().contains("Session Timer");
+    }
+
+    @Test
+    void oneScenarioDoesNotReplaceAllTheComparisons() throws IOException {
+        Path page = Files.writeString(directory.resolve("benchmarks.md"), PAGE);
+        measured(Figure.P99, STARTER, 2);
+
+        new BenchPage(new Results(outcomes), Sizes.FULL).writeTo(directory);
+
+        assertThat(page).hasContent(PAGE);
+    }
+
+    @Test
+    void aPageWithoutMarkersIsRefused() {
+        assertThatIllegalArgumentException().isThrownBy(() -> BenchPage.splice("Text", "growth", "Results"));
+    }
+
+    @Test
+    void aNewRunReplacesTheRoundsOfTheLastAndKeepsOtherScenarios() throws IOException {
+        ResultFiles files = new ResultFiles(directory);
+        measured(Figure.LOOPBACK_1, STARTER, 1, 2, 3);
+        measured(Figure.MEMORY, STARTER, 145);
+        measured(Figure.LOOPBACK_1, STARTER, 4, 5);
+
+        outcomes.subList(0, 4).forEach(new ResultFiles(directory)::save);
+        outcomes.subList(4, 6).forEach(files::save);
+
+        assertThat(files.load()).containsExactlyInAnyOrderElementsOf(outcomes.subList(3, 6));
+    }
+
+    private void measured(Figure figure, Contender contender, double... rounds) {
+        for (int i = 0; i < rounds.length; i++) {
+            outcomes.add(new Outcome(
+                    "run", figure.scenario, contender, i + 1, List.of(Reading.of(figure.metric, rounds[i])), null));
+        }
+    }
+
+    private BenchReport report() {
+        return new BenchReport(new Results(outcomes), Sizes.FULL);
+    }
+
+    private String text() {
+        return report().text().replaceAll(" +", " ");
+    }
+}
