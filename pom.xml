@@ -17,6 +17,7 @@
     <module>timer-spring-boot-starter</module>
     <module>timer-spring-boot-starter-test</module>
     <module>verification/timer-actuator-tests</module>
+    <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
     <module>sample-chat-service</module>
   </modules>
@@ -158,26 +159,29 @@
           </executions>
         </plugin>
         <plugin>
-          <!-- Compares the public API with the release that -Dapi.baseline names. -->
+          <!-- Compares the public API with the release in $RELEASE_JARS, which scripts/test sets. -->
           <groupId>com.github.siom79.japicmp</groupId>
           <artifactId>japicmp-maven-plugin</artifactId>
           <version>0.27.0</version>
           <configuration>
             <oldVersion>
-              <dependency>
-                <groupId>${project.groupId}</groupId>
-                <artifactId>${project.artifactId}</artifactId>
-                <version>${api.baseline}</version>
-              </dependency>
+              <file>
+                <path>${env.RELEASE_JARS}/${project.artifactId}.jar</path>
+              </file>
             </oldVersion>
             <parameter>
               <excludes>
                 <exclude>io.github.sessiontimer.internal</exclude>
                 <exclude>io.github.sessiontimer.autoconfigure</exclude>
               </excludes>
+              <!-- The released test kit refers to internal classes that this build need not have. -->
+              <ignoreMissingClassesByRegularExpressions>
+                <ignoreMissingClassesByRegularExpression>io\.github\.sessiontimer\.internal\..*</ignoreMissingClassesByRegularExpression>
+              </ignoreMissingClassesByRegularExpressions>
               <onlyModified>true</onlyModified>
               <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <!-- This covers a new abstract method, which breaks the classes that users derive from ours. -->
               <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
             </parameter>
           </configuration>
@@ -221,7 +225,7 @@
       <id>api-check</id>
       <activation>
         <property>
-          <name>api.baseline</name>
+          <name>env.RELEASE_JARS</name>
         </property>
       </activation>
       <properties>

@@ -31,6 +31,8 @@ jobs:
           - { name: Alerts and dashboard, java: 17, command: scripts/check-monitoring }
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # The releases are built from history.
       - uses: actions/setup-java@v5
         with:
           distribution: temurin

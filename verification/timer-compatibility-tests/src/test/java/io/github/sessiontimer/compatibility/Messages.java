@@ -1,0 +1,113 @@
+package io.github.sessiontimer.compatibility;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StopResult;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+
+/** What a test and a {@link TimerHost} say to each other, as one line of JSON for each message. */
+final class Messages {
+
+    static final ObjectMapper JSON = new ObjectMapper().findAndRegisterModules();
+
+    /** Tells messages from the host's log, which shares their stream. */
+    private static final String PREFIX = "message ";
+
+    private Messages() {}
+
+    static String toLine(Message message) {
+        try {
+            return PREFIX + JSON.writeValueAsString(message);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static boolean isMessage(String line) {
+        return line.startsWith(PREFIX);
+    }
+
+    static Message fromLine(String line) {
+        try {
+            return JSON.readValue(line.substring(PREFIX.length()), Message.class);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.MINIMAL_CLASS)
+    interface Message {}
+
+    enum Operation {
+        LIBRARY,
+        BEGIN_DELIVERY,
+        ON_TIMEOUT,
+        START,
+        START_BACKLOG,
+        STOP,
+        BEGIN_STOPPING,
+        END_STOPPING,
+        PAUSE,
+        RESUME,
+        STATUS,
+        COUNT,
+        DEAD_LETTERS,
+        REPLAY,
+        SUSPEND_DELIVERY,
+        RESUME_DELIVERY
+    }
+
+    /** What a listener does after it has reported a timeout, in place of returning. */
+    enum Mishap {
+        THROW,
+        HANG,
+        /** Ends the JVM at once, as SIGKILL does. */
+        CRASH
+    }
+
+    record Call(Operation operation, String timer, String sessionId, JsonNode argument) implements Message {}
+
+    record Reply(JsonNode value, String error) implements Message {}
+
+    /** A listener was called. */
+    record Heard(
+            String timer,
+            String sessionId,
+            String stage,
+            String eventId,
+            Instant dueAt,
+            int attempt,
+            Long sequence,
+            String payload,
+            Instant heardAt)
+            implements Message {}
+
+    /** The result of a stop that raced with the deliveries of a backlog. */
+    record Stopped(String sessionId, StopResult result) {}
+
+    record Letter(String sessionId, String eventId, Instant failedAt, int attempts, String error, String payload) {}
+
+    record Start(Duration timeout, String payload, Long sequence, boolean restart) {
+
+        static Start of(StartOptions options) {
+            return new Start(
+                    options.getTimeout().orElse(null),
+                    (String) options.getPayload().orElse(null),
+                    options.getSequence().isPresent() ? options.getSequence().getAsLong() : null,
+                    options.isRestart());
+        }
+
+        StartOptions options() {
+            StartOptions options = StartOptions.defaults();
+            options = timeout == null ? options : options.timeout(timeout);
+            options = payload == null ? options : options.payload(payload);
+            options = sequence == null ? options : options.sequence(sequence);
+            return restart ? options.restart() : options;
+        }
+    }
+}
