@@ -4,8 +4,11 @@ import static io.github.sessiontimer.autoconfigure.Runners.inMemory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.springframework.transaction.SavepointManager;
@@ -62,6 +65,38 @@ class AfterCommitTest {
     }
 
     @Test
+    void everyLaterCallbackRunsOnceAfterAChangeHasFailedAndTheCallerIsTold() {
+        List<String> calls = new ArrayList<>();
+        assertThatExceptionOfType(TimerStoreUnavailableException.class)
+                .isThrownBy(() -> transactions.executeWithoutResult(transaction -> {
+                    onCommit(() -> calls.add("earlier"));
+                    AfterCommit.run(() -> {
+                        throw new TimerStoreUnavailableException("Redis is away", false, null);
+                    });
+                    onCommit(() -> calls.add("mail"));
+                    AfterCommit.run(() -> {
+                        throw new SessionTimerException("No rights");
+                    });
+                    AfterCommit.run(() -> calls.add("change"));
+                    onCommit(() -> calls.add("audit"));
+                }))
+                .withMessageEndingWith("Redis is away")
+                .satisfies(failure -> assertThat(failure.getSuppressed())
+                        .extracting(Throwable::getMessage)
+                        .containsExactly("The transaction has committed, but its timer change failed: No rights"));
+        assertThat(calls).containsExactly("earlier", "mail", "change", "audit");
+    }
+
+    private static void onCommit(Runnable callback) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCommit() {
+                callback.run();
+            }
+        });
+    }
+
+    @Test
     void withoutATransactionItAppliesAtOnce() {
         with(timers -> {
             startAfterCommit(timers, "a");
@@ -86,13 +121,7 @@ class AfterCommitTest {
     @Test
     void aChangeMadeInAnotherAfterCommitCallbackIsNotLost() {
         with(timers -> {
-            transactions.executeWithoutResult(transaction ->
-                    TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-                        @Override
-                        public void afterCommit() {
-                            startAfterCommit(timers, "a");
-                        }
-                    }));
+            transactions.executeWithoutResult(transaction -> onCommit(() -> startAfterCommit(timers, "a")));
             assertThat(timers.status("a")).isPresent();
         });
     }
