@@ -4,10 +4,11 @@ import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
-import io.github.sessiontimer.internal.listener.TimeoutListener.Declaration;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +28,7 @@ final class ListenerChecks {
     private static final String TRANSACTIONAL =
             "org.springframework.transaction.event.TransactionalApplicationListener";
 
-    /** What a listener listens to, and how to speak of that. */
+    /** The event that a listener takes, and the words for it in messages. */
     private record Kind(Class<?> event, String plural, String annotations) {}
 
     private static final Kind TIMEOUTS =
@@ -53,15 +54,16 @@ final class ListenerChecks {
     }
 
     private void check(TimeoutListener listener, Kind kind) {
-        Declaration declaration = listener.declaration();
+        ListenerMethod declaration = listener.declaration();
         if (declaration != null) {
             finishesBeforeItReturns(declaration, kind);
             canBeCalled(listener, declaration, kind);
+            reachesItsBean(declaration);
             namesWhatIsDeclared(listener, declaration);
         }
     }
 
-    private void finishesBeforeItReturns(Declaration declaration, Kind kind) {
+    private void finishesBeforeItReturns(ListenerMethod declaration, Kind kind) {
         String lost = ": its %s would be acknowledged before the work is done, and lost if that fails."
                 .formatted(kind.plural());
         Method method = declaration.method();
@@ -81,7 +83,7 @@ final class ListenerChecks {
         }
     }
 
-    private void canBeCalled(TimeoutListener listener, Declaration declaration, Kind kind) {
+    private void canBeCalled(TimeoutListener listener, ListenerMethod declaration, Kind kind) {
         Method method = declaration.method();
         EventListener annotation = AnnotatedElementUtils.findMergedAnnotation(method, EventListener.class);
         boolean needsTransaction = annotation != null
@@ -104,10 +106,39 @@ final class ListenerChecks {
         }
     }
 
-    private void namesWhatIsDeclared(TimeoutListener listener, Declaration declaration) {
+    private void reachesItsBean(ListenerMethod declaration) {
+        if (declaration.runsOnTheProxy() && declaration.canReadFields()) {
+            boolean isFinal = Modifier.isFinal(declaration.method().getModifiers());
+            refuse(
+                    declaration,
+                    (isFinal ? "is final" : "is package-private in a superclass from another package")
+                            + ", and its bean is behind a proxy, as for @Transactional. It would run on the proxy"
+                            + " itself, whose fields are all null.",
+                    "Make the method public and not final (in Kotlin, open).");
+        }
+        String scope = declaration.webScope();
+        if (scope != null) {
+            refuse(
+                    declaration,
+                    "is in a bean of the scope '" + scope + "'. Listeners run outside any web request, so every"
+                            + " delivery would fail.",
+                    "Move the listener to a singleton bean.");
+        }
+    }
+
+    private void namesWhatIsDeclared(TimeoutListener listener, ListenerMethod declaration) {
         String timer = listener.timer();
         if (timer == null) {
             return;
+        }
+        for (String name : Arrays.asList(timer, listener.stage())) {
+            if (name != null && name.contains("${")) {
+                refuse(
+                        declaration,
+                        "names '" + name + "', a placeholder that nothing resolves.",
+                        "Define the property, or give the placeholder a default.");
+                return;
+            }
         }
         String fix = "Correct the name in @OnSessionTimeout, or declare it under session-timer.timers.";
         try {
@@ -126,7 +157,7 @@ final class ListenerChecks {
         }
     }
 
-    private void refuse(Declaration declaration, String problem, String fix) {
+    private void refuse(ListenerMethod declaration, String problem, String fix) {
         problems.add("The listener " + declaration + " " + problem);
         fixes.add(fix);
     }

@@ -5,7 +5,6 @@ import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.engine.Subscription;
-import io.github.sessiontimer.internal.listener.TimeoutListener.Declaration;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,7 +21,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
-/** The application's listeners at one moment: what they have this instance claim, and the call to them. */
+/** A snapshot of the application's listeners. It tells which timers and stages to claim, and calls the listeners. */
 public final class TimeoutListeners {
 
     private static final Log log = LogFactory.getLog(TimeoutListeners.class);
@@ -45,26 +44,27 @@ public final class TimeoutListeners {
 
     /** Throws a {@link SetupException} if any of them would lose timeouts or gaps. */
     public static TimeoutListeners of(Collection<AbstractApplicationContext> contexts, Settings settings) {
-        List<ContextListeners> sources =
-                contexts.stream().map(ContextListeners::new).toList();
         Set<String> bypassed = new LinkedHashSet<>();
-        sources.forEach(source -> bypassed.addAll(source.bypassed()));
-        List<TimeoutListener> listeners = find(sources, SessionTimeoutEvent.class);
+        contexts.forEach(context -> bypassed.addAll(new ContextListeners(context).bypassed()));
+        List<TimeoutListener> listeners = find(contexts, SessionTimeoutEvent.class);
         List<TimeoutListener> gapListeners =
-                settings.keyExpiries().isEmpty() ? List.of() : find(sources, KeyExpiryGapEvent.class);
+                settings.keyExpiries().isEmpty() ? List.of() : find(contexts, KeyExpiryGapEvent.class);
         ListenerChecks.check(listeners, gapListeners, settings);
         return new TimeoutListeners(settings, listeners, gapListeners, bypassed);
     }
 
-    private static List<TimeoutListener> find(List<ContextListeners> sources, Class<? extends ApplicationEvent> type) {
+    private static List<TimeoutListener> find(
+            Collection<AbstractApplicationContext> contexts, Class<? extends ApplicationEvent> type) {
         Map<ApplicationListener<?>, TimeoutListener> found = new LinkedHashMap<>();
-        for (ContextListeners source : sources) {
-            source.find(type).forEach(listener -> found.putIfAbsent(listener.listener(), listener));
+        for (AbstractApplicationContext context : contexts) {
+            new ContextListeners(context)
+                    .find(type)
+                    .forEach(listener -> found.putIfAbsent(listener.listener(), listener));
         }
         return List.copyOf(found.values());
     }
 
-    /** Returns true if there are none, or only onlookers. */
+    /** Returns true if there are none, or only listeners of all events. */
     public boolean isEmpty() {
         return listeners.stream().allMatch(listener -> listener.declaration() == null) && !hearsGaps();
     }
@@ -91,7 +91,7 @@ public final class TimeoutListeners {
                 .toList();
     }
 
-    /** Returns the names of the listeners that each of the timer's stages is claimed for. */
+    /** Returns the names of the listeners of each stage. A stage that this instance does not claim has none. */
     public Map<String, List<String>> namesByStage(TimerDefinition timer) {
         Map<String, List<String>> names = new LinkedHashMap<>();
         for (TimerDefinition.Stage stage : timer.stages()) {
@@ -117,7 +117,7 @@ public final class TimeoutListeners {
         return listeners.stream().anyMatch(listener -> listener.declaration() != null && listener.takes(timer, stage));
     }
 
-    /** Logs what this instance claims, and whatever about that may surprise. */
+    /** Logs what this instance claims, and warns of stages without a listener and of other likely mistakes. */
     public void report() {
         List<String> claimed = new ArrayList<>();
         List<String> left = new ArrayList<>();
@@ -142,16 +142,25 @@ public final class TimeoutListeners {
                     + " workers, and a failure is retried.");
         }
         listeners.forEach(TimeoutListeners::reportCondition);
+        listeners.forEach(TimeoutListeners::reportSkippedProxy);
     }
 
     private static void reportCondition(TimeoutListener listener) {
-        Declaration declaration = listener.declaration();
+        ListenerMethod declaration = listener.declaration();
         EventListener annotation = declaration == null
                 ? null
                 : AnnotatedElementUtils.findMergedAnnotation(declaration.method(), EventListener.class);
         if (annotation != null && !annotation.condition().isEmpty()) {
             log.warn("The listener " + declaration + " has a condition, and a timeout that fails it is acknowledged all"
                     + " the same. To leave other timers to other services, use @OnSessionTimeout.");
+        }
+    }
+
+    private static void reportSkippedProxy(TimeoutListener listener) {
+        ListenerMethod declaration = listener.declaration();
+        if (declaration != null && declaration.runsOnTheProxy()) {
+            log.warn("The proxy of its bean cannot override the listener " + declaration + ", so @Transactional and"
+                    + " other advice do not apply to that method. Make it public and not final.");
         }
     }
 }

@@ -35,6 +35,7 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.PropertySourcesPlaceholderConfigurer;
 import org.springframework.core.annotation.AliasFor;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
@@ -80,7 +81,7 @@ class ListenersTest {
                 .run(context -> assertThat(claims(context)).isEqualTo(all));
     }
 
-    static class Onlookers implements ApplicationListener<ApplicationEvent> {
+    static class CatchAlls implements ApplicationListener<ApplicationEvent> {
         @Override
         public void onApplicationEvent(ApplicationEvent event) {}
 
@@ -91,8 +92,29 @@ class ListenersTest {
 
     @Test
     void listenersOfAllEventsClaimNothing() {
-        host.withBean(Onlookers.class)
+        host.withBean(CatchAlls.class)
                 .run(context -> assertThat(claims(context)).isEmpty());
+        host.withBean(CatchAlls.class, CatchAlls::new, definition -> definition.setScope("prototype"))
+                .run(context -> assertThat(claims(context)).isEmpty());
+    }
+
+    static class NamedByProperties {
+        @OnSessionTimeout(value = "${chat.timer}", stage = "${chat.stage:close}")
+        void on(SessionTimeoutEvent event) {}
+    }
+
+    @Test
+    void placeholdersNameTheTimerAndTheStage() {
+        ApplicationContextRunner named = host.withBean(NamedByProperties.class);
+        named.withPropertyValues("chat.timer=idle")
+                .run(context -> assertThat(claims(context)).isEqualTo(Map.of("idle", Set.of("close"))));
+        named.withPropertyValues("chat.timer=idle", "chat.stage=")
+                .run(context -> assertThat(claims(context)).isEqualTo(Map.of("idle", Set.of("warn", "close"))));
+
+        String refusal = "NamedByProperties.on names '${chat.timer}', a placeholder that nothing resolves";
+        named.run(context -> assertRefused(context).contains(refusal));
+        named.withBean(PropertySourcesPlaceholderConfigurer.class)
+                .run(context -> assertRefused(context).contains(refusal));
     }
 
     @Retention(RetentionPolicy.RUNTIME)
