@@ -59,6 +59,10 @@ final class MigrationReader {
         if (key.startsWith(OWN_KEYS)) {
             throw section.refuse(path, "names the starter's own keys", "Name keys that your application writes.");
         }
+        if (key.contains("${")) {
+            log.warn(section.key(path) + " is '" + key + "', with a placeholder that nothing resolves. It is taken"
+                    + " as written, and probably matches no key.");
+        }
     }
 
     List<Adoption> adoptions() {

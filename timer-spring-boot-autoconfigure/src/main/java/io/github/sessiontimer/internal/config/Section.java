@@ -54,7 +54,12 @@ final class Section {
     void add(KnownKeys.Key key, WrittenKey written) {
         String list = key.path().replaceFirst("\\[.*", "");
         if (listSources.computeIfAbsent(list, first -> written.source()).equals(written.source())) {
-            keys.putIfAbsent(key, written);
+            WrittenKey earlier = keys.putIfAbsent(key, written);
+            if (earlier != null && written.contradictsUnderAnotherName(earlier)) {
+                throw written.refuse(
+                        "contradicts " + earlier + ": names that differ only in case or punctuation are one timer",
+                        "If they are two timers, let their names differ in a letter or digit. If not, remove one key.");
+            }
         }
     }
 

@@ -1,10 +1,8 @@
 package io.github.sessiontimer.internal.config;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -15,6 +13,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.ObjectUtils;
 
 /**
  * A key under {@code session-timer} as somebody typed it.
@@ -79,14 +78,21 @@ record WrittenKey(String name, List<String> words, boolean variable, String valu
     }
 
     private static String textOf(@Nullable Object value) {
-        boolean nothing = value == null
-                || (value instanceof Map<?, ?> map && map.isEmpty())
-                || (value instanceof Collection<?> list && list.isEmpty());
-        return nothing ? "" : String.valueOf(value);
+        return ObjectUtils.isEmpty(value) ? "" : String.valueOf(value);
     }
 
     boolean namesTimer() {
         return words.size() > 1 && KnownKeys.uniform(words.get(0)).equals("timers");
+    }
+
+    /** Returns whether the two give different values to one key of a timer, and spell its name differently. */
+    boolean contradictsUnderAnotherName(WrittenKey other) {
+        return namesTimer()
+                && !variable
+                && !other.variable
+                && !words.get(1).equals(other.words.get(1))
+                && !value.isEmpty()
+                && !value.equals(other.value);
     }
 
     List<String> wordsFrom(int first) {

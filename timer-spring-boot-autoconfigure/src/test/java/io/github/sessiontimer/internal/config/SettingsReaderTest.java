@@ -18,11 +18,14 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ByteArrayResource;
@@ -167,6 +170,46 @@ class SettingsReaderTest {
     }
 
     @Test
+    void punctuationBetweenDigitsTellsTimersApartInEverySource() throws IOException {
+        PropertySource<?> both = yaml("session-timer.timers: {sla-1-5: {timeout: 90s}, sla-15: {timeout: 15m}}");
+        assertThat(timeouts(read(both))).containsExactly("sla-1-5 90", "sla-15 900");
+        assertThat(timeouts(read(variables(Map.of("SESSION_TIMER_TIMERS_SLA_1_5_TIMEOUT", "1s")), both)))
+                .containsExactly("sla-1-5 1", "sla-15 900");
+        assertThat(timeouts(read(variables(Map.of("SESSIONTIMER_TIMERS_SLA15_TIMEOUT", "1s")), both)))
+                .containsExactly("sla-1-5 90", "sla-15 1");
+
+        PropertySource<?> one = yaml("session-timer.timers.sla-1-5.timeout: 90s");
+        assertThat(timeouts(read(properties("session-timer.timers.sla-15.timeout=15m"), one)))
+                .containsExactly("sla-1-5 90", "sla-15 900");
+        assertThat(timeouts(read(variables(Map.of("SESSIONTIMER_TIMERS_SLA15_TIMEOUT", "1s")), one)))
+                .containsExactly("sla-1-5 1");
+    }
+
+    @Test
+    void aVariableThatFitsTwoTimersIsRefused() throws IOException {
+        PropertySource<?> file = yaml("session-timer.timers: {p-1-15: {timeout: 1s}, p-11-5: {timeout: 2s}}");
+        assertThatExceptionOfType(SetupException.class)
+                .isThrownBy(() -> read(variables(Map.of("SESSIONTIMER_TIMERS_P115_TIMEOUT", "3s")), file))
+                .withMessageContaining("could mean any of the timers [p-1-15, p-11-5]");
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void twoSpellingsInOneFileThatAgreeAreOneTimerWithAWarning(CapturedOutput log) throws IOException {
+        Settings settings = read(yaml("session-timer.timers: {agentReply: {priority: 2}, agent-reply: {timeout: 1s}}"));
+        assertThat(timeouts(settings)).containsExactly("agent-reply 1");
+        assertThat(settings.timer("agent-reply").priority()).isEqualTo(2);
+        assertThat(log).contains("The names [agent-reply, agentReply]", "are one timer, 'agent-reply'");
+    }
+
+    private static List<String> timeouts(Settings settings) {
+        return settings.timers().stream()
+                .filter(timer -> !timer.name().equals("default"))
+                .map(timer -> timer.name() + " " + timer.firstStage().after().toSeconds())
+                .toList();
+    }
+
+    @Test
     void aHigherSourceReplacesTheWholeListOfStages() throws IOException {
         Settings settings = read(
                 properties(
@@ -237,6 +280,7 @@ class SettingsReaderTest {
             timers: {a: {stages: [{name: 'w:1', after: 1s}]}}                       | name: w:1           | A-Z
             timers: {a: {stages: [{name: w, after: 1s}, {name: w, after: 1s}]}}     | stages[1].name: w   | of its own
             timers: {a: {timeout: 1s, stages: [{name: w, after: 1s}]}}              | a.timeout: 1s       | Remove it
+            timers: {re-sign: {timeout: 1s}, resign: {timeout: 2s}}                 | re-sign.timeout: 1s | two timers
             timers: {a: {'stages[1]': {name: w, after: 1s}}}                        | timers.a.stages     | 0, 1, 2
             """)
     void aMistakeIsNamedWithItsKeyItsValueAndTheFix(String written, String problem, String fix) throws IOException {
