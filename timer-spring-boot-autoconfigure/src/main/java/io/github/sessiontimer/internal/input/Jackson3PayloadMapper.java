@@ -4,6 +4,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** JSON by Jackson 3. */
@@ -26,8 +27,11 @@ final class Jackson3PayloadMapper implements PayloadMapper {
     }
 
     static PayloadMapper ofDefaults() {
-        return new Jackson3PayloadMapper(
-                JsonMapper.builder().findAndAddModules().build());
+        return new Jackson3PayloadMapper(JsonMapper.builder()
+                .findAndAddModules()
+                .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
+                .disable(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
+                .build());
     }
 
     @Override

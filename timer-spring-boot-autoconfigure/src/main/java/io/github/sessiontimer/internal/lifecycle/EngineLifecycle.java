@@ -36,6 +36,7 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
     private final List<AbstractApplicationContext> descendants = new ArrayList<>();
 
     private boolean ready;
+    private boolean unusedByTests;
     private volatile boolean running;
     private volatile @Nullable Engine engine;
     private volatile @Nullable TimeoutListeners served;
@@ -107,6 +108,15 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         return CompletableFuture.completedFuture(null);
     }
 
+    /** Stops or resumes claims for a cached test context. Returns a future that ends when no old handler runs. */
+    synchronized CompletableFuture<Void> setUnusedByTests(boolean unused) {
+        if (unusedByTests != unused) {
+            unusedByTests = unused;
+            replaceEngine();
+        }
+        return handlersEnded;
+    }
+
     @Override
     public synchronized void start() {
         if (!running) {
@@ -151,7 +161,7 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
             served = null;
             handlersEnded = CompletableFuture.allOf(handlersEnded, old.stop(settings.shutdownTimeout()));
         }
-        if (running && ready && !context.isClosed()) {
+        if (running && ready && !unusedByTests && !context.isClosed()) {
             TimeoutListeners listeners = TimeoutListeners.of(contexts(), settings);
             listeners.report();
             served = listeners;

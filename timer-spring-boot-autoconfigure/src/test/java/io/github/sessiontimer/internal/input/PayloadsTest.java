@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.jsontype.impl.LaissezFaireSubTypeValidator;
 import io.github.sessiontimer.internal.engine.UndeliverableException;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,6 +66,18 @@ class PayloadsTest {
         assertThatExceptionOfType(UndeliverableException.class)
                 .isThrownBy(() -> payloads.decode("not json".getBytes(UTF_8), Order.class))
                 .withMessageContainingAll("Order", "Unrecognized token");
+    }
+
+    record Visit(ZonedDateTime begins, OffsetDateTime booked, Map<ZonedDateTime, String> agenda) {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {JACKSON_2, JACKSON_3})
+    void theDefaultMapperKeepsZonesAndOffsets(String missing) {
+        Payloads payloads = without(missing);
+        // The second 02:30 of the night in which the clocks go back.
+        ZonedDateTime begins = ZonedDateTime.parse("2027-10-31T02:30+01:00[Europe/Berlin]");
+        Visit visit = new Visit(begins, OffsetDateTime.parse("2027-03-01T09:00+05:30"), Map.of(begins, "tea"));
+        assertThat(payloads.decode(payloads.encode(visit), Visit.class)).isEqualTo(visit);
     }
 
     @Test
