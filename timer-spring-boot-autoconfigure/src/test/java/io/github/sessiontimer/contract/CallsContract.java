@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -206,6 +207,21 @@ abstract class CallsContract extends Contract {
                         "default", StopResult.NOT_FOUND, "idle", StopResult.STOPPED, "reply", StopResult.FIRING));
         advance(ofMinutes(9));
         assertThat(timeline()).containsExactly("a at 1m", "b warn at 3m", "b close at 5m");
+    }
+
+    @Test
+    void stopAllIsOneStepOfAChangeHoweverManyTimersThereAre() {
+        instance(IntStream.range(0, 120)
+                .mapToObj(i -> "timers.t" + i + ".deliver=false")
+                .toArray(String[]::new));
+        timers.change("a").start("t0").start("t119").sequence(1).apply();
+
+        Map<String, StopResult> stops =
+                timers.change("a").stopAll().sequence(5).apply().stops();
+
+        assertThat(stops).hasSize(121).contains(entry("t0", StopResult.STOPPED), entry("t119", StopResult.STOPPED));
+        assertThat(timers.change("a").start("t99").sequence(4).apply().starts())
+                .containsOnly(entry("t99", StartResult.STALE));
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
 
 @Service
 class ChatTimers {
@@ -28,11 +29,12 @@ class ChatTimers {
         chats.say(event.sessionId(), "Are you still there?");
     }
 
+    @Transactional
     @OnSessionTimeout(value = "customer-idle", stage = "close")
     void close(SessionTimeoutEvent event) {
         if (event.isCurrent()) { // false if the customer has just answered
             chats.close(event.sessionId());
-            timers.stopAll(event.sessionId());
+            timers.change(event.sessionId()).stopAll().applyAfterCommit();
         }
     }
 

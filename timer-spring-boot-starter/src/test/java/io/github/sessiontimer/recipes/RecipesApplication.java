@@ -8,10 +8,12 @@ import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
 
 /** The classes of docs/recipes.md, configured by that page's own YAML. */
 @SpringBootConfiguration
 @ComponentScan
+@EnableTransactionManagement
 class RecipesApplication {
 
     @Bean
@@ -22,5 +24,10 @@ class RecipesApplication {
     @Bean
     Orders orders() {
         return mock(Orders.class);
+    }
+
+    @Bean
+    Database database() {
+        return new Database();
     }
 }

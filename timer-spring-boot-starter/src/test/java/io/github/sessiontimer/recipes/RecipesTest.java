@@ -50,6 +50,9 @@ class RecipesTest {
     @Autowired
     ChatMessages messages;
 
+    @Autowired
+    Database database;
+
     @MockitoBean
     Chats chats;
 
@@ -88,6 +91,22 @@ class RecipesTest {
         time.advance(ofHours(1));
         verify(chats, never()).close("a");
         verify(chats).flagSlowAgent("a");
+    }
+
+    @Test
+    void aCloseWhoseCommitFailsIsRetriedAndOnlyThenStopsTheOtherTimers() {
+        chatTimers.onAgentMessage("a");
+        timers.timer("agent-reply").start("a", ofHours(1));
+        database.failNextCommit();
+
+        time.advance(ofMinutes(5));
+        verify(chats).close("a");
+        assertThat(timers.timer("agent-reply").status("a")).isPresent();
+
+        time.advance(ofMinutes(10));
+        verify(chats, times(2)).close("a");
+        assertThat(timers.timer("agent-reply").status("a")).isEmpty();
+        assertThat(timers.timer("customer-idle").status("a")).isEmpty();
     }
 
     @Test

@@ -150,8 +150,11 @@ class StoreTimerServiceTest {
             timers.start("a", defaults().sequence(3));
             timers.timer("idle").start("a", defaults().sequence(9));
 
-            SessionChange.Result result =
-                    timers.change("a").stopAll().start("spread").sequence(7).apply();
+            SessionChange.Result result = timers.change("a")
+                    .stopAll()
+                    .start("spread", defaults().sequence(8))
+                    .sequence(7)
+                    .apply();
 
             assertThat(result.stops())
                     .isEqualTo(Map.of(
