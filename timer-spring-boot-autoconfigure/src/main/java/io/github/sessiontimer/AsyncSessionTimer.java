@@ -5,9 +5,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
- * The calls of {@link SessionTimer} without blocking. Calls for one session take effect in the order in which they
- * were made. Bad input is thrown at once; every other failure completes the stage. Callbacks never run on the
- * threads that talk to Redis. Each one that blocks takes a thread, so give blocking work an executor of your own.
+ * The calls of {@link SessionTimer} without blocking. Calls for one session take effect in the order in which they were
+ * made. Bad input throws at once. Any other failure completes the stage exceptionally. Callbacks never run on the
+ * threads that talk to Redis. A callback that blocks occupies a thread, so run blocking work on an executor of your
+ * own.
  */
 public interface AsyncSessionTimer {
 

@@ -27,7 +27,7 @@ public interface DeadLetter {
     /** Returns how many deliveries were made. */
     int attempts();
 
-    /** Returns why the last of them failed. */
+    /** Returns why the last delivery failed. */
     String error();
 
     /** Returns the payload's bytes as they were stored, if the start had a payload. */

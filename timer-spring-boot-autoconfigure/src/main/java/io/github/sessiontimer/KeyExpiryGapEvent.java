@@ -4,13 +4,13 @@ import java.time.Instant;
 import org.springframework.context.ApplicationEvent;
 
 /**
- * For a while no instance heard the expiries of a timer with {@code key-expiry}. Redis keeps no notifications, so keys
- * that it removed between {@link #from()} and {@link #to()} may have caused no timeout: reconcile them from your own
- * data.
+ * Reports a period in which no instance was subscribed to the expiries of a timer with {@code key-expiry}. Redis does
+ * not store notifications, so keys that it removed between {@link #from()} and {@link #to()} may have caused no
+ * timeout. Find those sessions in your own data.
  *
- * <p>Published in one ready instance that has this {@code key-expiry} and a listener for this event, on a thread of its
- * own; it is kept until there is one. It is published again if a listener throws, or if that instance dies before the
- * listeners return.
+ * <p>The event is published in one instance, on a thread of its own. That instance must be ready, have this
+ * {@code key-expiry}, and have a listener for this event. Until there is such an instance, the event is kept. It is
+ * published again if a listener throws, or if that instance dies before the listeners return.
  */
 public final class KeyExpiryGapEvent extends ApplicationEvent {
 

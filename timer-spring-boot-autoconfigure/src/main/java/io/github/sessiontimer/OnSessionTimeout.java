@@ -17,9 +17,9 @@ import org.springframework.context.event.EventListener;
 @EventListener(SessionTimeoutEvent.class)
 public @interface OnSessionTimeout {
 
-    /** The timer's name. */
+    /** The timer's name, which may contain placeholders such as <code>${chat.timer}</code>. */
     String value() default SessionTimerService.DEFAULT_TIMER;
 
-    /** The stage's name; every stage if left out. */
+    /** The stage's name, which may contain placeholders too. If it is empty, the method listens to every stage. */
     String stage() default "";
 }

@@ -3,7 +3,10 @@ package io.github.sessiontimer;
 import java.time.Duration;
 import java.util.Map;
 
-/** Starts and stops of one session's timers, applied in the order given, in one atomic step. For one thread. */
+/**
+ * Starts and stops of one session's timers, applied in the order given, in one atomic step. Not safe for use by several
+ * threads.
+ */
 public interface SessionChange {
 
     /** Adds a start of the named timer. */
@@ -19,7 +22,9 @@ public interface SessionChange {
     SessionChange stop(String timer);
 
     /**
-     * Adds a stop of every declared timer. It counts as one step, however many timers there are.
+     * Adds a stop of every declared timer. It counts as one step, however many timers there are. A stop wins over a
+     * start with the same {@link #sequence} number, so a start that follows in a numbered change needs a higher number
+     * of its own.
      *
      * @throws UnsupportedOperationException only from an implementation of your own that does not override this method
      */
@@ -37,7 +42,8 @@ public interface SessionChange {
     /**
      * Applies the change once the current transaction has committed, and not at all if it rolls back. Without a
      * transaction it applies at once. Redis takes no part in the transaction: a crash or an outage just after the
-     * commit loses the change.
+     * commit loses the change. If the change fails, the transaction's other after-commit callbacks still run, and then
+     * the caller of the commit gets the exception.
      */
     void applyAfterCommit();
 

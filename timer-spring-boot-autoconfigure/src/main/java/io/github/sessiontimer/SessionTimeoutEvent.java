@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEvent;
 
 /**
- * A timer has run out. Published on a worker thread of one instance: a normal return of every listener acknowledges
- * it, and an exception has it delivered again.
+ * A timer has run out. The event is published on a worker thread of one instance. It is acknowledged when every
+ * listener has returned normally. If a listener throws, it is delivered again.
  */
 public abstract class SessionTimeoutEvent extends ApplicationEvent {
 
@@ -28,37 +28,44 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
     /** Returns the stage's name; {@code "timeout"} for a timer without stages. */
     public abstract String stage();
 
-    /** Returns an id that is the same in every retry, replay and repeat of this timeout: the key for idempotence. */
+    /**
+     * Returns an id that is the same in every retry, replay and repeat of this timeout. Use it to recognize work that
+     * is already done.
+     */
     public abstract String eventId();
 
     /** Returns the deadline, by Redis's clock. */
     public abstract Instant dueAt();
 
-    /** Returns the number of this delivery, from 1. Above 1, an earlier one may have done some or all of the work. */
+    /**
+     * Returns the number of this delivery, counted from 1. If it is above 1, an earlier delivery may have done some or
+     * all of the work.
+     */
     public abstract int attempt();
 
-    /** Returns the sequence number of the start that the timer was timed from, if it had one. */
+    /** Returns the sequence number of the start that set the timer's deadline, if that start had one. */
     public abstract OptionalLong sequence();
 
     /**
      * Returns the start's payload, or null if it had none.
      *
-     * @throws SessionTimerException if the bytes cannot be read as this type. If the listener lets that through, the
+     * @throws SessionTimerException if the bytes cannot be read as this type. If the listener does not catch it, the
      *     timeout becomes a dead letter at once, with its bytes and the reason.
      */
     public abstract <T> @Nullable T payload(Class<T> type);
 
     /**
-     * Asks Redis whether this delivery still stands. It does not once the timer has been stopped or started anew, or
-     * the delivery has passed to another instance. Call it just before an action that cannot be undone.
+     * Asks Redis whether this delivery is still valid. The answer is false once the timer has been stopped or started
+     * anew, or the delivery has passed to another instance. Call it just before an action that cannot be undone.
      *
-     * @throws TimerStoreUnavailableException if Redis does not answer; let it through, and the timeout is retried
+     * @throws TimerStoreUnavailableException if Redis does not answer. If the listener does not catch it, the timeout
+     *     is retried.
      */
     public abstract boolean isCurrent();
 
     /**
-     * Has this stage fire again, as a new event, this long after the listener has returned normally. The new deadline
-     * is cut to the timer's {@code max-lifetime}.
+     * Makes this stage fire again, as a new event. The delay counts from when the listener returns normally. The new
+     * deadline is never later than the end of the timer's {@code max-lifetime}.
      *
      * @return false if {@code max-lifetime} is used up, so that this delivery is the stage's last
      */

@@ -6,9 +6,9 @@ import java.util.Optional;
 /**
  * One named timer, kept separately for each session. Safe to call from any thread and any instance.
  *
- * <p>A session id is 1 to 512 bytes of UTF-8 and is kept exactly. Input past a limit gets an
+ * <p>A session id is 1 to 512 bytes of UTF-8 and is kept exactly. Input that exceeds a limit throws an
  * {@link IllegalArgumentException}, and nothing is written. A call that Redis has not answered within
- * {@code session-timer.command-timeout} gets a {@link TimerStoreUnavailableException}.
+ * {@code session-timer.command-timeout} throws a {@link TimerStoreUnavailableException}.
  */
 public interface SessionTimer {
 
@@ -25,15 +25,15 @@ public interface SessionTimer {
     StopResult stop(String sessionId);
 
     /**
-     * Stops the timer for the message with this number. The timer runs on if a start with a higher number has been
-     * seen, and a start with this number or a lower one that arrives later is {@link StartResult#STALE}.
+     * Stops the timer for the message with this number. If a start with a higher number has been seen, the timer keeps
+     * running. A start that arrives later, with this number or a lower one, is {@link StartResult#STALE}.
      */
     StopResult stop(String sessionId, long sequence);
 
     /**
-     * Holds the timer and keeps its remaining time. During the handler of a stage, it holds the stages that follow.
+     * Pauses the timer and keeps its remaining time. If a stage's handler is running, the stages after it are paused.
      *
-     * @return false if there is nothing to hold, or the timer is paused already
+     * @return false if there is nothing to pause, or the timer is paused already
      */
     boolean pause(String sessionId);
 
@@ -44,7 +44,10 @@ public interface SessionTimer {
      */
     boolean resume(String sessionId);
 
-    /** Returns the timer's state, or nothing if it was never started, was stopped, or fired before {@code keep-fired}. */
+    /**
+     * Returns the timer's state. It is empty if the timer was never started, was stopped, or fired longer ago than
+     * {@code keep-fired}.
+     */
     Optional<TimerStatus> status(String sessionId);
 
     /** Returns how many sessions wait for their deadline. Paused, firing, retrying and dead timers do not count. */

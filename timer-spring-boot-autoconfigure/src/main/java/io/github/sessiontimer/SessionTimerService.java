@@ -2,7 +2,7 @@ package io.github.sessiontimer;
 
 import java.util.Map;
 
-/** The bean to inject. It is itself the timer named {@value #DEFAULT_TIMER}, and leads to the others. */
+/** The bean to inject. It is itself the timer named {@value #DEFAULT_TIMER}, and {@link #timer} returns the others. */
 public interface SessionTimerService extends SessionTimer {
 
     /** The name of the timer that needs no declaration. */

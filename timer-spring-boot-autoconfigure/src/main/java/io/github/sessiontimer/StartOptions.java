@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** What one start may set for itself. Immutable: each method returns a changed copy. */
+/** Settings for a single start. Immutable: each method returns a changed copy. */
 public final class StartOptions {
 
     private static final StartOptions DEFAULTS = new StartOptions(null, null, null, OptionalLong.empty(), false);
@@ -41,20 +41,23 @@ public final class StartOptions {
         return new StartOptions(Objects.requireNonNull(timeout, "timeout"), null, payload, sequence, restart);
     }
 
-    /** Fires when Redis's clock reaches this instant; one in the past is due now. Replaces a timeout set earlier. */
+    /**
+     * Fires when Redis's clock reaches this instant; an instant in the past is due now. Replaces a timeout set earlier.
+     */
     public StartOptions deadline(Instant deadline) {
         return new StartOptions(null, Objects.requireNonNull(deadline, "deadline"), payload, sequence, restart);
     }
 
     /**
-     * Carries up to 256 KiB to the handler: a {@code String} or {@code byte[]} as it is, anything else as JSON by the
-     * application's Jackson.
+     * Passes up to 256 KiB to the handler. A {@code String} or {@code byte[]} is stored as it is. Anything else is
+     * stored as JSON by the application's Jackson mapper, whose settings decide, for example, whether a date keeps its
+     * time zone.
      */
     public StartOptions payload(Object payload) {
         return new StartOptions(timeout, deadline, Objects.requireNonNull(payload, "payload"), sequence, restart);
     }
 
-    /** Gives the number of the message behind this start, so that late and repeated messages do no harm. */
+    /** Gives the number of the message that caused this start, so that late and repeated messages do no harm. */
     public StartOptions sequence(long sequence) {
         return new StartOptions(timeout, deadline, payload, OptionalLong.of(sequence), restart);
     }

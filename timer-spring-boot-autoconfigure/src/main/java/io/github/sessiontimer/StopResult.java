@@ -11,6 +11,9 @@ public enum StopResult {
     FIRING,
     /** There was no timer to stop. */
     NOT_FOUND,
-    /** The stop is a repeat, or a higher sequence number has been seen. A timer that a later message started runs on. */
+    /**
+     * The stop is a repeat, or a higher sequence number has been seen. A timer that a later message started keeps
+     * running.
+     */
     STALE
 }

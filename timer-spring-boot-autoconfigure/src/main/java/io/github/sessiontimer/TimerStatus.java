@@ -18,7 +18,7 @@ public record TimerStatus(State state, String stage, Instant dueAt, Duration rem
     public enum State {
         /** Waits for its deadline, or is past it and waits for an instance to claim it. */
         PENDING,
-        /** Is held, with its remaining time. */
+        /** Is paused, and keeps its remaining time. */
         PAUSED,
         /** Has been claimed by an instance, whose handler is running or about to begin. */
         FIRING,

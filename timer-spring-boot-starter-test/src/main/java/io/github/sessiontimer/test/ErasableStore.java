@@ -4,7 +4,7 @@ import io.github.sessiontimer.internal.store.ForwardingStore;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.function.Supplier;
 
-/** A store that can be swapped for an empty one behind the beans that hold it. */
+/** Forwards to a store that can be replaced by an empty one, while other beans keep their reference to this. */
 final class ErasableStore extends ForwardingStore {
 
     private final Supplier<TimerStore> emptyStores;

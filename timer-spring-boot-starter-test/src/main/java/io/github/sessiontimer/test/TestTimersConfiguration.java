@@ -5,7 +5,7 @@ import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import org.springframework.boot.test.context.TestConfiguration;
 import org.springframework.context.annotation.Bean;
 
-/** The clock and the store, which the auto-configuration then leaves out. */
+/** A virtual clock and a store in memory, which take the place of the auto-configuration's own. */
 @TestConfiguration(proxyBeanMethods = false)
 class TestTimersConfiguration {
 

@@ -41,7 +41,10 @@ final class VirtualTime implements TestTimers, Timekeeper {
         return current.runUntilIdle();
     }
 
-    /** Only while no engine runs, as its time would go back. */
+    /**
+     * Sets the clock back to the real time. Call it only while no engine runs, as an engine expects time never to go
+     * back.
+     */
     synchronized void rewind() {
         start = realTime();
         now = start;

@@ -16,7 +16,7 @@ import org.springframework.beans.BeanUtils;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.core.ResolvableType;
 
-/** The keys of a properties class, found however they are spelt: only letters and digits count, in either case. */
+/** The keys of a properties class. A look-up ignores case and punctuation, so every spelling of a key finds it. */
 public final class KnownKeys {
 
     public static final KnownKeys ROOT = new KnownKeys(SessionTimerProperties.class);
@@ -63,7 +63,7 @@ public final class KnownKeys {
         return key == null ? null : new Key(key.path().replace(ANY_INDEX, "[" + index + "]"), key.type());
     }
 
-    /** Returns the key that these words are most likely a slip for. */
+    /** Returns the key that these words most likely misspell, if one is close enough. */
     Optional<String> nearest(List<String> words) {
         String written = uniform(words);
         return keys.entrySet().stream()
@@ -85,7 +85,7 @@ public final class KnownKeys {
         return word.matches("[0-9]{1,6}");
     }
 
-    /** Counts the letters to add, drop or change to turn one into the other. */
+    /** Returns the Levenshtein distance: how many letters must be added, dropped or changed. */
     private static int distance(String from, String to) {
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 0; i < from.length(); i++) {

@@ -36,7 +36,7 @@ public class NamedTimerProperties extends TimerProperties {
         return keyExpiry;
     }
 
-    /** Expired keys as timeouts of this timer. */
+    /** Turns the expiry of Redis keys into timeouts of this timer. */
     public static class KeyExpiry {
 
         /** Prefix of the keys whose expiry is a timeout. The rest of the key is the session id. */
@@ -68,7 +68,10 @@ public class NamedTimerProperties extends TimerProperties {
         /** Name that listeners know the stage by. */
         private @Nullable String name;
 
-        /** Time from the start, or from when the stage before was handled. */
+        /**
+         * Time until this stage fires. The first stage counts from the start, and each later one from when the stage
+         * before it was handled.
+         */
         private @Nullable Duration after;
 
         public @Nullable String getName() {

@@ -19,7 +19,10 @@ import org.springframework.core.convert.ConversionException;
 import org.springframework.core.env.PropertySource;
 import org.springframework.util.ClassUtils;
 
-/** The keys in force directly under {@code session-timer}, or under one timer, which inherits the former. */
+/**
+ * The keys directly under {@code session-timer}, or those under one timer. A timer's section inherits the shared keys
+ * that it does not set.
+ */
 final class Section {
 
     static final String NAME_RULE = "Use 1 to 64 of A-Z, a-z, 0-9, '_', '.' and '-', beginning with a letter or digit.";
@@ -50,7 +53,10 @@ final class Section {
         return prefix + "." + path;
     }
 
-    /** Takes keys in order of precedence. As everywhere in Spring Boot, a list comes whole from one source. */
+    /**
+     * Call it with the keys of highest precedence first. As everywhere in Spring Boot, all the entries of a list come
+     * from one source.
+     */
     void add(KnownKeys.Key key, WrittenKey written) {
         String list = key.path().replaceFirst("\\[.*", "");
         if (listSources.computeIfAbsent(list, first -> written.source()).equals(written.source())) {
@@ -141,7 +147,7 @@ final class Section {
         return type == Double.class ? "a number, such as 200 or 0.5" : "a whole number";
     }
 
-    /** Blames the key where it was written, which for an inherited one is the parent. */
+    /** Returns an error that names the key as it was written. An inherited key was written in the parent section. */
     SetupException refuse(String path, String flaw, String fix) {
         WrittenKey written = own(path);
         if (written != null) {

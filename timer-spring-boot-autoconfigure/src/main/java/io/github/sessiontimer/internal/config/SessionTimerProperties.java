@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /**
- * The keys under {@code session-timer}, with their defaults and the descriptions that IDEs show. It is no bean:
+ * The keys under {@code session-timer}, with their defaults and the descriptions that IDEs show. It is not a bean:
  * {@link SettingsReader} binds it, more strictly than Spring Boot would.
  */
 @ConfigurationProperties("session-timer")
@@ -19,31 +19,44 @@ public class SessionTimerProperties extends TimerProperties {
     /** Where timers are kept. */
     private Store store = Store.REDIS;
 
-    /** Name under which services share timers. Defaults to spring.application.name, or else "application". */
+    /**
+     * Prefix of the keys in Redis. Services with the same namespace share their timers. Defaults to
+     * spring.application.name, or else "application".
+     */
     private @Nullable String namespace;
 
-    /** Number of parts that timers are spread over. Defaults to 1, or 16 on Redis Cluster. Fixed at first use. */
+    /**
+     * Number of parts that timers are spread over. Defaults to 1, or 16 on Redis Cluster. Recorded in Redis at first
+     * use, and cannot change afterwards.
+     */
     private @Nullable Integer shards;
 
-    /** Number of listeners that may run at once. Their threads are virtual if the application's are. */
+    /**
+     * Number of listeners that may run at once. They run on virtual threads if spring.threads.virtual.enabled is true.
+     */
     private int workers = 8;
 
-    /** Most timeouts that one claim takes. */
+    /** Maximum number of timeouts that an instance claims from Redis at once. */
     private int batchSize = 500;
 
-    /** Longest sleep of the poller, which otherwise wakes at the next deadline. At most one minute. */
+    /**
+     * Maximum time between two polls of Redis, at most one minute. The poller wakes earlier if a deadline comes first.
+     */
     private Duration pollInterval = Duration.ofSeconds(1);
 
-    /** Time after which another instance takes over a timeout. Renewed while the listener runs. */
+    /**
+     * Time for which a claimed timeout belongs to one instance. It is renewed while the listener runs. If the instance
+     * dies, another takes the timeout over after this time.
+     */
     private Duration lease = Duration.ofSeconds(15);
 
-    /** Longest that a call waits for Redis. */
+    /** Maximum time that a call waits for Redis. */
     private Duration commandTimeout = Duration.ofSeconds(2);
 
     /** Time that running listeners get to finish at shutdown before they are interrupted. */
     private Duration shutdownTimeout = Duration.ofSeconds(20);
 
-    /** Number of replicas that must have a start or stop before it returns. */
+    /** Number of replicas that must confirm a start or stop before the call returns. */
     private int minReplicas = 0;
 
     /** Timers by name. Each takes what it does not set from the keys directly under session-timer. */

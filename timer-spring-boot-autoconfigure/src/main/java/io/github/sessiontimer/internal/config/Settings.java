@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 /**
  * The application's {@code session-timer.*}, checked and with every default filled in.
  *
- * @param shards empty if the kind of Redis decides
+ * @param shards empty if not set; the default depends on whether Redis is a cluster
  * @param timers every declared timer, "default" included, ordered by name
  */
 public record Settings(
@@ -32,7 +32,7 @@ public record Settings(
     /** A timer with {@code key-expiry}. */
     public record KeyExpiry(TimerDefinition timer, String prefix, boolean configureRedis) {}
 
-    /** Throws an {@link IllegalArgumentException} that lists the declared timers if this is none of them. */
+    /** Throws an {@link IllegalArgumentException} that lists the declared timers if none has this name. */
     public TimerDefinition timer(String name) {
         for (TimerDefinition timer : timers) {
             if (timer.name().equals(name)) {

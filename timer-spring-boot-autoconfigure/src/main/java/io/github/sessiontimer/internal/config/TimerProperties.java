@@ -13,10 +13,12 @@ public class TimerProperties {
     /** What a start does to a timer that is already running. */
     private OnStart onStart = OnStart.KEEP;
 
-    /** Time from the first start past which no restart or snooze pushes the deadline. Unlimited if not set. */
+    /**
+     * Limit on how far restarts and snoozes can move the deadline, counted from the first start. Unlimited if not set.
+     */
     private @Nullable Duration maxLifetime;
 
-    /** Most random time added to a deadline, to spread timers that start together. */
+    /** Upper limit of a random time that is added to each deadline, to spread out timers that start together. */
     private Duration jitter = Duration.ofSeconds(0);
 
     /** Time after which a listener is interrupted and counts as failed. */
@@ -26,22 +28,25 @@ public class TimerProperties {
 
     private final Overdue overdue = new Overdue();
 
-    /** Most deliveries a second, over all instances. Unlimited if not set. */
+    /** Maximum number of deliveries a second, over all instances. Unlimited if not set. */
     private @Nullable Double maxRate;
 
-    /** Most workers of one instance that the timer may hold. All of them if not set. */
+    /** Maximum number of workers of one instance that the timer may hold. All of them if not set. */
     private @Nullable Integer concurrency;
 
-    /** Rank among timers when workers are short. Higher goes first. */
+    /** Which timer goes first when there are not enough free workers. A higher number goes first. */
     private int priority = 0;
 
-    /** Whether to deliver one at a time over all instances, by deadline. Needs a single shard. */
+    /**
+     * Whether to deliver timeouts in the order of their deadlines, one at a time over all instances. Needs a single
+     * shard.
+     */
     private boolean ordered = false;
 
     /** How long the sequence numbers of an ended timer are kept. */
     private Duration remember = Duration.ofMinutes(10);
 
-    /** How long the status of a handled timer is still FIRED. */
+    /** How long the status of a timer is reported as FIRED after it was handled. */
     private Duration keepFired = Duration.ofSeconds(0);
 
     /** Whether this service handles the timeouts. If not, it only starts and stops the timer. */
@@ -162,7 +167,7 @@ public class TimerProperties {
     /** What follows a listener's exception. */
     public static class Retry {
 
-        /** Failed deliveries after which a timeout becomes a dead letter. */
+        /** Number of failed deliveries after which a timeout becomes a dead letter. */
         private int maxAttempts = 10;
 
         /** Wait before the second attempt. It doubles with each further one. */
@@ -199,10 +204,13 @@ public class TimerProperties {
     /** What becomes of a timeout that is found late, as after an outage. */
     public static class Overdue {
 
-        /** Lateness of a first delivery from which the action applies. */
+        /** How late a first delivery must be to count as overdue. */
         private Duration after = Duration.ofMinutes(1);
 
-        /** Whether an overdue timeout fires, is dropped, or is postponed by its timeout once more. */
+        /**
+         * Whether an overdue timeout fires, is dropped, or is postponed. A postponed timer waits for the length of its
+         * timeout again.
+         */
         private TimerDefinition.Overdue.Action action = TimerDefinition.Overdue.Action.FIRE;
 
         public Duration getAfter() {

@@ -72,7 +72,10 @@ final class TimerReader {
         return stages;
     }
 
-    /** Where only one of the two waits is written, the other's default gives way to it. */
+    /**
+     * A {@code backoff} above the default {@code max-backoff} raises that default to match. A {@code max-backoff} below
+     * the default {@code backoff} lowers that default.
+     */
     private static Retry retry(Section section, TimerProperties.Retry retry) {
         int attempts = section.positive("retry.max-attempts", retry.getMaxAttempts());
         Duration first = retry.getBackoff();

@@ -19,14 +19,14 @@ import org.springframework.util.ObjectUtils;
  * A key under {@code session-timer} as somebody typed it.
  *
  * @param words its parts after the prefix
- * @param variable whether it is an environment variable, in which one underscore stands for both dot and dash
+ * @param variable whether it is an environment variable, in which an underscore may stand for a dot or a dash
  * @param value with placeholders resolved and no surrounding space
  */
 record WrittenKey(String name, List<String> words, boolean variable, String value, PropertySource<?> source) {
 
     static final String PREFIX = "session-timer";
 
-    // Comes along unseen when configuration is pasted from a web page.
+    // Configuration that was pasted from a web page often contains this invisible character.
     private static final String NO_BREAK_SPACE = "\u00A0";
 
     private static final Pattern VARIABLE = Pattern.compile("(?i)^SESSION[_-]?TIMER_(?=[^.]+$)");
@@ -34,7 +34,7 @@ record WrittenKey(String name, List<String> words, boolean variable, String valu
     private static final Pattern PROPERTY = Pattern.compile("(?i)^[^\\p{ASCII}]{0,3}session[_-]?timer(\\.|(?=\\[)|$)");
     private static final Pattern WORD = Pattern.compile("(?<=\\[)[^\\]]+|[^.\\[\\]]+");
 
-    /** Returns all of them, those that take precedence first. */
+    /** Returns the environment's keys under {@code session-timer}, highest precedence first. */
     static List<WrittenKey> allIn(ConfigurableEnvironment environment) {
         List<WrittenKey> keys = new ArrayList<>();
         environment.getPropertySources().forEach(source -> collect(source, environment, keys));

@@ -9,10 +9,11 @@ import org.apache.commons.logging.LogFactory;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /**
- * Sorts all that is written under {@code session-timer} into sections, and refuses what fits none.
+ * Sorts the keys under {@code session-timer} into a shared section and one for each timer, and refuses unknown keys.
  *
- * <p>Spring Boot's own binding would pass over a typo, make a second timer {@code customeridle} of a variable that
- * overrides {@code customer-idle}, and ignore {@code SESSION_TIMER_TIMERS_CUSTOMERIDLE_TIMEOUT} altogether.
+ * <p>Spring Boot's own binding would not do. It ignores a typo. It turns a variable that overrides
+ * {@code customer-idle} into a second timer, {@code customeridle}. And it ignores
+ * {@code SESSION_TIMER_TIMERS_CUSTOMERIDLE_TIMEOUT} altogether.
  */
 final class WrittenKeys {
 

@@ -5,14 +5,20 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ClassUtils;
 
-/** Either generation of Jackson. Writes no class names, so services that share no classes can share payloads. */
+/**
+ * Writes and reads JSON with Jackson 2 or 3. It writes no class names, so services that share no classes can share
+ * payloads.
+ */
 interface PayloadMapper {
 
     byte[] write(Object value) throws IOException;
 
     <T> @Nullable T read(byte[] json, Class<T> type) throws IOException;
 
-    /** Prefers a mapper that the application has set up to a default one, and then Jackson 3 to Jackson 2. */
+    /**
+     * Takes the application's mapper bean, or a default mapper if there is none. In both cases Jackson 3 goes before
+     * Jackson 2.
+     */
     static PayloadMapper of(BeanFactory beans, @Nullable ClassLoader loader) throws IOException {
         boolean three = ClassUtils.isPresent("tools.jackson.databind.json.JsonMapper", loader);
         boolean two = ClassUtils.isPresent("com.fasterxml.jackson.databind.ObjectMapper", loader);

@@ -14,8 +14,8 @@ import org.springframework.context.event.SmartApplicationListener;
 /**
  * Tells {@link EngineLifecycle} when its context, or a descendant, is ready or closing.
  *
- * <p>It is no bean, since any event has Spring create the listener beans. One published while the connection factory
- * is being built would then ask for the store, which needs that factory.
+ * <p>It is not a bean, because Spring creates listener beans as soon as any event is published. If that happened while
+ * the connection factory was being built, this bean would need the store, and the store needs that factory.
  */
 final class ContextEvents implements SmartApplicationListener {
 
@@ -50,7 +50,10 @@ final class ContextEvents implements SmartApplicationListener {
         }
     }
 
-    /** Only SpringApplication, which registers its arguments, announces readiness. Elsewhere a refresh is all. */
+    /**
+     * Only SpringApplication publishes ApplicationReadyEvent, and its contexts can be recognized by the bean of its
+     * arguments. Any other context counts as ready once it is refreshed.
+     */
     private void onRefreshed(ApplicationContext context) {
         if (!context.containsLocalBean("springApplicationArguments")) {
             lifecycle.onReady(context);

@@ -12,7 +12,10 @@ import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.List;
 import org.springframework.context.ApplicationContext;
 
-/** Builds engines that deliver to listeners. Looks its optional beans up late, so that they may depend on delivery. */
+/**
+ * Builds engines that deliver to listeners. It looks up the observer and the decorators only when an engine starts, so
+ * those beans may depend on {@link EngineLifecycle} without a cycle.
+ */
 public final class EngineFactory {
 
     private final ApplicationContext context;

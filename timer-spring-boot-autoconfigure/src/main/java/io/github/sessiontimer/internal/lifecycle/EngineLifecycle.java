@@ -23,7 +23,7 @@ import org.springframework.context.support.AbstractApplicationContext;
  * Keeps an engine running from when the application is ready until it begins to shut down.
  *
  * <p>It stops in the first phase, ahead of the web server and the connection factories that handlers may need. The
- * store is no part of the lifecycle, so starts and stops work until the beans are destroyed.
+ * store is not stopped with it, so starts and stops work until the beans are destroyed.
  *
  * <p>Timeouts go to the listeners of this context, of its ancestors, and of the descendants that share its timers.
  * When such a descendant comes or goes, a new engine takes over.
@@ -48,17 +48,20 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         this.engines = engines;
     }
 
-    /** Returns the time since the poller's loop last turned, or nothing before ready and after a stop. */
+    /** Returns the time since the poller's loop last turned, or nothing while no engine runs. */
     public Optional<Duration> pollAge() {
         return Optional.ofNullable(engine).map(Engine::pollAge);
     }
 
-    /** Returns the time since the stalest shard of this timer answered a poll, or nothing as {@link #pollAge()}. */
+    /**
+     * Returns the longest time for which a shard of this timer has not answered a poll, or nothing while no engine
+     * runs.
+     */
     public Optional<Duration> pollAge(String timer) {
         return Optional.ofNullable(engine).map(current -> current.pollAge(timer));
     }
 
-    /** Returns this instance's listeners to each stage of the timer, or no stage as {@link #pollAge()}. */
+    /** Returns this instance's listeners to each stage of the timer, or an empty map while no engine runs. */
     public Map<String, List<String>> listenersOf(TimerDefinition timer) {
         TimeoutListeners current = served;
         return current == null ? Map.of() : current.namesByStage(timer);
@@ -69,7 +72,7 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         return listenersOf(timer).values().stream().anyMatch(listeners -> !listeners.isEmpty());
     }
 
-    /** Returns the call to the listeners of gaps, or nothing if there are none, and as {@link #pollAge()}. */
+    /** Returns a function that calls the listeners of gaps, or nothing if there are none or no engine runs. */
     public Optional<Consumer<KeyExpiryGapEvent>> gapListeners() {
         return Optional.ofNullable(served).filter(TimeoutListeners::hearsGaps).map(listeners -> listeners::publishGap);
     }
@@ -141,7 +144,10 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         return running;
     }
 
-    /** Covers a refresh that fails after the start, and a phase timeout shorter than the handlers' grace. */
+    /**
+     * Stops the engine if the context's refresh failed after {@link #start()}. It also waits for the handlers if
+     * Spring's timeout for the shutdown phase was shorter than {@code shutdown-timeout}.
+     */
     @Override
     public void destroy() {
         stop();

@@ -8,7 +8,8 @@ import org.springframework.core.task.VirtualThreadTaskExecutor;
 /**
  * Makes the threads that run the application's code.
  *
- * @param classLoader the application's, whichever thread happens to cause a new one
+ * @param classLoader the application's class loader, which each new thread gets in place of that of the thread that
+ *     created it
  */
 public record ThreadFactories(
         boolean virtualWorkers, @Nullable ClassLoader classLoader) {
@@ -26,6 +27,7 @@ public record ThreadFactories(
     private static ThreadFactory daemons(String prefix) {
         AtomicInteger count = new AtomicInteger();
         return task -> {
+            // Unlike Spring's thread factories, this one does not pass on the creator's inheritable thread locals.
             Thread thread = new Thread(null, task, prefix + count.incrementAndGet(), 0, false);
             thread.setDaemon(true);
             return thread;

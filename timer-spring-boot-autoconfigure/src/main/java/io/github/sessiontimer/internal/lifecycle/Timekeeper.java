@@ -4,7 +4,10 @@ import io.github.sessiontimer.internal.engine.Engine;
 import java.time.Instant;
 import java.time.InstantSource;
 
-/** Where this process gets its time, and what sets an engine going. The test kit has one for virtual time. */
+/**
+ * The engine's clock, which also decides how an engine runs. The system's clock starts the poller thread. The test
+ * kit's virtual clock runs the engine itself, each time it advances.
+ */
 public interface Timekeeper extends InstantSource {
 
     Timekeeper SYSTEM = new Timekeeper() {
@@ -26,6 +29,6 @@ public interface Timekeeper extends InstantSource {
 
     long nanoTime();
 
-    /** Takes a new engine, which replaces any earlier one. */
+    /** Runs a new engine on this clock, in place of any earlier one. */
     void drive(Engine engine);
 }

@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A delivery as listeners see it. It works out only what they ask for. */
+/** A delivery as listeners see it. The event id and the payload are computed only when a listener asks for them. */
 @SuppressWarnings("serial") // It stands for a lease that this process holds, and means nothing elsewhere.
 public final class DeliveredEvent extends SessionTimeoutEvent {
 

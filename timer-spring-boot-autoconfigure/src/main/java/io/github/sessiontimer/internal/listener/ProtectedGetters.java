@@ -7,7 +7,10 @@ import org.springframework.context.event.ApplicationListenerMethodAdapter;
 import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.util.ReflectionUtils;
 
-/** What Spring tells only subclasses about its listeners and multicasters. Each needs a runtime hint. */
+/**
+ * Protected getters of Spring's listeners and multicasters, which are called by reflection. Each needs a runtime hint
+ * for native images.
+ */
 public enum ProtectedGetters {
     LISTENER_METHOD(ApplicationListenerMethodAdapter.class, "getTargetMethod"),
     LISTENER_BEAN(ApplicationListenerMethodAdapter.class, "getTargetBean"),

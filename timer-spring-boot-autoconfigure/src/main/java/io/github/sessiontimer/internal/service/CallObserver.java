@@ -3,7 +3,10 @@ package io.github.sessiontimer.internal.service;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 
-/** Hears how the application's calls end. Called on its hottest path, so it must be quick and must not throw. */
+/**
+ * Is told the result of each of the application's calls. It runs on every start and stop, so it must be quick and must
+ * not throw.
+ */
 public interface CallObserver {
 
     CallObserver NONE = new CallObserver() {};

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Completes the stages of asynchronous calls, and so runs the application's callbacks.
  *
- * <p>Two threads serve callbacks that return at once. One that blocks may be waiting for a stage further back in the
- * queue, so the pool grows for as long as the queue stands still. It grows slowly once it is large, but has no limit,
- * which would turn such callbacks into a deadlock. An idle pool has no threads.
+ * <p>Two threads are enough for callbacks that return at once. A callback that blocks may be waiting for a stage that
+ * is still in the queue, so a watchdog adds threads for as long as the queue does not move. It adds them slowly once
+ * the pool is large. There is no upper limit, because such callbacks would deadlock at it. An idle pool has no threads.
  */
 final class CallbackPool implements AutoCloseable {
 

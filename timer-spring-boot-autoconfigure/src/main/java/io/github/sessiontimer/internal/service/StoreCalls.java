@@ -32,7 +32,7 @@ public final class StoreCalls implements AutoCloseable {
         return store;
     }
 
-    /** Applies one command. It comes in a list so that callers can build the usual ones once. */
+    /** Applies one command. The store takes lists, so callers pass a list of one, which they can reuse. */
     <R> R apply(String sessionId, List<? extends Command<R>> only) {
         return only.get(0).cast(applyAll(sessionId, only).get(0));
     }
@@ -95,7 +95,10 @@ public final class StoreCalls implements AutoCloseable {
         }
     }
 
-    /** The store's exception was made on an I/O thread, and may be shared by a whole batch of calls. */
+    /**
+     * Returns a new exception with the caller's stack trace. The store's own was made on an I/O thread, and may be
+     * shared by a whole batch of calls.
+     */
     private static SessionTimerException withThisStack(CompletionException wrapper) {
         Throwable cause = causeOf(wrapper);
         String message = String.valueOf(cause.getMessage());

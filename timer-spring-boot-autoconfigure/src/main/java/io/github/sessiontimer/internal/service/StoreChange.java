@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.springframework.util.ClassUtils;
 
-/** Checks each step as it is added, so that bad input is thrown inside the caller's transaction, not after it. */
+/** Checks each step as it is added, so that bad input throws inside the caller's transaction, not after it. */
 final class StoreChange implements SessionChange {
 
     private static final int MAX_STEPS = 100;

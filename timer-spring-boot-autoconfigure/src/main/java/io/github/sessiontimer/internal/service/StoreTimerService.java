@@ -15,7 +15,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The timer "default", and the way to the others. Not final, so that the application's aspects can proxy it. */
+/**
+ * The timer "default", which also gives access to the other timers. Not final, so that the application's aspects can
+ * proxy it.
+ */
 public class StoreTimerService extends StoreTimer implements SessionTimerService {
 
     private final Settings settings;

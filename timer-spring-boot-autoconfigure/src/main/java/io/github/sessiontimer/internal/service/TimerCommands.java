@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the arguments of one timer's calls into checked commands. The usual commands are built once. */
+/**
+ * Turns the arguments of one timer's calls into checked commands. Commands without arguments are built once and reused.
+ */
 final class TimerCommands {
 
     private final TimerDefinition timer;
