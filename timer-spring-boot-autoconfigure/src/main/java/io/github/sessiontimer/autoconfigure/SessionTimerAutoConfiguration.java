@@ -6,10 +6,10 @@ import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SettingsReader;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.input.Payloads;
+import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import io.github.sessiontimer.internal.lifecycle.EngineFactory;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
-import io.github.sessiontimer.internal.lifecycle.Timekeeper;
 import io.github.sessiontimer.internal.service.CallObserver;
 import io.github.sessiontimer.internal.service.StoreAdmin;
 import io.github.sessiontimer.internal.service.StoreCalls;
@@ -39,15 +39,15 @@ import org.springframework.context.support.AbstractApplicationContext;
 public final class SessionTimerAutoConfiguration {
 
     private final AbstractApplicationContext context;
-    private final Timekeeper timekeeper;
+    private final EngineClock clock;
     private final Payloads payloads;
     private final ThreadFactories threads;
 
-    SessionTimerAutoConfiguration(ApplicationContext context, ObjectProvider<Timekeeper> timekeeper) {
+    SessionTimerAutoConfiguration(ApplicationContext context, ObjectProvider<EngineClock> clock) {
         boolean virtual = context.getEnvironment().getProperty("spring.threads.virtual.enabled", Boolean.class, false)
                 && Runtime.version().feature() >= 21;
         this.context = (AbstractApplicationContext) context;
-        this.timekeeper = timekeeper.getIfAvailable(() -> Timekeeper.SYSTEM);
+        this.clock = clock.getIfAvailable(() -> EngineClock.SYSTEM);
         this.payloads = new Payloads(context, context.getClassLoader());
         this.threads = new ThreadFactories(virtual, context.getClassLoader());
     }
@@ -61,7 +61,7 @@ public final class SessionTimerAutoConfiguration {
     @ConditionalOnMissingBean
     TimerStore sessionTimerStore(Settings settings, ObjectProvider<RedisStoreSource> redis) {
         if (settings.inMemory()) {
-            return new MemoryTimerStore(settings.namespace(), timekeeper);
+            return new MemoryTimerStore(settings.namespace(), clock);
         }
         RedisStoreSource source = redis.getIfAvailable();
         if (source == null) {
@@ -79,7 +79,7 @@ public final class SessionTimerAutoConfiguration {
 
     @Bean
     SessionTimerService sessionTimerService(Settings settings, StoreCalls calls) {
-        return new StoreTimerService(settings, calls, payloads, timekeeper);
+        return new StoreTimerService(settings, calls, payloads, clock);
     }
 
     @Bean
@@ -91,6 +91,6 @@ public final class SessionTimerAutoConfiguration {
     @Bean
     EngineLifecycle sessionTimerDelivery(Settings settings, TimerStore store) {
         return new EngineLifecycle(
-                context, settings, new EngineFactory(context, settings, store, payloads, threads, timekeeper));
+                context, settings, new EngineFactory(context, settings, store, payloads, threads, clock));
     }
 }

@@ -2,7 +2,7 @@ package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.internal.config.NamedTimerProperties;
 import io.github.sessiontimer.internal.config.SessionTimerProperties;
-import io.github.sessiontimer.internal.listener.ProtectedGetters;
+import io.github.sessiontimer.internal.listener.ReflectiveSpringGetter;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;
@@ -20,7 +20,7 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/*.lua");
         BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class)
                 .registerHints(hints);
-        for (ProtectedGetters getter : ProtectedGetters.values()) {
+        for (ReflectiveSpringGetter getter : ReflectiveSpringGetter.values()) {
             hints.reflection().registerMethod(getter.method(), ExecutableMode.INVOKE);
         }
         if (ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", loader)

@@ -5,7 +5,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.engine.Engine;
-import io.github.sessiontimer.internal.lifecycle.Timekeeper;
+import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.time.Duration;
@@ -16,7 +16,7 @@ import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 
 /** One instance of a service: the real auto-configuration, with its poller turned by the test. */
-final class Instance implements Timekeeper {
+final class Instance implements EngineClock {
 
     private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
     private final VirtualClock clock;
@@ -26,7 +26,7 @@ final class Instance implements Timekeeper {
         this.clock = clock;
         TestPropertyValues.of(properties.map(property -> "session-timer." + property))
                 .applyTo(context);
-        context.getBeanFactory().registerSingleton("timekeeper", this);
+        context.getBeanFactory().registerSingleton("engineClock", this);
         context.getBeanFactory().registerSingleton("listener", listener);
         context.registerBean(TimerStore.class, () -> {
             Settings settings = context.getBean(Settings.class);

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.test;
 
 import io.github.sessiontimer.internal.engine.Engine;
-import io.github.sessiontimer.internal.lifecycle.Timekeeper;
+import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A clock that stands still until it is advanced, and takes the place of the engine's poller thread. */
-final class VirtualTime implements TestTimers, Timekeeper {
+final class VirtualTime implements TestTimers, EngineClock {
 
     private static final Duration TICK = ChronoUnit.MICROS.getDuration();
 

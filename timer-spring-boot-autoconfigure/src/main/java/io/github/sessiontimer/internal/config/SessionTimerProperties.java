@@ -20,7 +20,7 @@ public class SessionTimerProperties extends TimerProperties {
     private Store store = Store.REDIS;
 
     /**
-     * Prefix of the keys in Redis. Services with the same namespace share their timers. Defaults to
+     * Part of every key in Redis. Services with the same namespace share their timers. Defaults to
      * spring.application.name, or else "application".
      */
     private @Nullable String namespace;

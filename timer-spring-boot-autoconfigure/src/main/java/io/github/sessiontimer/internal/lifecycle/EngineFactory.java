@@ -23,7 +23,7 @@ public final class EngineFactory {
     private final TimerStore store;
     private final Payloads payloads;
     private final ThreadFactories threads;
-    private final Timekeeper timekeeper;
+    private final EngineClock clock;
 
     public EngineFactory(
             ApplicationContext context,
@@ -31,13 +31,13 @@ public final class EngineFactory {
             TimerStore store,
             Payloads payloads,
             ThreadFactories threads,
-            Timekeeper timekeeper) {
+            EngineClock clock) {
         this.context = context;
         this.settings = settings;
         this.store = store;
         this.payloads = payloads;
         this.threads = threads;
-        this.timekeeper = timekeeper;
+        this.clock = clock;
     }
 
     Engine start(TimeoutListeners listeners) {
@@ -49,11 +49,11 @@ public final class EngineFactory {
                         settings.pollInterval(),
                         settings.lease(),
                         threads.workers(),
-                        timekeeper::nanoTime),
+                        clock::nanoTime),
                 listeners.subscriptions(),
                 handler(listeners),
                 context.getBeanProvider(EngineObserver.class).getIfAvailable(() -> EngineObserver.NONE));
-        timekeeper.drive(engine);
+        clock.drive(engine);
         return engine;
     }
 

@@ -85,7 +85,7 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
     @Override
     public synchronized void afterSingletonsInstantiated() {
         TimeoutListeners.of(contexts(), settings);
-        context.addApplicationListener(new ContextEvents(this));
+        context.addApplicationListener(new ReadyAndCloseListener(this));
     }
 
     synchronized void onReady(ApplicationContext source) {

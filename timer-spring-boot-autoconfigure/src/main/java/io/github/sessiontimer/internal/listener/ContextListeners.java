@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -27,7 +26,7 @@ final class ContextListeners extends SimpleApplicationEventMulticaster {
     private final AbstractApplicationContext context;
 
     /** Taken from the beans' definitions, as the proxy of a lambda does not show its event type. */
-    private final Map<ApplicationListener<?>, Class<?>> eventTypesOfScopedBeans = new IdentityHashMap<>();
+    private final IdentityHashMap<ApplicationListener<?>, Class<?>> eventTypesOfScopedBeans = new IdentityHashMap<>();
 
     ContextListeners(AbstractApplicationContext context) {
         super(context.getBeanFactory());
@@ -102,10 +101,10 @@ final class ContextListeners extends SimpleApplicationEventMulticaster {
         List<String> features = new ArrayList<>();
         String name = AbstractApplicationContext.APPLICATION_EVENT_MULTICASTER_BEAN_NAME;
         if (context.getBean(name) instanceof SimpleApplicationEventMulticaster multicaster) {
-            if (ProtectedGetters.MULTICASTER_EXECUTOR.of(multicaster) != null) {
+            if (ReflectiveSpringGetter.MULTICASTER_EXECUTOR.of(multicaster) != null) {
                 features.add("is asynchronous");
             }
-            if (ProtectedGetters.MULTICASTER_ERROR_HANDLER.of(multicaster) != null) {
+            if (ReflectiveSpringGetter.MULTICASTER_ERROR_HANDLER.of(multicaster) != null) {
                 features.add("has an ErrorHandler");
             }
         }

@@ -54,37 +54,40 @@ final class ListenerChecks {
     }
 
     private void check(TimeoutListener listener, Kind kind) {
-        ListenerMethod declaration = listener.declaration();
-        if (declaration != null) {
-            finishesBeforeItReturns(declaration, kind);
-            canBeCalled(listener, declaration, kind);
-            reachesItsBean(declaration);
-            namesWhatIsDeclared(listener, declaration);
+        ListenerMethod listenerMethod = listener.listenerMethod();
+        if (listenerMethod != null) {
+            finishesBeforeItReturns(listenerMethod, kind);
+            canBeCalled(listener, listenerMethod, kind);
+            reachesItsBean(listenerMethod);
+            namesWhatIsDeclared(listener, listenerMethod);
         }
     }
 
-    private void finishesBeforeItReturns(ListenerMethod declaration, Kind kind) {
+    private void finishesBeforeItReturns(ListenerMethod listenerMethod, Kind kind) {
         String lost = ": its %s would be acknowledged before the work is done, and lost if that fails."
                 .formatted(kind.plural());
-        Method method = declaration.method();
+        Method method = listenerMethod.method();
         Class<?> result = method.getReturnType();
         if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
-                || AnnotatedElementUtils.hasAnnotation(declaration.type(), Async.class)) {
-            refuse(declaration, "is @Async" + lost, "Remove @Async: the listener already runs on a worker thread.");
+                || AnnotatedElementUtils.hasAnnotation(listenerMethod.type(), Async.class)) {
+            refuse(listenerMethod, "is @Async" + lost, "Remove @Async: the listener already runs on a worker thread.");
         } else if (KotlinDetector.isSuspendingFunction(method)) {
-            refuse(declaration, "is a suspending function" + lost, "Make it a plain function that calls runBlocking.");
+            refuse(
+                    listenerMethod,
+                    "is a suspending function" + lost,
+                    "Make it a plain function that calls runBlocking.");
         } else if (Future.class.isAssignableFrom(result)
                 || CompletionStage.class.isAssignableFrom(result)
                 || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null) {
             refuse(
-                    declaration,
+                    listenerMethod,
                     "returns a " + result.getSimpleName() + lost,
                     "Return void, and wait with join() or block(): the listener runs on a worker thread that may block.");
         }
     }
 
-    private void canBeCalled(TimeoutListener listener, ListenerMethod declaration, Kind kind) {
-        Method method = declaration.method();
+    private void canBeCalled(TimeoutListener listener, ListenerMethod listenerMethod, Kind kind) {
+        Method method = listenerMethod.method();
         EventListener annotation = AnnotatedElementUtils.findMergedAnnotation(method, EventListener.class);
         boolean needsTransaction = annotation != null
                 ? !annotation.defaultExecution()
@@ -92,7 +95,7 @@ final class ListenerChecks {
                         .anyMatch(type -> type.getName().equals(TRANSACTIONAL));
         if (needsTransaction) {
             refuse(
-                    declaration,
+                    listenerMethod,
                     "waits for a transaction, as a @TransactionalEventListener does. "
                             + StringUtils.capitalize(kind.plural())
                             + " are published outside any, so it would never be called and they would be lost.",
@@ -100,33 +103,33 @@ final class ListenerChecks {
         }
         if (method.getParameterCount() == 1 && !method.getParameterTypes()[0].isAssignableFrom(kind.event())) {
             refuse(
-                    declaration,
+                    listenerMethod,
                     "takes a " + method.getParameterTypes()[0].getSimpleName() + ", so every delivery would fail.",
                     "Give the listener one parameter, of type " + kind.event().getSimpleName() + ".");
         }
     }
 
-    private void reachesItsBean(ListenerMethod declaration) {
-        if (declaration.runsOnTheProxy() && declaration.canReadFields()) {
-            boolean isFinal = Modifier.isFinal(declaration.method().getModifiers());
+    private void reachesItsBean(ListenerMethod listenerMethod) {
+        if (listenerMethod.runsOnTheProxy() && listenerMethod.canReadFields()) {
+            boolean isFinal = Modifier.isFinal(listenerMethod.method().getModifiers());
             refuse(
-                    declaration,
+                    listenerMethod,
                     (isFinal ? "is final" : "is package-private in a superclass from another package")
                             + ", and its bean is behind a proxy, as for @Transactional. It would run on the proxy"
                             + " itself, whose fields are all null.",
                     "Make the method public and not final (in Kotlin, open).");
         }
-        String scope = declaration.webScope();
+        String scope = listenerMethod.webScope();
         if (scope != null) {
             refuse(
-                    declaration,
+                    listenerMethod,
                     "is in a bean of the scope '" + scope + "'. Listeners run outside any web request, so every"
                             + " delivery would fail.",
                     "Move the listener to a singleton bean.");
         }
     }
 
-    private void namesWhatIsDeclared(TimeoutListener listener, ListenerMethod declaration) {
+    private void namesWhatIsDeclared(TimeoutListener listener, ListenerMethod listenerMethod) {
         String timer = listener.timer();
         if (timer == null) {
             return;
@@ -134,7 +137,7 @@ final class ListenerChecks {
         for (String name : Arrays.asList(timer, listener.stage())) {
             if (name != null && name.contains("${")) {
                 refuse(
-                        declaration,
+                        listenerMethod,
                         "names '" + name + "', a placeholder that nothing resolves.",
                         "Define the property, or give the placeholder a default.");
                 return;
@@ -147,18 +150,18 @@ final class ListenerChecks {
                     .toList();
             if (listener.stage() != null && !stages.contains(listener.stage())) {
                 refuse(
-                        declaration,
+                        listenerMethod,
                         "would never be called. Unknown stage '%s'. The stages of '%s': %s."
                                 .formatted(listener.stage(), timer, String.join(", ", stages)),
                         fix);
             }
         } catch (IllegalArgumentException unknownTimer) {
-            refuse(declaration, "would never be called. " + unknownTimer.getMessage(), fix);
+            refuse(listenerMethod, "would never be called. " + unknownTimer.getMessage(), fix);
         }
     }
 
-    private void refuse(ListenerMethod declaration, String problem, String fix) {
-        problems.add("The listener " + declaration + " " + problem);
+    private void refuse(ListenerMethod listenerMethod, String problem, String fix) {
+        problems.add("The listener " + listenerMethod + " " + problem);
         fixes.add(fix);
     }
 }

@@ -41,8 +41,9 @@ final class ListenerMethod {
 
     static ListenerMethod of(ApplicationListener<?> listener) {
         if (listener instanceof ApplicationListenerMethodAdapter) {
-            return new ListenerMethod(Objects.requireNonNull(ProtectedGetters.LISTENER_BEAN.of(listener)), (Method)
-                    Objects.requireNonNull(ProtectedGetters.LISTENER_METHOD.of(listener)));
+            return new ListenerMethod(
+                    Objects.requireNonNull(ReflectiveSpringGetter.LISTENER_BEAN.of(listener)),
+                    (Method) Objects.requireNonNull(ReflectiveSpringGetter.LISTENER_METHOD.of(listener)));
         }
         return new ListenerMethod(listener, ON_APPLICATION_EVENT);
     }

@@ -11,14 +11,14 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 /**
  * One of the application's listeners, and the timeouts that it takes. A listener of gaps has no timer or stage.
  *
- * @param declaration null for a listener of all events. It sees the timeouts that others claim, but claims none.
+ * @param listenerMethod null for a listener of all events. It sees the timeouts that others claim, but claims none.
  * @param timer null for every timer
  * @param stage null for every stage
  */
 record TimeoutListener(
         ApplicationListener<?> listener,
         Consumer<ApplicationEvent> call,
-        @Nullable ListenerMethod declaration,
+        @Nullable ListenerMethod listenerMethod,
         @Nullable String timer,
         @Nullable String stage) {
 
@@ -28,16 +28,16 @@ record TimeoutListener(
 
     @SuppressWarnings("unchecked") // Spring has matched the listener to the event's type.
     static TimeoutListener of(ApplicationListener<?> listener, UnaryOperator<String> placeholders) {
-        ListenerMethod declaration = ListenerMethod.of(listener);
+        ListenerMethod listenerMethod = ListenerMethod.of(listener);
         OnSessionTimeout filter =
-                AnnotatedElementUtils.findMergedAnnotation(declaration.method(), OnSessionTimeout.class);
+                AnnotatedElementUtils.findMergedAnnotation(listenerMethod.method(), OnSessionTimeout.class);
         String timer =
                 filter == null ? null : placeholders.apply(filter.value()).strip();
         String stage = filter == null ? "" : placeholders.apply(filter.stage()).strip();
         return new TimeoutListener(
                 listener,
                 ((ApplicationListener<ApplicationEvent>) listener)::onApplicationEvent,
-                declaration,
+                listenerMethod,
                 timer,
                 stage.isEmpty() ? null : stage);
     }

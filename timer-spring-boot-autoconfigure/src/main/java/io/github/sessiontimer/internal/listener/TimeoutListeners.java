@@ -66,11 +66,11 @@ public final class TimeoutListeners {
 
     /** Returns true if there are none, or only listeners of all events. */
     public boolean isEmpty() {
-        return listeners.stream().allMatch(listener -> listener.declaration() == null) && !hearsGaps();
+        return listeners.stream().allMatch(listener -> listener.listenerMethod() == null) && !hearsGaps();
     }
 
     public boolean hearsGaps() {
-        return gapListeners.stream().anyMatch(listener -> listener.declaration() != null);
+        return gapListeners.stream().anyMatch(listener -> listener.listenerMethod() != null);
     }
 
     public void publishGap(KeyExpiryGapEvent gap) {
@@ -98,9 +98,9 @@ public final class TimeoutListeners {
             names.put(
                     stage.name(),
                     listeners.stream()
-                            .filter(listener -> timer.deliver() && listener.declaration() != null)
+                            .filter(listener -> timer.deliver() && listener.listenerMethod() != null)
                             .filter(listener -> listener.takes(timer.name(), stage.name()))
-                            .map(listener -> String.valueOf(listener.declaration()))
+                            .map(listener -> String.valueOf(listener.listenerMethod()))
                             .toList());
         }
         return names;
@@ -114,7 +114,8 @@ public final class TimeoutListeners {
     }
 
     private boolean isHeard(String timer, String stage) {
-        return listeners.stream().anyMatch(listener -> listener.declaration() != null && listener.takes(timer, stage));
+        return listeners.stream()
+                .anyMatch(listener -> listener.listenerMethod() != null && listener.takes(timer, stage));
     }
 
     /** Logs what this instance claims, and warns of stages without a listener and of other likely mistakes. */
@@ -146,20 +147,21 @@ public final class TimeoutListeners {
     }
 
     private static void reportCondition(TimeoutListener listener) {
-        ListenerMethod declaration = listener.declaration();
-        EventListener annotation = declaration == null
+        ListenerMethod listenerMethod = listener.listenerMethod();
+        EventListener annotation = listenerMethod == null
                 ? null
-                : AnnotatedElementUtils.findMergedAnnotation(declaration.method(), EventListener.class);
+                : AnnotatedElementUtils.findMergedAnnotation(listenerMethod.method(), EventListener.class);
         if (annotation != null && !annotation.condition().isEmpty()) {
-            log.warn("The listener " + declaration + " has a condition, and a timeout that fails it is acknowledged all"
+            log.warn("The listener " + listenerMethod
+                    + " has a condition, and a timeout that fails it is acknowledged all"
                     + " the same. To leave other timers to other services, use @OnSessionTimeout.");
         }
     }
 
     private static void reportSkippedProxy(TimeoutListener listener) {
-        ListenerMethod declaration = listener.declaration();
-        if (declaration != null && declaration.runsOnTheProxy()) {
-            log.warn("The proxy of its bean cannot override the listener " + declaration + ", so @Transactional and"
+        ListenerMethod listenerMethod = listener.listenerMethod();
+        if (listenerMethod != null && listenerMethod.runsOnTheProxy()) {
+            log.warn("The proxy of its bean cannot override the listener " + listenerMethod + ", so @Transactional and"
                     + " other advice do not apply to that method. Make it public and not final.");
         }
     }

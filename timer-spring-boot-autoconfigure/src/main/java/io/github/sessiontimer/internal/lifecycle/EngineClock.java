@@ -8,9 +8,9 @@ import java.time.InstantSource;
  * The engine's clock, which also decides how an engine runs. The system's clock starts the poller thread. The test
  * kit's virtual clock runs the engine itself, each time it advances.
  */
-public interface Timekeeper extends InstantSource {
+public interface EngineClock extends InstantSource {
 
-    Timekeeper SYSTEM = new Timekeeper() {
+    EngineClock SYSTEM = new EngineClock() {
         @Override
         public Instant instant() {
             return Instant.now();

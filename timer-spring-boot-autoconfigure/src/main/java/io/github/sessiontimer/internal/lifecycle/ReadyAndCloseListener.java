@@ -17,13 +17,13 @@ import org.springframework.context.event.SmartApplicationListener;
  * <p>It is not a bean, because Spring creates listener beans as soon as any event is published. If that happened while
  * the connection factory was being built, this bean would need the store, and the store needs that factory.
  */
-final class ContextEvents implements SmartApplicationListener {
+final class ReadyAndCloseListener implements SmartApplicationListener {
 
-    private static final Log log = LogFactory.getLog(ContextEvents.class);
+    private static final Log log = LogFactory.getLog(ReadyAndCloseListener.class);
 
     private final EngineLifecycle lifecycle;
 
-    ContextEvents(EngineLifecycle lifecycle) {
+    ReadyAndCloseListener(EngineLifecycle lifecycle) {
         this.lifecycle = lifecycle;
     }
 

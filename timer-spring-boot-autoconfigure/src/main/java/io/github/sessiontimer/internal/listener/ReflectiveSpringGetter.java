@@ -11,7 +11,7 @@ import org.springframework.util.ReflectionUtils;
  * Protected getters of Spring's listeners and multicasters, which are called by reflection. Each needs a runtime hint
  * for native images.
  */
-public enum ProtectedGetters {
+public enum ReflectiveSpringGetter {
     LISTENER_METHOD(ApplicationListenerMethodAdapter.class, "getTargetMethod"),
     LISTENER_BEAN(ApplicationListenerMethodAdapter.class, "getTargetBean"),
     MULTICASTER_EXECUTOR(SimpleApplicationEventMulticaster.class, "getTaskExecutor"),
@@ -20,7 +20,7 @@ public enum ProtectedGetters {
     private final Class<?> owner;
     private final String getter;
 
-    ProtectedGetters(Class<?> owner, String getter) {
+    ReflectiveSpringGetter(Class<?> owner, String getter) {
         this.owner = owner;
         this.getter = getter;
     }
