@@ -20,7 +20,9 @@ record DeliveryMeasurements(Deployment deployment) {
     private static final List<Double> LOADING_MARGINS = List.of(1.3, 2.0, 4.0);
 
     boolean warmUpLateness() {
-        long spacing = deployment.contender().alternates() ? WARM_UP_SPACING_MICROS : LATENESS_SPACING_MICROS / 2;
+        // A heavier load warms up sooner, but only where the system is sure to keep up with it.
+        boolean keepsUp = deployment.contender().alternates() && deployment.setup().shards() == 1;
+        long spacing = keepsUp ? WARM_UP_SPACING_MICROS : LATENESS_SPACING_MICROS / 2;
         return deployment.warmUp(() -> {
             deployment.collect(deployment.pace(WarmUp.SLICE, spacing, WARM_UP_TIMEOUT));
             return 1;
@@ -53,8 +55,7 @@ record DeliveryMeasurements(Deployment deployment) {
     /** The rate of these small backlogs says little, as a poller's wait is most of so short a drain. */
     boolean warmUpBacklog() {
         return deployment.warmUp(() -> {
-            Schedule schedule = loadBacklog(deployment.sizes().backlog() / 10);
-            deployment.collect(schedule);
+            deployment.collect(loadBacklog(deployment.sizes().backlog() / 10));
             return 1;
         });
     }

@@ -65,7 +65,7 @@ final class Deployment implements AutoCloseable {
         Schedule schedule = schedule(window.toNanos() / 1000 / spacing, lead + 20_000, spacing);
         subject()
                 .ask(
-                        new Request.Pace(schedule.first(), schedule.count(), schedule.deadline(), spacing, lead),
+                        new Request.Pace(schedule.first(), schedule.count(), schedule.deadline(), spacing, lead, fallingBehindAllowed),
                         Boolean.class);
         return schedule;
     }

@@ -81,9 +81,9 @@ public final class Runner {
             order.removeIf(entrant -> !attempt(scenario, entrant, 1, () -> prepare(scenario, entrant)));
         }
         int last = roundsOf(scenario, entrants.get(0).contender());
+        boolean restartEachRound = alone && entrants.size() > 1;
         for (int i = 1; i <= last; i++) {
             int round = i;
-            boolean restartEachRound = alone && entrants.size() > 1;
             order.removeIf(entrant -> !attempt(scenario, entrant, round, () -> {
                 boolean close = restartEachRound || (round == last && !next.contains(entrant));
                 measure(scenario, entrant, round, close);

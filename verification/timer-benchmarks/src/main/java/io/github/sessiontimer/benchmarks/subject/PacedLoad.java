@@ -28,7 +28,7 @@ final class PacedLoad {
                 String id = SessionIds.id(pace.first() + i);
                 long deadline = pace.deadline() + i * pace.spacing();
                 WallClock.sleepUntil(deadline - pace.lead());
-                callers.execute(() -> start(id, WallClock.instant(deadline)));
+                callers.execute(() -> start(id, WallClock.instant(deadline), pace.startsMayFail()));
             }
         });
     }
@@ -51,11 +51,15 @@ final class PacedLoad {
         }
     }
 
-    private void start(String id, Instant deadline) {
+    private void start(String id, Instant deadline, boolean mayFail) {
         try {
             SessionIds.require(timers.startAt(id, deadline), "start", id);
         } catch (RuntimeException e) {
-            failure = e;
+            if (mayFail) {
+                System.err.println("The start of session " + id + " failed: " + e);
+            } else {
+                failure = e;
+            }
         }
     }
 }

@@ -56,8 +56,12 @@ public sealed interface Request {
         }
     }
 
-    /** Answers at once, then starts timers with evenly spaced deadlines, each {@code lead} ahead of its own. */
-    record Pace(long first, long count, long deadline, long spacing, long lead) implements Request {
+    /**
+     * Answers at once, then starts timers with evenly spaced deadlines, each {@code lead} ahead of its own.
+     *
+     * @param startsMayFail whether a start that fails is only a timer that does not come, rather than an error
+     */
+    record Pace(long first, long count, long deadline, long spacing, long lead, boolean startsMayFail) implements Request {
         @Override
         public Boolean answer(Subject subject) {
             subject.pacedLoad().begin(this);
