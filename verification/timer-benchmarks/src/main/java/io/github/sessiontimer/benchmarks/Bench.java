@@ -2,7 +2,7 @@ package io.github.sessiontimer.benchmarks;
 
 import io.github.sessiontimer.benchmarks.harness.BenchScenario;
 import io.github.sessiontimer.benchmarks.harness.Contender;
-import io.github.sessiontimer.benchmarks.harness.Outcome;
+import io.github.sessiontimer.benchmarks.harness.RoundResult;
 import io.github.sessiontimer.benchmarks.harness.RunSettings;
 import io.github.sessiontimer.benchmarks.harness.Runner;
 import io.github.sessiontimer.benchmarks.harness.Sizes;
@@ -142,7 +142,7 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private List<Outcome> measure(Path output, ResultFiles files) {
+    private List<RoundResult> measure(Path output, ResultFiles files) {
         RunSettings settings = new RunSettings(
                 sizes(),
                 Duration.ofNanos(Math.round(delayMillis * 1e6)),
@@ -155,7 +155,7 @@ public final class Bench implements Callable<Integer> {
                 commandStats);
         // The page describes the default conditions, so an experiment must not replace its results.
         boolean keep = delayMillis == DEFAULT_DELAY_MILLIS && timers == DEFAULT_TIMERS && shards == DEFAULT_SHARDS;
-        List<Outcome> outcomes = new ArrayList<>();
+        List<RoundResult> outcomes = new ArrayList<>();
         ProgressPrinter progress = new ProgressPrinter();
         Runner runner = new Runner(settings, smoke && rounds == null ? Integer.valueOf(1) : rounds, outcome -> {
             outcomes.add(outcome);
@@ -176,12 +176,15 @@ public final class Bench implements Callable<Integer> {
         Path directory = root.resolve("docs");
         if (smoke) {
             Files.copy(
-                    directory.resolve("benchmarks.md"), output.resolve("benchmarks.md"), StandardCopyOption.REPLACE_EXISTING);
+                    directory.resolve("benchmarks.md"),
+                    output.resolve("benchmarks.md"),
+                    StandardCopyOption.REPLACE_EXISTING);
             directory = output;
         }
         System.out.println("Wrote " + page.writeTo(directory) + " to " + directory.resolve("benchmarks.md"));
         if (!page.missingComparisons().isEmpty()) {
-            System.out.println("Left the comparisons as they are: there are no results of " + page.missingComparisons());
+            System.out.println(
+                    "Left the comparisons as they are: there are no results of " + page.missingComparisons());
         }
     }
 

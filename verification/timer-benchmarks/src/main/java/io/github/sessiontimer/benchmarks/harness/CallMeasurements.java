@@ -45,7 +45,8 @@ record CallMeasurements(Deployment deployment) {
     }
 
     Reading latency() {
-        Percentiles millis = deployment.withCommandStats(() -> timeCalls(deployment.sizes().window()));
+        Percentiles millis =
+                deployment.withCommandStats(() -> timeCalls(deployment.sizes().window()));
         return Reading.of(Metric.P50_MILLIS, millis.at(50)).and(Metric.P99_MILLIS, millis.at(99));
     }
 

@@ -1,6 +1,5 @@
 package io.github.sessiontimer.benchmarks.harness;
 
-import io.github.sessiontimer.testing.Ports;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -44,7 +43,7 @@ final class DelayProxy implements AutoCloseable {
         this.targetPort = targetPort;
         this.delayNanos = delay.toNanos();
         try {
-            listener = new ServerSocket(0, ACCEPT_BACKLOG, InetAddress.getByName(Ports.LOOPBACK));
+            listener = new ServerSocket(0, ACCEPT_BACKLOG, InetAddress.getLoopbackAddress());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -68,7 +67,7 @@ final class DelayProxy implements AutoCloseable {
     private void connect(Socket client) {
         sockets.add(client);
         try {
-            Socket server = new Socket(Ports.LOOPBACK, targetPort);
+            Socket server = new Socket(InetAddress.getLoopbackAddress(), targetPort);
             sockets.add(server);
             forward(client, server);
             forward(server, client);

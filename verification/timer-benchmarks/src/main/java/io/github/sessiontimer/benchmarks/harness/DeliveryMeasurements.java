@@ -21,7 +21,8 @@ record DeliveryMeasurements(Deployment deployment) {
 
     boolean warmUpLateness() {
         // A heavier load warms up sooner, but only where the system is sure to keep up with it.
-        boolean keepsUp = deployment.contender().alternates() && deployment.setup().shards() == 1;
+        boolean keepsUp =
+                deployment.contender().alternates() && deployment.setup().shards() == 1;
         long spacing = keepsUp ? WARM_UP_SPACING_MICROS : LATENESS_SPACING_MICROS / 2;
         return deployment.warmUp(() -> {
             deployment.collect(deployment.pace(WarmUp.SLICE, spacing, WARM_UP_TIMEOUT));
@@ -41,7 +42,8 @@ record DeliveryMeasurements(Deployment deployment) {
 
     /** The machine's own share of lateness: how late a thread wakes that only sleeps, at the same rate. */
     Reading bareParkLateness() {
-        double[] millis = new double[(int) (deployment.sizes().longWindow().toNanos() / 1000 / LATENESS_SPACING_MICROS)];
+        double[] millis =
+                new double[(int) (deployment.sizes().longWindow().toNanos() / 1000 / LATENESS_SPACING_MICROS)];
         long deadline = WallClock.now();
         for (int i = 0; i < millis.length; i++) {
             deadline += LATENESS_SPACING_MICROS;
@@ -134,7 +136,9 @@ record DeliveryMeasurements(Deployment deployment) {
             double scripts = (probe.scriptCalls() - scriptsBefore) / seconds;
             return longest.and(cpu.shareOfACore(seconds))
                     .and(Metric.SCRIPTS_PER_SECOND, scripts)
-                    .and(Metric.SCRIPTS_PER_SHARD_SECOND, scripts / deployment.setup().shards());
+                    .and(
+                            Metric.SCRIPTS_PER_SHARD_SECOND,
+                            scripts / deployment.setup().shards());
         });
     }
 

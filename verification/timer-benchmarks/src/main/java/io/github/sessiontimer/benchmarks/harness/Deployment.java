@@ -65,7 +65,13 @@ final class Deployment implements AutoCloseable {
         Schedule schedule = schedule(window.toNanos() / 1000 / spacing, lead + 20_000, spacing);
         subject()
                 .ask(
-                        new Request.Pace(schedule.first(), schedule.count(), schedule.deadline(), spacing, lead, fallingBehindAllowed),
+                        new Request.Pace(
+                                schedule.first(),
+                                schedule.count(),
+                                schedule.deadline(),
+                                spacing,
+                                lead,
+                                fallingBehindAllowed),
                         Boolean.class);
         return schedule;
     }
@@ -78,7 +84,8 @@ final class Deployment implements AutoCloseable {
         long loading = Math.min((long) (count / loadRate * margin * 1e6), LONGEST_LOADING_MICROS);
         Schedule wanted = schedule(count, loading + 400_000, 0);
         long until = wanted.deadline() - 200_000;
-        CallCount work = subject().ask(new Request.LoadWithOneDeadline(wanted.first(), count, wanted.deadline(), until), CallCount.class);
+        CallCount work = subject()
+                .ask(new Request.LoadWithOneDeadline(wanted.first(), count, wanted.deadline(), until), CallCount.class);
         loadRate = work.calls() > 0 ? work.perSecond() : loadRate;
         WallClock.sleepUntil(wanted.deadline() - 50_000);
         return new Schedule(wanted.first(), work.calls(), wanted.deadline(), 0);

@@ -18,12 +18,12 @@ public final class Runner {
 
     private final RunSettings settings;
     private final @Nullable Integer rounds;
-    private final Consumer<Outcome> outcomes;
+    private final Consumer<RoundResult> outcomes;
     private final String run;
     private final Map<Entrant, Measurements> running = new HashMap<>();
 
     /** With {@code rounds} null, each scenario has its default number. */
-    public Runner(RunSettings settings, @Nullable Integer rounds, Consumer<Outcome> outcomes) {
+    public Runner(RunSettings settings, @Nullable Integer rounds, Consumer<RoundResult> outcomes) {
         this.settings = settings;
         this.rounds = rounds;
         this.outcomes = outcomes;
@@ -121,7 +121,8 @@ public final class Runner {
             deployment.close();
         }
         String variant = entrant.setup().equals(scenario.setup(settings)) ? reading.variant() : BenchScenario.BASELINE;
-        outcomes.accept(new Outcome(run, scenario, entrant.contender(), round, List.of(reading.named(variant)), null));
+        outcomes.accept(
+                new RoundResult(run, scenario, entrant.contender(), round, List.of(reading.named(variant)), null));
     }
 
     private void study(BenchScenario scenario) {
@@ -130,7 +131,7 @@ public final class Runner {
             int round = i;
             attempt(scenario, entrant, round, () -> {
                 List<Reading> readings = new Studies(settings).run(scenario);
-                outcomes.accept(new Outcome(run, scenario, Contender.STARTER, round, readings, null));
+                outcomes.accept(new RoundResult(run, scenario, Contender.STARTER, round, readings, null));
             });
         }
     }
@@ -142,7 +143,7 @@ public final class Runner {
             return true;
         } catch (RuntimeException e) {
             String failure = e.getMessage() == null ? e.toString() : e.getMessage();
-            outcomes.accept(new Outcome(run, scenario, entrant.contender(), round, List.of(), failure));
+            outcomes.accept(new RoundResult(run, scenario, entrant.contender(), round, List.of(), failure));
             abandon(entrant);
             return false;
         }

@@ -24,7 +24,7 @@ record ImpliedTimeouts(List<Timeout> timeouts, Optional<Duration> closestCall) {
         List<Timeout> timeouts = new ArrayList<>();
         List<Duration> distances = new ArrayList<>();
         Map<String, Duration> deadlines = new HashMap<>();
-        for (Message message : trace.messages()) {
+        for (TraceMessage message : trace.messages()) {
             Duration deadline = deadlines.get(message.session());
             if (deadline != null) {
                 distances.add(deadline.minus(message.at()).abs());

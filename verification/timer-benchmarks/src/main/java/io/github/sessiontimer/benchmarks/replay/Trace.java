@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The messages of some chats, at least one, by time. Those of one session keep the order of the file. */
-record Trace(List<Message> messages) {
+record Trace(List<TraceMessage> messages) {
 
     private static final List<String> COLUMNS = List.of("second", "session", "sequence", "role");
     private static final int MAX_SESSION_BYTES = 512;
@@ -42,11 +42,11 @@ record Trace(List<Message> messages) {
             throw new TraceException("there are no messages below the header.");
         }
         requirePlainSeconds(rows);
-        List<Message> messages = new ArrayList<>();
-        Map<String, Message> latest = new HashMap<>();
+        List<TraceMessage> messages = new ArrayList<>();
+        Map<String, TraceMessage> latest = new HashMap<>();
         for (CsvTable.Row row : rows) {
-            Message message = new Message(time(row), session(row), sequence(row), isFromAgent(row));
-            Message before = latest.put(message.session(), message);
+            TraceMessage message = new TraceMessage(time(row), session(row), sequence(row), isFromAgent(row));
+            TraceMessage before = latest.put(message.session(), message);
             if (before != null && message.sequence() <= before.sequence()) {
                 throw bad(row, "sequence", "is not above the session's last. Put each session's rows in order, once");
             }
@@ -55,7 +55,7 @@ record Trace(List<Message> messages) {
             }
             messages.add(message);
         }
-        messages.sort(Comparator.comparing(Message::at));
+        messages.sort(Comparator.comparing(TraceMessage::at));
         return new Trace(messages);
     }
 
@@ -68,7 +68,7 @@ record Trace(List<Message> messages) {
     }
 
     long sessions() {
-        return messages.stream().map(Message::session).distinct().count();
+        return messages.stream().map(TraceMessage::session).distinct().count();
     }
 
     /** 1.234 is a fraction only if another row, such as 0.125 or 12.5, shows that the mark is a decimal one. */

@@ -75,7 +75,7 @@ final class TracePlayer {
     private void sendAll(List<AsyncSessionTimer> instances) {
         List<CompletableFuture<Void>> calls = new ArrayList<>();
         origin = WallClock.now() + LEAD_MICROS;
-        for (Message message : trace.messages()) {
+        for (TraceMessage message : trace.messages()) {
             long due = onTheClock(message.at());
             WallClock.sleepUntil(due);
             calls.add(send(message, instances.get(calls.size() % instances.size()))
@@ -85,7 +85,7 @@ final class TracePlayer {
         calls.forEach(CompletableFuture::join);
     }
 
-    private CompletionStage<?> send(Message message, AsyncSessionTimer timer) {
+    private CompletionStage<?> send(TraceMessage message, AsyncSessionTimer timer) {
         if (!message.fromAgent()) {
             return timer.stop(message.session(), message.sequence());
         }

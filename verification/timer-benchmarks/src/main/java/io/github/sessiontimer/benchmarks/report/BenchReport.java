@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.sessiontimer.benchmarks.harness.BenchScenario;
 import io.github.sessiontimer.benchmarks.harness.Contender;
-import io.github.sessiontimer.benchmarks.harness.Outcome;
 import io.github.sessiontimer.benchmarks.harness.Reading;
+import io.github.sessiontimer.benchmarks.harness.RoundResult;
 import io.github.sessiontimer.benchmarks.harness.Sizes;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -30,16 +30,11 @@ public record BenchReport(Results results, Sizes sizes) {
         LoadTables loads = new LoadTables(compared);
         SystemsTable systems = new SystemsTable(compared);
         return runs(compared)
-                + String.format(
-                        Locale.ROOT,
-                        """
+                + String.format(Locale.ROOT, """
                         %,d timers are pending, or %,d over the network and on several shards. A backlog is %,d more.
                         Figures are medians of the rounds, with the least and the greatest in brackets.
 
-                        """,
-                        sizes.pending(),
-                        sizes.pendingWhereSlow(),
-                        sizes.backlog())
+                        """, sizes.pending(), sizes.pendingWhereSlow(), sizes.backlog())
                 + section("Failures", failures(compared))
                 + section("A chat desk over the network", loads.desk() + deskChart)
                 + section("Targets", new TargetTable(compared).text())
@@ -75,7 +70,7 @@ public record BenchReport(Results results, Sizes sizes) {
 
     private static String runs(Results results) {
         return results.outcomes().stream()
-                .map(Outcome::run)
+                .map(RoundResult::run)
                 .distinct()
                 .sorted()
                 .map(run -> "Run of " + run + ".\n\n")

@@ -15,7 +15,8 @@ record CpuCosts(Results results) {
             if (isRate && figure.of(Contender.STARTER, results).median().isPresent()) {
                 Stream<String> costs =
                         Stream.of(Contender.STARTER, Contender.RECIPE).flatMap(system -> costs(figure, system));
-                table.add(Stream.concat(Stream.of("`" + figure.scenario + "`"), costs).toArray());
+                table.add(Stream.concat(Stream.of("`" + figure.scenario + "`"), costs)
+                        .toArray());
             }
         }
         return table.toString();
@@ -23,7 +24,8 @@ record CpuCosts(Results results) {
 
     private Stream<String> costs(Figure figure, Contender contender) {
         return Stream.of(Metric.REDIS_MICROS_PER_CALL, Metric.CLIENT_MICROS_PER_CALL, Metric.PROXY_MICROS_PER_CALL)
-                .map(metric -> results.series(figure.scenario, contender, metric).median())
+                .map(metric ->
+                        results.series(figure.scenario, contender, metric).median())
                 .map(median -> median.map(Numbers::format).orElse(""));
     }
 }

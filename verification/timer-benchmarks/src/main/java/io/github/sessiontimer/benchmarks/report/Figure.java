@@ -25,8 +25,10 @@ enum Figure {
     BACKLOG_COMMAND("Plain backlog: longest command, ms", BenchScenario.BACKLOG, Metric.LONGEST_COMMAND_MILLIS),
     BACKLOG_PING("Plain backlog: longest PING, ms", BenchScenario.BACKLOG, Metric.LONGEST_PING_MILLIS),
     DESK_BACKLOG("Desk backlog: timeouts a second", BenchScenario.DESK_BACKLOG, Metric.DRAINED_PER_SECOND),
-    DESK_BACKLOG_COMMAND("Desk backlog: longest command, ms", BenchScenario.DESK_BACKLOG, Metric.LONGEST_COMMAND_MILLIS),
-    IDLE_SCRIPTS("80 idle timers: scripts a second for each shard", BenchScenario.IDLE, Metric.SCRIPTS_PER_SHARD_SECOND),
+    DESK_BACKLOG_COMMAND(
+            "Desk backlog: longest command, ms", BenchScenario.DESK_BACKLOG, Metric.LONGEST_COMMAND_MILLIS),
+    IDLE_SCRIPTS(
+            "80 idle timers: scripts a second for each shard", BenchScenario.IDLE, Metric.SCRIPTS_PER_SHARD_SECOND),
     MANY_TIMERS_P99("200 timers on 16 shards: p99 lateness, ms", BenchScenario.MANY_TIMERS, Metric.P99_MILLIS),
     MEMORY("Bytes of Redis for a plain timer", BenchScenario.MEMORY, Metric.BYTES_PER_TIMER),
     DESK_MEMORY("Bytes of Redis for a desk's chat", BenchScenario.DESK_MEMORY, Metric.BYTES_PER_TIMER);

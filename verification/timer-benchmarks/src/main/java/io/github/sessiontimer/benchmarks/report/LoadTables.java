@@ -11,8 +11,8 @@ import java.util.function.Function;
 record LoadTables(Results results) {
 
     String desk() {
-        MarkdownTable table =
-                new MarkdownTable("16 threads", "Messages a second", "Session Timer's ratio to it", "Redis's CPU for each, µs");
+        MarkdownTable table = new MarkdownTable(
+                "16 threads", "Messages a second", "Session Timer's ratio to it", "Redis's CPU for each, µs");
         Results.Series ours = Figure.DESK_NETWORK.of(Contender.STARTER, results);
         for (Contender contender : Contender.values()) {
             Results.Series rate = Figure.DESK_NETWORK.of(contender, results);
@@ -22,7 +22,9 @@ record LoadTables(Results results) {
                 table.add(
                         contender.title(),
                         rate,
-                        contender == Contender.STARTER ? "" : ratio.map(Spread::toString).orElse(""),
+                        contender == Contender.STARTER
+                                ? ""
+                                : ratio.map(Spread::toString).orElse(""),
                         results.series(BenchScenario.DESK_NETWORK, contender, Metric.REDIS_MICROS_PER_CALL));
             });
         }
@@ -49,7 +51,8 @@ record LoadTables(Results results) {
         for (Contender contender : List.of(Contender.STARTER, Contender.RELEASE)) {
             addManyTimers(table, "80 timers on 16 shards, idle", BenchScenario.IDLE, contender, "");
             for (String size : results.variants(BenchScenario.TIMERS_AND_SHARDS, contender)) {
-                addManyTimers(table, size + ", 100 timeouts a second", BenchScenario.TIMERS_AND_SHARDS, contender, size);
+                addManyTimers(
+                        table, size + ", 100 timeouts a second", BenchScenario.TIMERS_AND_SHARDS, contender, size);
             }
         }
         return table.toString();

@@ -2,8 +2,8 @@ package io.github.sessiontimer.benchmarks.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.sessiontimer.benchmarks.harness.Outcome;
 import io.github.sessiontimer.benchmarks.harness.Reading;
+import io.github.sessiontimer.benchmarks.harness.RoundResult;
 import java.util.TreeMap;
 
 /** Prints each outcome as it comes, with the seconds since the run began. */
@@ -11,7 +11,7 @@ public final class ProgressPrinter {
 
     private final long began = System.nanoTime();
 
-    public void print(Outcome outcome) {
+    public void print(RoundResult outcome) {
         String head = "%4d s  round %d  %-13s %-17s "
                 .formatted(
                         (System.nanoTime() - began) / 1_000_000_000,

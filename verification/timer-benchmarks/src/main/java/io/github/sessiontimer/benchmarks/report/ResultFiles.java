@@ -1,7 +1,7 @@
 package io.github.sessiontimer.benchmarks.report;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.sessiontimer.benchmarks.harness.Outcome;
+import io.github.sessiontimer.benchmarks.harness.RoundResult;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ public final class ResultFiles {
         this.directory = directory;
     }
 
-    public void save(Outcome outcome) {
+    public void save(RoundResult outcome) {
         Path file = directory.resolve(outcome.scenario() + "." + outcome.contender() + ".jsonl");
         var mode = begun.add(file) ? StandardOpenOption.TRUNCATE_EXISTING : StandardOpenOption.APPEND;
         try {
@@ -36,14 +36,14 @@ public final class ResultFiles {
         }
     }
 
-    public List<Outcome> load() throws IOException {
-        List<Outcome> outcomes = new ArrayList<>();
+    public List<RoundResult> load() throws IOException {
+        List<RoundResult> outcomes = new ArrayList<>();
         try (Stream<Path> files = Files.list(Files.createDirectories(directory))) {
             for (Path file : files.filter(each -> each.toString().endsWith(".jsonl"))
                     .sorted()
                     .toList()) {
                 for (String line : Files.readAllLines(file)) {
-                    outcomes.add(JSON.readValue(line, Outcome.class));
+                    outcomes.add(JSON.readValue(line, RoundResult.class));
                 }
             }
         }

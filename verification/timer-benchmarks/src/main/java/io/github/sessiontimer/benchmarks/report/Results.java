@@ -3,8 +3,8 @@ package io.github.sessiontimer.benchmarks.report;
 import io.github.sessiontimer.benchmarks.harness.BenchScenario;
 import io.github.sessiontimer.benchmarks.harness.Contender;
 import io.github.sessiontimer.benchmarks.harness.Metric;
-import io.github.sessiontimer.benchmarks.harness.Outcome;
 import io.github.sessiontimer.benchmarks.harness.Reading;
+import io.github.sessiontimer.benchmarks.harness.RoundResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Looks figures up among the outcomes of one or more runs. */
-public record Results(List<Outcome> outcomes) {
+public record Results(List<RoundResult> outcomes) {
 
     /** One figure in each round of a run that has it. */
     record Series(String run, Map<Integer, Double> byRound) {
@@ -59,11 +59,14 @@ public record Results(List<Outcome> outcomes) {
                 }
             }
         });
-        return new Series(of(scenario, contender).map(Outcome::run).findAny().orElse(""), byRound);
+        return new Series(
+                of(scenario, contender).map(RoundResult::run).findAny().orElse(""), byRound);
     }
 
     Results only(Predicate<BenchScenario> wanted) {
-        return new Results(outcomes.stream().filter(outcome -> wanted.test(outcome.scenario())).toList());
+        return new Results(outcomes.stream()
+                .filter(outcome -> wanted.test(outcome.scenario()))
+                .toList());
     }
 
     List<String> variants(BenchScenario scenario, Contender contender) {
@@ -74,7 +77,7 @@ public record Results(List<Outcome> outcomes) {
                 .toList();
     }
 
-    private Stream<Outcome> of(BenchScenario scenario, Contender contender) {
+    private Stream<RoundResult> of(BenchScenario scenario, Contender contender) {
         return outcomes.stream().filter(outcome -> outcome.scenario() == scenario && outcome.contender() == contender);
     }
 }

@@ -45,7 +45,8 @@ record StudyTables(Results results) {
     }
 
     String cluster() {
-        MarkdownTable table = new MarkdownTable("", "Share of the timers, %", "Calls a second", "Redis CPU per call, µs");
+        MarkdownTable table =
+                new MarkdownTable("", "Share of the timers, %", "Calls a second", "Redis CPU per call, µs");
         for (String primary : results.variants(BenchScenario.CLUSTER, Contender.STARTER)) {
             table.add(
                     primary,

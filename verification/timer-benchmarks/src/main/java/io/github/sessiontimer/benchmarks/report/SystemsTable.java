@@ -69,7 +69,8 @@ record SystemsTable(Results results) {
             for (Figure figure : List.of(Figure.P99, Figure.BACKLOG)) {
                 if (figure.wasCutOff(contender, results)) {
                     Results.Series left = results.series(figure.scenario, contender, Metric.UNDELIVERED);
-                    cutOff.add("%s with %s not yet delivered in `%s`".formatted(contender.title(), left, figure.scenario));
+                    cutOff.add(
+                            "%s with %s not yet delivered in `%s`".formatted(contender.title(), left, figure.scenario));
                 }
             }
         }

@@ -106,7 +106,9 @@ final class TargetTable {
 
     private void ratio(Figure figure, String name, Results.Series base, @Nullable Double must, @Nullable Double aim) {
         Results.Series ours = figure.of(STARTER, results);
-        String comparedWith = base.median().map(median -> name + ": " + Numbers.format(median)).orElse(name);
+        String comparedWith = base.median()
+                .map(median -> name + ": " + Numbers.format(median))
+                .orElse(name);
         add(figure.title, ours, comparedWith, ours.over(base), new Goal(figure.metric, must, aim));
     }
 

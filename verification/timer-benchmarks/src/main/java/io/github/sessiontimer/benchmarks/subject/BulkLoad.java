@@ -30,7 +30,8 @@ final class BulkLoad {
                 : blocking(first, count, Long.MAX_VALUE, timers::start);
     }
 
-    CallCount withOneDeadline(long first, long count, Instant deadline, long until) throws InterruptedException, ExecutionException {
+    CallCount withOneDeadline(long first, long count, Instant deadline, long until)
+            throws InterruptedException, ExecutionException {
         Optional<Pipeline> pipeline = timers.pipeline();
         return pipeline.isPresent()
                 ? pipelined(pipeline.get(), first, count, until, (calls, id) -> calls.startAt(id, deadline))

@@ -61,7 +61,8 @@ public sealed interface Request {
      *
      * @param startsMayFail whether a start that fails is only a timer that does not come, rather than an error
      */
-    record Pace(long first, long count, long deadline, long spacing, long lead, boolean startsMayFail) implements Request {
+    record Pace(long first, long count, long deadline, long spacing, long lead, boolean startsMayFail)
+            implements Request {
         @Override
         public Boolean answer(Subject subject) {
             subject.pacedLoad().begin(this);

@@ -53,7 +53,9 @@ final class StopStartLoad {
             for (int call = 0; call < callsEach; call++) {
                 boolean stop = call % 2 == 0;
                 id = stop ? randomSession(pending, lane, TIMED_THREADS) : id;
-                WallClock.sleepUntil(first + call * periodMicros + ThreadLocalRandom.current().nextLong(periodMicros));
+                WallClock.sleepUntil(first
+                        + call * periodMicros
+                        + ThreadLocalRandom.current().nextLong(periodMicros));
                 long called = System.nanoTime();
                 SessionIds.require(stop ? timers.stop(id) : timers.start(id), stop ? "stop" : "start", id);
                 took[lane * callsEach + call] = (System.nanoTime() - called) / 1e6;

@@ -108,6 +108,5 @@ public final class ChatDesk implements Timers {
         void flagSlowAgent(SessionTimeoutEvent event) {
             deliveryLog.record(event.sessionId());
         }
-
     }
 }

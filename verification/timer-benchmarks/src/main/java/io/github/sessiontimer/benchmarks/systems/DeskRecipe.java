@@ -42,7 +42,8 @@ public final class DeskRecipe implements Timers {
 
     @Override
     public boolean stop(String sessionId) {
-        return message(sessionId, Desk.CUSTOMER_IDLE, Desk.AGENT_REPLY, Instant.now().plus(LONG_TIMEOUT));
+        return message(
+                sessionId, Desk.CUSTOMER_IDLE, Desk.AGENT_REPLY, Instant.now().plus(LONG_TIMEOUT));
     }
 
     /** A stop that failed shows at the chat's next message, whose start then finds the timer running. */

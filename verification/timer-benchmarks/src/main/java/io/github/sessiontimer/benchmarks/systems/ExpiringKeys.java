@@ -31,7 +31,8 @@ public final class ExpiringKeys implements Timers {
         // The default starts a thread for each message, which would measure threads and not Redis.
         container.setTaskExecutor(new SyncTaskExecutor());
         container.addMessageListener(
-                (message, pattern) -> deliveryLog.record(new String(message.getBody(), UTF_8).substring(PREFIX.length())),
+                (message, pattern) ->
+                        deliveryLog.record(new String(message.getBody(), UTF_8).substring(PREFIX.length())),
                 new ChannelTopic("__keyevent@0__:expired"));
         container.afterPropertiesSet();
         container.start();

@@ -41,8 +41,10 @@ public final class RedisAddress {
     static LettuceConnectionFactory connectionFactory() {
         var client = LettuceClientConfiguration.builder();
         certificate().ifPresent(certificate -> {
-            SslOptions trust = SslOptions.builder().trustManager(certificate.toFile()).build();
-            client.clientOptions(ClientOptions.builder().sslOptions(trust).build()).useSsl();
+            SslOptions trust =
+                    SslOptions.builder().trustManager(certificate.toFile()).build();
+            client.clientOptions(ClientOptions.builder().sslOptions(trust).build())
+                    .useSsl();
         });
         LettuceConnectionFactory factory =
                 new LettuceConnectionFactory(new RedisStandaloneConfiguration(HOST, port()), client.build());

@@ -12,7 +12,8 @@ final class SpringHost {
 
     private SpringHost() {}
 
-    static ConfigurableApplicationContext run(Class<?> application, DeliveryLog deliveryLog, Map<String, Object> properties) {
+    static ConfigurableApplicationContext run(
+            Class<?> application, DeliveryLog deliveryLog, Map<String, Object> properties) {
         return new SpringApplicationBuilder(application)
                 .web(WebApplicationType.NONE)
                 .bannerMode(Banner.Mode.OFF)
@@ -28,8 +29,10 @@ final class SpringHost {
     private static Map<String, Object> tlsProperties() {
         return RedisAddress.certificate()
                 .map(certificate -> Map.<String, Object>of(
-                        "spring.data.redis.ssl.bundle", "redis",
-                        "spring.ssl.bundle.pem.redis.truststore.certificate", "file:" + certificate))
+                        "spring.data.redis.ssl.bundle",
+                        "redis",
+                        "spring.ssl.bundle.pem.redis.truststore.certificate",
+                        "file:" + certificate))
                 .orElse(Map.of());
     }
 }

@@ -50,7 +50,9 @@ public final class Starter implements Timers {
             properties.put("session-timer.timers.timer-" + i + ".timeout", LONG_TIMEOUT.toString());
         }
         context = SpringHost.run(Application.class, deliveryLog, properties);
-        timers = names.stream().map(context.getBean(SessionTimerService.class)::timer).toList();
+        timers = names.stream()
+                .map(context.getBean(SessionTimerService.class)::timer)
+                .toList();
     }
 
     public static void main(String[] args) {

@@ -58,7 +58,8 @@ class ArrivalsTest {
     @Test
     void aRepeatFailsTheRun() {
         assertThatIllegalStateException()
-                .isThrownBy(() -> new Arrivals(BURST, 4, List.of(new HandlerCall(11, DUE), new HandlerCall(11, DUE)), DUE))
+                .isThrownBy(
+                        () -> new Arrivals(BURST, 4, List.of(new HandlerCall(11, DUE), new HandlerCall(11, DUE)), DUE))
                 .withMessage("Session 11 timed out twice");
     }
 

@@ -20,7 +20,8 @@ class DelayProxyTest {
     void aRoundTripTakesTheDelayTwice() {
         try (RedisServer redis = RedisServer.start();
                 DelayProxy proxy = new DelayProxy(redis.port(), Duration.ofMillis(1))) {
-            assertThat(new RedisProbe(redis).medianRoundTripMillis(proxy.port())).isGreaterThanOrEqualTo(2);
+            assertThat(new RedisProbe(redis).medianRoundTripMillis(proxy.port()))
+                    .isGreaterThanOrEqualTo(2);
         }
     }
 
@@ -39,7 +40,9 @@ class DelayProxyTest {
 
             var replies = new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII));
             assertThat(replies.lines().limit(1000))
-                    .containsExactlyElementsOf(IntStream.rangeClosed(1, 1000).mapToObj(n -> ":" + n).toList());
+                    .containsExactlyElementsOf(IntStream.rangeClosed(1, 1000)
+                            .mapToObj(n -> ":" + n)
+                            .toList());
         }
     }
 
@@ -51,7 +54,9 @@ class DelayProxyTest {
             socket.setSoTimeout(30_000);
             socket.getOutputStream().write("QUIT\r\n".getBytes(US_ASCII));
 
-            assertThat(socket.getInputStream().readAllBytes()).asString(US_ASCII).isEqualTo("+OK\r\n");
+            assertThat(socket.getInputStream().readAllBytes())
+                    .asString(US_ASCII)
+                    .isEqualTo("+OK\r\n");
         }
     }
 }

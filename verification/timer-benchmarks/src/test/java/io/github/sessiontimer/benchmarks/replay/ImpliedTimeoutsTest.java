@@ -35,16 +35,16 @@ class ImpliedTimeoutsTest {
         assertThat(implied(agent(0), agent(90), customer(103)).closestCall()).contains(ofSeconds(3));
     }
 
-    private static ImpliedTimeouts implied(Message... messages) {
+    private static ImpliedTimeouts implied(TraceMessage... messages) {
         return ImpliedTimeouts.by(new Trace(List.of(messages)), ofSeconds(100));
     }
 
-    private static Message agent(int second) {
-        return new Message(ofSeconds(second), "chat", second, true);
+    private static TraceMessage agent(int second) {
+        return new TraceMessage(ofSeconds(second), "chat", second, true);
     }
 
-    private static Message customer(int second) {
-        return new Message(ofSeconds(second), "chat", second, false);
+    private static TraceMessage customer(int second) {
+        return new TraceMessage(ofSeconds(second), "chat", second, false);
     }
 
     private static Timeout timeout(int second) {

@@ -18,8 +18,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TraceTest {
 
     private static final String HEADER = "second,session,sequence,role\n";
-    private static final List<Message> MESSAGES = List.of(
-            new Message(Duration.ZERO, "café", 1, true), new Message(Duration.ofMillis(1500), "café", 2, false));
+    private static final List<TraceMessage> MESSAGES = List.of(
+            new TraceMessage(Duration.ZERO, "café", 1, true),
+            new TraceMessage(Duration.ofMillis(1500), "café", 2, false));
 
     @ParameterizedTest
     @ValueSource(
@@ -38,7 +39,8 @@ class TraceTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
     void aFileThatIsNotUtf8IsRefusedWithTheWayOut(String charset, @TempDir Path directory) throws IOException {
-        Path file = Files.writeString(directory.resolve("trace.csv"), HEADER + "0,café,1,agent", Charset.forName(charset));
+        Path file =
+                Files.writeString(directory.resolve("trace.csv"), HEADER + "0,café,1,agent", Charset.forName(charset));
 
         assertThatExceptionOfType(TraceException.class)
                 .isThrownBy(() -> Trace.read(file))

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.github.sessiontimer.benchmarks.harness.BenchScenario;
 import io.github.sessiontimer.benchmarks.harness.Contender;
 import io.github.sessiontimer.benchmarks.harness.Metric;
-import io.github.sessiontimer.benchmarks.harness.Outcome;
 import io.github.sessiontimer.benchmarks.harness.Reading;
+import io.github.sessiontimer.benchmarks.harness.RoundResult;
 import io.github.sessiontimer.benchmarks.harness.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ class BenchReportTest {
             Below
             """;
 
-    private final List<Outcome> outcomes = new ArrayList<>();
+    private final List<RoundResult> outcomes = new ArrayList<>();
 
     @TempDir
     Path directory;
@@ -63,8 +63,8 @@ class BenchReportTest {
         "P99, 5, must met, true",
         "P99, 0.9, aim met, true",
         "DESK_CPU, 176, must missed, false",
-"DESK_MEMORY, 80, aim met, true",
-"MEMORY, 100.04, must met, true",
+        "DESK_MEMORY, 80, aim met, true",
+        "MEMORY, 100.04, must met, true",
         "MEMORY, 101, must missed, false"
     })
     void aFigureIsJudgedInItsOwnDirection(Figure figure, double ours, String verdict, boolean mustsHold) {
@@ -103,7 +103,7 @@ class BenchReportTest {
     @Test
     void measurementsOfDifferentRunsMakeNoRatio() {
         measured(Figure.NETWORK_1, STARTER, 1);
-        outcomes.add(new Outcome(
+        outcomes.add(new RoundResult(
                 "earlier", BenchScenario.NETWORK_1, RECIPE, 1, List.of(Reading.of(Metric.CALLS_PER_SECOND, 9)), null));
 
         assertThat(text()).contains("| 1 | Recipe: 9 | | 0.85 | 1 | not compared in one run |");
@@ -114,7 +114,7 @@ class BenchReportTest {
         measured(Figure.BACKLOG, STARTER, 1000);
         measured(Figure.DESK_BACKLOG, STARTER, 40);
         Reading plain = Reading.of(Metric.DRAINED_PER_SECOND, 100).named(BenchScenario.BASELINE);
-        outcomes.add(new Outcome("run", BenchScenario.DESK_BACKLOG, STARTER, 1, List.of(plain), null));
+        outcomes.add(new RoundResult("run", BenchScenario.DESK_BACKLOG, STARTER, 1, List.of(plain), null));
 
         assertThat(text()).contains("| 40 | Our plain backlog: 100 | 0.4 | 0.3 | 0.5 | must met |");
     }
@@ -125,7 +125,7 @@ class BenchReportTest {
         for (Figure figure : Figure.values()) {
             measured(figure, STARTER, 2);
         }
-        outcomes.add(new Outcome("run", BenchScenario.TIMERS_AND_SHARDS, STARTER, 1, List.of(), "It failed"));
+        outcomes.add(new RoundResult("run", BenchScenario.TIMERS_AND_SHARDS, STARTER, 1, List.of(), "It failed"));
 
         new BenchPage(new Results(outcomes), Sizes.FULL).writeTo(directory);
 
@@ -168,7 +168,7 @@ class BenchReportTest {
 
     private void measured(Figure figure, Contender contender, double... rounds) {
         for (int i = 0; i < rounds.length; i++) {
-            outcomes.add(new Outcome(
+            outcomes.add(new RoundResult(
                     "run", figure.scenario, contender, i + 1, List.of(Reading.of(figure.metric, rounds[i])), null));
         }
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param run when and where the run began, the same for all of its outcomes
  * @param round from 1
  */
-public record Outcome(
+public record RoundResult(
         String run,
         BenchScenario scenario,
         Contender contender,

@@ -3,4 +3,4 @@ package io.github.sessiontimer.benchmarks.replay;
 import java.time.Duration;
 
 /** One message of a trace, at a time since the trace's own zero. */
-record Message(Duration at, String session, long sequence, boolean fromAgent) {}
+record TraceMessage(Duration at, String session, long sequence, boolean fromAgent) {}
