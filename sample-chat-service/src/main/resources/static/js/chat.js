@@ -1,31 +1,51 @@
-import { $, clockTime, element } from './dom.js';
+// Draws a chat's state, and its messages as each side sees them.
+import { $, clockTime, element, setEnabled, setText } from './dom.js';
 
 export const SIDES = ['customer', 'agent'];
 
-let lastShown = 0;
+let lastShown;
 
 export function showChat(chat) {
   const state = chat.onHold ? 'on hold' : chat.state;
-  if ($('#state').dataset.state !== state) $('#state').textContent = $('#state').dataset.state = state;
+  const running = chat.state === 'open' || chat.state === 'warned';
+  $('main').dataset.state = state;
+  setText($('#state'), state);
   $('#slow-agent').hidden = !chat.slowAgent;
-  $('#hold').disabled = chat.state !== 'open' && chat.state !== 'warned';
-  $('#hold').textContent = chat.onHold ? 'Resume' : 'Put on hold';
+  setText($('#hold'), chat.onHold ? 'Resume' : 'Put on hold');
+  setEnabled($('#hold'), running);
+  if (running) setText($('#timers .refusal'), '');
+  showMessages(chat.messages);
+}
 
-  const last = chat.messages.at(-1)?.number ?? 0;
-  if (last === lastShown) return;
+/** Shows a message that is on its way. The stored one with the same key takes its place. */
+export function showPending({ from, text, key }) {
+  const list = $(`#${from} .messages`);
+  const item = bubble('own pending', text, 'Sending…');
+  item.dataset.key = key;
+  list.append(item);
+  list.scrollTop = list.scrollHeight;
+  return item;
+}
+
+function showMessages(messages) {
+  const known = messages.findIndex(({ number, at }) => number === lastShown?.number && at === lastShown.at) + 1;
+  const fresh = messages.slice(known);
+  lastShown = messages.at(-1);
   for (const side of SIDES) {
     const list = $(`#${side} .messages`);
-    if (last < lastShown) list.replaceChildren(); // The demo was restarted.
-    const fresh = chat.messages.filter((message) => last < lastShown || message.number > lastShown);
-    list.append(...fresh.map((message) => bubble(message, side)));
-    list.scrollTop = list.scrollHeight;
+    for (const item of [...list.children]) {
+      // If no message is known, those on the page are from before a restart of the demo.
+      if (item.dataset.key ? fresh.some(({ key }) => key === item.dataset.key) : known === 0) item.remove();
+    }
+    list.append(...fresh.map((message) => storedBubble(message, side)));
+    if (fresh.length > 0) list.scrollTop = list.scrollHeight;
   }
-  lastShown = last;
 }
 
-function bubble(message, side) {
-  const warning = message.automatic && message.from === 'agent';
-  return element('li', { className: `${message.from === side ? 'own' : message.from} ${warning ? 'warning' : ''}` },
-    element('p', { dir: 'auto' }, message.text),
-    element('small', {}, `${clockTime(message.at)} · ${message.automatic ? 'timeout on' : 'via'} ${message.instance}`));
+function storedBubble({ from, text, automatic, at, instance }, side) {
+  const className = `${from === side ? 'own' : from} ${automatic && from === 'agent' ? 'warning' : ''}`;
+  return bubble(className, text, `${clockTime(at)} · ${automatic ? 'timeout on' : 'via'} ${instance}`);
 }
+
+const bubble = (className, text, caption) =>
+  element('li', { className }, element('p', { dir: 'auto' }, text), element('small', {}, caption));

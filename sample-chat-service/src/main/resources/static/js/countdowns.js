@@ -15,7 +15,7 @@ const CAPTIONS = {
   },
 };
 
-let timers = {};
+let timers; // Undefined until the chat has loaded.
 let receivedAt = 0;
 
 export function showCountdowns(chat) {
@@ -26,7 +26,7 @@ export function showCountdowns(chat) {
 
 function draw() {
   for (const [name, captions] of Object.entries(CAPTIONS)) {
-    const timer = timers[name];
+    const timer = timers?.[name];
     const paused = timer?.state === 'paused';
     const phase = paused ? 'paused' : timer?.stage ?? 'off';
     const left = timer ? Math.max(0, timer.remainingMillis - (paused ? 0 : performance.now() - receivedAt)) : 0;
@@ -35,7 +35,7 @@ function draw() {
     countdown.dataset.phase = phase;
     $('.dial', countdown).style.setProperty('--left', Math.min(1, left / FULL_DIAL_MILLIS));
     $('.dial span', countdown).textContent = timer ? `${(left / 1000).toFixed(1)} s` : '–';
-    $('p', countdown).textContent = paused ? 'Paused, with its time kept' : captions[phase];
+    $('p', countdown).textContent = paused ? 'Paused, with its time kept' : timers ? captions[phase] : '';
   }
 }
 

@@ -16,7 +16,35 @@ export function tinted(node, instance) {
 
 export const clockTime = (instant) => new Date(instant).toLocaleTimeString([], { hourCycle: 'h23' });
 
-export const chatLink = (id) => `/?${new URLSearchParams({ chat: id })}`;
+/** Leaves the same text alone, or a screen reader would say it again. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Does not use `disabled`, which takes the keyboard's focus from the button. */
+export function setEnabled(button, enabled) {
+  button.ariaDisabled = String(!enabled);
+}
+
+/** Does the work once for a click or a double click, and ignores the button until the work is done. */
+export function onPress(button, work) {
+  button.addEventListener('click', async (event) => {
+    if (event.detail > 1 || button.ariaDisabled === 'true' || button.ariaBusy === 'true') return;
+    button.ariaBusy = 'true';
+    try {
+      await work();
+    } finally {
+      button.ariaBusy = 'false';
+    }
+  });
+}
+
+/** If a link among the old children has the keyboard's focus, the same link among the new ones gets it. */
+export function replaceKeepingFocus(parent, children) {
+  const focused = $('a:focus', parent);
+  parent.replaceChildren(...children);
+  [...parent.querySelectorAll('a')].find((link) => link.text === focused?.text)?.focus({ preventScroll: true });
+}
 
 /** Wraps a render function to skip data that it already shows, which would undo the user's selection and focus. */
 export function whenChanged(render) {

@@ -1,4 +1,6 @@
-import { $, chatLink, clockTime, element, tinted, whenChanged } from './dom.js';
+// Draws the latest timeouts, and a chart of their lateness.
+import { chatLink } from './address.js';
+import { $, clockTime, element, replaceKeepingFocus, tinted, whenChanged } from './dom.js';
 
 const ROWS = 5;
 
@@ -7,7 +9,7 @@ const duration = (millis) => (millis < 1000 ? `${Number(millis.toFixed(1))} ms` 
 /** Takes the latest timeouts, newest first. */
 export const showTimeouts = whenChanged((timeouts) => {
   const nothing = element('tr', {}, element('td', { colSpan: 5, className: 'none' }, 'No timer has run out yet.'));
-  $('#log tbody').replaceChildren(...(timeouts.length ? timeouts.slice(0, ROWS).map(row) : [nothing]));
+  replaceKeepingFocus($('#log tbody'), timeouts.length ? timeouts.slice(0, ROWS).map(row) : [nothing]);
   drawChart(timeouts);
 });
 

@@ -5,6 +5,7 @@ import io.github.sessiontimer.sample.chat.Message.Sender;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A chat and the rules for changing it. Immutable: a change that does not apply returns the same chat. */
 public record Chat(State state, boolean onHold, boolean slowAgent, List<Message> messages) {
@@ -24,22 +25,29 @@ public record Chat(State state, boolean onHold, boolean slowAgent, List<Message>
         CLOSED
     }
 
-    /** Any message opens a closed chat. Only the customer's lifts a warning. */
     Chat post(Sender from, String text, String instance) {
+        return post(from, text, instance, null);
+    }
+
+    /** Any message opens a closed chat, and only the customer's lifts a warning. A repeated key changes nothing. */
+    Chat post(Sender from, String text, String instance, @Nullable String key) {
+        if (key != null && messages.stream().anyMatch(message -> key.equals(message.key()))) {
+            return this;
+        }
         boolean byAgent = from == Sender.AGENT;
         State next = byAgent && state == State.WARNED ? State.WARNED : State.OPEN;
-        return new Chat(next, onHold, slowAgent && !byAgent, plus(from, text, false, instance));
+        return new Chat(next, onHold, slowAgent && !byAgent, plus(from, text, false, instance, key));
     }
 
     Chat warn(String instance) {
         return state == State.OPEN
-                ? new Chat(State.WARNED, onHold, false, plus(Sender.AGENT, WARNING, true, instance))
+                ? new Chat(State.WARNED, onHold, false, plus(Sender.AGENT, WARNING, true, instance, null))
                 : this;
     }
 
     Chat close(String instance) {
         return state == State.WARNED
-                ? new Chat(State.CLOSED, false, false, plus(Sender.SYSTEM, CLOSING, true, instance))
+                ? new Chat(State.CLOSED, false, false, plus(Sender.SYSTEM, CLOSING, true, instance, null))
                 : this;
     }
 
@@ -59,10 +67,10 @@ public record Chat(State state, boolean onHold, boolean slowAgent, List<Message>
         return messages.get(messages.size() - 1);
     }
 
-    private List<Message> plus(Sender from, String text, boolean automatic, String instance) {
+    private List<Message> plus(Sender from, String text, boolean automatic, String instance, @Nullable String key) {
         long number = messages.isEmpty() ? 1 : lastMessage().number() + 1;
         var all = new ArrayList<>(messages);
-        all.add(new Message(number, from, text, automatic, Instant.now(), instance));
+        all.add(new Message(number, from, text, automatic, Instant.now(), instance, key));
         return List.copyOf(all.subList(Math.max(0, all.size() - KEPT_MESSAGES), all.size()));
     }
 }

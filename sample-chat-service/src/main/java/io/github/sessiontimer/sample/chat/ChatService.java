@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.stereotype.Service;
 
@@ -34,8 +35,15 @@ public class ChatService {
     }
 
     public Chat post(String id, Sender from, String text) {
-        Chat chat = chats.update(id, current -> current.post(from, text, instance));
-        followLastMessage(id, chat);
+        return post(id, from, text, null);
+    }
+
+    /** A repeat with the same key adds no message, but sets the timers, in case the first try died before it did. */
+    public Chat post(String id, Sender from, String text, @Nullable String key) {
+        Chat chat = chats.update(id, current -> current.post(from, text, instance, key));
+        if (chat.state() != Chat.State.CLOSED) {
+            followLastMessage(id, chat);
+        }
         return chat;
     }
 

@@ -7,8 +7,6 @@ import static org.springframework.http.HttpStatus.NOT_FOUND;
 
 import io.github.sessiontimer.sample.chat.Chat;
 import io.github.sessiontimer.sample.chat.ChatService;
-import io.github.sessiontimer.sample.chat.Message.Sender;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -27,15 +25,11 @@ class ChatController {
     /** The timers' own limit. It is checked here, or the message would be stored before they refuse its id. */
     private static final int MAX_ID_BYTES = 512;
 
-    private static final int MAX_TEXT_LENGTH = 4000;
-
     private final ChatService chats;
 
     ChatController(ChatService chats) {
         this.chats = chats;
     }
-
-    record NewMessage(@Nullable String from, @Nullable String text) {}
 
     @GetMapping
     ChatView get(@PathVariable String id) {
@@ -44,7 +38,7 @@ class ChatController {
 
     @PostMapping("/messages")
     ChatView post(@PathVariable String id, @RequestBody NewMessage message) {
-        return view(id, chats.post(validId(id), validSender(message.from()), validText(message.text())));
+        return view(id, chats.post(validId(id), message.validSender(), message.validText(), message.validKey()));
     }
 
     @PutMapping("/hold")
@@ -77,23 +71,5 @@ class ChatController {
             throw new ResponseStatusException(BAD_REQUEST, "The id must be at most " + MAX_ID_BYTES + " bytes long.");
         }
         return id;
-    }
-
-    private static Sender validSender(@Nullable String from) {
-        if ("agent".equals(from)) {
-            return Sender.AGENT;
-        }
-        if ("customer".equals(from)) {
-            return Sender.CUSTOMER;
-        }
-        throw new ResponseStatusException(BAD_REQUEST, "'from' must be \"agent\" or \"customer\".");
-    }
-
-    private static String validText(@Nullable String text) {
-        if (text == null || text.isBlank() || text.codePointCount(0, text.length()) > MAX_TEXT_LENGTH) {
-            throw new ResponseStatusException(
-                    BAD_REQUEST, "'text' must have 1 to " + MAX_TEXT_LENGTH + " characters, not all of them blank.");
-        }
-        return text;
     }
 }

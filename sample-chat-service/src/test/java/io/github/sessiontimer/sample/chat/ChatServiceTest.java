@@ -110,6 +110,25 @@ class ChatServiceTest extends OnVirtualTime {
     }
 
     @Test
+    void aRepeatStartsTheTimerOfAMessageWhoseInstanceDiedAfterStoringIt() {
+        repository.update(id, chat -> chat.post(AGENT, "Anything else?", "chat-2", "key"));
+
+        chats.post(id, AGENT, "Anything else?", "key");
+        advanceSeconds(20);
+
+        assertThat(chat().messages()).extracting(Message::from).containsExactly(AGENT, AGENT, SYSTEM);
+    }
+
+    @Test
+    void aRepeatAfterTheCloseOpensNothingAndStartsNoTimer() {
+        chats.post(id, AGENT, "Anything else?", "key");
+        advanceSeconds(20);
+
+        assertThat(chats.post(id, AGENT, "Anything else?", "key").state()).isEqualTo(CLOSED);
+        assertThat(chats.timersOf(id)).isEmpty();
+    }
+
+    @Test
     void aHandlerThatFailsAfterItsWriteDoesNotWarnTwice() {
         chats.post(id, AGENT, "Anything else?");
         doAnswer(write -> {

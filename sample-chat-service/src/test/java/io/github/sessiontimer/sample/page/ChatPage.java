@@ -8,16 +8,25 @@ import com.microsoft.playwright.Page;
 /** The page, as a user works it. */
 record ChatPage(Page tab) {
 
-    /** Returns once the server has taken the message, which is when the page clears the field. */
+    /** Returns once the server has taken the message, which is when the page stops showing it as pending. */
     void send(String side, String text) {
         assertThat(type(side, text)).isEmpty();
+        assertThat(find(".pending")).hasCount(0);
     }
 
     Locator type(String side, String text) {
-        Locator field = find("#" + side + " input");
+        Locator field = field(side);
         field.fill(text);
         find("#" + side + " button").click();
         return field;
+    }
+
+    Locator field(String side) {
+        return find("#" + side + " input");
+    }
+
+    Locator refusal(String side) {
+        return find("#" + side + " .refusal");
     }
 
     Locator state() {

@@ -1,11 +1,15 @@
 package io.github.sessiontimer.sample.page;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Mouse;
+import com.microsoft.playwright.assertions.LocatorAssertions.IsInViewportOptions;
 import io.github.sessiontimer.sample.OnVirtualTime;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -16,6 +20,8 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT)
 class ChatPageTest extends OnVirtualTime {
+
+    private static final IsInViewportOptions WHOLLY = new IsInViewportOptions().setRatio(1);
 
     @RegisterExtension
     final Chromium chromium = new Chromium();
@@ -102,7 +108,74 @@ class ChatPageTest extends OnVirtualTime {
     void aRefusedMessageStaysInItsFieldAndThePageSaysWhy() {
         Locator field = page.type("agent", "x".repeat(4001));
 
-        assertThat(page.find("#problem")).containsText("1 to 4000 characters");
+        assertThat(page.refusal("agent")).hasText("This message is too long. Shorten it by 1 character.");
         assertThat(field).hasValue("x".repeat(4001));
+
+        for (String blank : List.of(" ", "\u00A0", "\u200B", "\u3164")) {
+            page.type("agent", blank);
+            assertThat(page.refusal("agent")).hasText("This message is blank. Write something first.");
+        }
+
+        page.send("agent", "😀".repeat(4000));
+        assertThat(page.refusal("agent")).isHidden();
+    }
+
+    @Test
+    void aPhoneOpensOnTheCountdownsAndShowsARefusalBesideItsField() {
+        page.tab().setViewportSize(390, 664);
+        page.tab().reload();
+        assertThat(page.find("#instances a")).hasText("chat-1 is up");
+        for (String selector : List.of("h1", "#customer-idle", "#agent-reply", "#agent input")) {
+            assertThat(page.find(selector)).isInViewport(WHOLLY);
+        }
+
+        for (String side : List.of("agent", "customer")) {
+            page.type(side, " ");
+            assertThat(page.refusal(side)).isInViewport(WHOLLY);
+        }
+
+        page.send("agent", "x".repeat(300));
+        advanceSeconds(20);
+        assertThat(page.find("#log tbody")).containsText("close");
+        assertEquals(390, page.tab().evaluate("document.documentElement.scrollWidth"));
+    }
+
+    @Test
+    void aDoubleClickCountsOnceHoweverFastTheReply() {
+        page.field("agent").fill("One moment");
+        page.find("#agent button").dblclick();
+        assertThat(page.state()).hasText("open");
+        assertThat(page.refusal("agent")).isHidden();
+
+        page.find("#hold").hover();
+        page.tab().mouse().down();
+        page.tab().mouse().up();
+        assertThat(page.find("#hold[aria-busy=false]")).hasText("Resume");
+        page.tab().mouse().down(new Mouse.DownOptions().setClickCount(2));
+        page.tab().mouse().up(new Mouse.UpOptions().setClickCount(2));
+
+        page.send("customer", "Sure"); // Goes out after any resume that the second click caused.
+        assertThat(page.state()).hasText("on hold");
+        assertThat(page.messages("agent")).hasText(new String[] {"One moment", "Sure"});
+    }
+
+    @Test
+    void theKeyboardKeepsItsPlace() {
+        page.send("agent", "Anything else?");
+        assertThat(page.field("agent")).isFocused();
+
+        advanceSeconds(10);
+        assertThat(page.state()).hasText("warned");
+        String chatId = page.find("#chat-id").textContent().replace("Chat ", "");
+        page.find("#log a:text-is('" + chatId + "')").focus();
+        advanceSeconds(10);
+        assertThat(page.find("#log a:text-is('" + chatId + "')")).hasCount(2);
+        assertThat(page.find("#log a:focus")).hasText(chatId);
+
+        page.send("agent", "One more thing");
+        page.find("#hold").focus();
+        advanceSeconds(20);
+        assertThat(page.find("#hold")).isDisabled();
+        assertThat(page.find("#hold")).isFocused();
     }
 }

@@ -6,6 +6,7 @@ import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.sample.Instance;
 import io.github.sessiontimer.testing.Ports;
 import io.github.sessiontimer.testing.RedisServer;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -34,6 +35,7 @@ class TakeoverTest {
 
             assertThat(page.state()).hasText("closed");
             assertThat(page.find("#instances a")).hasText(new String[] {"chat-1 is down", "chat-2 is up"});
+            assertThat(page.find("#instances a[href]")).hasText("chat-2 is up");
             assertThat(page.find("#log .instance")).hasText(new String[] {"chat-2", "chat-2"});
             assertThat(page.find(".bars div")).hasCount(2);
 
@@ -42,6 +44,17 @@ class TakeoverTest {
 
             page.find("text=New chat").click();
             assertThat(page.tab()).hasURL("http://127.0.0.1:" + secondPort + "/");
+
+            try (var restarted = Instance.start(redis, firstPort, ports, "chat.instance=chat-1")) {
+                assertThat(page.find("#instances a")).hasText(new String[] {"chat-1 is up", "chat-2 is up"});
+                page.find("#crowd").click();
+                assertThat(page.find("#crowd-count")).hasText(Pattern.compile("^[1-9]"));
+
+                second.close();
+
+                assertThat(page.find("#crowd-count")).hasText("20 of 20 started · 20 closed");
+                assertThat(page.find("#problem")).isHidden();
+            }
         }
     }
 }

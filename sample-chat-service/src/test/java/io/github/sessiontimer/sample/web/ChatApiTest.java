@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sessiontimer.sample.Api;
 import io.github.sessiontimer.sample.OnVirtualTime;
 import io.github.sessiontimer.testing.RedisExtension;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,6 +84,22 @@ class ChatApiTest extends OnVirtualTime {
     void aBadMessageIsRefusedAndOpensNoChat(String body, String detail) {
         assertProblem(api.post(id, body), 400, detail);
         api.chat(id).expectStatus().isNotFound();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\u00A0", "\u202F\u2007", "\u200B", "\uFEFF", "\u3000\t\n", "\u3164", "\u2800"})
+    void textThatShowsNothingIsRefused(String text) {
+        assertProblem(api.post(id, "agent", text), 400, "not all of them blank");
+    }
+
+    @Test
+    void aMessageWithAKeyIsStoredOnce() {
+        var message = Map.of("from", "agent", "text", "Hello", "key", "k".repeat(64));
+        api.post(id, message);
+
+        assertJson(api.post(id, message), "{\"messages\": [{\"number\": 1}]}");
+        assertProblem(api.post(id, Map.of("from", "agent", "text", "Hello", "key", "k".repeat(65))), 400, "'key' must");
+        assertProblem(api.post(id, Map.of("from", "agent", "text", "Hello", "key", "")), 400, "'key' must");
     }
 
     @Test

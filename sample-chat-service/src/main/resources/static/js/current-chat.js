@@ -1,0 +1,46 @@
+// Keeps the chat on the page in step with the service.
+import { chatInAddress, putChatInAddress, randomId } from './address.js';
+import { NEW_CHAT, getChat, outlastingOutages } from './api.js';
+import { showChat } from './chat.js';
+import { showCountdowns } from './countdowns.js';
+
+export const chatId = chatInAddress() || randomId();
+export let chat;
+
+/** Settles when every write so far has been answered. */
+export let writesDone = Promise.resolve();
+let writesAnswered = 0;
+
+const lastNumber = ({ messages }) => messages.at(-1)?.number ?? 0;
+
+/** Sends the request after those before it, so that messages keep their order, and shows the chat that it returns. */
+export function write(request) {
+  putChatInAddress(chatId); // Before the reply, which may be lost.
+  const done = writesDone.then(async () => {
+    const reply = await outlastingOutages(request);
+    writesAnswered++;
+    if (lastNumber(reply) >= lastNumber(chat)) show(reply); // Otherwise a refresh has overtaken it.
+  });
+  writesDone = done.catch(() => {});
+  return done;
+}
+
+export async function refreshChat() {
+  if (!chatInAddress()) return;
+  const writesBefore = writesAnswered;
+  try {
+    const reply = await getChat(chatId);
+    if (writesAnswered === writesBefore) show(reply); // Otherwise a write has overtaken it.
+  } catch (error) {
+    if (chat.state === 'loading') show({ ...chat, state: 'unavailable' });
+    throw error;
+  }
+}
+
+function show(next) {
+  chat = next;
+  showChat(chat);
+  showCountdowns(chat);
+}
+
+show(chatInAddress() ? { state: 'loading', messages: [] } : NEW_CHAT);
