@@ -71,9 +71,18 @@ public class ChatService {
                 .ifPresent(chat -> followLastMessage(event.sessionId(), chat));
     }
 
+    /**
+     * After a crash between the two steps, the timeout comes again, finds the chat closed and stops the timers. The
+     * closing message's number keeps the stop from ending the timer of a later message that has reopened the chat.
+     */
     @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "close")
     void close(SessionTimeoutEvent event) {
-        unlessAnswered(event, Sender.CUSTOMER, chat -> chat.close(instance));
+        unlessAnswered(event, Sender.CUSTOMER, chat -> chat.close(instance))
+                .filter(chat -> chat.state() == Chat.State.CLOSED)
+                .ifPresent(chat -> timers.change(event.sessionId())
+                        .stopAll()
+                        .sequence(chat.lastMessage().number())
+                        .applyAfterCommit());
     }
 
     @OnSessionTimeout(AGENT_REPLY)

@@ -11,6 +11,7 @@ import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.doAnswer;
 
+import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.sample.OnVirtualTime;
 import io.github.sessiontimer.testing.RedisExtension;
 import java.time.Duration;
@@ -31,6 +32,9 @@ class ChatServiceTest extends OnVirtualTime {
 
     @Autowired
     ChatService chats;
+
+    @Autowired
+    SessionTimerService timers;
 
     @MockitoSpyBean
     ChatRepository repository;
@@ -131,17 +135,40 @@ class ChatServiceTest extends OnVirtualTime {
     @Test
     void aHandlerThatFailsAfterItsWriteDoesNotWarnTwice() {
         chats.post(id, AGENT, "Anything else?");
-        doAnswer(write -> {
-                    write.callRealMethod();
-                    throw new QueryTimeoutException("The reply was lost");
-                })
-                .doCallRealMethod()
-                .when(repository)
-                .compareAndSet(eq(id), any(), any());
+        justAfterTheNextWrite(() -> {
+            throw new QueryTimeoutException("The reply was lost");
+        });
 
         advanceSeconds(60);
 
         assertThat(chat().messages()).extracting(Message::from).containsExactly(AGENT, AGENT, SYSTEM);
+    }
+
+    @Test
+    void aCloseThatFailsAfterItsWriteStillStopsEveryTimer() {
+        chats.post(id, AGENT, "Anything else?");
+        timers.timer("agent-reply").start(id, Duration.ofHours(1));
+        advanceSeconds(10);
+        justAfterTheNextWrite(() -> {
+            throw new QueryTimeoutException("The reply was lost");
+        });
+
+        advanceSeconds(60);
+
+        assertThat(chat().messages()).extracting(Message::from).containsExactly(AGENT, AGENT, SYSTEM);
+        assertThat(chats.timersOf(id)).isEmpty();
+    }
+
+    @Test
+    void aMessageThatReopensTheChatDuringTheCloseHandlerKeepsItsTimer() {
+        chats.post(id, AGENT, "Anything else?");
+        advanceSeconds(10);
+        justAfterTheNextWrite(() -> chats.post(id, CUSTOMER, "Wait!"));
+
+        advanceSeconds(10);
+
+        assertThat(chat().messages()).extracting(Message::from).containsExactly(AGENT, AGENT, SYSTEM, CUSTOMER);
+        assertThat(chats.timersOf(id)).containsOnlyKeys("agent-reply");
     }
 
     @Test
@@ -204,14 +231,7 @@ class ChatServiceTest extends OnVirtualTime {
     @Test
     void aHoldThatIsOvertakenByItsResumeLeavesTheTimerRunning() {
         chats.post(id, AGENT, "One moment");
-        doAnswer(write -> {
-                    Object written = write.callRealMethod();
-                    chats.hold(id, false);
-                    return written;
-                })
-                .doCallRealMethod()
-                .when(repository)
-                .compareAndSet(eq(id), any(), any());
+        justAfterTheNextWrite(() -> chats.hold(id, false));
 
         chats.hold(id, true);
         advanceSeconds(10);
@@ -273,6 +293,17 @@ class ChatServiceTest extends OnVirtualTime {
         doAnswer(write -> {
                     rival.run();
                     return write.callRealMethod();
+                })
+                .doCallRealMethod()
+                .when(repository)
+                .compareAndSet(eq(id), any(), any());
+    }
+
+    private void justAfterTheNextWrite(Runnable rival) {
+        doAnswer(write -> {
+                    Object written = write.callRealMethod();
+                    rival.run();
+                    return written;
                 })
                 .doCallRealMethod()
                 .when(repository)
