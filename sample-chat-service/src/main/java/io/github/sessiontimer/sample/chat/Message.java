@@ -14,7 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param key chosen by the sender, so that a repeat of the message can be recognized
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record Message(long number, Sender from, String text, boolean automatic, Instant at, String instance, @Nullable String key) {
+public record Message(
+        long number,
+        Sender from,
+        String text,
+        boolean automatic,
+        Instant at,
+        String instance,
+        @Nullable String key) {
 
     public enum Sender {
         @JsonProperty("agent")

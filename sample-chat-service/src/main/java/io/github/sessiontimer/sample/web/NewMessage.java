@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.web.server.ResponseStatusException;
 
 /** A message as it is posted, and the rules that it must meet. The page checks the text too, in message-form.js. */
-record NewMessage(@Nullable String from, @Nullable String text, @Nullable String key) {
+record NewMessage(
+        @Nullable String from,
+        @Nullable String text,
+        @Nullable String key) {
 
     private static final int MAX_TEXT_LENGTH = 4000;
     private static final int MAX_KEY_LENGTH = 64;
@@ -28,14 +31,17 @@ record NewMessage(@Nullable String from, @Nullable String text, @Nullable String
     }
 
     String validText() {
-        if (text == null || text.codePointCount(0, text.length()) > MAX_TEXT_LENGTH || INVISIBLE.matcher(text).matches()) {
+        if (text == null
+                || text.codePointCount(0, text.length()) > MAX_TEXT_LENGTH
+                || INVISIBLE.matcher(text).matches()) {
             throw new ResponseStatusException(
                     BAD_REQUEST, "'text' must have 1 to " + MAX_TEXT_LENGTH + " characters, not all of them blank.");
         }
         return text;
     }
 
-    @Nullable String validKey() {
+    @Nullable
+    String validKey() {
         if (key != null && (key.isEmpty() || key.length() > MAX_KEY_LENGTH)) {
             throw new ResponseStatusException(
                     BAD_REQUEST, "'key' must have 1 to " + MAX_KEY_LENGTH + " characters, or be left out.");
