@@ -72,7 +72,7 @@ public class ChatService {
     }
 
     /**
-     * After a crash between the two steps, the timeout comes again, finds the chat closed and stops the timers. The
+     * After a crash between the two steps, the timeout comes again, finds the chat closed and makes the stop. The
      * closing message's number keeps the stop from ending the timer of a later message that has reopened the chat.
      */
     @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "close")
@@ -80,7 +80,7 @@ public class ChatService {
         unlessAnswered(event, Sender.CUSTOMER, chat -> chat.close(instance))
                 .filter(chat -> chat.state() == Chat.State.CLOSED)
                 .ifPresent(chat -> timers.change(event.sessionId())
-                        .stopAll()
+                        .stop(AGENT_REPLY) // stopAll() would count this delivery as superseded.
                         .sequence(chat.lastMessage().number())
                         .applyAfterCommit());
     }
