@@ -15,7 +15,7 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
 
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-        hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/*.lua");
+        hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/*.lua");
         BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class)

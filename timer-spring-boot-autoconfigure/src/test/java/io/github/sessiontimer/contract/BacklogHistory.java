@@ -18,12 +18,12 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Draws steps for {@link Twins} on a backlog that is large enough for Redis to claim it in runs. */
+/** Draws steps for {@link Twins} on a backlog that is large enough for Redis to claim it in bulk. */
 final class BacklogHistory {
 
-    private static final int RUN = 100;
+    private static final int PAGE = 100;
     private static final List<String> SESSIONS =
-            IntStream.range(0, 9 * RUN).mapToObj(n -> "s\"é" + n).toList();
+            IntStream.range(0, 9 * PAGE).mapToObj(n -> "s\"é" + n).toList();
 
     private final Twins twins;
     private final TimerDefinition timer;
@@ -52,7 +52,7 @@ final class BacklogHistory {
     private void step() {
         int kind = twins.claims.isEmpty() ? 0 : random.nextInt(20);
         if (kind < 11) {
-            twins.poll(stages, twins.claims.isEmpty() ? List.of() : acknowledgements(), random.nextInt(2) * RUN);
+            twins.poll(stages, twins.claims.isEmpty() ? List.of() : acknowledgements(), random.nextInt(2) * PAGE);
         } else if (kind < 16) {
             twins.apply(Stream.generate(() -> new Twins.Call(session(), List.of(command())))
                     .limit(1 + random.nextInt(4))
@@ -68,8 +68,8 @@ final class BacklogHistory {
 
     /** Neighbours, out of order and with a few left out, which may span two claims or have been sent before. */
     private List<Settlement> acknowledgements() {
-        int from = random.nextInt(Math.min(3 * RUN, twins.claims.size()));
-        int to = Math.min(from + random.nextInt(random.nextBoolean() ? RUN : 6), twins.claims.size());
+        int from = random.nextInt(Math.min(3 * PAGE, twins.claims.size()));
+        int to = Math.min(from + random.nextInt(random.nextBoolean() ? PAGE : 6), twins.claims.size());
         List<Settlement> settlements = new ArrayList<>();
         for (Claim claim : twins.claims.subList(from, to)) {
             if (random.nextInt(8) > 0) {
@@ -107,7 +107,7 @@ final class BacklogHistory {
     }
 
     private Claim recentClaim() {
-        return twins.claims.get(random.nextInt(Math.min(3 * RUN, twins.claims.size())));
+        return twins.claims.get(random.nextInt(Math.min(3 * PAGE, twins.claims.size())));
     }
 
     private void applyToAll(Supplier<Command<?>> command) {

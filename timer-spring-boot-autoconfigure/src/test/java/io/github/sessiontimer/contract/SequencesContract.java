@@ -38,6 +38,35 @@ abstract class SequencesContract extends Contract {
     }
 
     @Test
+    void aLateStopStillSetsTheHigherStartGoingAfterTheLowerHasFired() {
+        instance();
+        start("a", 4);
+        advance(ofMinutes(3));
+        start("a", 6);
+        advance(ofMinutes(3));
+
+        assertThat(timers.stop("a", 5)).isEqualTo(StopResult.STALE);
+        advance(ofMinutes(10));
+
+        assertThat(timeline()).containsExactly("a at 5m", "a at 8m");
+        assertThat(each(Contract::text)).containsExactly("from 4", "from 6");
+    }
+
+    @Test
+    void aLateStopBringsNoStartBackThatAStopWithoutANumberHasEnded() {
+        instance();
+        start("a", 4);
+        start("a", 6);
+        advance(ofMinutes(5));
+
+        assertThat(timers.stop("a")).isEqualTo(StopResult.NOT_FOUND);
+        timers.stop("a", 5);
+        advance(ofMinutes(10));
+
+        assertThat(timeline()).containsExactly("a at 5m");
+    }
+
+    @Test
     void withoutAStopBetweenThemTheFirstStartStands() {
         instance();
         start("a", 4);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
@@ -16,6 +17,7 @@ import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,15 +27,14 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
-import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 import net.jqwik.api.lifecycle.BeforeTry;
@@ -104,60 +105,24 @@ class StorePropertiesTest {
     }
 
     @Property(tries = 30, seed = "3", shrinking = ShrinkingMode.OFF)
-    void aBacklogThatRedisClaimsInRunsGoesAsIfEachTimerHadItsLease(@ForAll("seeds") long seed) {
+    void aBacklogThatRedisClaimsInBulkGoesAsIfEachTimerWereClaimedAlone(@ForAll("seeds") long seed) {
         Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, "retry.max-attempts=2"), redis);
 
         new BacklogHistory(twins, new Random(seed)).play(40);
 
-        assertThat(twins.claims).anyMatch(claim -> claim.lease().position() > 0);
+        assertThat(twins.claims).hasSizeGreaterThanOrEqualTo(100);
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
-    @Example
-    void aDeadlineThatSortsIntoARunLeavesItsTimersFiring() {
-        TimerDefinition timer = Definitions.timer(NAME, "");
-        Twins twins = new Twins(namespace, clock, timer, redis);
-        List<Command<?>> start = List.of(new Command.Start(timer, 0, false, false, false, OptionalLong.empty(), null));
-        List<Command<?>> stop = List.of(new Command.Stop(timer, OptionalLong.empty()));
-        twins.apply(IntStream.range(100, 200)
-                .mapToObj(n -> new Twins.Call("s" + n, start))
-                .toList());
-        twins.poll(Set.of("timeout"), List.of(), 100);
-
-        // The first call leaves alone, and the others share a batch.
-        twins.apply(List.of(new Twins.Call("other", stop), new Twins.Call("a", start), new Twins.Call("s199", stop)));
-
-        twins.poll(Set.of("timeout"), List.of(), 100);
-        assertThat(twins.claims.get(0).lease().sessionId()).isEqualTo("a");
+    record Message(long number, boolean starts) {
+        Command<?> command(TimerDefinition timer, boolean restart) {
+            OptionalLong sequence = OptionalLong.of(number);
+            byte[] payload = sequence.toString().getBytes(UTF_8);
+            return starts
+                    ? new Command.Start(timer, 60_000_000, false, false, restart, sequence, payload)
+                    : new Command.Stop(timer, sequence);
+        }
     }
-
-    @Example
-    void aRunStaysOneWhileOtherDeliveriesOfItsPollEnd() {
-        TimerDefinition timer = Definitions.timer(NAME, "");
-        Twins twins = new Twins(namespace, clock, timer, redis);
-        twins.apply(IntStream.range(100, 220)
-                .mapToObj(n -> new Twins.Call(
-                        "s" + n,
-                        List.of(new Command.Start(
-                                timer, 0, false, false, false, OptionalLong.empty(), n == 105 ? new byte[1] : null))))
-                .toList());
-        twins.poll(Set.of("timeout"), List.of(), 120);
-        List<Settlement> settlements = twins.claims.stream()
-                .map(Claim::lease)
-                .filter(lease -> lease.sessionId().compareTo("s110") < 0)
-                .<Settlement>map(lease -> lease.sessionId().equals("s103")
-                        ? new Settlement.Retry(lease, 1)
-                        : new Settlement.Finish(lease, true))
-                .toList();
-
-        twins.poll(Set.of("timeout"), settlements, 0);
-
-        twins.compareCountsAndDeadLetters();
-        assertThat(RedisExtension.shared().admin().hget("session-timer:" + namespace + ":{0-552}:meta", "idle:runs"))
-                .startsWith("t1 110 ");
-    }
-
-    record Message(long number, boolean starts) {}
 
     /** A chat's messages, each of which arrives once to three times, in any order. */
     @Provide
@@ -182,22 +147,14 @@ class StorePropertiesTest {
         List<TimerStore> stores = List.of(new MemoryTimerStore(namespace, clock), redis);
         Map<Long, Long> deadlines = new HashMap<>();
         for (Message message : arrivals) {
-            OptionalLong number = OptionalLong.of(message.number());
-            byte[] payload = number.toString().getBytes(UTF_8);
-            Command<?> command = message.starts()
-                    ? new Command.Start(timer, 60_000_000, false, false, restart, number, payload)
-                    : new Command.Stop(timer, number);
+            Command<?> command = message.command(timer, restart);
             stores.forEach(store -> store.apply("a", command).join());
             deadlines.putIfAbsent(message.number(), Micros.of(clock.instant().plusSeconds(60)));
             clock.skip(ofSeconds(1));
         }
         clock.skip(ofMinutes(1));
 
-        List<Long> startsAboveEveryStop = arrivals.stream()
-                .sorted(Comparator.comparingLong(Message::number).reversed())
-                .takeWhile(Message::starts)
-                .map(Message::number)
-                .toList();
+        List<Long> startsAboveEveryStop = startsAboveEveryStop(arrivals);
         for (TimerStore store : stores) {
             List<Claim> claims = store.poll(new Poll(timer, 0, Set.of("timeout"), List.of(), 9, "t", ofSeconds(9)))
                     .join()
@@ -212,5 +169,84 @@ class StorePropertiesTest {
                         .isEqualTo(claim.sequence().toString());
             }
         }
+    }
+
+    /** What becomes of the timer between two messages. */
+    enum Interlude {
+        NOTHING,
+        FIRES,
+        FAILS,
+        DIES,
+        DIES_AND_IS_DISCARDED,
+        LOSES_ITS_LEASE
+    }
+
+    @Property(tries = 300, seed = "4")
+    void aStartAboveEveryStopIsDeliveredHoweverTheTimerFiresFailsOrDiesBetweenTheMessages(
+            @ForAll("arrivals") List<Message> arrivals,
+            @ForAll @Size(21) List<Interlude> interludes,
+            @ForAll boolean restart,
+            @ForAll boolean lifetime) {
+        TimerDefinition timer = Definitions.timer(NAME, "remember=1d" + (lifetime ? " max-lifetime=1m" : ""));
+        List<Long> startsAboveEveryStop = startsAboveEveryStop(arrivals);
+        for (TimerStore store : List.of(new MemoryTimerStore(namespace, clock), redis)) {
+            List<Claim> ended = new ArrayList<>();
+            for (int i = 0; i < arrivals.size(); i++) {
+                store.apply("a", arrivals.get(i).command(timer, restart)).join();
+                clock.skip(ofSeconds(1));
+                ended.addAll(play(interludes.get(i), store, timer));
+            }
+            List<Claim> last = play(Interlude.FIRES, store, timer);
+            ended.addAll(last);
+
+            assertThat(last)
+                    .allMatch(claim ->
+                            startsAboveEveryStop.contains(claim.sequence().orElseThrow()));
+            assertThat(ended.stream()
+                            .anyMatch(claim -> startsAboveEveryStop.contains(
+                                    claim.sequence().orElseThrow())))
+                    .isEqualTo(!startsAboveEveryStop.isEmpty());
+            assertThat(ended)
+                    .allSatisfy(claim -> assertThat(claim.payload())
+                            .asString(UTF_8)
+                            .isEqualTo(claim.sequence().toString()));
+            assertThat(ended)
+                    .map(claim -> List.of(claim.sequence(), claim.dueAt()))
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    /** Returns the claims that it has brought to an end. */
+    private List<Claim> play(Interlude interlude, TimerStore store, TimerDefinition timer) {
+        if (interlude == Interlude.NOTHING) {
+            return List.of();
+        }
+        clock.skip(ofMinutes(1));
+        List<Claim> claims = store.poll(new Poll(timer, 0, Set.of("timeout"), List.of(), 9, "t", ofSeconds(9)))
+                .join()
+                .claims();
+        if (claims.isEmpty() || interlude == Interlude.LOSES_ITS_LEASE) {
+            return List.of();
+        }
+        Lease lease = claims.get(0).lease();
+        Settlement settlement = switch (interlude) {
+            case FIRES -> new Settlement.Finish(lease, true);
+            case FAILS -> new Settlement.Retry(lease, 0);
+            default -> new Settlement.Bury(lease, "broken");
+        };
+        store.poll(new Poll(timer, 0, Set.of(), List.of(settlement), 0, "none", ofSeconds(9)))
+                .join();
+        if (interlude == Interlude.DIES_AND_IS_DISCARDED) {
+            store.apply("a", new Command.Discard(timer)).join();
+        }
+        return interlude == Interlude.FAILS ? List.of() : claims;
+    }
+
+    private static List<Long> startsAboveEveryStop(List<Message> arrivals) {
+        return arrivals.stream()
+                .sorted(Comparator.comparingLong(Message::number).reversed())
+                .takeWhile(Message::starts)
+                .map(Message::number)
+                .toList();
     }
 }

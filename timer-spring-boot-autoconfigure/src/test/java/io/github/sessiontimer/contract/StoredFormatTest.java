@@ -23,7 +23,6 @@ import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.testing.RedisExtension;
-import io.lettuce.core.Range;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -170,22 +169,6 @@ class StoredFormatTest extends Contract {
                         "first in at 10m",
                         "a second at 10m");
         assertThat(each(Contract::text)).containsOnly("six", "cart", null);
-    }
-
-    @Test
-    void aRunIsWrittenAsPinned() {
-        Instance instance = instance();
-        startAll(timers, sessions(100), defaults().timeout(Duration.ZERO));
-        TimerDefinition timer = instance.definition("default");
-
-        instance.store()
-                .poll(new Poll(timer, 0, Set.of("timeout"), List.of(), 100, "token", ofSeconds(15)))
-                .join();
-
-        assertThat(redis.hget(prefix + "{0-552}:meta", "default:runs"))
-                .isEqualTo("token 100 1893456000000000 1893456015000000");
-        assertThat(redis.zcount(prefix + "{0-552}:default:due", Range.create(0, 1893456000000000L)))
-                .isEqualTo(100);
     }
 
     @Test

@@ -9,6 +9,7 @@ import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Both stores on one clock. Each step is made on both, and fails unless they answer alike. */
 final class Twins {
@@ -98,6 +100,14 @@ final class Twins {
 
     void compareCountsAndDeadLetters() {
         alike("counts", store -> store.counts(timer).join());
+        alike("counts of many", store -> store.counts(0, List.of(timer)).join());
+        Set<String> stages =
+                timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());
+        List<WatchedTimer> watched = List.of(new WatchedTimer(timer, stages));
+        // Redis may have something to sweep that the store in memory has forgotten in passing.
+        assertThat(redis.lookAhead(0, watched).join())
+                .as("look")
+                .isIn(memory.lookAhead(0, watched).join(), List.of(0L));
         alike(
                 "dead letters",
                 store -> store.deadLetters(timer, 0, 0, 50).join().stream()
@@ -116,9 +126,7 @@ final class Twins {
 
     private static List<String> describe(Poll.Reply reply) {
         return reply.claims().stream()
-                .map(claim -> claim.toString()
-                        .replaceFirst(", position=-?\\d+", "")
-                        .replaceFirst("payload=.*", Arrays.toString(claim.payload())))
+                .map(claim -> claim.toString().replaceFirst("payload=.*", Arrays.toString(claim.payload())))
                 .sorted()
                 .toList();
     }

@@ -108,7 +108,6 @@ final class Traffic implements AutoCloseable {
         }
     }
 
-    /** A caller that waits takes another way to Redis. */
     private void runBlocking() {
         for (int i = 0; !closed; i++) {
             Instant calledAt = Instant.now().truncatedTo(ChronoUnit.MICROS);

@@ -30,7 +30,7 @@ final class Entry {
     long ticket;
     int attempt;
     int failures;
-    boolean more;
+    boolean hasNextStage;
     boolean begun;
     boolean parked;
     /** Until when it reports that it fired. */
@@ -44,14 +44,14 @@ final class Entry {
     OptionalLong limit = OptionalLong.empty();
     OptionalLong timeout = OptionalLong.empty();
     OptionalLong sequence = OptionalLong.empty();
-    /** The number of the start that its lifetime is counted from. */
-    OptionalLong opener = OptionalLong.empty();
+    /** The number of the earliest start that it still rests on, for its deadline or for its lifetime. */
+    OptionalLong firstSequence = OptionalLong.empty();
 
     OptionalLong high = OptionalLong.empty();
     OptionalLong stopped = OptionalLong.empty();
     byte @Nullable [] payload;
 
-    /** The highest start, if the timer runs from a lower one. */
+    /** The highest start as it would run on its own, in case a stop from between the two starts is on its way. */
     @Nullable
     Entry successor;
 
@@ -64,7 +64,7 @@ final class Entry {
     }
 
     boolean isRunning() {
-        return state == State.PENDING || state == State.RETRYING || (state == State.FIRING && more);
+        return state == State.PENDING || state == State.RETRYING || (state == State.FIRING && hasNextStage);
     }
 
     boolean isHeldUnder(Lease lease) {
@@ -74,7 +74,7 @@ final class Entry {
     void endDelivery(State next) {
         state = next;
         token = null;
-        more = false;
+        hasNextStage = false;
         begun = false;
     }
 
@@ -91,18 +91,33 @@ final class Entry {
         paused = OptionalLong.empty();
     }
 
-    /** Returns what is left once it is over: its numbers and that it fired, each for as long as it is kept. */
-    Entry remains(TimerDefinition timer, boolean hasFired, long now) {
+    /** That is so after a numbered restart, unless {@code max-lifetime} has cut the deadline. */
+    boolean hasDeadlineOf(Entry higherStart) {
+        return higherStart.sequence.equals(sequence) && higherStart.due <= limit.orElse(Long.MIN_VALUE);
+    }
+
+    /** Returns what is left after a stop: the sequence numbers, for as long as they are remembered. */
+    Entry stopped(TimerDefinition timer, long now) {
         Entry left = new Entry(sessionId);
         left.high = high;
         left.stopped = stopped;
         left.at = now + (high.isPresent() || stopped.isPresent() ? Micros.of(timer.remember()) : 0);
+        return left;
+    }
+
+    /** Returns what is left after any other end. That includes the successor, which a late stop must still set going. */
+    Entry finished(TimerDefinition timer, boolean hasFired, long now) {
+        Entry left = stopped(timer, now);
         if (hasFired) {
             left.fired = now + Micros.of(timer.keepFired());
             left.at = Math.max(left.at, left.fired);
             left.due = due;
             left.stage = stage;
             left.attempt = attempt;
+        }
+        if (successor != null && !hasDeadlineOf(successor)) {
+            left.successor = successor;
+            left.firstSequence = firstSequence;
         }
         return left;
     }

@@ -31,7 +31,7 @@ public final class MemoryTimerStore implements TimerStore {
 
     private final String namespace;
     private final InstantSource clock;
-    private final Map<String, Table> tables = new HashMap<>();
+    private final Map<String, TimerTable> tables = new HashMap<>();
 
     private volatile @Nullable HintListener listener;
 
@@ -48,20 +48,20 @@ public final class MemoryTimerStore implements TimerStore {
     @Override
     public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
         return atomically(now -> commands.stream()
-                .map(command -> Write.apply(table(command.timer()), sessionId, command, now))
+                .map(command -> CallTransitions.apply(table(command.timer()), sessionId, command, now))
                 .toList());
     }
 
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
-        return atomically(now -> new Exchange(table(poll.timer()), poll, now).run());
+        return atomically(now -> new MemoryPoll(table(poll.timer()), poll, now).run());
     }
 
     @Override
     public CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
         return atomically(now -> {
-            Table table = table(timer);
+            TimerTable table = table(timer);
             Set<Lease> lost = new HashSet<>();
             for (Lease lease : leases) {
                 if (lease.token().equals(table.turn)) {
@@ -125,7 +125,7 @@ public final class MemoryTimerStore implements TimerStore {
     @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
         return atomically(now -> {
-                    Table table = table(timer);
+                    TimerTable table = table(timer);
                     table.suspended = suspended;
                     table.wake = now;
                     return table;
@@ -141,8 +141,8 @@ public final class MemoryTimerStore implements TimerStore {
     @Override
     public void close() {}
 
-    private Table table(TimerDefinition timer) {
-        return tables.computeIfAbsent(timer.name(), name -> new Table());
+    private TimerTable table(TimerDefinition timer) {
+        return tables.computeIfAbsent(timer.name(), name -> new TimerTable());
     }
 
     /** Runs a step at one reading of the clock, and sends its hints once the store's lock is free. */

@@ -1,17 +1,12 @@
 package io.github.sessiontimer.internal.store.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.EventIds;
 import io.github.sessiontimer.internal.store.HintListener;
 import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
@@ -25,12 +20,10 @@ import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.connection.RightsCheck;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.connection.Topology;
-import io.github.sessiontimer.internal.store.redis.script.Invocation;
 import io.github.sessiontimer.internal.store.redis.script.OutageLog;
-import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
-import io.github.sessiontimer.internal.store.redis.script.Script;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
+import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
 import io.github.sessiontimer.internal.store.redis.shard.Preparation;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
@@ -42,16 +35,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The store on Redis: standalone, under Sentinel, or a cluster. It connects when first used, and again as needed. */
 public final class RedisTimerStore implements TimerStore {
@@ -132,99 +120,41 @@ public final class RedisTimerStore implements TimerStore {
         if (commands.isEmpty()) {
             return CompletableFuture.completedFuture(List.of());
         }
-        Call call = new Call(sessionId.getBytes(UTF_8), commands);
-        lanes.get(keys.shardOf(call.sessionId)).submit(call);
+        Call call = new Call(sessionId, commands);
+        lanes.get(keys.shardOf(call.encodedSessionId)).submit(call);
         return call.results;
     }
 
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
         Shard shard = shards.get(poll.shard());
-        List<SettlementGroup> groups = SettlementGroup.of(poll.settlements());
-        return shard.runPrepared(PollCodec.invocation(poll, groups, shard, shards.size()))
-                .thenApply(reply -> {
-                    var unused = checkEviction(shard);
-                    return PollCodec.read(poll, groups, reply);
-                });
+        return checkingEviction(shard, new PollCall(poll, shard, shards.size(), callTimeout).run());
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        return bounded(checkingEviction(shards.get(shard), queries(shard).lookAhead(timers)));
     }
 
     @Override
     public CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
-        List<byte[]> arguments = new ArrayList<>(2 * leases.size());
-        for (Lease lease : leases) {
-            arguments.add(lease.sessionId().getBytes(UTF_8));
-            arguments.add(lease.token().getBytes(UTF_8));
-        }
-        Consumer<RequestJson> request =
-                json -> json.put("lease", Micros.of(extension)).flag("beginning", beginning);
-        return bounded(run(Script.RENEW, timer, shard, request, arguments)
-                .thenApply(reply -> IntStream.range(1, reply.size())
-                        .mapToObj(i -> leases.get((int) reply.number(i)))
-                        .collect(Collectors.toSet())));
-    }
-
-    @Override
-    public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
-        // Never too long: every timer is polled.
-        return CompletableFuture.completedFuture(
-                timers.stream().map(timer -> 0L).toList());
+        return bounded(queries(shard).renew(timer, leases, extension, beginning));
     }
 
     @Override
     public CompletableFuture<Map<String, TimerCounts>> counts(int shard, List<TimerDefinition> timers) {
-        Map<String, TimerCounts> counts = new java.util.concurrent.ConcurrentHashMap<>();
-        return CompletableFuture.allOf(timers.stream()
-                        .map(timer -> counts(timer, shard).thenAccept(found -> counts.put(timer.name(), found)))
-                        .toArray(CompletableFuture[]::new))
-                .thenApply(all -> counts);
+        return bounded(queries(shard).counts(timers));
     }
 
     @Override
     public CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard) {
-        return bounded(run(Script.COUNT, timer, shard, json -> {}, List.of())
-                .thenApply(reply -> new TimerCounts(
-                        reply.number(1),
-                        reply.number(2),
-                        reply.number(3),
-                        reply.number(4),
-                        Micros.toDuration(reply.number(5)),
-                        reply.number(6) == 1)));
+        return bounded(queries(shard).counts(timer));
     }
 
     @Override
     public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
-        return bounded(readDeadLetters(timer, shard, offset, limit, new ArrayList<>()));
-    }
-
-    private CompletableFuture<List<DeadLetter>> readDeadLetters(
-            TimerDefinition timer, int shard, long offset, int limit, List<DeadLetter> read) {
-        if (read.size() >= limit) {
-            return CompletableFuture.completedFuture(read);
-        }
-        Consumer<RequestJson> request =
-                json -> json.put("offset", offset + read.size()).put("limit", limit - read.size());
-        return run(Script.DEAD_LETTERS, timer, shard, request, List.of()).thenCompose(reply -> {
-            for (int i = 2; i < reply.size(); i++) {
-                read.add(deadLetter(timer, reply.list(i)));
-            }
-            boolean cutShort = reply.number(1) == 1;
-            return readDeadLetters(timer, shard, offset, cutShort ? limit : 0, read);
-        });
-    }
-
-    private DeadLetter deadLetter(TimerDefinition timer, Reply letter) {
-        String stage = timer.stageOrFirst(letter.optionalText(1));
-        return new StoredDeadLetter(
-                timer.name(),
-                letter.text(0),
-                stage,
-                EventIds.of(settings.namespace(), timer.name(), letter.text(0), stage, letter.number(2)),
-                Micros.toInstant(letter.number(2)),
-                Micros.toInstant(letter.number(3)),
-                (int) letter.number(4),
-                letter.text(5),
-                Optional.ofNullable(letter.optionalBytes(6)));
+        return bounded(queries(shard).deadLetters(timer, offset, limit));
     }
 
     /** A call that may still be on its way fails only once Redis would refuse it, so it cannot overtake a later one. */
@@ -232,10 +162,13 @@ public final class RedisTimerStore implements TimerStore {
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
         long givesUpAt = System.nanoTime() + callTimeout.toNanos();
         Shard target = shards.get(shard);
-        Consumer<RequestJson> request =
-                json -> json.flag("suspended", suspended).put("notAfter", target.redisTimeBy(givesUpAt));
-        return bounded(target.epoch()
-                .thenCompose(known -> run(Script.SUSPEND, timer, shard, request, List.of()))
+        return bounded(target.runPrepared(() -> {
+                    RequestJson request = new RequestJson()
+                            .flag("suspended", suspended)
+                            .put("notAfter", target.redisTimeBy(givesUpAt));
+                    return target.invocation(
+                            StoreScripts.SUSPEND, Purpose.CHECKS, List.of(timer), request, List.of(), false);
+                })
                 .thenAccept(reply -> {})
                 .exceptionallyCompose(failure -> Failures.mayHaveHappened(failure)
                         ? new CompletableFuture<>()
@@ -247,25 +180,28 @@ public final class RedisTimerStore implements TimerStore {
         hints.listen(listener);
     }
 
+    /** Waits, for at most the command timeout, until no call that is on its way can take effect any more. */
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
             outages.close();
             hints.close();
-            lanes.forEach(WriteLane::close);
+            lanes.stream().map(WriteLane::close).toList().forEach(CompletableFuture::join);
             connector.close();
             scheduler.close();
         }
     }
 
-    private CompletableFuture<Reply> run(
-            Script script, TimerDefinition timer, int index, Consumer<RequestJson> request, List<byte[]> arguments) {
-        Shard shard = shards.get(index);
-        RequestJson json = shard.request(List.of(timer), false);
-        request.accept(json);
-        byte[][] all = Stream.concat(Stream.of(json.endObject().bytes()), arguments.stream())
-                .toArray(byte[][]::new);
-        return shard.runPrepared(new Invocation(script, Purpose.CHECKS, shard.keysOf(List.of(timer)), all, false));
+    private ShardQueries queries(int shard) {
+        return new ShardQueries(shards.get(shard), settings.namespace());
+    }
+
+    /** A primary that was away at start-up, or has taken over since, is checked once it answers the poller. */
+    private <T> CompletableFuture<T> checkingEviction(Shard shard, CompletableFuture<T> call) {
+        return call.thenApply(reply -> {
+            var unused = checkEviction(shard);
+            return reply;
+        });
     }
 
     private <T> CompletableFuture<T> bounded(CompletableFuture<T> call) {

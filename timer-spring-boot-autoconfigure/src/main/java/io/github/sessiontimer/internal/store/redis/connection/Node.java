@@ -93,6 +93,11 @@ public final class Node {
         });
     }
 
+    /** Has new calls use another connection, and leaves this one to the caller to close. Returns false on a repeat. */
+    public synchronized boolean detach(StatefulRedisConnection<byte[], byte[]> connection) {
+        return attempts.values().removeIf(attempt -> attempt.established() == connection);
+    }
+
     /** Names the server without its credentials. */
     @Override
     public String toString() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A list that a script returned, read by position. */
@@ -11,10 +12,6 @@ public record Reply(List<?> values) {
 
     public int size() {
         return values.size();
-    }
-
-    public Object get(int index) {
-        return values.get(index);
     }
 
     public long number(int index) {
@@ -56,6 +53,16 @@ public record Reply(List<?> values) {
 
     public byte[] bytes(int index) {
         return (byte[]) values.get(index);
+    }
+
+    public boolean isList(int index) {
+        return values.get(index) instanceof List;
+    }
+
+    /** Reads a list whose elements are lists. */
+    public List<Reply> lists(int index) {
+        Reply outer = list(index);
+        return IntStream.range(0, outer.size()).mapToObj(outer::list).toList();
     }
 
     public Reply list(int index) {

@@ -2,53 +2,28 @@ package io.github.sessiontimer.internal.store.redis.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Writes a script's request. The starter cannot count on its host for a JSON library, and needs no more than this. */
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JSON object in a script's request. The starter cannot count on its host for a JSON library, and needs no more than
+ * this. Two objects are equal if the same fields were put into them in the same order.
+ */
 public final class RequestJson {
 
-    private final StringBuilder text = new StringBuilder(384);
-    private boolean afterValue;
+    private final List<Object> namesAndValues = new ArrayList<>(16);
 
-    /** Opens an object: the outermost, or an element of an array. */
-    public RequestJson object() {
-        return open('{');
-    }
-
-    public RequestJson object(String name) {
-        return name(name).open('{');
-    }
-
-    public RequestJson endObject() {
-        return close('}');
-    }
-
-    public RequestJson array() {
-        return open('[');
-    }
-
-    public RequestJson array(String name) {
-        return name(name).open('[');
-    }
-
-    public RequestJson endArray() {
-        return close(']');
-    }
-
-    public RequestJson add(long value) {
-        separate().append(value);
+    /** The value is text, a number, a boolean, another object, or a collection of these. */
+    public RequestJson put(String name, Object value) {
+        namesAndValues.add(name);
+        namesAndValues.add(value);
         return this;
     }
 
-    public RequestJson put(String name, long value) {
-        return name(name).add(value);
-    }
-
-    public RequestJson put(String name, double value) {
-        name(name).separate().append(value);
-        return this;
-    }
-
-    public RequestJson put(String name, boolean value) {
-        name(name).separate().append(value);
+    public RequestJson putAll(RequestJson other) {
+        namesAndValues.addAll(other.namesAndValues);
         return this;
     }
 
@@ -57,8 +32,37 @@ public final class RequestJson {
         return value ? put(name, true) : this;
     }
 
-    public RequestJson put(String name, String value) {
-        name(name).separate().append('"');
+    public byte[] bytes() {
+        StringBuilder text = new StringBuilder(384);
+        write(this, text);
+        return text.toString().getBytes(UTF_8);
+    }
+
+    private static void write(Object value, StringBuilder text) {
+        if (value instanceof String string) {
+            writeString(string, text);
+        } else if (value instanceof RequestJson object) {
+            text.append('{');
+            for (int i = 0; i < object.namesAndValues.size(); i += 2) {
+                write(object.namesAndValues.get(i), i == 0 ? text : text.append(','));
+                write(object.namesAndValues.get(i + 1), text.append(':'));
+            }
+            text.append('}');
+        } else if (value instanceof Collection<?> elements) {
+            String separator = "";
+            text.append('[');
+            for (Object element : elements) {
+                write(element, text.append(separator));
+                separator = ",";
+            }
+            text.append(']');
+        } else {
+            text.append(value);
+        }
+    }
+
+    private static void writeString(String value, StringBuilder text) {
+        text.append('"');
         for (int i = 0; i < value.length(); i++) {
             char c = value.charAt(i);
             if (c < ' ' || c == '"' || c == '\\') {
@@ -68,36 +72,15 @@ public final class RequestJson {
             }
         }
         text.append('"');
-        return this;
     }
 
-    public byte[] bytes() {
-        return text.toString().getBytes(UTF_8);
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RequestJson that && namesAndValues.equals(that.namesAndValues);
     }
 
-    private RequestJson name(String name) {
-        separate().append('"').append(name).append("\":");
-        afterValue = false;
-        return this;
-    }
-
-    private RequestJson open(char bracket) {
-        separate().append(bracket);
-        afterValue = false;
-        return this;
-    }
-
-    private RequestJson close(char bracket) {
-        text.append(bracket);
-        afterValue = true;
-        return this;
-    }
-
-    private StringBuilder separate() {
-        if (afterValue) {
-            text.append(',');
-        }
-        afterValue = true;
-        return text;
+    @Override
+    public int hashCode() {
+        return namesAndValues.hashCode();
     }
 }

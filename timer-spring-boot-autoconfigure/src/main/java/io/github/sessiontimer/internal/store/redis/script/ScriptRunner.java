@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.store.redis.connection.Node;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.connection.Topology;
+import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -29,6 +30,7 @@ public final class ScriptRunner {
     private final Topology topology;
     private final Scheduler scheduler;
     private final OutageLog outages;
+    private final Duration commandTimeout;
     private final int minReplicas;
     private final long replicaWaitMillis;
 
@@ -37,6 +39,7 @@ public final class ScriptRunner {
         this.topology = topology;
         this.scheduler = scheduler;
         this.outages = outages;
+        this.commandTimeout = commandTimeout;
         this.minReplicas = minReplicas;
         this.replicaWaitMillis = Math.max(1, commandTimeout.toMillis() / 2);
     }
@@ -91,15 +94,35 @@ public final class ScriptRunner {
                 .exceptionallyCompose(failure -> Failures.errorReply(failure).startsWith("NOSCRIPT")
                         ? send(connection, asking, invocation, true)
                         : CompletableFuture.failedFuture(failure))
+                .exceptionallyCompose(failure -> CompletableFuture.failedFuture(locate(invocation.script(), failure)))
                 .thenApply(Reply::new);
         if (invocation.confirm()) {
             reply = reply.thenCompose(done -> confirm(connection, done));
         }
         return reply.whenComplete((done, failure) -> {
             if (failure != null && isUseless(failure)) {
-                node.discard(connection);
+                giveUp(node, connection, invocation.purpose());
             }
         });
+    }
+
+    /** Has an error that was raised inside the script name its file and line. */
+    private static Throwable locate(Script script, Throwable failure) {
+        String error = Failures.errorReply(failure);
+        String located = script.locate(error);
+        return located.equals(error) ? failure : new RedisCommandExecutionException(located, Failures.unwrap(failure));
+    }
+
+    /**
+     * A Redis that has only stalled will still run the polls behind the one that timed out, and they may claim. So
+     * their connection takes no new calls, but stays open for as long as they wait for their replies.
+     */
+    private void giveUp(Node node, StatefulRedisConnection<byte[], byte[]> connection, Purpose purpose) {
+        if (purpose != Purpose.POLLS) {
+            node.discard(connection);
+        } else if (node.detach(connection)) {
+            scheduler.after(commandTimeout, connection::closeAsync);
+        }
     }
 
     /** A silent connection may stay so for ever, and one to a replica will not find the new primary. */

@@ -9,15 +9,16 @@ import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
 import io.github.sessiontimer.internal.store.redis.script.Script;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
+import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One shard's keys, and what this instance knows of it: that it is prepared, its epoch, and its server's clock. */
@@ -61,39 +62,40 @@ public final class Shard {
         return slot;
     }
 
-    int index() {
-        return index;
-    }
-
-    Keys keys() {
-        return keys;
-    }
-
     public boolean confirmsWrites() {
         return settings.minReplicas() > 0;
     }
 
-    /** Opens a request with what the prelude reads. */
-    public RequestJson request(Collection<TimerDefinition> timers, boolean confirm) {
-        RequestJson json = new RequestJson()
-                .object()
-                .put("layout", keys.layout())
-                .put("channel", keys.channel())
-                .put("shard", index)
-                .flag("confirm", confirm)
-                .array("timers");
+    /** Returns a call of a script that opens the shard with lib/shards.lua. */
+    public Invocation invocation(
+            Script script,
+            Purpose purpose,
+            List<TimerDefinition> timers,
+            RequestJson request,
+            List<byte[]> arguments,
+            boolean confirm) {
+        List<RequestJson> descriptions = new ArrayList<>(timers.size());
         for (TimerDefinition timer : timers) {
-            json.object()
+            descriptions.add(new RequestJson()
                     .put("name", timer.name())
                     .put("remember", Micros.of(timer.remember()))
                     .put("keepFired", Micros.of(timer.keepFired()))
-                    .flag("ordered", timer.ordered())
-                    .endObject();
+                    .flag("ordered", timer.ordered()));
         }
-        return json.endArray();
+        List<byte[]> all = new ArrayList<>(1 + arguments.size());
+        all.add(new RequestJson()
+                .put("layout", keys.layout())
+                .put("channel", keys.channel())
+                .put("shard", index)
+                .put("timers", descriptions)
+                .flag("confirm", confirm)
+                .putAll(request)
+                .bytes());
+        all.addAll(arguments);
+        return new Invocation(script, purpose, keysOf(timers), all.toArray(byte[][]::new), confirm);
     }
 
-    public byte[][] keysOf(Collection<TimerDefinition> timers) {
+    private byte[][] keysOf(List<TimerDefinition> timers) {
         List<byte[]> all = new ArrayList<>(1 + 7 * timers.size());
         all.add(metaKey);
         for (TimerDefinition timer : timers) {
@@ -102,11 +104,14 @@ public final class Shard {
         return all.toArray(byte[][]::new);
     }
 
-    /** Runs a script once the shard is prepared, and prepares it anew if Redis has been emptied. */
-    public CompletableFuture<Reply> runPrepared(Invocation invocation) {
-        return epoch().thenCompose(known -> run(invocation))
+    /**
+     * Runs a script once the shard is prepared, and prepares it anew if Redis has been emptied. The call is made up only
+     * then, so that it can use {@link #redisTimeBy}.
+     */
+    public CompletableFuture<Reply> runPrepared(Supplier<Invocation> invocation) {
+        return epoch().thenCompose(known -> run(invocation.get()))
                 .exceptionallyCompose(failure -> Failures.isUnprepared(failure)
-                        ? prepare(false).thenCompose(known -> run(invocation))
+                        ? prepare(false).thenCompose(known -> run(invocation.get()))
                         : CompletableFuture.failedFuture(Failures.ofCommand(failure)));
     }
 
@@ -136,28 +141,31 @@ public final class Shard {
     public CompletableFuture<String> prepare(boolean fence) {
         // Only shard 0 is shared by all shard counts, so no other is created before it has agreed to ours.
         Shard zero = first;
-        CompletableFuture<String> prepared = prepare(zero == null, fence)
+        CompletableFuture<String> prepared = runPrepare(Purpose.WRITES, zero == null, fence)
                 .thenCompose(found -> zero != null && found.isAbsent()
-                        ? zero.prepare(false).thenCompose(agreed -> prepare(true, fence))
+                        ? zero.prepare(false).thenCompose(agreed -> runPrepare(Purpose.WRITES, true, fence))
                         : CompletableFuture.completedFuture(found))
                 .thenApply(checks::epochOf);
         epoch = prepared;
         return prepared;
     }
 
-    private CompletableFuture<Preparation> prepare(boolean create, boolean fence) {
+    /** Changes the epoch over another connection than that of the batches, where one that hangs would hold it up. */
+    public CompletableFuture<?> fenceAtClose() {
+        return runPrepare(Purpose.POLLS, false, true).thenApply(checks::epochOf);
+    }
+
+    private CompletableFuture<Preparation> runPrepare(Purpose purpose, boolean create, boolean fence) {
         byte[] request = new RequestJson()
-                .object()
                 .put("layout", keys.layout())
                 .put("channel", keys.channel())
                 .put("epoch", Long.toHexString(UUID.randomUUID().getLeastSignificantBits()))
                 .flag("create", create)
                 .flag("fence", fence)
-                .endObject()
                 .bytes();
         boolean expected = existed;
         return run(new Invocation(
-                        Script.PREPARE, Purpose.WRITES, keysOf(settings.timers()), new byte[][] {request}, false))
+                        StoreScripts.PREPARE, purpose, keysOf(settings.timers()), new byte[][] {request}, false))
                 .thenApply(reply -> {
                     Preparation found = Preparation.of(reply);
                     if (found.created() && expected) {

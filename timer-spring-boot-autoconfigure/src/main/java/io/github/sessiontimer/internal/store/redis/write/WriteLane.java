@@ -4,27 +4,25 @@ import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
-import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
+import io.github.sessiontimer.internal.store.redis.write.WriteCodec.Answer;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One shard's write coalescer. One script call is in flight; calls that arrive meanwhile wait in order and leave
- * together in the next, and a lone call leaves at once on its caller's thread.
+ * Sends one shard's calls in batches. A call leaves at once if the {@link Window} has room. Calls that arrive while it
+ * is full wait in order, and leave together when a batch is answered.
  *
  * <p>A call that has failed never takes effect afterwards. Its batch carries the time at which its oldest call gives
- * up, and Redis refuses it from then on. If the connection breaks earlier, the calls are told only once the shard's
- * epoch has been changed, which has Redis refuse the batch as well.
+ * up, and Redis refuses it from then on. If a reply is lost before that time, the lane stops sending, lets its other
+ * batches end, and fences the shard: it changes the epoch, which every batch must carry. Only then are the callers told.
  *
- * <p>Any thread may submit. Whoever sets {@code busy} drives the lane, through the callbacks that follow from it, until
- * it is empty. Futures are completed outside the lock.
+ * <p>Any thread may call in. State is guarded by the lane's lock, and nothing is sent or completed while that is held.
  */
 public final class WriteLane {
 
@@ -33,235 +31,271 @@ public final class WriteLane {
     /** How long a call waits once Redis has been away for a whole command timeout. */
     private static final long TIMEOUT_IN_OUTAGE = TimeUnit.MILLISECONDS.toNanos(200);
 
+    private enum State {
+        /** The next call has the shard prepared first. */
+        UNPREPARED,
+        /** The shard is being prepared, and fenced if any call is in doubt. */
+        PREPARING,
+        SENDING,
+        /** A batch has failed. The lane prepares the shard again once the others have ended. */
+        DRAINING,
+        CLOSED
+    }
+
     private final Shard shard;
-    private final WaitingCallLimit waitingCallLimit;
+    private final WaitingCallLimit limit;
     private final Scheduler scheduler;
     private final long callTimeout;
     private final Duration watchInterval;
 
-    private final Deque<Call> waiting = new ArrayDeque<>();
-    /** The batch in flight, or the one whose reply was lost. */
-    private List<Call> sent = List.of();
+    private final CallQueue waiting = new CallQueue();
+    private final Window window = new Window();
 
-    private boolean busy;
+    /** Calls whose reply was lost, and whose callers wait for the fence. */
+    private final CallQueue inDoubt = new CallQueue();
+
+    private State state = State.UNPREPARED;
+    private String epoch = "";
+    private long accepted;
     private boolean watching;
-    private boolean closed;
     private @Nullable TimerStoreUnavailableException failure;
     private long failingSince;
 
     public WriteLane(
-            Shard shard,
-            WaitingCallLimit waitingCallLimit,
-            Scheduler scheduler,
-            Duration callTimeout,
-            Duration watchInterval) {
+            Shard shard, WaitingCallLimit limit, Scheduler scheduler, Duration callTimeout, Duration watchInterval) {
         this.shard = shard;
-        this.waitingCallLimit = waitingCallLimit;
+        this.limit = limit;
         this.scheduler = scheduler;
         this.callTimeout = callTimeout.toNanos();
         this.watchInterval = watchInterval;
     }
 
     public void submit(Call call) {
-        if (!waitingCallLimit.admit(call)) {
+        if (!limit.admit(call)) {
             call.results.completeExceptionally(WaitingCallLimit.full());
             return;
         }
-        boolean accepted;
-        boolean drive;
         boolean watch;
         synchronized (this) {
-            accepted = !closed && waiting.add(call);
-            drive = !busy;
+            call.position = ++accepted;
+            waiting.addLast(call);
             watch = !watching;
-            busy = true;
             watching = true;
         }
-        if (!accepted) {
-            abandon(List.of(call), Failures.closed(false));
-            return;
-        }
         if (watch) {
-            scheduler.after(watchInterval, this::watch);
+            scheduler.after(watchInterval, this::failLateCalls);
         }
-        if (drive) {
-            sendWhenPrepared(shard.epoch());
+        advance();
+    }
+
+    /** Takes each step that the lane's state calls for. Called after every change of that state. */
+    private void advance() {
+        for (Runnable step = nextStep(); step != null; step = nextStep()) {
+            step.run();
         }
     }
 
-    private void sendWhenPrepared(CompletableFuture<String> epoch) {
-        var unused = epoch.whenComplete((known, thrown) -> {
+    private synchronized @Nullable Runnable nextStep() {
+        if (state == State.DRAINING && window.isEmpty()) {
+            state = State.PREPARING;
+            return failure == null ? this::prepareAgain : () -> scheduler.after(RETRY_PAUSE, this::prepareAgain);
+        }
+        if (waiting.isEmpty()) {
+            return null;
+        }
+        if (state == State.UNPREPARED) {
+            state = State.PREPARING;
+            return () -> whenPrepared(shard.epoch());
+        }
+        if (state == State.CLOSED) {
+            List<Call> unsent = waiting.takeAll();
+            return () -> fail(unsent, Failures.closed(false));
+        }
+        return state == State.SENDING && window.hasRoom() ? nextBatch() : null;
+    }
+
+    private synchronized @Nullable Runnable nextBatch() {
+        // Redis would refuse the batch for their sake, and under steady calls every batch after it as well.
+        List<Call> nearlyLate = waiting.takeAcceptedBy(System.nanoTime() - (callTimeout - callTimeout / 8));
+        if (!nearlyLate.isEmpty()) {
+            return () -> fail(nearlyLate, unanswered(false, null));
+        }
+        List<Call> calls = waiting.takeBatch(window);
+        if (calls.isEmpty()) {
+            return null;
+        }
+        WriteBatch batch = new WriteBatch(calls, epoch);
+        window.add(batch);
+        return () -> send(batch);
+    }
+
+    /** Whatever is thrown on the way, even before the batch has left, ends in {@link #notAnswered}. */
+    private void send(WriteBatch batch) {
+        long notAfter = shard.redisTimeBy(batch.calls.get(0).acceptedAt + callTimeout);
+        var unused = CompletableFuture.completedFuture(batch)
+                .thenCompose(unsent -> shard.run(WriteCodec.encode(batch, shard, notAfter)))
+                .thenApply(reply -> WriteCodec.decode(batch, reply))
+                .whenComplete((answers, thrown) -> {
+                    if (thrown == null) {
+                        answered(batch, answers);
+                    } else {
+                        notAnswered(batch, Failures.ofCommand(thrown));
+                    }
+                });
+    }
+
+    private void answered(WriteBatch batch, List<Answer> answers) {
+        List<Call> done;
+        synchronized (this) {
+            window.remove(batch);
+            window.noteAnswer(batch, System.nanoTime());
+            done = batch.awaited(0, answers.size());
+            waiting.insert(batch.awaited(answers.size(), batch.calls.size()));
+        }
+        limit.release(done);
+        // Redis works on the next batch while this one's callers are woken.
+        advance();
+        for (int i = answers.size() - done.size(); i < answers.size(); i++) {
+            Answer answer = answers.get(i);
+            if (answer.refusal() == null) {
+                batch.calls.get(i).results.complete(answer.results());
+            } else {
+                batch.calls.get(i).results.completeExceptionally(answer.refusal());
+            }
+        }
+    }
+
+    private void notAnswered(WriteBatch batch, SessionTimerException thrown) {
+        List<Call> refused = List.of();
+        synchronized (this) {
+            window.remove(batch);
+            moveTo(State.DRAINING);
+            if (Failures.isUnprepared(thrown)) {
+                waiting.insert(batch.awaited());
+            } else if (thrown instanceof TimerStoreUnavailableException unavailable) {
+                (unavailable.mayHaveHappened() ? inDoubt : waiting).insert(batch.awaited());
+                noteFailure(unavailable);
+            } else {
+                refused = batch.awaited();
+            }
+        }
+        fail(refused, thrown);
+        advance();
+    }
+
+    /** Goes on in an outage without any call, so that the first one after it finds a connection. */
+    private void prepareAgain() {
+        boolean fence;
+        synchronized (this) {
+            if (state == State.CLOSED) {
+                return;
+            }
+            fence = !inDoubt.isEmpty();
+        }
+        whenPrepared(shard.prepare(fence));
+    }
+
+    private void whenPrepared(CompletableFuture<String> preparation) {
+        var unused = preparation.whenComplete((newEpoch, thrown) -> {
             if (thrown == null) {
-                send(known);
+                prepared(newEpoch);
             } else {
                 notPrepared(Failures.ofCommand(thrown));
             }
         });
     }
 
-    private void send(String epoch) {
+    private void prepared(String newEpoch) {
         List<Call> fenced;
-        List<Call> spent;
         TimerStoreUnavailableException cause;
-        WriteBatch batch;
         synchronized (this) {
-            fenced = sent;
+            moveTo(State.SENDING);
+            epoch = newEpoch;
+            fenced = inDoubt.takeAll();
             cause = failure;
             failure = null;
-            // Redis would refuse the batch for their sake, and under steady calls every batch after it as well.
-            spent = takeWaitingSince(System.nanoTime() - (callTimeout - callTimeout / 8));
-            batch = WriteBatch.takeFrom(waiting);
-            sent = batch.calls();
-            busy = !sent.isEmpty();
         }
-        if (!fenced.isEmpty()) {
-            abandon(fenced, unanswered(true, cause));
-        }
-        if (!spent.isEmpty()) {
-            abandon(spent, unanswered(false, cause));
-        }
-        if (!batch.calls().isEmpty()) {
-            long notAfter = shard.redisTimeBy(batch.calls().get(0).acceptedAt + callTimeout);
-            var unused = shard.run(batch.invocation(shard, epoch, notAfter)).whenComplete((reply, thrown) -> {
-                if (thrown == null) {
-                    answered(batch, reply);
-                } else {
-                    notAnswered(Failures.ofCommand(thrown));
-                }
-            });
-        }
-    }
-
-    private void answered(WriteBatch batch, Reply reply) {
-        boolean more;
-        List<Call> done;
-        synchronized (this) {
-            done = takeSent();
-            more = !waiting.isEmpty();
-            busy = more;
-        }
-        waitingCallLimit.release(done);
-        // Redis works on the next batch while this one's callers are woken.
-        if (more) {
-            sendWhenPrepared(shard.epoch());
-        }
-        batch.complete(reply);
-    }
-
-    private void notAnswered(SessionTimerException thrown) {
-        if (Failures.isUnprepared(thrown)) {
-            requeue();
-            probe();
-        } else if (thrown instanceof TimerStoreUnavailableException unavailable) {
-            if (!unavailable.mayHaveHappened()) {
-                requeue();
-            }
-            noteFailure(unavailable);
-            scheduler.after(RETRY_PAUSE, this::probe);
-        } else {
-            abandon(takeSent(), thrown);
-            probe();
-        }
+        fail(fenced, unanswered(true, cause));
+        advance();
     }
 
     private void notPrepared(SessionTimerException thrown) {
-        // No call should wait for a Redis that is known to be down, or that has refused this configuration.
         boolean again;
-        List<Call> refused = List.of();
+        List<Call> refused;
         synchronized (this) {
             if (thrown instanceof TimerStoreUnavailableException unavailable) {
                 noteFailure(unavailable);
             } else {
                 failure = null;
             }
-            if (failure == null || isInOutage(System.nanoTime())) {
-                refused = takeWaiting();
-            }
-            again = failure != null || !sent.isEmpty();
-            busy = again;
+            // No call should wait for a Redis that is known to be down, or that has refused this configuration.
+            refused = failure == null || isInOutage(System.nanoTime()) ? waiting.takeAll() : List.of();
+            again = failure != null || !inDoubt.isEmpty();
+            moveTo(again ? State.PREPARING : State.UNPREPARED);
         }
-        abandon(refused, thrown instanceof TimerStoreUnavailableException ? unanswered(false, thrown) : thrown);
+        fail(refused, thrown instanceof TimerStoreUnavailableException ? unanswered(false, thrown) : thrown);
         if (again) {
-            scheduler.after(RETRY_PAUSE, this::probe);
+            scheduler.after(RETRY_PAUSE, this::prepareAgain);
         }
     }
 
-    /** Goes on in an outage without any call, so that the first one after it finds a connection. */
-    private void probe() {
-        boolean fence;
-        synchronized (this) {
-            if (closed) {
-                return;
-            }
-            fence = !sent.isEmpty();
-        }
-        sendWhenPrepared(shard.prepare(fence));
-    }
-
-    /** Fails the calls whose time is up. Runs only while there are calls. */
-    private void watch() {
+    /** Runs every watch interval, for as long as there are calls. */
+    private void failLateCalls() {
         long now = System.nanoTime();
-        List<Call> inDoubt = new ArrayList<>();
+        List<Call> sent = new ArrayList<>();
         List<Call> unsent;
         TimerStoreUnavailableException cause;
         boolean again;
         synchronized (this) {
-            while (inDoubt.size() < sent.size() && now - sent.get(inDoubt.size()).acceptedAt >= callTimeout) {
-                inDoubt.add(sent.get(inDoubt.size()));
-            }
-            sent = sent.subList(inDoubt.size(), sent.size());
-            long limit = isInOutage(now) ? Math.min(callTimeout, TIMEOUT_IN_OUTAGE) : callTimeout;
-            unsent = takeWaitingSince(now - limit);
+            sent.addAll(window.giveUpAcceptedBy(now - callTimeout));
+            sent.addAll(inDoubt.takeAcceptedBy(now - callTimeout));
+            unsent = waiting.takeAcceptedBy(
+                    now - (isInOutage(now) ? Math.min(callTimeout, TIMEOUT_IN_OUTAGE) : callTimeout));
             cause = failure;
-            again = !sent.isEmpty() || !waiting.isEmpty();
+            again = !window.isEmpty() || !inDoubt.isEmpty() || !waiting.isEmpty();
             watching = again;
         }
-        if (!inDoubt.isEmpty() || !unsent.isEmpty()) {
-            abandon(inDoubt, unanswered(true, cause));
-            abandon(unsent, unanswered(false, cause));
+        if (!sent.isEmpty() || !unsent.isEmpty()) {
+            fail(sent, unanswered(true, cause));
+            fail(unsent, unanswered(false, cause));
         }
         if (again) {
-            scheduler.after(watchInterval, this::watch);
+            scheduler.after(watchInterval, this::failLateCalls);
         }
     }
 
-    public void close() {
-        List<Call> inDoubt;
-        List<Call> unsent;
+    /**
+     * Fails the calls that wait, and fences those that have been sent. The future completes when none of them can take
+     * effect any more: after the fence or, if Redis does not answer that either, when their time is up.
+     */
+    public CompletableFuture<?> close() {
+        List<Call> sent;
         synchronized (this) {
-            closed = true;
-            inDoubt = takeSent();
-            unsent = takeWaiting();
+            state = State.CLOSED;
+            sent = Stream.concat(window.awaitedCalls().stream(), inDoubt.toList().stream())
+                    .toList();
         }
-        abandon(inDoubt, Failures.closed(true));
-        abandon(unsent, Failures.closed(false));
-    }
-
-    private synchronized void requeue() {
-        List<Call> calls = takeSent();
-        for (int i = calls.size() - 1; i >= 0; i--) {
-            waiting.addFirst(calls.get(i));
+        advance();
+        if (!sent.isEmpty()) {
+            var unused = shard.fenceAtClose().thenRun(this::failSentCalls);
         }
+        return CompletableFuture.allOf(sent.stream().map(call -> call.results).toArray(CompletableFuture[]::new))
+                .handle((all, thrown) -> this);
     }
 
-    private synchronized List<Call> takeSent() {
-        List<Call> calls = sent;
-        sent = List.of();
-        return calls;
-    }
-
-    private synchronized List<Call> takeWaiting() {
-        List<Call> calls = List.copyOf(waiting);
-        waiting.clear();
-        return calls;
-    }
-
-    private synchronized List<Call> takeWaitingSince(long time) {
-        List<Call> calls = new ArrayList<>();
-        while (!waiting.isEmpty() && time - waiting.getFirst().acceptedAt >= 0) {
-            calls.add(waiting.removeFirst());
+    private void failSentCalls() {
+        List<Call> sent;
+        synchronized (this) {
+            sent = new ArrayList<>(window.giveUpAcceptedBy(System.nanoTime()));
+            sent.addAll(inDoubt.takeAll());
         }
-        return calls;
+        fail(sent, Failures.closed(true));
+    }
+
+    private synchronized void moveTo(State next) {
+        if (state != State.CLOSED) {
+            state = next;
+        }
     }
 
     private synchronized void noteFailure(TimerStoreUnavailableException thrown) {
@@ -275,8 +309,8 @@ public final class WriteLane {
         return failure != null && now - failingSince > callTimeout;
     }
 
-    private void abandon(List<Call> calls, SessionTimerException reason) {
-        waitingCallLimit.release(calls);
+    private void fail(List<Call> calls, SessionTimerException reason) {
+        limit.release(calls);
         calls.forEach(call -> call.results.completeExceptionally(reason));
     }
 

@@ -11,25 +11,25 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Applies one command to one session's timer, as write.lua does. */
-final class Write {
+/** Applies one command to one session's timer, as lib/call-transitions.lua does. */
+final class CallTransitions {
 
-    private final Table table;
+    private final TimerTable table;
     private final TimerDefinition timer;
     private final long now;
     private Entry entry;
 
-    private Write(Table table, TimerDefinition timer, String sessionId, long now) {
+    private CallTransitions(TimerTable table, TimerDefinition timer, String sessionId, long now) {
         this.table = table;
         this.timer = timer;
         this.now = now;
         this.entry = table.take(sessionId, now);
     }
 
-    static Object apply(Table table, String sessionId, Command<?> command, long now) {
-        Write write = new Write(table, command.timer(), sessionId, now);
-        Object result = write.apply(command);
-        table.put(write.entry, now);
+    static Object apply(TimerTable table, String sessionId, Command<?> command, long now) {
+        CallTransitions transitions = new CallTransitions(table, command.timer(), sessionId, now);
+        Object result = transitions.apply(command);
+        table.put(transitions.entry, now);
         return result;
     }
 
@@ -61,17 +61,17 @@ final class Write {
             entry.high = sequence;
         }
         if (!entry.isRunning()) {
-            arm(firstStage(start, now, OptionalLong.empty()));
+            replaceWith(firstStage(start, now, OptionalLong.empty()));
             return StartResult.STARTED;
         }
         long from = entry.paused.orElse(now);
         if (start.restart() && from < entry.limit.orElse(Long.MAX_VALUE)) {
             Entry restarted = firstStage(start, from, entry.limit);
             if (sequence.isPresent() && entry.limit.isPresent()) {
-                restarted.opener = entry.opener;
+                restarted.firstSequence = entry.firstSequence;
                 restarted.successor = firstStage(start, from, OptionalLong.empty());
             }
-            arm(restarted);
+            replaceWith(restarted);
             return StartResult.RESTARTED;
         }
         if (sequence.isPresent()) {
@@ -88,13 +88,13 @@ final class Write {
         first.due = Math.min(from + span, first.limit.orElse(Long.MAX_VALUE));
         first.stage = timer.staged() ? timer.firstStage().name() : null;
         first.sequence = start.sequence();
-        first.opener = start.sequence();
+        first.firstSequence = start.sequence();
         first.timeout = start.keepsTimeout() ? OptionalLong.of(span) : OptionalLong.empty();
         first.payload = start.payload() == null ? null : start.payload().clone();
         return first;
     }
 
-    private void arm(Entry next) {
+    private void replaceWith(Entry next) {
         next.state = State.PENDING;
         next.high = entry.high;
         next.stopped = entry.stopped;
@@ -113,28 +113,30 @@ final class Write {
                 entry.at = Math.max(entry.at, now + Micros.of(timer.remember()));
             }
             if (isAbove(entry.high, sequence)) {
-                if (entry.successor != null && !isAbove(entry.opener, sequence)) {
-                    succeedWith(entry.successor);
+                if (entry.successor != null && !isAbove(entry.firstSequence, sequence)) {
+                    handOverTo(entry.successor);
                 }
                 return StopResult.STALE;
             }
         }
         State state = entry.state;
         if (state == State.ENDED) {
+            // This stop also ends the highest start, which no late stop may bring back.
+            entry.successor = null;
             return StopResult.NOT_FOUND;
         }
-        entry = entry.remains(timer, false, now);
+        entry = entry.stopped(timer, now);
         return state == State.FIRING ? StopResult.FIRING : StopResult.STOPPED;
     }
 
-    private void succeedWith(Entry successor) {
-        if (successor.sequence.equals(entry.sequence) && successor.due <= entry.limit.orElse(Long.MIN_VALUE)) {
-            // It has the right deadline already, which must not be delivered twice.
+    private void handOverTo(Entry successor) {
+        if (entry.hasDeadlineOf(successor)) {
+            // That deadline must not be delivered twice. Only the lifetime was the earlier start's.
             entry.limit = successor.limit;
-            entry.opener = entry.sequence;
+            entry.firstSequence = entry.sequence;
             entry.successor = null;
         } else {
-            arm(successor);
+            replaceWith(successor);
         }
     }
 
@@ -188,7 +190,7 @@ final class Write {
         if (entry.state != State.DEAD) {
             return false;
         }
-        entry = entry.remains(timer, false, now);
+        entry = entry.finished(timer, false, now);
         return true;
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One timer's entries, and the sorted sets that list them. An entry is taken out with {@link #take}, changed, and put
  * back, so that no set holds one whose order has changed.
  */
-final class Table {
+final class TimerTable {
 
     private static final Comparator<Entry> BY_DEADLINE = Comparator.<Entry>comparingLong(entry -> entry.due)
             .thenComparingLong(entry -> entry.ticket)
@@ -36,7 +36,7 @@ final class Table {
     private final Map<String, Entry> entries = new HashMap<>();
 
     boolean suspended;
-    double paced;
+    double pacedUntil;
 
     @Nullable
     String turn;

@@ -1,0 +1,18 @@
+package io.github.sessiontimer.internal.store.redis.script;
+
+/** The store's Lua commands. Each file describes its keys, arguments and reply at its top. */
+public final class StoreScripts {
+
+    private static final String DIRECTORY = "io/github/sessiontimer/internal/store/redis/lua";
+
+    public static final Script PREPARE = Script.load(DIRECTORY, "prepare");
+    public static final Script WRITE = Script.load(DIRECTORY, "write");
+    public static final Script POLL = Script.load(DIRECTORY, "poll");
+    public static final Script RENEW = Script.load(DIRECTORY, "renew");
+    public static final Script LOOK_AHEAD = Script.load(DIRECTORY, "look-ahead");
+    public static final Script COUNT = Script.load(DIRECTORY, "count");
+    public static final Script DEAD_LETTERS = Script.load(DIRECTORY, "dead-letters");
+    public static final Script SUSPEND = Script.load(DIRECTORY, "suspend");
+
+    private StoreScripts() {}
+}

@@ -1,0 +1,86 @@
+package io.github.sessiontimer.internal.store.redis.write;
+
+import io.github.sessiontimer.internal.store.Poll;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+
+/** Calls in the order in which their lane accepted them. Guarded by the lane's lock. */
+final class CallQueue {
+
+    /** Keeps the search for a batch short while one session has very many calls waiting. */
+    private static final int MAX_PASSED_OVER = 64;
+
+    private final Deque<Call> calls = new ArrayDeque<>();
+
+    boolean isEmpty() {
+        return calls.isEmpty();
+    }
+
+    void addLast(Call call) {
+        calls.addLast(call);
+    }
+
+    /** Puts earlier calls, which are in order themselves, back into their places. */
+    void insert(List<Call> earlier) {
+        if (earlier.isEmpty()) {
+            return;
+        }
+        List<Call> front = new ArrayList<>(earlier);
+        long last = earlier.get(earlier.size() - 1).position;
+        while (!calls.isEmpty() && calls.getFirst().position < last) {
+            front.add(calls.removeFirst());
+        }
+        front.sort(Comparator.comparingLong((Call call) -> call.position).reversed());
+        front.forEach(calls::addFirst);
+    }
+
+    /**
+     * Takes as many calls as hold Redis for a millisecond or two, and passes over those that the window holds back.
+     * Later calls for the same session are held back as well, so each session keeps its order.
+     */
+    List<Call> takeBatch(Window window) {
+        List<Call> batch = new ArrayList<>();
+        List<Call> passedOver = new ArrayList<>(0);
+        int weight = 0;
+        int bytes = 0;
+        while (!calls.isEmpty()) {
+            Call call = calls.getFirst();
+            if (window.holdsBack(call)) {
+                if (call.isOrderedAcrossSessions() || passedOver.size() == MAX_PASSED_OVER) {
+                    break;
+                }
+                passedOver.add(calls.removeFirst());
+                continue;
+            }
+            weight += call.isPlain() ? 1 : Poll.RECORD_WEIGHT * call.commands.size();
+            bytes += call.bytes;
+            if (!batch.isEmpty() && (weight > Poll.MAX_BATCH || bytes > Poll.MAX_BYTES)) {
+                break;
+            }
+            batch.add(calls.removeFirst());
+        }
+        insert(passedOver);
+        return batch;
+    }
+
+    List<Call> takeAcceptedBy(long nanoTime) {
+        List<Call> taken = new ArrayList<>(0);
+        while (!calls.isEmpty() && nanoTime - calls.getFirst().acceptedAt >= 0) {
+            taken.add(calls.removeFirst());
+        }
+        return taken;
+    }
+
+    List<Call> takeAll() {
+        List<Call> taken = List.copyOf(calls);
+        calls.clear();
+        return taken;
+    }
+
+    List<Call> toList() {
+        return List.copyOf(calls);
+    }
+}

@@ -1,0 +1,87 @@
+package io.github.sessiontimer.internal.store.redis.write;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The batches that one lane has in flight. Guarded by the lane's lock.
+ *
+ * <p>No session is in two of them. So a batch that is sent again, after {@code NOSCRIPT} or a redirect, may arrive after
+ * later batches without overtaking or being overtaken by anything that matters.
+ *
+ * <p>The window is as wide as the network needs. Over a long round trip, a call that waited for the batch before it
+ * would take twice as long. Over a short one, more batches would only be smaller, and each costs Redis a script.
+ */
+final class Window {
+
+    static final int MAX_BATCHES = 16;
+
+    /** The window has one batch for each such span of the shortest round trip. */
+    private static final long ROUND_TRIP_PER_BATCH = TimeUnit.MICROSECONDS.toNanos(100);
+
+    /** How long a round trip is remembered as the shortest, so that the window widens if the network gets slower. */
+    private static final long SHORTEST_KEPT_FOR = TimeUnit.SECONDS.toNanos(10);
+
+    private final List<WriteBatch> batches = new ArrayList<>();
+    private final Set<String> sessions = new HashSet<>();
+
+    /** The one batch that may hold calls that are ordered across sessions. */
+    private boolean hasOrderedCalls;
+
+    private long shortestRoundTrip = Long.MAX_VALUE;
+    private long shortestInPeriod = Long.MAX_VALUE;
+    private long periodBeganAt = System.nanoTime();
+
+    boolean isEmpty() {
+        return batches.isEmpty();
+    }
+
+    boolean hasRoom() {
+        return batches.size() < Math.max(1, Math.min(MAX_BATCHES, shortestRoundTrip / ROUND_TRIP_PER_BATCH));
+    }
+
+    /** Returns whether the call has to wait for one that is in flight. */
+    boolean holdsBack(Call call) {
+        return sessions.contains(call.sessionId) || (hasOrderedCalls && call.isOrderedAcrossSessions());
+    }
+
+    void add(WriteBatch batch) {
+        batches.add(batch);
+        for (Call call : batch.calls) {
+            sessions.add(call.sessionId);
+            hasOrderedCalls |= call.isOrderedAcrossSessions();
+        }
+    }
+
+    void remove(WriteBatch batch) {
+        batches.remove(batch);
+        for (Call call : batch.calls) {
+            sessions.remove(call.sessionId);
+            hasOrderedCalls = hasOrderedCalls && !call.isOrderedAcrossSessions();
+        }
+    }
+
+    void noteAnswer(WriteBatch batch, long now) {
+        shortestInPeriod = Math.min(shortestInPeriod, now - batch.sentAt);
+        shortestRoundTrip = Math.min(shortestRoundTrip, shortestInPeriod);
+        if (now - periodBeganAt > SHORTEST_KEPT_FOR) {
+            shortestRoundTrip = shortestInPeriod;
+            shortestInPeriod = Long.MAX_VALUE;
+            periodBeganAt = now;
+        }
+    }
+
+    List<Call> awaitedCalls() {
+        return batches.stream().flatMap(batch -> batch.awaited().stream()).toList();
+    }
+
+    /** Stops waiting for the calls that were accepted by this time, and returns them. Their batches stay in flight. */
+    List<Call> giveUpAcceptedBy(long nanoTime) {
+        List<Call> calls = new ArrayList<>();
+        batches.forEach(batch -> calls.addAll(batch.giveUpAcceptedBy(nanoTime)));
+        return calls;
+    }
+}

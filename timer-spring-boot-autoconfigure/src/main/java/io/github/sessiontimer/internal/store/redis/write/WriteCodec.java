@@ -1,0 +1,181 @@
+package io.github.sessiontimer.internal.store.redis.write;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
+import io.github.sessiontimer.internal.store.redis.script.Invocation;
+import io.github.sessiontimer.internal.store.redis.script.Reply;
+import io.github.sessiontimer.internal.store.redis.script.RequestJson;
+import io.github.sessiontimer.internal.store.redis.script.Sequences;
+import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
+import io.github.sessiontimer.internal.store.redis.shard.Shard;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts one batch to commands/write.lua, and reads the reply.
+ *
+ * <p>A call's shape is its commands without their sequence numbers and payloads. Most calls of a batch share a few
+ * shapes, so each shape is sent once, and the numbers and payloads travel beside them.
+ */
+final class WriteCodec {
+
+    private final List<TimerDefinition> timers = new ArrayList<>(2);
+    private final Map<String, Integer> timerPlaces = new HashMap<>(4);
+    private final Map<List<RequestJson>, Integer> shapePlaces = new LinkedHashMap<>(4);
+    private final List<byte[]> values = new ArrayList<>(0);
+    private boolean writes;
+    private boolean grows;
+
+    private WriteCodec() {}
+
+    /** Redis refuses the batch unless it arrives in its epoch, and by {@code notAfter} on Redis's clock. */
+    static Invocation encode(WriteBatch batch, Shard shard, long notAfter) {
+        WriteCodec codec = new WriteCodec();
+        List<Integer> calls = new ArrayList<>(batch.calls.size());
+        List<byte[]> arguments = new ArrayList<>(batch.calls.size());
+        for (Call call : batch.calls) {
+            calls.add(codec.placeOfShape(call));
+            arguments.add(call.encodedSessionId);
+        }
+        arguments.addAll(codec.values);
+        RequestJson request = new RequestJson()
+                .put("epoch", batch.epoch)
+                .put("notAfter", notAfter)
+                .flag("grows", codec.grows)
+                .put("shapes", codec.shapePlaces.keySet())
+                .put("calls", calls);
+        boolean confirm = codec.writes && shard.confirmsWrites();
+        return shard.invocation(StoreScripts.WRITE, Purpose.WRITES, codec.timers, request, arguments, confirm);
+    }
+
+    /** Places are counted from 1, as in Lua. */
+    private int placeOfShape(Call call) {
+        List<RequestJson> shape = new ArrayList<>(call.commands.size());
+        for (Command<?> command : call.commands) {
+            shape.add(describe(command).flag("plain", call.isPlain()));
+            writes |= !(command instanceof Command.Status);
+        }
+        return shapePlaces.computeIfAbsent(shape, unseen -> shapePlaces.size() + 1);
+    }
+
+    private int placeOfTimer(TimerDefinition timer) {
+        return timerPlaces.computeIfAbsent(timer.name(), unseen -> {
+            timers.add(timer);
+            return timers.size();
+        });
+    }
+
+    /** {@code op} names a function of lib/call-transitions.lua. */
+    private RequestJson describe(Command<?> command) {
+        RequestJson json = new RequestJson().put("timer", placeOfTimer(command.timer()));
+        if (command instanceof Command.Start start) {
+            return describeStart(start, json.put("op", "start").flag("grows", true));
+        }
+        if (command instanceof Command.Stop stop) {
+            return addSequence(stop.sequence(), json.put("op", "stop"));
+        }
+        if (command instanceof Command.Import change) {
+            json.put("op", "import")
+                    .put("source", change.source())
+                    .put("position", change.position())
+                    .put("after", change.after())
+                    .put("remembered", Micros.of(Command.Import.REMEMBERED));
+            return change.start() == null ? json : describeStart(change.start(), json.flag("grows", !change.running()));
+        }
+        return json.put("op", command.getClass().getSimpleName().toLowerCase(Locale.ROOT));
+    }
+
+    private RequestJson describeStart(Command.Start start, RequestJson json) {
+        TimerDefinition timer = start.timer();
+        grows = true;
+        json.put("time", start.time())
+                .flag("absolute", start.absolute())
+                .flag("restart", start.restart())
+                .flag("keepsTimeout", start.keepsTimeout());
+        if (timer.staged()) {
+            json.put("stage", timer.firstStage().name());
+        }
+        if (timer.maxLifetime() != null) {
+            json.put("lifetime", Micros.of(timer.maxLifetime()));
+        }
+        addSequence(start.sequence(), json);
+        if (start.payload() != null) {
+            values.add(start.payload());
+        }
+        return json.flag("hasPayload", start.payload() != null);
+    }
+
+    private RequestJson addSequence(OptionalLong sequence, RequestJson json) {
+        sequence.ifPresent(number -> values.add(Sequences.encode(number).getBytes(US_ASCII)));
+        return json.flag("numbered", sequence.isPresent());
+    }
+
+    /** What Redis has answered to one call: the results of its commands, or why it has applied none. */
+    record Answer(List<Object> results, @Nullable SessionTimerException refusal) {}
+
+    /** Returns the answers to the first calls of the batch. The script has left any others for another batch. */
+    static List<Answer> decode(WriteBatch batch, Reply reply) {
+        Reply results = reply.list(1);
+        List<Answer> answers = new ArrayList<>(batch.calls.size());
+        for (int place = 0; place < results.size(); ) {
+            List<? extends Command<?>> commands = batch.calls.get(answers.size()).commands;
+            answers.add(answer(commands, results, place));
+            place += commands.size();
+        }
+        return answers;
+    }
+
+    private static Answer answer(List<? extends Command<?>> commands, Reply results, int first) {
+        if (results.isList(first) && results.list(first).text(0).equals("ERROR")) {
+            String error = results.list(first).text(1);
+            return new Answer(
+                    List.of(),
+                    error.startsWith("OOM")
+                            ? new TimerStoreUnavailableException(error, false, null)
+                            : new SessionTimerException(error));
+        }
+        Object[] decoded = new Object[commands.size()];
+        for (int i = 0; i < decoded.length; i++) {
+            decoded[i] = result(commands.get(i), results, first + i);
+        }
+        return new Answer(List.of(decoded), null);
+    }
+
+    private static Object result(Command<?> command, Reply results, int place) {
+        if (command instanceof Command.Start) {
+            return StartResult.valueOf(results.text(place));
+        }
+        if (command instanceof Command.Stop) {
+            return StopResult.valueOf(results.text(place));
+        }
+        if (command instanceof Command.Status) {
+            return results.isList(place) ? Optional.of(status(command.timer(), results.list(place))) : Optional.empty();
+        }
+        return results.number(place) == 1;
+    }
+
+    private static TimerStatus status(TimerDefinition timer, Reply status) {
+        return new TimerStatus(
+                TimerStatus.State.valueOf(status.text(0)),
+                timer.stageOrFirst(status.optionalText(1)),
+                Micros.toInstant(status.number(2)),
+                Micros.toDuration(status.number(3)),
+                (int) status.number(4));
+    }
+}

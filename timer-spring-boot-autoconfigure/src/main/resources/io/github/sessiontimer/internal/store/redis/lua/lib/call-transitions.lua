@@ -1,0 +1,145 @@
+-- What each of the application's calls does to one entry. CallTransitions.java does the same for the store in memory.
+--
+-- A transition is `(entry, command, timer, now) -> result, entry`. It touches neither Redis nor the clock, may change
+-- the entry that it is given, and returns the entry only if it is to be stored.
+--
+-- Sequence numbers are text of 20 digits, so '' is below them all. An entry has `high`, the highest start seen, and
+-- `stopped`, the highest stop. Its `successor` is the highest start as it would run on its own, kept in case a stop
+-- from between the two starts is still on its way.
+local entries = include('lib/entries')
+
+local transitions = {}
+
+-- Returns the first stage that a start asks for, counted from `from`. `limit` is a lifetime that it takes over.
+local function firstStage(start, now, from, limit)
+  local span = start.absolute and math.max(0, start.time - now) or start.time
+  limit = limit or (start.lifetime and from + start.lifetime)
+  return {
+    due = limit and math.min(from + span, limit) or from + span,
+    limit = limit,
+    stage = start.stage,
+    sequence = start.sequence,
+    timeout = start.keepsTimeout and span or nil,
+    size = start.payload and #start.payload,
+    newPayload = start.payload,
+  }
+end
+
+-- Makes a first stage the session's timer. The numbers carry over from the old entry, and so does a pause.
+local function replace(old, new)
+  new.state, new.high, new.stopped = 'pending', old.high, old.stopped
+  if old.paused and entries.isRunning(old) then new.paused = old.paused end
+  return new
+end
+
+function transitions.start(entry, start, _, now)
+  local sequence = start.sequence
+  if sequence then
+    if sequence <= (entry.high or '') or sequence <= (entry.stopped or '') then return 'STALE' end
+    entry.high = sequence
+  end
+  if not entries.isRunning(entry) then return 'STARTED', replace(entry, firstStage(start, now, now)) end
+
+  local from = entry.paused or now -- Time stands still for a paused timer.
+  if start.restart and from < (entry.limit or math.huge) then
+    local restarted = firstStage(start, now, from, entry.limit)
+    if sequence and entry.limit then
+      -- The lifetime is an earlier start's, which a late stop may still end.
+      restarted.firstSequence = entry.firstSequence or entry.sequence or ''
+      restarted.successor = firstStage(start, now, from)
+    end
+    return 'RESTARTED', replace(entry, restarted)
+  end
+  if not sequence then return 'ALREADY_RUNNING' end
+  entry.successor = firstStage(start, now, from)
+  return 'ALREADY_RUNNING', entry
+end
+
+-- A late stop has a number below the highest start. If it is at or above the start that the timer rests on, it would
+-- have ended that one, so the successor takes over. A paused timer stays paused.
+local function lateStop(entry)
+  local successor = entry.successor
+  if not successor or (entry.firstSequence or entry.sequence or '') > entry.stopped then return entry end
+  if entries.hasSuccessorsDeadline(entry) then
+    -- That deadline must not be delivered twice. Only the lifetime was the earlier start's.
+    entry.limit, entry.firstSequence, entry.successor = successor.limit, nil, nil
+    return entry
+  end
+  if successor.size and not successor.newPayload then successor.takesSuccessorPayload = true end
+  return replace(entry, successor)
+end
+
+function transitions.stop(entry, stop, timer, now)
+  local sequence = stop.sequence
+  if sequence then
+    if sequence <= (entry.stopped or '') then return 'STALE' end
+    entry.stopped = sequence
+    if entry.state == 'ended' and timer.remember > 0 then entry.at = math.max(entry.at or 0, now + timer.remember) end
+    if sequence < (entry.high or '') then return 'STALE', lateStop(entry) end
+  end
+  if entry.state ~= 'ended' then
+    return entry.state == 'firing' and 'FIRING' or 'STOPPED', entries.stopped(entry, timer, now)
+  end
+  if entry.successor then
+    -- This stop also ends the highest start, which no late stop may bring back.
+    entry.successor, entry.firstSequence = nil, nil
+    return 'NOT_FOUND', entry
+  end
+  return 'NOT_FOUND', sequence and entry
+end
+
+function transitions.pause(entry, _, _, now)
+  if entry.paused or not entries.isRunning(entry) then return 0 end
+  entry.paused = now
+  return 1, entry
+end
+
+function transitions.resume(entry, _, _, now)
+  local paused, successor = entry.paused, entry.successor
+  if not paused then return 0 end
+  -- Returns the time that is as far ahead now as this one was when the timer was paused.
+  local function shift(time) return time and now + math.max(0, time - paused) end
+  entry.paused, entry.limit = nil, shift(entry.limit)
+  if entry.state == 'pending' then entry.due = shift(entry.due) end
+  if entry.state == 'retrying' then entry.at = shift(entry.at) end
+  if successor then
+    successor.due, successor.limit = shift(successor.due), shift(successor.limit)
+  end
+  return 1, entry
+end
+
+function transitions.replay(entry, _, _, now)
+  if entry.state ~= 'dead' then return 0 end
+  entry.state, entry.at, entry.attempt, entry.failures, entry.error = 'retrying', now, nil, nil, nil
+  return 1, entry
+end
+
+function transitions.discard(entry, _, timer, now)
+  if entry.state ~= 'dead' then return 0 end
+  return 1, entries.finished(entry, timer, now, false)
+end
+
+-- Takes in a change that was made outside the store: ends the timer, and starts a new one if the change has a `time`.
+function transitions.import(entry, change, timer, now)
+  local _, stopped = transitions.stop(entry, change, timer, now)
+  if not change.time then return 1, stopped end
+  local started = firstStage(change, now, now)
+  if change.absolute then started.due = change.time end -- It stands even if it has passed, or lies past the lifetime.
+  return 1, replace(stopped or entry, started)
+end
+
+-- The result is state, stage, deadline, remaining time and attempt, or 0 if there is no timer.
+function transitions.status(entry, _, _, now)
+  local state, due, remaining = entry.state, entry.due, 0
+  if state == 'ended' then
+    if (entry.fired or 0) <= now then return 0 end
+    state = 'fired'
+  elseif state == 'pending' or state == 'retrying' then
+    remaining = math.max(0, (state == 'pending' and due or entry.at) - (entry.paused or now))
+    if entry.paused and state == 'pending' then due = now + remaining end
+    if entry.paused then state = 'paused' end
+  end
+  return { string.upper(state), entry.stage or '', due, remaining, entry.attempt or 0 }
+end
+
+return transitions
