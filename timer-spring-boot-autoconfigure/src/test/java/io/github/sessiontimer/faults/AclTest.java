@@ -142,6 +142,7 @@ class AclTest {
         timers.start("stopped", StartOptions.defaults().payload("text").sequence(1));
         timers.pause("stopped");
         timers.resume("stopped");
+        assertThat(timers.start("stopped")).isEqualTo(StartResult.ALREADY_RUNNING);
         assertThat(timers.count()).isOne();
         assertThat(timers.stop("stopped", 2)).isEqualTo(StopResult.STOPPED);
         instance.admin().suspendDelivery("default");

@@ -9,6 +9,7 @@ import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.testing.RedisServer;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @FaultTest
@@ -86,6 +88,37 @@ class DamagedDataTest {
 
             service.awaitTimeout("chat");
             assertThat(service.awaitTimeout("ancient").dueAt()).isEqualTo(Instant.EPOCH);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, due", "true, queue"})
+    void aStartMendsATimerWhoseMemberWasRemovedByHand(boolean ordered, String kind) {
+        try (Service service = Service.on(redis).with("ordered=" + ordered)) {
+            SessionTimerService timers = service.start().timers();
+            timers.start("chat", StartOptions.defaults().sequence(4).payload("old"));
+            redis.admin().zremrangebyrank(service.key("default:" + kind), ordered ? 1 : 0, ordered ? 1 : 0);
+
+            assertThat(timers.start("chat", Duration.ZERO)).isEqualTo(StartResult.STARTED);
+
+            service.awaitTimeout("chat");
+            assertThat(redis.admin().hget(service.key("default:payloads"), "chat"))
+                    .isNull();
+            assertThat(timers.start("chat", StartOptions.defaults().sequence(4)))
+                    .isEqualTo(StartResult.STALE);
+        }
+    }
+
+    @Test
+    void aMalformedMemberOfTheQueueHoldsUpNoOther() {
+        try (Service service = Service.on(redis).with("ordered=true")) {
+            service.startWithoutListener().timers().start("chat", Duration.ZERO);
+            redis.admin().zadd(service.key("default:queue"), 0, " 0 junk");
+
+            SessionTimerAdmin admin = service.start().admin();
+
+            service.awaitTimeout("chat");
+            assertThat(admin.deadLetters("default", 0)).isEmpty();
         }
     }
 

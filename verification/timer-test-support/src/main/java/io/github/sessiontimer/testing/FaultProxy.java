@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -21,6 +22,7 @@ public final class FaultProxy implements AutoCloseable {
     private final Set<ProxiedConnection> connections = ConcurrentHashMap.newKeySet();
     private final Queue<Trap> traps = new ConcurrentLinkedQueue<>();
     private volatile RedisServer server;
+    private volatile Duration replyDelay = Duration.ZERO;
     private volatile boolean silent;
     private volatile boolean refusing;
 
@@ -71,6 +73,15 @@ public final class FaultProxy implements AutoCloseable {
      */
     public Trap holdRequest(String text) {
         return set(new Trap(Trap.Kind.HOLD_REQUEST, text));
+    }
+
+    /** Holds each piece of a reply back for this long, as a slow network does. */
+    public void delayReplies(Duration delay) {
+        replyDelay = delay;
+    }
+
+    Duration replyDelay() {
+        return replyDelay;
     }
 
     /** Resets every open connection. */

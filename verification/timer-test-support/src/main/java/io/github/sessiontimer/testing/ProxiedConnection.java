@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One client's way through a {@link FaultProxy}, with a thread for each direction. */
@@ -116,6 +117,7 @@ final class ProxiedConnection {
                 trap.markSprung(this);
                 return;
             }
+            LockSupport.parkNanos(proxy.replyDelay().toNanos());
             client.getOutputStream().write(buffer, 0, length);
         }
     }

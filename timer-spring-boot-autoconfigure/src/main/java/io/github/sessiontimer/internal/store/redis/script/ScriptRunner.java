@@ -101,7 +101,7 @@ public final class ScriptRunner {
         }
         return reply.whenComplete((done, failure) -> {
             if (failure != null && isUseless(failure)) {
-                giveUp(node, connection, invocation.purpose());
+                giveUp(node, connection, invocation.purpose(), failure);
             }
         });
     }
@@ -114,11 +114,13 @@ public final class ScriptRunner {
     }
 
     /**
-     * A Redis that has only stalled will still run the polls behind the one that timed out, and they may claim. So
-     * their connection takes no new calls, but stays open for as long as they wait for their replies.
+     * Has new calls use another connection. The old one stays open for the calls that are still on it, if their replies
+     * are worth the wait: a server that has answered this call will answer those too, and one that has only stalled will
+     * still run their polls, whose claims would be stranded.
      */
-    private void giveUp(Node node, StatefulRedisConnection<byte[], byte[]> connection, Purpose purpose) {
-        if (purpose != Purpose.POLLS) {
+    private void giveUp(
+            Node node, StatefulRedisConnection<byte[], byte[]> connection, Purpose purpose, Throwable failure) {
+        if (purpose != Purpose.POLLS && Failures.errorReply(failure).isEmpty()) {
             node.discard(connection);
         } else if (node.detach(connection)) {
             scheduler.after(commandTimeout, connection::closeAsync);

@@ -3,13 +3,25 @@ package io.github.sessiontimer.internal.store.redis.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.autoconfigure.Runners;
+import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import io.github.sessiontimer.testing.FaultProxy;
+import io.github.sessiontimer.testing.RedisExtension;
 import io.github.sessiontimer.testing.RedisServer;
 import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -37,6 +49,27 @@ class WriteLaneTest {
                         assertThat(succeeded).hasValueGreaterThanOrEqualTo(5_000);
                         assertThat(inDoubt).as("no more than one batch").hasValueBetween(1, 500);
                     });
+        }
+    }
+
+    @Test
+    void aBatchThatCannotBeSentFailsAndLeavesItsLaneWorking() {
+        TimerDefinition declared = Definitions.timer("declared", "");
+        RedisStoreSettings settings =
+                new RedisStoreSettings(UUID.randomUUID().toString(), 1, Duration.ofMinutes(5), 0, List.of(declared));
+        try (RedisTimerStore store =
+                new RedisTimerStore(RedisEndpoint.of(RedisExtension.shared().uri()), settings)) {
+            // The store has no keys for this timer, so building the script call throws.
+            Command.Stop unsendable = new Command.Stop(Definitions.timer("undeclared", ""), OptionalLong.empty());
+
+            assertThat(store.apply("a", unsendable))
+                    .failsWithin(Duration.ofSeconds(45))
+                    .withThrowableThat()
+                    .withCauseInstanceOf(SessionTimerException.class);
+
+            assertThat(store.apply("a", new Command.Stop(declared, OptionalLong.empty())))
+                    .succeedsWithin(Duration.ofSeconds(45))
+                    .isEqualTo(StopResult.NOT_FOUND);
         }
     }
 

@@ -52,7 +52,6 @@ for first = 2, #KEYS, 7 do
   redis.pcall('HSETNX', payloads, '', FILLER)
 end
 
--- HLEN and ZRANK are for the first release, which shares the user's rights during a deploy or after a rollback.
 try('TYPE', META)
 try('HGET', META, '')
 try('HLEN', META)

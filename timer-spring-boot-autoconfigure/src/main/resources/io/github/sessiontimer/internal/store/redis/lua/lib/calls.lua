@@ -39,7 +39,7 @@ end
 -- a plain timer would be, so that a start begins it anew.
 local function endIfUnlisted(workspace, slot)
   local shouldBeListed = slot.storedKey and not slot.changed and entries.isRunning(slot.entry)
-  if shouldBeListed and not redis.call('ZSCORE', slot.storedKey, slot.storedMember) then
+  if shouldBeListed and not redis.call('ZRANK', slot.storedKey, slot.storedMember) then
     slot.storedKey = nil
     workspaces.put(workspace, slot, entries.stopped(slot.entry, workspace.timer, workspace.shard.now))
   end

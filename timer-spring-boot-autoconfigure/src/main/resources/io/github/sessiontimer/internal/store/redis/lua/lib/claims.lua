@@ -118,31 +118,42 @@ function claims.take(round, key, members)
   if #ids > 0 then takeEach(round, workspaces.open(round.shard, round.timer, ids), key, members, ids) end
 end
 
-local function readDue(round, key)
-  return redis.call('ZRANGE', key, '-inf', shards.digits(round.shard.now), 'BYSCORE', 'LIMIT', 0, pageSize(round))
+local function readDue(round, key, count)
+  return redis.call('ZRANGE', key, '-inf', shards.digits(round.shard.now), 'BYSCORE', 'LIMIT', 0, count)
 end
 
-local function areAllPlain(workspace)
+-- Each lease has a record, and each of the two keys a placeholder. So if they are the same size, nothing else has one.
+local function onlyLeasesHaveRecords(keys)
+  return redis.call('HLEN', keys.records) == redis.call('ZCOUNT', keys.leases, '-inf', '+inf')
+end
+
+local function hasNoRecords(workspace)
   for _, record in pairs(workspace.records) do
     if record then return false end
   end
   return true
 end
 
--- Claims from `due` a page at a time. A page of plain timers is leased in bulk, unless each needs a stage or a pace.
+local function takePlain(round, ids)
+  local deadlines = plainLeases.grant(round.timer, ids, round.request.token, shards.digits(round.leaseEnds))
+  table.insert(round.plain, { ids, deadlines })
+  round.room = round.room - #ids
+  budgets.spend(round.budget, #ids * budgets.PLAIN, 0)
+end
+
+-- Claims from `due` a page at a time. Plain timers are leased in bulk, unless each needs a stage or a pace.
 local function takeDue(round)
-  local request, key = round.request, round.timer.keys.due
+  local keys, allowsBulk = round.timer.keys, not (round.request.firstStage or round.request.interval)
+  local allArePlain = allowsBulk and hasRoom(round) and onlyLeasesHaveRecords(keys)
   while hasRoom(round) do
-    local wanted, ids = pageSize(round), readDue(round, key)
+    local wanted = allArePlain and math.min(round.room, round.budget.weight) or pageSize(round)
+    local ids = readDue(round, keys.due, wanted)
     if #ids == 0 then return end
-    local workspace = workspaces.open(round.shard, round.timer, ids)
-    if request.firstStage or request.interval or not areAllPlain(workspace) then
-      takeEach(round, workspace, key, ids, ids)
+    local workspace = not allArePlain and workspaces.open(round.shard, round.timer, ids)
+    if allArePlain or (allowsBulk and hasNoRecords(workspace)) then
+      takePlain(round, ids)
     else
-      local deadlines = plainLeases.grant(round.timer, ids, request.token, shards.digits(round.leaseEnds))
-      table.insert(round.plain, { ids, deadlines })
-      round.room = round.room - #ids
-      budgets.spend(round.budget, #ids * budgets.PLAIN, 0)
+      takeEach(round, workspace, keys.due, ids, ids)
     end
     if #ids < wanted then return end
   end
@@ -151,7 +162,7 @@ end
 -- Claims retries and leases that ran out, then what is queued, then what is due.
 function claims.takeAll(round)
   local keys = round.timer.keys
-  if hasRoom(round) then claims.take(round, keys.leases, readDue(round, keys.leases)) end
+  if hasRoom(round) then claims.take(round, keys.leases, readDue(round, keys.leases, pageSize(round))) end
   for stage in pairs(round.request.stages) do
     if not hasRoom(round) then break end
     local from, to = listings.dueInQueue(stage, round.shard.now)

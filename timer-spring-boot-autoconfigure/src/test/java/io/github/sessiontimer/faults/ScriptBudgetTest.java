@@ -1,0 +1,142 @@
+package io.github.sessiontimer.faults;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
+import io.github.sessiontimer.testing.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** No script works on more than 100 records or a mebibyte, even where only Redis knows what a call will meet. */
+@FaultTest
+@Tag("store")
+class ScriptBudgetTest {
+
+    private static final int LARGE = 256 * 1024;
+
+    @AutoClose
+    private final RedisServer redis = RedisServer.start("slowlog-log-slower-than 0", "slowlog-max-len 100000");
+
+    private final TimerDefinition timer = Definitions.timer("idle", "remember=2s");
+
+    @AutoClose
+    private final RedisTimerStore store = new RedisTimerStore(
+            RedisEndpoint.of(redis.uri()), new RedisStoreSettings("test", 1, ofSeconds(30), 0, List.of(timer)));
+
+    @Test
+    void stopsWithoutNumbersFreeAMebibyteAtATime() {
+        startAll(60, OptionalLong.empty(), LARGE);
+
+        assertThat(stopAll(60)).containsOnly(StopResult.STOPPED);
+
+        assertThat(fieldsRemovedAtOnce("payloads")).isNotEmpty().allMatch(fields -> fields <= 4);
+    }
+
+    @Test
+    void stopsWithoutNumbersEndAHundredRecordsAtATime() {
+        startAll(600, OptionalLong.empty(), 1);
+
+        assertThat(stopAll(600)).containsOnly(StopResult.STOPPED);
+
+        assertThat(fieldsRemovedAtOnce("records")).contains(100).allMatch(fields -> fields <= 100);
+    }
+
+    @Test
+    void aPollClaimsAndSettlesAMebibyteAtATime() {
+        startAll(20, OptionalLong.empty(), LARGE);
+
+        finish(claimAll(20));
+
+        assertThat(store.counts(timer).join().firing()).isZero();
+        assertThat(fieldsRemovedAtOnce("payloads")).containsExactly(4, 4, 4, 4, 4);
+    }
+
+    @Test
+    void thePayloadsOfSuccessorsAreSweptAMebibyteAtATime() {
+        startAll(20, OptionalLong.of(4), 1);
+        startAll(20, OptionalLong.of(6), LARGE);
+        finish(claimAll(20));
+        redis.admin().slowlogReset();
+
+        Waiting.await()
+                .until(() -> poll(List.of(), 0).isEmpty() && redis.admin().hlen(key("payloads")) == 1);
+
+        assertThat(fieldsRemovedAtOnce("payloads")).isNotEmpty().allMatch(fields -> fields <= 4);
+    }
+
+    private void startAll(int sessions, OptionalLong sequence, int payloadBytes) {
+        Command.Start start = new Command.Start(timer, 0, false, false, false, sequence, new byte[payloadBytes]);
+        IntStream.range(0, sessions)
+                .mapToObj(i -> store.apply("s" + i, start))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
+    /** While Redis stands still, the stops pile up into full batches. */
+    private List<StopResult> stopAll(int sessions) {
+        Command.Stop stop = new Command.Stop(timer, OptionalLong.empty());
+        redis.freeze();
+        var stops = IntStream.range(0, sessions)
+                .mapToObj(i -> store.apply("s" + i, stop))
+                .toList();
+        redis.thaw();
+        return stops.stream().map(CompletableFuture::join).toList();
+    }
+
+    private List<Claim> claimAll(int sessions) {
+        List<Claim> claims = new ArrayList<>();
+        while (claims.size() < sessions) {
+            List<Claim> some = poll(List.of(), 100);
+            assertThat(some.stream().mapToInt(claim -> claim.payload().length).sum())
+                    .isBetween(1, Poll.MAX_BYTES);
+            claims.addAll(some);
+        }
+        return claims;
+    }
+
+    private void finish(List<Claim> claims) {
+        poll(
+                claims.stream()
+                        .<Settlement>map(claim -> new Settlement.Finish(claim.lease(), true))
+                        .toList(),
+                0);
+    }
+
+    private List<Claim> poll(List<Settlement> settlements, int room) {
+        return store.poll(new Poll(timer, 0, Set.of("timeout"), settlements, room, "token", ofSeconds(60)))
+                .join()
+                .claims();
+    }
+
+    private static String key(String kind) {
+        return "session-timer:test:{0-552}:idle:" + kind;
+    }
+
+    /** Reads the slow log, which has every command. Of a long one it keeps 31 words, and says how many more it had. */
+    private List<Integer> fieldsRemovedAtOnce(String kind) {
+        return redis.admin().slowlogGet(100_000).stream()
+                .map(entry -> (List<?>) ((List<?>) entry).get(3))
+                .filter(words -> words.get(0).equals("HDEL") && words.get(1).equals(key(kind)))
+                .map(words -> words.size() < 32
+                        ? words.size() - 2
+                        : 29 + Integer.parseInt(words.get(31).toString().replaceAll("\\D", "")))
+                .toList();
+    }
+}

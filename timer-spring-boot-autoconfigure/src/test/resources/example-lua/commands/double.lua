@@ -1,0 +1,3 @@
+local numbers = include('lib/numbers')
+
+return { numbers.double(ARGV[1]) }
