@@ -67,7 +67,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
         }
         // Last, as old instances cannot fire what has been adopted, and a start-up that fails should leave them all.
         if (adopting != null) {
-            adopting.startSweeping(context.getBean(EngineLifecycle.class)::claims);
+            adopting.startScanning(context.getBean(EngineLifecycle.class)::claims);
         }
         running = true;
     }
@@ -76,7 +76,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
     public synchronized void stop() {
         running = false;
         if (adopting != null) {
-            adopting.stopSweeping();
+            adopting.stopScanning();
         }
         if (listening != null) {
             listening.stop();

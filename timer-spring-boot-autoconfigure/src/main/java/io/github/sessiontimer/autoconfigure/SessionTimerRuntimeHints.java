@@ -16,8 +16,8 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/lua/*/*.lua");
-        hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/*.lua");
-        hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/*.lua");
+        hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/lua/*/*.lua");
+        hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/lua/*/*.lua");
         BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class)
                 .registerHints(hints);
         for (ReflectiveSpringGetter getter : ReflectiveSpringGetter.values()) {

@@ -77,10 +77,10 @@ class AdoptionTest {
         timer = instance.timer("idle");
     }
 
-    /** Leaves all to the calls and deliveries themselves, as if the sweep had not come round yet. */
-    private void startWithoutSweep(String... settings) {
+    /** Leaves all to the calls and deliveries themselves, as if the scanner had not reached them yet. */
+    private void startWithoutScanner(String... settings) {
         start(settings);
-        instance.bean(AdoptingStore.class).stopSweeping();
+        instance.bean(AdoptingStore.class).stopScanning();
     }
 
     private boolean oldStart(String member, Instant deadline) {
@@ -172,7 +172,7 @@ class AdoptionTest {
     @ParameterizedTest
     @ValueSource(strings = {"a", "\"a\""})
     void eachSideSeesAndStopsWhatTheOtherHasStarted(String member) {
-        startWithoutSweep();
+        startWithoutScanner();
 
         oldStart(member, later);
         assertThat(timer.start("a")).isEqualTo(StartResult.ALREADY_RUNNING);
@@ -195,7 +195,7 @@ class AdoptionTest {
 
     @Test
     void anOldStopWinsUpToTheDeliveryAndAnOldRestartMovesIt() {
-        startWithoutSweep();
+        startWithoutScanner();
         SessionTimerAdmin admin = instance.bean(SessionTimerAdmin.class);
         admin.suspendDelivery("idle");
         List.of("stopped", "again", "overwritten", "idle").forEach(id -> timer.start(id, Duration.ZERO));
@@ -230,7 +230,7 @@ class AdoptionTest {
                 throw new IllegalStateException("down");
             }
         };
-        startWithoutSweep(
+        startWithoutScanner(
                 "stages[0].name=warn",
                 "stages[0].after=0",
                 "stages[1].name=close",
@@ -267,7 +267,7 @@ class AdoptionTest {
 
     @Test
     void sequencesAndChangesOfSeveralTimersWorkAsEver() {
-        startWithoutSweep();
+        startWithoutScanner();
         SessionTimerService timers = instance.bean(SessionTimerService.class);
 
         timer.stop("a", 5);
@@ -330,7 +330,7 @@ class AdoptionTest {
 
     @Test
     void anOldStopForTheEmptyIdHidesNoOtherStop() {
-        startWithoutSweep();
+        startWithoutScanner();
         timer.start("a");
 
         oldStop("");
@@ -353,7 +353,7 @@ class AdoptionTest {
 
     @Test
     void aFullRedisRefusesStartsButStopsWhatIsStillInTheOldSet() {
-        startWithoutSweep();
+        startWithoutScanner();
         timer.start("warm-up");
         oldStart("a", later);
 

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.adoption;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.adoption.OldSet.Intent;
+import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
@@ -26,14 +26,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The store on Redis, for an application in which some timers have {@code adopt-from}. Whatever concerns one of those
- * goes through its {@link OldSetSync}, in up to three steps that each have the command timeout. The rest passes through.
+ * Wraps the Redis store for an application in which some timers have {@code adopt-from}. A call to one of those timers
+ * goes through its {@link OldSetSync}, in up to three steps, each of which may take the command timeout. Other calls go
+ * straight to the store.
  */
 public final class AdoptingStore extends ForwardingStore {
 
     private final TimerStore store;
     private final Map<String, OldSetSync> syncs = new HashMap<>();
-    private final List<Sweep> sweeps = new ArrayList<>();
+    private final List<OldSetScanner> scanners = new ArrayList<>();
     private final SessionOrder order;
 
     public AdoptingStore(RedisTimerStore store, Settings settings) {
@@ -43,24 +44,24 @@ public final class AdoptingStore extends ForwardingStore {
             OldSet oldSet = new OldSet(store.access(), adoption, settings.commandTimeout());
             OldSetSync sync = new OldSetSync(adoption.timer(), oldSet, store);
             syncs.put(adoption.timer().name(), sync);
-            sweeps.add(new Sweep(adoption, oldSet, sync));
+            scanners.add(new OldSetScanner(adoption, oldSet, sync));
         }
     }
 
-    /** Fails start-up for an old set that Redis will not let this application use. */
+    /** Fails start-up if Redis does not let this application use one of the old sets. */
     public void verify() {
-        sweeps.forEach(Sweep::verify);
+        scanners.forEach(OldSetScanner::verify);
     }
 
-    public void startSweeping(Predicate<TimerDefinition> claimed) {
-        sweeps.forEach(sweep -> sweep.start(claimed));
+    public void startScanning(Predicate<TimerDefinition> claimed) {
+        scanners.forEach(scanner -> scanner.start(claimed));
     }
 
-    public void stopSweeping() {
-        sweeps.forEach(Sweep::stop);
+    public void stopScanning() {
+        scanners.forEach(OldSetScanner::stop);
     }
 
-    /** An old instance's stop tells nobody, so each delivery asks for it at the last moment. */
+    /** An old instance's stop only removes a marker, so each delivery checks for that just before its handler runs. */
     public TimeoutHandler unlessStopped(TimeoutHandler handler) {
         return timeout -> {
             if (!syncs.containsKey(timeout.timer().name()) || timeout.isCurrent()) {
@@ -71,22 +72,22 @@ public final class AdoptingStore extends ForwardingStore {
 
     @Override
     public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
-        Map<OldSetSync, Intent> intents = new LinkedHashMap<>();
+        Map<OldSetSync, CallKind> kinds = new LinkedHashMap<>();
         for (Command<?> command : commands) {
             OldSetSync sync = syncs.get(command.timer().name());
             if (sync != null) {
-                intents.merge(sync, intentOf(command), (one, other) -> one.compareTo(other) > 0 ? one : other);
+                kinds.merge(sync, kindOf(command), (one, other) -> one.compareTo(other) > 0 ? one : other);
             }
         }
-        if (intents.isEmpty() && !order.isBusy(sessionId)) {
+        if (kinds.isEmpty() && !order.isBusy(sessionId)) {
             return store.apply(sessionId, commands);
         }
         return order.next(sessionId, payloadBytes(commands), () -> {
-            Map<OldSetSync, CompletableFuture<Snapshot>> opened = new LinkedHashMap<>();
-            intents.forEach((sync, intent) -> opened.put(sync, sync.open(sessionId, intent)));
-            return all(opened.values().stream())
-                    .exceptionally(AdoptingStore::beforeTheCall)
-                    .thenCompose(open -> applyAndClose(sessionId, commands, opened));
+            Map<OldSetSync, CompletableFuture<Snapshot>> snapshots = new LinkedHashMap<>();
+            kinds.forEach((sync, kind) -> snapshots.put(sync, sync.beforeCall(sessionId, kind)));
+            return all(snapshots.values().stream())
+                    .exceptionally(AdoptingStore::failWithoutEffect)
+                    .thenCompose(open -> applyAndUpdateMarkers(sessionId, commands, snapshots));
         });
     }
 
@@ -99,18 +100,21 @@ public final class AdoptingStore extends ForwardingStore {
         return bytes;
     }
 
-    private static Intent intentOf(Command<?> command) {
+    private static CallKind kindOf(Command<?> command) {
         if (command instanceof Command.Start) {
-            return Intent.START;
+            return CallKind.START;
         }
         if (command instanceof Command.Stop) {
-            return Intent.STOP;
+            return CallKind.STOP;
         }
-        return command instanceof Command.Status ? Intent.READ : Intent.WRITE;
+        return command instanceof Command.Status ? CallKind.READ : CallKind.WRITE;
     }
 
-    /** Whatever became of a look, the caller's own commands have not been sent. */
-    private static Void beforeTheCall(Throwable failure) {
+    /**
+     * Says that the call has had no effect. Even if the failed look reached Redis, the caller's own commands were never
+     * sent.
+     */
+    private static Void failWithoutEffect(Throwable failure) {
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
         if (cause instanceof TimerStoreUnavailableException) {
             throw new TimerStoreUnavailableException(
@@ -122,19 +126,19 @@ public final class AdoptingStore extends ForwardingStore {
         throw new CompletionException(cause);
     }
 
-    private CompletableFuture<List<Object>> applyAndClose(
+    private CompletableFuture<List<Object>> applyAndUpdateMarkers(
             String sessionId,
             List<? extends Command<?>> commands,
-            Map<OldSetSync, CompletableFuture<Snapshot>> opened) {
+            Map<OldSetSync, CompletableFuture<Snapshot>> snapshots) {
         List<Command<?>> withStatus = new ArrayList<>(commands);
-        opened.keySet().forEach(sync -> withStatus.add(sync.status));
+        snapshots.keySet().forEach(sync -> withStatus.add(sync.status));
         return store.apply(sessionId, withStatus).thenCompose(results -> {
             var statuses = results.listIterator(commands.size());
-            List<CompletableFuture<?>> closed = new ArrayList<>();
-            opened.forEach(
-                    (sync, seen) -> closed.add(sync.close(sessionId, seen.join(), sync.status.cast(statuses.next()))));
-            // The call has taken effect. If a marker could not be settled, the sweep will do it.
-            return all(closed.stream()).handle((done, failure) -> results.subList(0, commands.size()));
+            List<CompletableFuture<?>> updated = new ArrayList<>();
+            snapshots.forEach((sync, seen) ->
+                    updated.add(sync.afterCall(sessionId, seen.join(), sync.status.cast(statuses.next()))));
+            // The call has taken effect. If a marker could not be updated, the scanner does it later.
+            return all(updated.stream()).handle((done, failure) -> results.subList(0, commands.size()));
         });
     }
 
@@ -146,13 +150,17 @@ public final class AdoptingStore extends ForwardingStore {
         }
         return store.poll(poll)
                 .thenCompose(reply -> all(poll.settlements().stream()
-                                .filter(ending ->
-                                        !(ending instanceof Settlement.Retry || ending instanceof Settlement.Release))
-                                .map(ending -> sync.align(ending.lease().sessionId(), "")))
+                                .filter(settlement -> !(settlement instanceof Settlement.Retry
+                                        || settlement instanceof Settlement.Release))
+                                .map(settlement ->
+                                        sync.synchronize(settlement.lease().sessionId(), "")))
                         .handle((done, failure) -> reply));
     }
 
-    /** Leases are extended at once, however slow the old set is. Only an answer from after the look vouches for them. */
+    /**
+     * Renews twice. The first renewal does not wait for the old set, so a slow old set costs no lease. The second comes
+     * after the old instances' stops have been imported, so only its answer says which leases still hold.
+     */
     @Override
     public CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
@@ -162,8 +170,8 @@ public final class AdoptingStore extends ForwardingStore {
         }
         return store.renew(timer, shard, leases, extension, false)
                 .thenCombine(
-                        all(leases.stream().map(lease -> sync.open(lease.sessionId(), Intent.READ))),
-                        (lost, opened) -> true)
+                        all(leases.stream().map(lease -> sync.beforeCall(lease.sessionId(), CallKind.READ))),
+                        (lost, snapshots) -> true)
                 .thenCompose(looked -> store.renew(timer, shard, leases, extension, beginning));
     }
 
@@ -178,7 +186,7 @@ public final class AdoptingStore extends ForwardingStore {
 
     @Override
     public void close() {
-        stopSweeping();
+        stopScanning();
         store.close();
     }
 }

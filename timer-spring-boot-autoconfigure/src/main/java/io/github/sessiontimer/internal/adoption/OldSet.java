@@ -19,20 +19,29 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The old sorted set and its ledger, which ledger.lua describes. Steps that arrive together leave in one script call. */
+/**
+ * The old sorted set and its ledger, which lua/lib/ledger.lua describes. One script call is in flight at a time, and
+ * the steps that arrive meanwhile are sent together in the next.
+ */
 final class OldSet {
 
-    private static final Script STEPS = new Script(OldSet.class, "ledger", "steps");
-    private static final Script SURVEY = new Script(OldSet.class, "ledger", "survey");
+    private static final String LUA = "io/github/sessiontimer/internal/adoption/lua";
+    private static final Script STEPS = Script.load(LUA, "steps");
+    private static final Script SCAN = Script.load(LUA, "scan");
 
     private static final int MAX_STEPS = 64;
-    static final int PAGE = 250;
+    static final int PAGE_SIZE = 250;
 
-    /** The look's answer, the import and the start itself may each take a command timeout. */
+    /**
+     * How many command timeouts a start can take to reach the store: one each for the look, the import and the start
+     * itself.
+     */
     private static final int TIMEOUTS_OF_A_START = 3;
 
-    /** What the caller of a look is about to do in the store, from the least to the most that it asks of the set. */
-    enum Intent {
+    /**
+     * What the caller of a look is about to do in the store. Of several commands, the one that comes last here counts.
+     */
+    enum CallKind {
         READ,
         WRITE,
         STOP,
@@ -42,24 +51,26 @@ final class OldSet {
     /**
      * What a look found.
      *
-     * @param version 0 if the ledger has no entry
-     * @param change the position of a start or stop by the old side that the store may not have yet, or 0
-     * @param deadline that start's, or 0 for a stop
-     * @param hold what keeps the markers in place until the caller's own start has reached the store, or 0
+     * @param version the version of the session's record in the ledger, or 0 if it has none
+     * @param change the number of an old instance's start or stop that the store may not have yet, or 0
+     * @param deadline the deadline of that start, or 0 for a stop
+     * @param skipReason why the session's entry in the old set is not adopted, if it has such an entry
+     * @param hold the id of the hold that keeps the markers in place until the caller's own start has reached the
+     *     store, or 0
      */
     record Snapshot(
             long version,
             long change,
             long deadline,
-            @Nullable Flaw flaw,
+            @Nullable SkipReason skipReason,
             long hold) {}
 
-    /** A member of the old set that is no marker. */
+    /** A member of the old set that is not a marker, and so was written by an old instance. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Entry(byte[] member, String score) {}
 
-    /** One page of the old set's entries, and one of the sessions whose markers may disagree with the store. */
-    record Survey(List<Entry> entries, String cursor, List<String> doubtful) {}
+    /** A page of the old set's entries, and a page of the sessions whose markers may disagree with the store. */
+    record Page(List<Entry> entries, String cursor, List<String> toRecheck) {}
 
     private record Step(List<byte[]> arguments, long queuedAt, CompletableFuture<Reply> reply) {}
 
@@ -77,56 +88,61 @@ final class OldSet {
         this.commandTimeout = commandTimeout;
     }
 
-    /** {@code found} is a spelling that has been seen in the set, or the empty string. */
-    CompletableFuture<Snapshot> look(String sessionId, String found, Intent intent) {
+    /**
+     * Notes what old instances have done to this session. {@code found} is a spelling that has been seen in the set, or
+     * the empty string.
+     */
+    CompletableFuture<Snapshot> look(String sessionId, String found, CallKind kind) {
         long holdFor = Micros.of(commandTimeout.multipliedBy(TIMEOUTS_OF_A_START));
-        return step("look", sessionId, found, intent.name().toLowerCase(Locale.ROOT), holdFor, "")
+        return step("look", sessionId, found, kind.name().toLowerCase(Locale.ROOT), holdFor, "")
                 .thenApply(reply -> new Snapshot(
                         reply.number(0),
                         reply.number(1),
                         reply.number(2),
-                        reply.text(3).isEmpty() ? null : Flaw.valueOf(reply.text(3)),
+                        reply.text(3).isEmpty() ? null : SkipReason.valueOf(reply.text(3)),
                         reply.number(4)));
     }
 
     /** Returns false if another call came in between, so that the markers may still disagree with the store. */
-    CompletableFuture<Boolean> settle(String sessionId, Snapshot seen, long deadline) {
-        return step("settle", sessionId, "", seen.version(), deadline, seen.hold())
+    CompletableFuture<Boolean> updateMarkers(String sessionId, Snapshot seen, long deadline) {
+        return step("updateMarkers", sessionId, "", seen.version(), deadline, seen.hold())
                 .thenApply(reply -> reply.number(0) == 0);
     }
 
-    /** Takes no step, and so only finds out whether Redis would refuse one. */
+    /** Runs the script without any step, to find out whether Redis would refuse it. */
     CompletableFuture<?> touch() {
         return redis.write(STEPS, keys, List.of());
     }
 
-    /** Passes over {@code offset} entries, and reads the ledger from the cursor. */
-    CompletableFuture<Survey> survey(long offset, String cursor) {
-        return redis.run(SURVEY, keys, encode(offset, cursor, PAGE)).thenApply(reply -> {
+    /** Reads the old set after its first {@code offset} entries, and the ledger from the cursor. */
+    CompletableFuture<Page> scan(long offset, String cursor) {
+        return redis.run(SCAN, keys, encode(offset, cursor, PAGE_SIZE)).thenApply(reply -> {
             Reply entries = reply.list(0);
-            Reply doubtful = reply.list(2);
-            return new Survey(
+            Reply toRecheck = reply.list(2);
+            return new Page(
                     IntStream.range(0, entries.size() / 2)
                             .mapToObj(i -> new Entry(entries.bytes(2 * i), entries.text(2 * i + 1)))
                             .toList(),
                     reply.text(1),
-                    IntStream.range(0, doubtful.size()).mapToObj(doubtful::text).toList());
+                    IntStream.range(0, toRecheck.size())
+                            .mapToObj(toRecheck::text)
+                            .toList());
         });
     }
 
     private CompletableFuture<Reply> step(
             String name, String id, String found, Object first, Object second, Object third) {
         Step step = new Step(
-                encode(name, id, Members.plain(id), Members.quoted(id), found, first, second, third),
+                encode(name, id, MemberSpellings.plain(id), MemberSpellings.quoted(id), found, first, second, third),
                 System.nanoTime(),
                 new CompletableFuture<>());
-        boolean drive;
+        boolean wasIdle;
         synchronized (this) {
             waiting.add(step);
-            drive = !busy;
+            wasIdle = !busy;
             busy = true;
         }
-        if (drive) {
+        if (wasIdle) {
             send(take(MAX_STEPS));
         }
         return step.reply();
@@ -147,7 +163,8 @@ final class OldSet {
                     batch.get(i).reply().complete(reply.list(i));
                 }
             } else {
-                // Those that wait would meet the same failure, each batch a command timeout later than the last.
+                // The waiting steps fail too. Otherwise each batch would meet the same failure, one command timeout
+                // after the batch before it.
                 Stream.concat(batch.stream(), giveUp().stream())
                         .forEach(step -> step.reply().completeExceptionally(failure));
             }

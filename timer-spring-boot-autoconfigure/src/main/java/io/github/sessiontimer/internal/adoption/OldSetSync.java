@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.adoption.OldSet.Intent;
+import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
@@ -15,24 +15,27 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Keeps one timer and its old set in step. On a cluster no script can reach both, so every change takes three steps:
+ * Keeps one timer and its old set in step. On a cluster no script can reach both, so every call takes three steps:
  *
  * <ol>
- *   <li>A look at the old set turns an old instance's start into a marker, finds a marker that its stop has removed,
- *       and notes either in the ledger as a numbered change.
- *   <li>The store takes that change in, once for each number, and then the caller's own commands.
- *   <li>A settle strikes the change out, and keeps or removes the marker as the timer is live or over. It does so only
- *       if no other call has touched the session since the look; otherwise the three steps are taken again.
+ *   <li>It looks at the old set. If an old instance has started the timer, its entry becomes a marker. If an old
+ *       instance has stopped it, a marker is missing. Either is noted in the ledger as a numbered change.
+ *   <li>The store imports that change, at most once for each number, and then applies the caller's own commands.
+ *   <li>It updates the markers: they stay if the timer is live, and go if it is over. The change is removed from the
+ *       ledger. If another call has touched the session since the look, the three steps are taken again instead.
  * </ol>
  *
- * <p>Any instance may repeat a step or finish another's, so there is no lock, and what a crash leaves undone is done by
- * the next call for that session or by the {@link Sweep}. Thread-safe, and never blocks.
+ * <p>Any instance may repeat a step or finish another's, so there is no lock. What a crash leaves undone is finished by
+ * the next call for that session, or by the {@link OldSetScanner}. Thread-safe, and never blocks.
  */
 final class OldSetSync {
 
     private static final int MAX_ROUNDS = 4;
 
-    /** Beyond this, as after a freeze, the store may have forgotten that it has taken a change in. */
+    /**
+     * A look that is older than this, as after a JVM freeze, is not imported. The store may have forgotten that it has
+     * the change already, and would apply it twice.
+     */
     private static final long MAX_LOOK_AGE = Command.Import.REMEMBERED.toNanos() / 2;
 
     final Command.Status status;
@@ -48,33 +51,33 @@ final class OldSetSync {
         this.store = store;
     }
 
-    /** Brings into the store what the old side has done to this session. */
-    CompletableFuture<Snapshot> open(String sessionId, Intent intent) {
-        return open(sessionId, "", intent);
+    /** Looks at the old set, and imports what old instances have done to this session. */
+    CompletableFuture<Snapshot> beforeCall(String sessionId, CallKind kind) {
+        return beforeCall(sessionId, "", kind);
     }
 
-    /** Brings into the old set what the store has said since {@link #open}. */
-    CompletableFuture<?> close(String sessionId, Snapshot seen, Optional<TimerStatus> found) {
-        return close(sessionId, seen, found, MAX_ROUNDS);
+    /** Makes the markers agree with the status that the store has given after {@link #beforeCall}. */
+    CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<TimerStatus> found) {
+        return afterCall(sessionId, seen, found, MAX_ROUNDS);
     }
 
     /** Takes all three steps. {@code member} is a spelling that has been seen in the set, or the empty string. */
-    CompletableFuture<Snapshot> align(String sessionId, String member) {
-        return align(sessionId, member, MAX_ROUNDS);
+    CompletableFuture<Snapshot> synchronize(String sessionId, String member) {
+        return synchronize(sessionId, member, MAX_ROUNDS);
     }
 
-    private CompletableFuture<Snapshot> align(String sessionId, String member, int rounds) {
-        return open(sessionId, member, Intent.READ)
-                .thenCompose(seen -> seen.flaw() != null && seen.version() == 0
+    private CompletableFuture<Snapshot> synchronize(String sessionId, String member, int rounds) {
+        return beforeCall(sessionId, member, CallKind.READ)
+                .thenCompose(seen -> seen.skipReason() != null && seen.version() == 0
                         ? completedFuture(seen)
                         : store.apply(sessionId, status)
-                                .thenCompose(found -> close(sessionId, seen, found, rounds))
-                                .thenApply(closed -> seen));
+                                .thenCompose(found -> afterCall(sessionId, seen, found, rounds))
+                                .thenApply(updated -> seen));
     }
 
-    private CompletableFuture<Snapshot> open(String sessionId, String member, Intent intent) {
+    private CompletableFuture<Snapshot> beforeCall(String sessionId, String member, CallKind kind) {
         long askedAt = System.nanoTime();
-        return oldSet.look(sessionId, member, intent).thenCompose(seen -> {
+        return oldSet.look(sessionId, member, kind).thenCompose(seen -> {
             if (seen.change() == 0) {
                 return completedFuture(seen);
             }
@@ -92,19 +95,21 @@ final class OldSetSync {
         return new Command.Import(timer, "adopted " + sessionId, seen.change(), 0, start, true);
     }
 
-    private CompletableFuture<?> close(String sessionId, Snapshot seen, Optional<TimerStatus> found, int rounds) {
+    private CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<TimerStatus> found, int rounds) {
         long deadline = found.filter(OldSetSync::isLive)
                 .map(live -> Micros.of(live.dueAt()))
                 .orElse(0L);
         if (deadline == 0 && seen.version() == 0) {
             return completedFuture(seen);
         }
-        return oldSet.settle(sessionId, seen, deadline)
-                .thenCompose(
-                        settled -> settled || rounds == 1 ? completedFuture(seen) : align(sessionId, "", rounds - 1));
+        return oldSet.updateMarkers(sessionId, seen, deadline)
+                .thenCompose(agreed ->
+                        agreed || rounds == 1 ? completedFuture(seen) : synchronize(sessionId, "", rounds - 1));
     }
 
-    /** A dead letter keeps no marker, so that an old instance's start replaces it, as a new one's does. */
+    /**
+     * A dead letter keeps no marker, so that an old instance's start can replace it, as a new instance's start does.
+     */
     private static boolean isLive(TimerStatus status) {
         return status.state() != TimerStatus.State.DEAD && status.state() != TimerStatus.State.FIRED;
     }

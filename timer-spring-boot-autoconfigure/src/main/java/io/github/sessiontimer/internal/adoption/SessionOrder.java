@@ -7,19 +7,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** Runs one session's calls one after the other. They take several steps each, and could otherwise overtake. */
+/**
+ * Runs one session's calls one after the other. Each takes several steps, so a later call could otherwise overtake an
+ * earlier one.
+ */
 final class SessionOrder {
 
     private static final int MAX_CALLS = 100_000;
     private static final long MAX_BYTES = 64L << 20;
 
     private final Map<String, CompletableFuture<?>> lastCalls = new ConcurrentHashMap<>();
-    private final long patience;
+    private final long commandTimeoutNanos;
     private int heldCalls;
     private long heldBytes;
 
     SessionOrder(Duration commandTimeout) {
-        this.patience = commandTimeout.toNanos();
+        this.commandTimeoutNanos = commandTimeout.toNanos();
     }
 
     boolean isBusy(String sessionId) {
@@ -31,7 +34,7 @@ final class SessionOrder {
             return refusal("Too many calls are waiting for Redis: the limit is 100,000 calls and 64 MiB.");
         }
         long acceptedAt = System.nanoTime();
-        Supplier<CompletableFuture<T>> inTime = () -> System.nanoTime() - acceptedAt < patience
+        Supplier<CompletableFuture<T>> inTime = () -> System.nanoTime() - acceptedAt < commandTimeoutNanos
                 ? call.get()
                 : refusal("Redis did not answer within session-timer.command-timeout. The call has had no effect.");
         // The gate keeps the call from beginning while the lock is held.

@@ -2,8 +2,8 @@ package io.github.sessiontimer.internal.keyexpiry;
 
 import io.github.sessiontimer.internal.store.Command;
 
-/** An expiry that has been heard, at a position in its span. */
-record Expiry(Command.Start start, String sessionId, Span span, long position) {
+/** An expiry that has been heard. Its position is the count of notifications in its segment, up to and including it. */
+record Expiry(Command.Start start, String sessionId, BeaconSegment segment, long position) {
 
     private static final int OVERHEAD = 112;
 

@@ -18,14 +18,17 @@ import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** The expiries of one timer in one shard, which are stored in order. Used by the {@link Forwarder}'s thread alone. */
+/** The expiries of one timer in one shard, which are stored in order. Used by the {@link ExpiryWriter}'s thread alone. */
 final class ExpiryQueue {
 
     static final long RETRY_PAUSE = TimeUnit.MILLISECONDS.toNanos(200);
 
     private static final Log log = LogFactory.getLog(KeyExpiries.class);
 
-    /** Beyond this, the store may have forgotten that another instance has brought the same expiry. */
+    /**
+     * An expiry that is older than this is given up. The store may have forgotten that another instance has imported
+     * it, and would deliver it twice.
+     */
     private static final long MAX_AGE = Command.Import.REMEMBERED.toNanos() / 2;
 
     private record Held(Expiry expiry, long checkpointsBefore) {}
@@ -38,8 +41,8 @@ final class ExpiryQueue {
     private final Deque<Held> waiting = new ArrayDeque<>();
     private final List<Call> sent = new ArrayList<>();
 
-    /** As {@link Span#abandoned}, for this lane alone. */
-    private final Set<Span> abandoned = Collections.newSetFromMap(new WeakHashMap<>());
+    /** The segments of which this queue has given up an expiry. See {@link BeaconSegment#abandoned}. */
+    private final Set<BeaconSegment> abandoned = Collections.newSetFromMap(new WeakHashMap<>());
 
     private CompletableFuture<?> answered = CompletableFuture.completedFuture(null);
     private boolean failing;
@@ -51,12 +54,14 @@ final class ExpiryQueue {
         this.onLost = onLost;
     }
 
-    /** While memory is short, a lane that fails leaves the rest of it to the others. */
+    /**
+     * While memory is short, a queue whose writes fail gives up new expiries, to leave the memory to the other queues.
+     */
     void add(Expiry expiry, long checkpointsBefore, boolean memoryIsShort) {
         if (failing && memoryIsShort) {
-            abandoned.add(expiry.span());
+            abandoned.add(expiry.segment());
         }
-        if (abandoned.contains(expiry.span())) {
+        if (abandoned.contains(expiry.segment())) {
             onLost.accept(expiry);
         } else {
             waiting.add(new Held(expiry, checkpointsBefore));
@@ -69,43 +74,43 @@ final class ExpiryQueue {
         return oldest != null && oldest.checkpointsBefore() <= checkpoint;
     }
 
-    /** Sends the next window if the last one has been answered. Never waits for Redis. */
-    void advance(int window, Runnable onAnswer) {
+    /** Sends the next batch if the last one has been answered. Never waits for Redis. */
+    void advance(int maxInFlight, Runnable onAnswer) {
         if (!answered.isDone()) {
             return;
         }
         if (!sent.isEmpty()) {
-            settle();
+            takeAnswers();
         }
         if (!waiting.isEmpty() && (!failing || System.nanoTime() - retryAt >= 0)) {
-            send(window);
+            send(maxInFlight);
             answered = CompletableFuture.allOf(sent.stream().map(Call::answer).toArray(CompletableFuture<?>[]::new));
             var unused = answered.whenComplete((all, failure) -> onAnswer.run());
         }
     }
 
-    /** Each import names the one before it in its span, so that none can overtake one that fails. */
-    private void send(int window) {
+    /** Each import names the one before it in its segment, so that the store refuses it if that one has failed. */
+    private void send(int maxInFlight) {
         long now = System.nanoTime();
-        Map<Span, Long> last = new HashMap<>();
-        while (sent.size() < window && !waiting.isEmpty()) {
+        Map<BeaconSegment, Long> last = new HashMap<>();
+        while (sent.size() < maxInFlight && !waiting.isEmpty()) {
             Held held = waiting.remove();
             Expiry expiry = held.expiry();
-            Span span = expiry.span();
-            if (now - span.notBefore >= MAX_AGE) {
+            BeaconSegment segment = expiry.segment();
+            if (now - segment.notBefore >= MAX_AGE) {
                 onLost.accept(expiry);
                 continue;
             }
-            long after = last.getOrDefault(span, 0L);
-            last.put(span, expiry.position());
+            long after = last.getOrDefault(segment, 0L);
+            last.put(segment, expiry.position());
             Command.Start start = expiry.start();
-            Command.Import change = new Command.Import(start.timer(), span.beacon, expiry.position(), after, start);
+            Command.Import change = new Command.Import(start.timer(), segment.beacon, expiry.position(), after, start);
             sent.add(new Call(held, store.apply(expiry.sessionId(), change)));
         }
     }
 
-    /** Puts those that have failed back at the front. */
-    private void settle() {
+    /** Releases the expiries that have been stored, and puts those that have failed back at the front of the queue. */
+    private void takeAnswers() {
         Deque<Held> failed = new ArrayDeque<>();
         for (Call call : sent) {
             Expiry expiry = call.held().expiry();

@@ -13,43 +13,53 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One subscription to one primary's expiries.
+ * One subscription to the expiries of one primary.
  *
- * <p>Its beacons are keys that it lets expire there. Each begins a {@link Span} for every instance that listens, and
- * shows that the server is still a primary and still sends notifications, which needs no {@code CONFIG}.
+ * <p>It probes the primary with beacons, which are keys that it sets and lets expire there. Each beacon begins a {@link
+ * BeaconSegment} in every instance that listens. Hearing it also shows, without {@code CONFIG}, that the server is
+ * still a primary and still sends notifications.
  */
 final class ExpirySubscription {
 
-    private static final Script BEACON = new Script(ExpirySubscription.class, "beacon");
+    private static final Script BEACON = Script.load(KeyExpiries.LUA, "beacon");
     private static final byte[] OWN_KEYS = "session-timer:".getBytes(UTF_8);
     private static final String BEACON_NAME = "beacon:";
     private static final int ID_LENGTH = 36;
     private static final Executor SHORTLY = CompletableFuture.delayedExecutor(2, TimeUnit.MILLISECONDS, Runnable::run);
 
-    /** A busy server may miss one ping, and what it sends while a subscription is replaced is lost. */
-    private static final int MAX_SILENCES = 3;
+    /**
+     * One missed ping is not enough to replace the subscription: a busy server may miss one, and whatever it sends
+     * during the replacement is lost.
+     */
+    private static final int MAX_MISSED_PINGS = 3;
 
     private final RedisAccess redis;
-    private final Prefixes prefixes;
+    private final PrefixMatcher prefixMatcher;
     private final CompletableFuture<Primary.Subscription> subscription;
 
     private int slot = -1;
     private String beaconPrefix = "";
     private volatile String awaited = "";
     private volatile boolean heard;
-    private volatile int silences;
+    private volatile int missedPings;
     private volatile long caughtUpAt = System.nanoTime();
 
-    /** Expiries before the first beacon have no name. Either another instance has heard them, or they are in a gap. */
-    private @Nullable Span span;
+    /**
+     * Null until the first beacon. Earlier expiries cannot be identified, and are ignored. Either another instance has
+     * heard them, or they are in a gap.
+     */
+    private @Nullable BeaconSegment segment;
 
-    ExpirySubscription(RedisAccess redis, Primary primary, Prefixes prefixes) {
+    ExpirySubscription(RedisAccess redis, Primary primary, PrefixMatcher prefixMatcher) {
         this.redis = redis;
-        this.prefixes = prefixes;
+        this.prefixMatcher = prefixMatcher;
         this.subscription = primary.subscribe("__keyevent@" + redis.database() + "__:expired", this::expired);
     }
 
-    /** Completes with whether a new beacon was heard, and with it all that expired before this call. */
+    /**
+     * Lets a new beacon expire, and completes with whether it was heard. If so, every key that expired before this call
+     * has been heard too.
+     */
     CompletableFuture<Boolean> probe(Primary primary) {
         if (slot != primary.slot()) {
             slot = primary.slot();
@@ -60,7 +70,7 @@ final class ExpirySubscription {
         awaited = beacon;
         return subscription.thenCompose(open -> {
             CompletableFuture<Boolean> expired = letExpire(beacon, "set");
-            // Also after a failure, as nothing else finds a subscription that has gone silent.
+            // Pings even if the beacon has failed, because nothing else detects a subscription that has gone silent.
             return expired.exceptionally(failure -> false)
                     .thenCompose(tried -> catchUp(open))
                     .thenCombine(expired, (caughtUp, done) -> heard);
@@ -79,18 +89,18 @@ final class ExpirySubscription {
     private CompletableFuture<Boolean> catchUp(Primary.Subscription open) {
         long askedAt = System.nanoTime();
         return open.catchUp().thenApply(answer -> true).whenComplete((answered, failure) -> {
-            int before = silences;
-            silences = failure == null ? 0 : before + 1;
+            int before = missedPings;
+            missedPings = failure == null ? 0 : before + 1;
             if (failure == null) {
                 caughtUpAt = askedAt;
             }
         });
     }
 
-    boolean isSpent() {
+    boolean isBroken() {
         return subscription.isCompletedExceptionally()
                 || (subscription.isDone() && !subscription.join().isOpen())
-                || silences >= MAX_SILENCES;
+                || missedPings >= MAX_MISSED_PINGS;
     }
 
     void close() {
@@ -98,11 +108,11 @@ final class ExpirySubscription {
     }
 
     private void expired(byte[] key) {
-        if (Prefixes.startsWith(key, OWN_KEYS)) {
+        if (PrefixMatcher.startsWith(key, OWN_KEYS)) {
             ownKeyExpired(new String(key, UTF_8));
-        } else if (span != null) {
-            span.count++;
-            prefixes.expired(key, span);
+        } else if (segment != null) {
+            segment.count++;
+            prefixMatcher.expired(key, segment);
         }
     }
 
@@ -110,7 +120,7 @@ final class ExpirySubscription {
     private void ownKeyExpired(String key) {
         int id = key.length() - ID_LENGTH;
         if (key.startsWith(BEACON_NAME, id - BEACON_NAME.length())) {
-            span = new Span("expired " + key.substring(id), caughtUpAt);
+            segment = new BeaconSegment("expired " + key.substring(id), caughtUpAt);
             if (key.equals(awaited)) {
                 heard = true;
             }

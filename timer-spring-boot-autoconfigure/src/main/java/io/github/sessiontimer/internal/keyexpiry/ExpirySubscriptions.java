@@ -13,56 +13,60 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a {@link ExpirySubscription} on every primary, through failovers and reshardings. Called by one thread, which it blocks. */
+/**
+ * Keeps an {@link ExpirySubscription} on every primary, through failovers and reshardings. One thread calls it, and the
+ * calls block.
+ */
 final class ExpirySubscriptions {
 
     /**
      * How one probe of all primaries went.
      *
-     * @param unbroken whether they are the same subscriptions as before, and none is known to have missed anything
+     * @param uninterrupted whether the subscriptions are the same as in the last probe, and none is known to have
+     *     missed anything
      * @param complete whether every primary's beacon was heard
-     * @param deaf whether a beacon expired and was not heard
-     * @param problem one that will not pass by itself
+     * @param beaconMissed whether a beacon expired and was not heard
+     * @param problem a fault that will not go away by itself, such as a missing right or setting
      */
-    record Round(
-            boolean unbroken,
+    record ProbeResult(
+            boolean uninterrupted,
             boolean complete,
-            boolean deaf,
+            boolean beaconMissed,
             @Nullable SetupException problem) {}
 
     private final RedisAccess redis;
-    private final Prefixes prefixes;
+    private final PrefixMatcher prefixMatcher;
     private final NotificationSetting setting;
     private final Map<String, ExpirySubscription> byServer = new HashMap<>();
 
-    ExpirySubscriptions(RedisAccess redis, Prefixes prefixes, NotificationSetting setting) {
+    ExpirySubscriptions(RedisAccess redis, PrefixMatcher prefixMatcher, NotificationSetting setting) {
         this.redis = redis;
-        this.prefixes = prefixes;
+        this.prefixMatcher = prefixMatcher;
         this.setting = setting;
     }
 
-    Round probe() {
+    ProbeResult probe() {
         List<Primary> primaries = redis.primaries().join();
-        boolean unbroken = dropAllBut(primaries);
+        boolean uninterrupted = dropAllBut(primaries);
         Map<Primary, CompletableFuture<Boolean>> probes = new LinkedHashMap<>();
         for (Primary primary : primaries) {
-            unbroken &= byServer.containsKey(primary.name());
-            ExpirySubscription listener =
-                    byServer.computeIfAbsent(primary.name(), name -> new ExpirySubscription(redis, primary, prefixes));
-            probes.put(primary, listener.probe(primary));
+            uninterrupted &= byServer.containsKey(primary.name());
+            ExpirySubscription subscription = byServer.computeIfAbsent(
+                    primary.name(), name -> new ExpirySubscription(redis, primary, prefixMatcher));
+            probes.put(primary, subscription.probe(primary));
         }
 
         boolean complete = !primaries.isEmpty();
-        boolean deaf = false;
+        boolean beaconMissed = false;
         SetupException problem = null;
         for (var probe : probes.entrySet()) {
             Primary primary = probe.getKey();
             try {
                 if (!probe.getValue().join()) {
-                    // A new subscription also finds the primary again, if this server has become a replica.
+                    // If this server has become a replica, subscribing anew also finds the new primary.
                     drop(primary.name());
-                    deaf = true;
-                    problem = setting.mendOrExplain(primary);
+                    beaconMissed = true;
+                    problem = setting.fixOrExplain(primary);
                 }
             } catch (CompletionException e) {
                 complete = false;
@@ -72,7 +76,7 @@ final class ExpirySubscriptions {
                 }
             }
         }
-        return new Round(unbroken && !deaf, complete && !deaf, deaf, problem);
+        return new ProbeResult(uninterrupted && !beaconMissed, complete && !beaconMissed, beaconMissed, problem);
     }
 
     private SetupException refused(Primary primary, SessionTimerException refusal) {
@@ -82,12 +86,14 @@ final class ExpirySubscriptions {
                         .formatted(redis.database()));
     }
 
-    /** Returns whether all were kept. */
+    /**
+     * Closes the subscriptions that are broken or lead to another server than these. Returns whether there were none.
+     */
     private boolean dropAllBut(List<Primary> primaries) {
         List<String> names = primaries.stream().map(Primary::name).toList();
         List<String> gone = byServer.entrySet().stream()
                 .filter(entry ->
-                        !names.contains(entry.getKey()) || entry.getValue().isSpent())
+                        !names.contains(entry.getKey()) || entry.getValue().isBroken())
                 .map(Map.Entry::getKey)
                 .toList();
         gone.forEach(this::drop);
@@ -95,9 +101,9 @@ final class ExpirySubscriptions {
     }
 
     private void drop(String server) {
-        ExpirySubscription listener = byServer.remove(server);
-        if (listener != null) {
-            listener.close();
+        ExpirySubscription subscription = byServer.remove(server);
+        if (subscription != null) {
+            subscription.close();
         }
     }
 

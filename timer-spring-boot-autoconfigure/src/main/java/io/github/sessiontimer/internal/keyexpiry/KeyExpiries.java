@@ -3,7 +3,7 @@ package io.github.sessiontimer.internal.keyexpiry;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
-import io.github.sessiontimer.internal.keyexpiry.ExpirySubscriptions.Round;
+import io.github.sessiontimer.internal.keyexpiry.ExpirySubscriptions.ProbeResult;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import java.time.Duration;
@@ -20,80 +20,93 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
- * Listens for the expired keys of all timers with {@code key-expiry}. Every instance does all of the work, with no
- * leader, and the store takes each expiry in once.
+ * Listens for the expired keys of all timers with {@code key-expiry}. There is no leader: every instance does all of
+ * the work, and the store imports each expiry once.
  *
- * <p>Each second it reads Redis's clock, and then probes every primary. When all beacons have been heard, and what came
- * before them is in the store, its {@link Coverage} reaches that time. The {@link Watermark} joins the coverage of all
- * instances. Three threads serve any number of keys: for these rounds, for the {@link Forwarder}, and for gap events.
+ * <p>Each second, in a round, it reads Redis's clock and then probes every primary with a beacon. Once all beacons have
+ * been heard, and the expiries before them are in the store, its {@link HeardInterval} is extended to the time that it
+ * read. The {@link GapDetector} joins the intervals of all instances.
+ *
+ * <p>It has three threads, however many keys there are: one for the rounds, one for the {@link ExpiryWriter}, and one
+ * for gap events.
  */
 public final class KeyExpiries {
+
+    /** Where the scripts are on the class path. */
+    static final String LUA = "io/github/sessiontimer/internal/keyexpiry/lua";
 
     private static final Log log = LogFactory.getLog(KeyExpiries.class);
 
     private static final Duration ROUND = Duration.ofSeconds(1);
     private static final Duration ROUND_AFTER_FAILURE = Duration.ofMillis(250);
 
-    /** One beacon can go unheard for being evicted, or for a slot that moves. */
+    /**
+     * How many rounds in a row must find a problem before it is reported. A single beacon can be missed because it was
+     * evicted, or because its slot moved.
+     */
     private static final int ROUNDS_TO_BE_SURE = 3;
 
     private final ExecutorService threads = Executors.newFixedThreadPool(3, daemons());
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Duration commandTimeout;
-    private final Forwarder forwarder;
-    private final ExpirySubscriptions listeners;
-    private final List<Watermark> watermarks;
+    private final ExpiryWriter writer;
+    private final ExpirySubscriptions subscriptions;
+    private final List<GapDetector> gapDetectors;
 
-    private @Nullable Coverage coverage;
-    private Round last = new Round(false, false, false, null);
+    private @Nullable HeardInterval heardInterval;
+    private ProbeResult lastProbe = new ProbeResult(false, false, false, null);
     private int roundsWithProblem;
     private String lastError = "";
 
     private KeyExpiries(RedisTimerStore store, Settings settings, EngineLifecycle lifecycle) {
         List<Settings.KeyExpiry> timers = settings.keyExpiries();
         this.commandTimeout = settings.commandTimeout();
-        this.forwarder = new Forwarder(store);
-        this.listeners = new ExpirySubscriptions(
+        this.writer = new ExpiryWriter(store);
+        this.subscriptions = new ExpirySubscriptions(
                 store.access(),
-                new Prefixes(timers, forwarder),
+                new PrefixMatcher(timers, writer),
                 new NotificationSetting(timers.stream().anyMatch(Settings.KeyExpiry::configureRedis)));
-        this.watermarks = timers.stream()
-                .map(timer -> new Watermark(store.access(), timer.timer().name(), lifecycle, threads))
+        this.gapDetectors = timers.stream()
+                .map(timer -> new GapDetector(store.access(), timer.timer().name(), lifecycle, threads))
                 .toList();
     }
 
     /**
-     * Returns once it listens, or has found that Redis is away and goes on trying.
+     * Returns once it listens. If Redis cannot be reached, it returns too, and keeps trying in the background.
      *
      * @throws SetupException if Redis sends no notifications, or refuses a command
      */
     public static KeyExpiries start(RedisTimerStore store, Settings settings, EngineLifecycle lifecycle) {
         KeyExpiries expiries = new KeyExpiries(store, settings, lifecycle);
         expiries.connect();
-        if (expiries.last.complete()) {
-            // Begins the coverage before the application goes on, so that a gap ends before its first key expires.
+        if (expiries.lastProbe.complete()) {
+            // Begins the heard interval before the application goes on. Any gap then ends before the first key that the
+            // application sets expires.
             expiries.round();
         }
-        expiries.threads.execute(expiries.forwarder);
+        expiries.threads.execute(expiries.writer);
         expiries.threads.execute(expiries::run);
         return expiries;
     }
 
     private void connect() {
         for (int round = 1; round <= ROUNDS_TO_BE_SURE; round++) {
-            last = listeners.probe();
-            if (last.problem() == null && !last.deaf()) {
+            lastProbe = subscriptions.probe();
+            if (lastProbe.problem() == null && !lastProbe.beaconMissed()) {
                 return;
             }
         }
-        if (last.problem() != null) {
-            listeners.close();
-            throw last.problem();
+        if (lastProbe.problem() != null) {
+            subscriptions.close();
+            throw lastProbe.problem();
         }
     }
 
-    /** Stores what it has heard and says how far that goes, so that an instance that overlaps with it sees no gap. */
+    /**
+     * Stores what it has heard, and records up to when it listened. An instance that began before that time then finds
+     * no gap.
+     */
     public void stop() {
         stopping.countDown();
         try {
@@ -114,28 +127,28 @@ public final class KeyExpiries {
             }
             leave();
         } catch (InterruptedException e) {
-            // The stop has stopped waiting.
+            // stop() has timed out.
         } finally {
-            listeners.close();
+            subscriptions.close();
             stopped.countDown();
         }
     }
 
     private void leave() throws InterruptedException {
-        extendCoverage(beat(true));
+        extendHeardInterval(heartbeat(true));
         CountDownLatch stored = new CountDownLatch(1);
-        forwarder.whenStored(stored::countDown);
+        writer.whenStored(stored::countDown);
         stored.await();
-        beat(true);
+        heartbeat(true);
     }
 
-    /** Returns whether this instance hears every primary, and has said so. */
+    /** Returns whether this instance hears every primary, and has recorded that in Redis. */
     private boolean round() {
         try {
-            boolean covering = coverage != null;
-            long now = beat(false);
-            extendCoverage(now);
-            return covering && coverage != null && last.complete();
+            boolean hadInterval = heardInterval != null;
+            long now = heartbeat(false);
+            extendHeardInterval(now);
+            return hadInterval && heardInterval != null && lastProbe.complete();
         } catch (RuntimeException e) {
             if (!lastError.equals(e.toString())) {
                 lastError = e.toString();
@@ -145,18 +158,19 @@ public final class KeyExpiries {
         }
     }
 
-    /** Returns Redis's time, or 0 if it cannot be reached. */
-    private long beat(boolean leaving) {
-        // Read first: a loss is noted before any time after it counts as covered.
-        long to = coverage == null ? 0 : coverage.to;
-        if (forwarder.takeLoss()) {
-            coverage = null;
+    /** Records the heard interval in Redis. Returns Redis's time, or 0 if Redis cannot be reached. */
+    private long heartbeat(boolean leaving) {
+        // The end is read before the loss is checked. The writer notes a loss before it moves the end past it, so this
+        // order never reports a lost expiry as heard.
+        long to = heardInterval == null ? 0 : heardInterval.to;
+        if (writer.takeLoss()) {
+            heardInterval = null;
         }
-        long from = coverage != null && last.complete() ? coverage.from : 0;
+        long from = heardInterval != null && lastProbe.complete() ? heardInterval.from : 0;
         long now = 0;
         try {
-            for (Watermark watermark : watermarks) {
-                now = watermark.beat(from, to, leaving);
+            for (GapDetector detector : gapDetectors) {
+                now = detector.heartbeat(from, to, leaving);
             }
             return now;
         } catch (CompletionException e) {
@@ -168,18 +182,18 @@ public final class KeyExpiries {
         }
     }
 
-    /** {@code now} has been read from Redis since the last probe. */
-    private void extendCoverage(long now) {
-        if (coverage == null && last.complete() && now > 0) {
-            coverage = new Coverage(now);
+    /** Probes every primary. {@code now} must have been read from Redis after the last probe. */
+    private void extendHeardInterval(long now) {
+        if (heardInterval == null && lastProbe.complete() && now > 0) {
+            heardInterval = new HeardInterval(now);
         }
-        last = listeners.probe();
-        Coverage current = last.unbroken() ? coverage : null;
-        coverage = current;
-        if (current != null && last.complete() && now > 0) {
-            forwarder.whenStored(() -> current.to = now);
+        lastProbe = subscriptions.probe();
+        HeardInterval current = lastProbe.uninterrupted() ? heardInterval : null;
+        heardInterval = current;
+        if (current != null && lastProbe.complete() && now > 0) {
+            writer.whenStored(() -> current.to = now);
         }
-        SetupException problem = last.problem();
+        SetupException problem = lastProbe.problem();
         roundsWithProblem = problem == null ? 0 : roundsWithProblem + 1;
         if (problem != null && roundsWithProblem == ROUNDS_TO_BE_SURE) {
             log.error(problem.getMessage());

@@ -8,7 +8,7 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Redis's {@code notify-keyspace-events}, which is looked at only once a beacon has gone unheard.
+ * Redis's {@code notify-keyspace-events}. It is read only after a beacon has been missed.
  *
  * @param mayChange whether the application has opted in to {@code CONFIG SET}
  */
@@ -20,7 +20,7 @@ record NotificationSetting(boolean mayChange) {
 
     /** Returns null if the setting is right, or has been put right. */
     @Nullable
-    SetupException mendOrExplain(Primary primary) {
+    SetupException fixOrExplain(Primary primary) {
         String wanted = "Ex";
         try {
             String flags = primary.config(NAME).join();
@@ -46,7 +46,10 @@ record NotificationSetting(boolean mayChange) {
         }
     }
 
-    /** E turns on the channels by event, and x, which A includes, the event of expiry. */
+    /**
+     * The flag E turns on the channels that are named after events. The flag x turns on the event of expiry, and A
+     * includes x.
+     */
     private static String withExpiries(String flags) {
         return flags + (flags.contains("E") ? "" : "E") + (flags.contains("x") || flags.contains("A") ? "" : "x");
     }

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.adoption.OldSet.Intent;
+import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.store.TimerDefinition;
@@ -48,7 +48,7 @@ class InterruptedStepsTest {
     private final Settings.Adoption adoption = new Settings.Adoption(definition, OLD);
     private final OldSet oldSet = new OldSet(store.access(), adoption, Duration.ofMinutes(1));
     private final OldSetSync sync = new OldSetSync(definition, oldSet, store);
-    private final Sweep survivor = new Sweep(adoption, oldSet, sync);
+    private final OldSetScanner survivor = new OldSetScanner(adoption, oldSet, sync);
 
     @AfterEach
     void cleanUp() {
@@ -73,7 +73,7 @@ class InterruptedStepsTest {
     @Test
     void anEntryThatWasMarkedButNotCopiedIsCopiedByAnother() {
         oldStart(later);
-        oldSet.look("a", "", Intent.READ).join();
+        oldSet.look("a", "", CallKind.READ).join();
         assertThat(dueAt()).isEmpty();
 
         survivor.start(any -> true);
@@ -84,9 +84,9 @@ class InterruptedStepsTest {
     @Test
     void anOldStopBetweenTheMarkAndTheCopyWins() {
         oldStart(later);
-        Snapshot stalled = oldSet.look("a", "", Intent.READ).join();
+        Snapshot stalled = oldSet.look("a", "", CallKind.READ).join();
         redis.zrem(OLD, "a");
-        sync.align("a", "").join();
+        sync.synchronize("a", "").join();
 
         assertThat(copy(stalled)).isFalse();
         assertThat(dueAt()).isEmpty();
@@ -96,12 +96,12 @@ class InterruptedStepsTest {
     @Test
     void aStalledAdopterCannotPutAnEarlierDeadlineBack() {
         oldStart(later);
-        Snapshot stalled = oldSet.look("a", "", Intent.READ).join();
+        Snapshot stalled = oldSet.look("a", "", CallKind.READ).join();
         oldStart(later.plusSeconds(60));
-        sync.align("a", "").join();
+        sync.synchronize("a", "").join();
 
         copy(stalled);
-        sync.close("a", stalled, Optional.empty()).join();
+        sync.afterCall("a", stalled, Optional.empty()).join();
 
         assertThat(dueAt()).contains(later.plusSeconds(60));
         assertThat(redis.zscore(OLD, "a"))
@@ -111,7 +111,7 @@ class InterruptedStepsTest {
     @Test
     void anEntryThatWasCopiedButNotSettledIsNotCopiedAgainOnceItHasEnded() {
         oldStart(later);
-        sync.open("a", Intent.READ).join();
+        sync.beforeCall("a", CallKind.READ).join();
         timer.stop("a");
 
         survivor.start(any -> true);
@@ -123,8 +123,8 @@ class InterruptedStepsTest {
     @Test
     void theMarkerOfAStopThatWasNotSettledIsSweptAway() {
         oldStart(later);
-        sync.align("a", "").join();
-        sync.open("a", Intent.STOP).join();
+        sync.synchronize("a", "").join();
+        sync.beforeCall("a", CallKind.STOP).join();
         timer.stop("a");
 
         survivor.start(any -> true);
@@ -135,39 +135,39 @@ class InterruptedStepsTest {
     @Test
     void aStartKeepsItsMarkerWhicheverWayItRacesWithTheRemovalOfIt() {
         for (boolean removalFirst : new boolean[] {true, false}) {
-            Snapshot starter = sync.open("a", Intent.START).join();
-            Snapshot remover = sync.open("a", Intent.READ).join();
+            Snapshot starter = sync.beforeCall("a", CallKind.START).join();
+            Snapshot remover = sync.beforeCall("a", CallKind.READ).join();
             Optional<TimerStatus> none = timer.status("a");
             timer.start("a");
             if (removalFirst) {
-                sync.close("a", remover, none).join();
+                sync.afterCall("a", remover, none).join();
             }
-            sync.close("a", starter, timer.status("a")).join();
+            sync.afterCall("a", starter, timer.status("a")).join();
             if (!removalFirst) {
-                sync.close("a", remover, none).join();
+                sync.afterCall("a", remover, none).join();
             }
 
             assertThat(redis.zrem(OLD, "a")).isOne();
-            sync.align("a", "").join();
+            sync.synchronize("a", "").join();
             assertThat(dueAt()).isEmpty();
         }
     }
 
     @Test
     void aStartThatIsStillOnItsWayKeepsItsMarkerSoAnOldStopCountsAfterItsCallerHasDied() {
-        sync.open("a", Intent.START).join();
-        sync.align("a", "").join();
+        sync.beforeCall("a", CallKind.START).join();
+        sync.synchronize("a", "").join();
         timer.start("a");
 
         assertThat(redis.zrem(OLD, "a")).isOne();
-        sync.align("a", "").join();
+        sync.synchronize("a", "").join();
         assertThat(dueAt()).isEmpty();
     }
 
     @Test
     void theMarkerOfAStartThatNeverArrivesIsSweptAwayAfterItsTimeouts() {
         new OldSet(store.access(), adoption, Duration.ofMillis(50))
-                .look("a", "", Intent.START)
+                .look("a", "", CallKind.START)
                 .join();
 
         survivor.start(any -> true);
@@ -181,8 +181,8 @@ class InterruptedStepsTest {
         CompletableFuture<Snapshot> late;
         pauseOldSet();
         try {
-            var unused = impatient.look("a", "", Intent.READ);
-            late = impatient.look("b", "", Intent.START);
+            var unused = impatient.look("a", "", CallKind.READ);
+            late = impatient.look("b", "", CallKind.START);
         } finally {
             resumeOldSet();
         }

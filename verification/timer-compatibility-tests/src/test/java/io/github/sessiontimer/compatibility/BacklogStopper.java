@@ -32,12 +32,18 @@ final class BacklogStopper {
         Set<String> tried = new HashSet<>();
         List<Stopped> stops = new ArrayList<>();
         while (!finished) {
-            listeners.awaitNextOfBacklog().ifPresent(heard -> {
-                String id = Backlog.sessionId((heard + random.nextInt(3000)) / 2 * 2 + parity);
-                if (tried.add(id)) {
-                    stops.add(new Stopped(id, timer.stop(id)));
-                }
-            });
+            // Lone stops and batches of them take different ways to Redis.
+            int together = random.nextBoolean() ? 1 : 30;
+            List<CompletableFuture<Stopped>> calls = listeners.awaitNextOfBacklog().stream()
+                    .flatMapToInt(heard -> random.ints(together, heard, heard + 3000))
+                    .mapToObj(number -> Backlog.sessionId(number / 2 * 2 + parity))
+                    .filter(tried::add)
+                    .map(id -> timer.async()
+                            .stop(id)
+                            .thenApply(result -> new Stopped(id, result))
+                            .toCompletableFuture())
+                    .toList();
+            calls.forEach(call -> stops.add(call.join()));
         }
         return stops;
     }

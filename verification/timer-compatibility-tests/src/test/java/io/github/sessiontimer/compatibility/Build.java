@@ -37,7 +37,11 @@ enum Build {
     /** Returns the jar or directory that the library was loaded from in this JVM. */
     static Path loadedLibrary() {
         try {
-            return Path.of(SessionTimerService.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+            return Path.of(SessionTimerService.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
@@ -54,7 +58,8 @@ enum Build {
 
     /** Prepares a JVM that has the tests' class path, with this build of the library on it and no other. */
     JavaProcess.Builder jvm(Class<?> mainClass) {
-        List<Path> classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+        List<Path> classPath = Arrays.stream(
+                        System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(Path::of)
                 .toList();
         assertThat(classPath).contains(loadedLibrary());
@@ -66,7 +71,8 @@ enum Build {
     }
 
     String readResource(String name) throws IOException {
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {library().toUri().toURL()}, null)) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {library().toUri().toURL()}, null)) {
             return new UrlResource(loader.findResource(name)).getContentAsString(UTF_8);
         }
     }

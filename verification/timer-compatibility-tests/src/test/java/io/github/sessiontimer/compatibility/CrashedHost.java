@@ -89,8 +89,10 @@ final class CrashedHost {
 
     private void leaveBetweenDeliveries() {
         start("parked", "parked", NOW.payload("waits"));
-        Wait.until("the stage is parked", WAIT_LIMIT, () -> stored.members("parked", "queue").stream()
-                .anyMatch(member -> member.startsWith("close ")));
+        Wait.until(
+                "the stage is parked",
+                WAIT_LIMIT,
+                () -> stored.members("parked", "queue").stream().anyMatch(member -> member.startsWith("close ")));
 
         start("staged", "in-second-stage", NOW.payload("second"));
         host.awaitState("staged", "in-second-stage", PENDING, "close");
@@ -126,7 +128,10 @@ final class CrashedHost {
     private void startAndHang(String timer, String sessionId, StartOptions options) {
         host.onTimeout(timer, sessionId, Mishap.HANG);
         start(timer, sessionId, options);
-        Wait.until(sessionId + " is heard", WAIT_LIMIT, () -> !host.heard(timer, sessionId).isEmpty());
+        Wait.until(
+                sessionId + " is heard",
+                WAIT_LIMIT,
+                () -> !host.heard(timer, sessionId).isEmpty());
     }
 
     private void start(String timer, String sessionId, StartOptions options) {

@@ -28,7 +28,8 @@ class EnumsAndRecordsTest {
         List<Class<?>> checked = new ArrayList<>();
         for (String module : List.of("timer-spring-boot-autoconfigure", "timer-spring-boot-starter-test")) {
             Path jar = Build.releaseJars().resolve(module + ".jar");
-            try (URLClassLoader release = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
+            try (URLClassLoader release =
+                    new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
                 for (String name : publicEnumsAndRecords(jar)) {
                     Class<?> current = Class.forName(name);
                     assertThat(members(current)).as(name).isEqualTo(members(release.loadClass(name)));
@@ -41,12 +42,13 @@ class EnumsAndRecordsTest {
 
     private static List<String> publicEnumsAndRecords(Path jar) throws IOException {
         try (JarFile file = new JarFile(jar.toFile())) {
-            return new ClassFileImporter().importJar(file).stream()
-                    .filter(type -> !type.getPackageName().matches(".*\\.(internal|autoconfigure)\\b.*"))
-                    .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
-                    .filter(type -> type.isEnum() || type.isRecord())
-                    .map(JavaClass::getName)
-                    .toList();
+            return new ClassFileImporter()
+                    .importJar(file).stream()
+                            .filter(type -> !type.getPackageName().matches(".*\\.(internal|autoconfigure)\\b.*"))
+                            .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+                            .filter(type -> type.isEnum() || type.isRecord())
+                            .map(JavaClass::getName)
+                            .toList();
         }
     }
 

@@ -72,7 +72,10 @@ abstract class Handover {
         first.awaitStart();
         second.awaitStart();
         crashed = new CrashedHost(first, stored);
-        Wait.until("Redis has read all that was sent before the crash", WAIT_LIMIT, () -> !redis.admin().clientList().contains("name=" + from));
+        Wait.until(
+                "Redis has read all that was sent before the crash",
+                WAIT_LIMIT,
+                () -> !redis.admin().clientList().contains("name=" + from));
     }
 
     @AfterAll
@@ -88,15 +91,15 @@ abstract class Handover {
     @Test
     @Order(UNTOUCHED)
     void callsTakeAClaimedTimerOfTheBacklogAsFiring() {
-        if (from.makesRuns()) {
-            assertThat(stored.hasRuns(Backlog.TIMER)).as("the crash left a run").isTrue();
-        }
+        assertThat(stored.hasRuns(Backlog.TIMER)).as("the crash left a run").isEqualTo(from.makesRuns());
         Set<String> claimed = stored.claimed(Backlog.TIMER).keySet();
         Set<String> candidates = from.makesRuns() ? stored.inRuns(Backlog.TIMER).keySet() : claimed;
         String id = Collections.max(candidates);
         Set<String> others = new HashSet<>(claimed);
         others.remove(id);
-        List<String> waiting = stored.members(Backlog.TIMER, "due").stream().filter(member -> !claimed.contains(member)).toList();
+        List<String> waiting = stored.members(Backlog.TIMER, "due").stream()
+                .filter(member -> !claimed.contains(member))
+                .toList();
 
         stored.undoing(() -> assertThat(second.count(Backlog.TIMER)).isEqualTo(waiting.size()));
         stored.undoing(() -> assertThat(second.status(Backlog.TIMER, id))
@@ -137,14 +140,16 @@ abstract class Handover {
     void theNumbersOfEndedTimersAreRemembered() {
         assertThat(second.start("remembered", "fired", NOW.sequence(4))).isEqualTo(StartResult.STALE);
         assertThat(second.start("remembered", "stopped", NOW.sequence(5))).isEqualTo(StartResult.STALE);
-        assertThat(second.start("remembered", "stopped", IN_TWO_HOURS.sequence(6))).isEqualTo(StartResult.STARTED);
+        assertThat(second.start("remembered", "stopped", IN_TWO_HOURS.sequence(6)))
+                .isEqualTo(StartResult.STARTED);
     }
 
     @Test
     @Order(BEFORE_DELIVERY)
     void aRestartKeepsTheEndOfTheLifetime() {
         assertThat(second.start("limited", "limited", IN_TWO_HOURS.restart())).isEqualTo(StartResult.RESTARTED);
-        assertThat(second.status("limited", "limited").dueAt()).isEqualTo(crashed.status("limited", "limited").dueAt());
+        assertThat(second.status("limited", "limited").dueAt())
+                .isEqualTo(crashed.status("limited", "limited").dueAt());
     }
 
     @Test
@@ -180,7 +185,8 @@ abstract class Handover {
     @Test
     @Order(RESUMING)
     void suspensionsHoldUntilTheyAreEnded() {
-        List<String> heard = second.heard().stream().map(Heard::timer).distinct().toList();
+        List<String> heard =
+                second.heard().stream().map(Heard::timer).distinct().toList();
 
         second.onTimeout("flaky", "on-its-last-attempt", Mishap.THROW);
         second.beginDelivery();
@@ -227,8 +233,11 @@ abstract class Handover {
     @Test
     @Order(DELIVERING)
     void stagesGoOnFromWhereTheyWere() {
-        assertThat(assertDeliveredOnce("staged", "in-second-stage", 1, "second").stage()).isEqualTo("close");
-        assertThat(second.awaitHandled("staged", "in-first-stage")).extracting(Heard::stage).containsExactly("warn", "close");
+        assertThat(assertDeliveredOnce("staged", "in-second-stage", 1, "second").stage())
+                .isEqualTo("close");
+        assertThat(second.awaitHandled("staged", "in-first-stage"))
+                .extracting(Heard::stage)
+                .containsExactly("warn", "close");
         assertThat(second.awaitHandled("staged", "firing-in-first-stage"))
                 .extracting(Heard::stage, Heard::attempt, Heard::payload)
                 .containsExactly(tuple("warn", 2, "both stages"), tuple("close", 1, "both stages"));
@@ -266,7 +275,8 @@ abstract class Handover {
     @Test
     @Order(DELIVERING)
     void aNumberedTimerFiresFromItsFirstStartUnlessALateStopEndsThatOne() {
-        assertThat(assertDeliveredOnce("default", "numbered", 1, "first").sequence()).isEqualTo(-4);
+        assertThat(assertDeliveredOnce("default", "numbered", 1, "first").sequence())
+                .isEqualTo(-4);
 
         assertThat(second.stop("default", "late-stop", LARGE + 1)).isEqualTo(StopResult.STALE);
 
@@ -280,7 +290,9 @@ abstract class Handover {
     void nothingCameEarlyOrAfterItsEndAndEveryEventIdIsTheDocumentedOne() {
         second.shutDown();
 
-        assertThat(second.heard()).extracting(Heard::sessionId).doesNotContain("not-yet-due", "firing-then-stopped", "fired");
+        assertThat(second.heard())
+                .extracting(Heard::sessionId)
+                .doesNotContain("not-yet-due", "firing-then-stopped", "fired");
         Stream.concat(first.heard().stream(), second.heard().stream()).forEach(event -> {
             assertThat(event.eventId()).as("%s", event).isEqualTo(StoredTimers.eventIdOf(event));
             assertThat(event.heardAt()).as("%s", event).isAfterOrEqualTo(event.dueAt());

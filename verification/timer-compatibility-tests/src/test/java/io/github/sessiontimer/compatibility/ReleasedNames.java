@@ -76,13 +76,15 @@ abstract class ReleasedNames {
         Map<String, String> defaults = new HashMap<>();
         JsonNode metadata = Messages.JSON.readTree(build.readResource("META-INF/spring-configuration-metadata.json"));
         for (JsonNode property : metadata.get("properties")) {
-            defaults.put(property.get("name").asText(), property.path("defaultValue").asText("none"));
+            defaults.put(
+                    property.get("name").asText(), property.path("defaultValue").asText("none"));
         }
 
         assertThat(rows("properties.txt"))
                 .filteredOn(row -> !row.get(1).isEmpty())
                 .isNotEmpty()
-                .allSatisfy(row -> assertThat(defaults.get(row.get(0))).as(row.get(0)).isEqualTo(row.get(1)));
+                .allSatisfy(row ->
+                        assertThat(defaults.get(row.get(0))).as(row.get(0)).isEqualTo(row.get(1)));
     }
 
     @Test
@@ -97,7 +99,9 @@ abstract class ReleasedNames {
             }
         }
 
-        assertThat(host.lines()).filteredOn(line -> line.startsWith("session.timer.")).containsAll(expected);
+        assertThat(host.lines())
+                .filteredOn(line -> line.startsWith("session.timer."))
+                .containsAll(expected);
     }
 
     @Test
@@ -105,7 +109,8 @@ abstract class ReleasedNames {
         HttpClient http = HttpClient.newHttpClient();
         Configuration strict = Configuration.defaultConfiguration().addOptions(Option.REQUIRE_PROPERTIES);
         for (List<String> row : rows("routes.txt")) {
-            HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/actuator" + row.get(1)))
+            HttpRequest request = HttpRequest.newBuilder(
+                            URI.create("http://127.0.0.1:" + port + "/actuator" + row.get(1)))
                     .method(row.get(0), HttpRequest.BodyPublishers.ofString(row.get(2)))
                     .header("Content-Type", "application/json")
                     .timeout(RemoteHost.WAIT_LIMIT)
@@ -116,16 +121,22 @@ abstract class ReleasedNames {
             String description = request + " " + row.get(2) + " answers " + answer.body();
             assertThat(answer.statusCode()).as(description).isEqualTo(Integer.parseInt(row.get(3)));
             for (String path : row.get(4).isEmpty() ? List.<String>of() : split(row.get(4), " ")) {
-                assertThatNoException().as(description).isThrownBy(() -> JsonPath.parse(answer.body(), strict).read(path));
+                assertThatNoException()
+                        .as(description)
+                        .isThrownBy(() -> JsonPath.parse(answer.body(), strict).read(path));
             }
         }
     }
 
     @Test
     void everyAutoConfigurationKeepsItsName() throws IOException {
-        String imports = build.readResource("META-INF/spring/org.springframework.boot.autoconfigure.AutoConfiguration.imports");
+        String imports =
+                build.readResource("META-INF/spring/org.springframework.boot.autoconfigure.AutoConfiguration.imports");
 
-        assertThat(imports.lines()).containsAll(rows("auto-configurations.txt").stream().map(row -> row.get(0)).toList());
+        assertThat(imports.lines())
+                .containsAll(rows("auto-configurations.txt").stream()
+                        .map(row -> row.get(0))
+                        .toList());
     }
 
     private static List<List<String>> rows(String list) throws IOException {

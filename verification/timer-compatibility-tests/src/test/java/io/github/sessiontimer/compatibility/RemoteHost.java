@@ -54,7 +54,8 @@ final class RemoteHost implements AutoCloseable {
 
     /** Waits for the start, and checks that the host has loaded the build that it was meant to. */
     void awaitStart() {
-        assertThat(call(Operation.LIBRARY, ANY_TIMER, null, null, String.class)).isEqualTo(build.library().toString());
+        assertThat(call(Operation.LIBRARY, ANY_TIMER, null, null, String.class))
+                .isEqualTo(build.library().toString());
     }
 
     void beginDelivery() {
@@ -137,7 +138,9 @@ final class RemoteHost implements AutoCloseable {
     }
 
     List<Heard> heard(String timer, String sessionId) {
-        return heard(timer).stream().filter(event -> event.sessionId().equals(sessionId)).toList();
+        return heard(timer).stream()
+                .filter(event -> event.sessionId().equals(sessionId))
+                .toList();
     }
 
     /** Once one wait has failed, the others give up soon, so that a broken build does not take an hour to say so. */
@@ -190,7 +193,9 @@ final class RemoteHost implements AutoCloseable {
         process.send(Messages.toLine(call));
         Wait.until(build + " answers " + call, WAIT_LIMIT, () -> !replies.isEmpty() || !process.isAlive());
         Reply reply = replies.poll();
-        assertThat(reply).as("%s ended during %s. Its log is in the test's output.", build, call).isNotNull();
+        assertThat(reply)
+                .as("%s ended during %s. Its log is in the test's output.", build, call)
+                .isNotNull();
         assertThat(reply.error()).as("The error of %s in %s", build, call).isNull();
         return JSON.convertValue(reply.value(), resultType);
     }

@@ -61,13 +61,18 @@ class SharedBacklogTest {
             release.shutDown();
             current.shutDown();
 
-            assertEachTimerEndedAsItsStopSaid(Stream.concat(release.heard().stream(), current.heard().stream()).toList());
+            assertEachTimerEndedAsItsStopSaid(Stream.concat(release.heard().stream(), current.heard().stream())
+                    .toList());
             assertThat(stored.leftovers(Backlog.TIMER)).isEmpty();
             assertThat(stored.hasRuns(Backlog.TIMER)).isFalse();
-            assertThat(notYetSeen).as("what did not happen in %d rounds", MAX_ROUNDS).isEmpty();
+            assertThat(notYetSeen)
+                    .as("what did not happen in %d rounds", MAX_ROUNDS)
+                    .isEmpty();
             System.out.printf(
                     "Of %d timers, the release delivered %d and this build %d. Stops: %s%n",
-                    started.size(), release.heard().size(), current.heard().size(),
+                    started.size(),
+                    release.heard().size(),
+                    current.heard().size(),
                     stops.stream().collect(groupingBy(Stopped::result, counting())));
         }
     }

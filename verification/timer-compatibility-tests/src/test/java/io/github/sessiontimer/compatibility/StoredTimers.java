@@ -8,7 +8,6 @@ import io.lettuce.core.RestoreArgs;
 import io.lettuce.core.ScoredValue;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -46,7 +45,8 @@ record StoredTimers(RedisServer redis) {
     List<String> leftovers(String timer) {
         return Stream.concat(
                         Stream.of("due", "leases", "queue", "dead", "ended").map(kind -> members(timer, kind)),
-                        Stream.of("records", "payloads").map(kind -> withoutPlaceholder(redis.admin().hkeys(key(timer, kind)))))
+                        Stream.of("records", "payloads")
+                                .map(kind -> withoutPlaceholder(redis.admin().hkeys(key(timer, kind)))))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -86,7 +86,9 @@ record StoredTimers(RedisServer redis) {
     /** Runs the action, and then puts the shard's keys back as they were. */
     void undoing(Runnable action) {
         Map<String, byte[]> dumps = new HashMap<>();
-        redis.admin().keys("session-timer:*").forEach(key -> dumps.put(key, redis.admin().dump(key)));
+        redis.admin()
+                .keys("session-timer:*")
+                .forEach(key -> dumps.put(key, redis.admin().dump(key)));
         try {
             action.run();
         } finally {

@@ -7,25 +7,20 @@ import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.compatibility.Messages.Call;
 import io.github.sessiontimer.compatibility.Messages.Letter;
 import io.github.sessiontimer.compatibility.Messages.Message;
 import io.github.sessiontimer.compatibility.Messages.Mishap;
 import io.github.sessiontimer.compatibility.Messages.Reply;
 import io.github.sessiontimer.compatibility.Messages.Start;
-import io.github.sessiontimer.compatibility.Messages.Stopped;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.time.Duration;
-import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
@@ -88,14 +83,22 @@ public class TimerHost implements ApplicationRunner {
             case ON_TIMEOUT -> done(() -> listeners.plan(call.timer(), id, argument(call, Mishap.class)));
             case START -> timer.start(id, argument(call, Start.class).options());
             case START_BACKLOG -> done(() -> start(timer, argument(call, Backlog.class)));
-            case STOP -> call.argument().isNull() ? timer.stop(id) : timer.stop(id, call.argument().asLong());
-            case BEGIN_STOPPING -> done(() -> stopper = new BacklogStopper(timer, listeners, call.argument().asInt()));
+            case STOP ->
+                call.argument().isNull()
+                        ? timer.stop(id)
+                        : timer.stop(id, call.argument().asLong());
+            case BEGIN_STOPPING ->
+                done(() -> stopper =
+                        new BacklogStopper(timer, listeners, call.argument().asInt()));
             case END_STOPPING -> stopper.finish();
             case PAUSE -> timer.pause(id);
             case RESUME -> timer.resume(id);
             case STATUS -> timer.status(id).orElse(null);
             case COUNT -> timer.count();
-            case DEAD_LETTERS -> admin.deadLetters(call.timer(), 0).stream().map(TimerHost::letter).toList();
+            case DEAD_LETTERS ->
+                admin.deadLetters(call.timer(), 0).stream()
+                        .map(TimerHost::letter)
+                        .toList();
             case REPLAY -> admin.replay(call.timer(), id);
             case SUSPEND_DELIVERY -> done(() -> admin.suspendDelivery(call.timer()));
             case RESUME_DELIVERY -> done(() -> admin.resumeDelivery(call.timer()));
@@ -113,7 +116,8 @@ public class TimerHost implements ApplicationRunner {
 
     private static Letter letter(DeadLetter letter) {
         String payload = letter.payload().map(bytes -> new String(bytes, UTF_8)).orElse(null);
-        return new Letter(letter.sessionId(), letter.eventId(), letter.failedAt(), letter.attempts(), letter.error(), payload);
+        return new Letter(
+                letter.sessionId(), letter.eventId(), letter.failedAt(), letter.attempts(), letter.error(), payload);
     }
 
     private static <T> T argument(Call call, Class<T> type) {

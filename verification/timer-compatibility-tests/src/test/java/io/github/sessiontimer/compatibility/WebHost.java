@@ -28,7 +28,10 @@ public class WebHost {
         SessionTimerAdmin admin = context.getBean(SessionTimerAdmin.class);
         timers.timer("fragile").start("a", Duration.ZERO);
         timers.timer("fragile").start("b", Duration.ZERO);
-        Wait.until("both are dead letters", Duration.ofMinutes(2), () -> admin.deadLetters("fragile", 0).size() == 2);
+        Wait.until(
+                "both are dead letters",
+                Duration.ofMinutes(2),
+                () -> admin.deadLetters("fragile", 0).size() == 2);
 
         context.getBean(MeterRegistry.class).forEachMeter(meter -> print(meter.getId()));
         System.out.println(READY + context.getEnvironment().getProperty("local.server.port"));
@@ -42,7 +45,8 @@ public class WebHost {
     private static void print(Meter.Id meter) {
         String unit = meter.getBaseUnit() == null ? "" : " " + meter.getBaseUnit();
         String type = meter.getType().name().toLowerCase(Locale.ROOT) + unit;
-        meter.getTags().forEach(tag -> System.out.println(metricLine(meter.getName(), type, tag.getKey(), tag.getValue())));
+        meter.getTags()
+                .forEach(tag -> System.out.println(metricLine(meter.getName(), type, tag.getKey(), tag.getValue())));
     }
 
     @OnSessionTimeout("fragile")
@@ -60,7 +64,9 @@ public class WebHost {
 
             @Override
             public void onStop(Observation.Context context) {
-                context.getAllKeyValues().forEach(key -> System.out.println(metricLine(context.getName(), "observation", key.getKey(), key.getValue())));
+                context.getAllKeyValues()
+                        .forEach(key -> System.out.println(
+                                metricLine(context.getName(), "observation", key.getKey(), key.getValue())));
             }
         };
     }

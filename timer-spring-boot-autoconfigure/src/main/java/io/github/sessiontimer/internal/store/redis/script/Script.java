@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A Lua command, bundled with the modules that it includes, since Redis takes a script as one text.
@@ -47,13 +46,6 @@ public final class Script {
         this.source = lines.stream().map(Line::text).collect(Collectors.joining("\n"));
         this.digest = Base16.digest(source.getBytes(UTF_8));
         this.origins = lines.stream().map(Line::origin).toList();
-    }
-
-    /** Joins files from the package of this class. */
-    public Script(Class<?> owner, String... files) {
-        this(Stream.of(files)
-                .flatMap(file -> linesOf(file, read(owner.getPackageName().replace('.', '/'), file)).stream())
-                .toList());
     }
 
     private record Line(String text, String origin) {}

@@ -9,24 +9,24 @@ import java.util.Set;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** Logs each entry that cannot be adopted once, and no more than a screenful for one cause. */
-final class LeftEntries {
+/** Logs each entry that cannot be adopted once, and at most 20 entries for each reason. */
+final class SkippedEntryLog {
 
     private static final Log log = LogFactory.getLog(AdoptingStore.class);
 
-    private static final int MAX_PER_FLAW = 20;
+    private static final int MAX_PER_REASON = 20;
     private static final int MAX_BYTES_SHOWN = 100;
 
     private final Adoption adoption;
-    private final Map<Flaw, Set<String>> reported = new EnumMap<>(Flaw.class);
+    private final Map<SkipReason, Set<String>> reported = new EnumMap<>(SkipReason.class);
 
-    LeftEntries(Adoption adoption) {
+    SkippedEntryLog(Adoption adoption) {
         this.adoption = adoption;
     }
 
-    synchronized void report(Entry entry, Flaw flaw) {
-        Set<String> members = reported.computeIfAbsent(flaw, first -> new HashSet<>());
-        if (members.size() == MAX_PER_FLAW) {
+    synchronized void report(Entry entry, SkipReason skipReason) {
+        Set<String> members = reported.computeIfAbsent(skipReason, first -> new HashSet<>());
+        if (members.size() == MAX_PER_REASON) {
             return;
         }
         String member = printable(entry.member());
@@ -37,12 +37,12 @@ final class LeftEntries {
                             member,
                             entry.score(),
                             adoption.key(),
-                            flaw.cause,
-                            members.size() == MAX_PER_FLAW ? " No more entries are logged for this cause." : ""));
+                            skipReason.cause,
+                            members.size() == MAX_PER_REASON ? " No more entries are logged for this cause." : ""));
         }
     }
 
-    /** Escapes bytes as redis-cli reads them, so that none can break a line of the log. */
+    /** Escapes bytes in the notation that redis-cli accepts, so that none can break a line of the log. */
     private static String printable(byte[] member) {
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < Math.min(member.length, MAX_BYTES_SHOWN); i++) {

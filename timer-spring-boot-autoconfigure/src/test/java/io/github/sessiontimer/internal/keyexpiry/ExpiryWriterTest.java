@@ -31,7 +31,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
 @Tag("store")
-class ForwarderTest {
+class ExpiryWriterTest {
 
     private static final RedisServer server = RedisServer.start();
     private static final Instance instance = new Instance(server, new Events(), "deliver=false");
@@ -55,34 +55,34 @@ class ForwarderTest {
         server.close();
     }
 
-    private void hear(Forwarder forwarder, Span span, int expiries) {
+    private void hear(ExpiryWriter writer, BeaconSegment segment, int expiries) {
         for (int i = 0; i < expiries; i++) {
-            forwarder.offer(start, span.beacon + ++span.count, span);
+            writer.offer(start, segment.beacon + ++segment.count, segment);
         }
     }
 
-    private static CompletableFuture<?> stored(Forwarder forwarder) {
+    private static CompletableFuture<?> stored(ExpiryWriter writer) {
         CompletableFuture<Boolean> stored = new CompletableFuture<>();
-        forwarder.whenStored(() -> stored.complete(true));
+        writer.whenStored(() -> stored.complete(true));
         return stored;
     }
 
     @Test
     void whatDoesNotFitIsALossThatAnotherInstanceCanStillMakeGood() {
-        Forwarder small = new Forwarder(store, 1200);
-        Span span = new Span("a", System.nanoTime());
-        hear(small, span, 50);
+        ExpiryWriter small = new ExpiryWriter(store, 1200);
+        BeaconSegment segment = new BeaconSegment("a", System.nanoTime());
+        hear(small, segment, 50);
         threads.execute(small);
         stored(small).join();
-        hear(small, span, 5);
+        hear(small, segment, 5);
         stored(small).join();
         assertThat(timer.count()).isEqualTo(10);
         assertThat(small.takeLoss()).isTrue();
 
         timer.stop("a1");
-        Forwarder other = new Forwarder(store);
+        ExpiryWriter other = new ExpiryWriter(store);
         threads.execute(other);
-        hear(other, new Span("a", System.nanoTime()), 55);
+        hear(other, new BeaconSegment("a", System.nanoTime()), 55);
         stored(other).join();
         assertThat(timer.count()).isEqualTo(54);
         assertThat(other.takeLoss()).isFalse();
@@ -90,29 +90,32 @@ class ForwarderTest {
 
     @Test
     void whatTheStoreMayHaveForgottenIsALossAndNoRepeat() {
-        Forwarder forwarder = new Forwarder(store);
-        threads.execute(forwarder);
-        hear(forwarder, new Span("a", System.nanoTime() - Duration.ofMinutes(6).toNanos()), 3);
-        stored(forwarder).join();
+        ExpiryWriter writer = new ExpiryWriter(store);
+        threads.execute(writer);
+        hear(
+                writer,
+                new BeaconSegment("a", System.nanoTime() - Duration.ofMinutes(6).toNanos()),
+                3);
+        stored(writer).join();
         assertThat(timer.count()).isZero();
-        assertThat(forwarder.takeLoss()).isTrue();
+        assertThat(writer.takeLoss()).isTrue();
     }
 
     @Test
     @ExtendWith(OutputCaptureExtension.class)
     void expiriesWaitWhileRedisIsFull(CapturedOutput log) {
-        Forwarder forwarder = new Forwarder(store);
-        threads.execute(forwarder);
+        ExpiryWriter writer = new ExpiryWriter(store);
+        threads.execute(writer);
         server.admin().configSet("maxmemory", "1");
-        hear(forwarder, new Span("a", System.nanoTime()), 300);
-        CompletableFuture<?> stored = stored(forwarder);
+        hear(writer, new BeaconSegment("a", System.nanoTime()), 300);
+        CompletableFuture<?> stored = stored(writer);
         eventually(() -> assertThat(log.getAll()).contains("cannot be stored as timeouts now", "OOM"));
         assertThat(stored).isNotDone();
 
         server.admin().configSet("maxmemory", "0");
         stored.join();
         assertThat(timer.count()).isEqualTo(300);
-        assertThat(forwarder.takeLoss()).isFalse();
+        assertThat(writer.takeLoss()).isFalse();
     }
 
     @Test
@@ -132,15 +135,15 @@ class ForwarderTest {
             server.admin().rename(records, "aside");
             server.admin().set(records, "of the wrong type");
 
-            Span span = new Span("a", System.nanoTime());
-            Forwarder forwarder = new Forwarder(shards, 20 * new Expiry(start, "100", span, 1).bytes());
+            BeaconSegment segment = new BeaconSegment("a", System.nanoTime());
+            ExpiryWriter writer = new ExpiryWriter(shards, 20 * new Expiry(start, "100", segment, 1).bytes());
             Consumer<String> hear = id -> {
-                span.count++;
-                forwarder.offer(start, id, span);
+                segment.count++;
+                writer.offer(start, id, segment);
             };
-            threads.execute(forwarder);
+            threads.execute(writer);
             hear.accept(blocked.get(0));
-            CompletableFuture<?> stored = stored(forwarder);
+            CompletableFuture<?> stored = stored(writer);
             eventually(() -> assertThat(log.getAll()).contains("in shard 0 cannot be stored"));
             for (int i = 1; i < 25; i++) {
                 String id = healthy.get(i);
@@ -149,11 +152,11 @@ class ForwarderTest {
                 eventually(() -> assertThat(timers.status(id)).isPresent());
             }
             assertThat(stored).isNotDone();
-            assertThat(forwarder.takeLoss()).isTrue();
+            assertThat(writer.takeLoss()).isTrue();
 
             server.admin().rename("aside", records);
             eventually(() -> assertThat(stored).isDone());
-            stored(forwarder).join();
+            stored(writer).join();
             assertThat(blocked.subList(0, 10)).allMatch(id -> timers.status(id).isPresent());
             assertThat(blocked.subList(15, 25)).allMatch(id -> timers.status(id).isEmpty());
         }

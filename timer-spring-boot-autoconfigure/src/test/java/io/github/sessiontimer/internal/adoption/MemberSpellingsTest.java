@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MembersTest {
+class MemberSpellingsTest {
 
     @Test
     void anIdIsQuotedAsJacksonDoesAndEitherSpellingReadsBack() throws Exception {
@@ -22,10 +22,11 @@ class MembersTest {
                     .toArray();
             String id = new String(points, 0, points.length);
 
-            assertThat(Members.quoted(id)).isEqualTo(jackson.writeValueAsString(id));
-            assertThat(Members.sessionIdOf(Members.quoted(id).getBytes(UTF_8))).isEqualTo(id);
-            if (!Members.plain(id).isEmpty()) {
-                assertThat(Members.sessionIdOf(Members.plain(id).getBytes(UTF_8)))
+            assertThat(MemberSpellings.quoted(id)).isEqualTo(jackson.writeValueAsString(id));
+            assertThat(MemberSpellings.sessionIdOf(MemberSpellings.quoted(id).getBytes(UTF_8)))
+                    .isEqualTo(id);
+            if (!MemberSpellings.plain(id).isEmpty()) {
+                assertThat(MemberSpellings.sessionIdOf(MemberSpellings.plain(id).getBytes(UTF_8)))
                         .isEqualTo(id);
             }
         }
@@ -34,6 +35,6 @@ class MembersTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "\"\"", "\"a\\\"", "\"\\x\"", "\"\\u12\"", "\"\\ud83d\"", "\"a\"\""})
     void aMemberThatSpellsNoIdIsNotGuessedAt(String member) {
-        assertThat(Members.sessionIdOf(member.getBytes(UTF_8))).isNull();
+        assertThat(MemberSpellings.sessionIdOf(member.getBytes(UTF_8))).isNull();
     }
 }

@@ -8,16 +8,22 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The two ways in which an old set spells a session id: as it is, or as a JSON string. */
-final class Members {
+final class MemberSpellings {
 
-    /** What JSON escapes with one letter, and those letters. It may also escape a slash, but need not. */
+    /**
+     * The characters that JSON escapes with one letter; {@code LETTERS} has those letters. Escaping a slash is
+     * optional.
+     */
     private static final String ESCAPED = "\"\\\b\f\n\r\t/";
 
     private static final String LETTERS = "\"\\bfnrt/";
 
-    private Members() {}
+    private MemberSpellings() {}
 
-    /** Returns the empty string for an id that is itself in quotes, as that is how another id is spelt. */
+    /**
+     * Returns the id as it is. An id that is itself in quotes has no plain spelling, because that would read as the
+     * JSON spelling of another id; it gets the empty string.
+     */
     static String plain(String sessionId) {
         return isQuoted(sessionId) ? "" : sessionId;
     }
@@ -39,7 +45,7 @@ final class Members {
         return json.append('"').toString();
     }
 
-    /** Returns null for a member that has a {@link #flawOf flaw}. */
+    /** Returns null if the member spells no session id. {@link #skipReasonOf} says why. */
     static @Nullable String sessionIdOf(byte[] member) {
         String text = new String(member, UTF_8);
         if (!isQuoted(text)) {
@@ -50,12 +56,12 @@ final class Members {
     }
 
     /** Says why a member has no session id. */
-    static Flaw flawOf(byte[] member) {
+    static SkipReason skipReasonOf(byte[] member) {
         if (member.length > 1 && member[0] == (byte) 0xAC && member[1] == (byte) 0xED) {
-            return Flaw.JAVA_SERIALIZED;
+            return SkipReason.JAVA_SERIALIZED;
         }
         String text = new String(member, UTF_8);
-        return isQuoted(text) && unquoted(text) == null ? Flaw.BROKEN_QUOTES : Flaw.NO_SESSION_ID;
+        return isQuoted(text) && unquoted(text) == null ? SkipReason.BROKEN_QUOTES : SkipReason.NO_SESSION_ID;
     }
 
     private static boolean isQuoted(String text) {

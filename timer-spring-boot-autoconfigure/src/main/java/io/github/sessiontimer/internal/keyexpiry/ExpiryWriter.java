@@ -15,15 +15,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Holds the expiries that have been heard, in bounded memory, and puts them into the store on one thread. Each timer has
- * a {@link ExpiryQueue} for each shard, so one that fails or is slow holds up no other.
+ * Holds the expiries that have been heard, in bounded memory, and writes them to the store on one thread. There is an
+ * {@link ExpiryQueue} for each timer and shard, so a shard that fails or is slow holds up no other.
  */
-final class Forwarder implements Runnable {
+final class ExpiryWriter implements Runnable {
 
     private static final long MAX_BYTES = 64L << 20;
 
-    /** The calls that are under way at once, shared among the lanes. */
-    private static final int WINDOW = 1000;
+    /** The most calls in flight at once. The queues get equal shares. */
+    private static final int MAX_IN_FLIGHT = 1000;
 
     private record Destination(String timer, int shard) {}
 
@@ -32,27 +32,27 @@ final class Forwarder implements Runnable {
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicBoolean lost = new AtomicBoolean();
 
-    /** What other threads ask of the forwarder's, which alone uses the fields below. */
+    /** Tasks that other threads hand to the writer's thread. Only that thread uses the fields below. */
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
 
-    private final Map<Destination, ExpiryQueue> lanes = new HashMap<>();
+    private final Map<Destination, ExpiryQueue> queues = new HashMap<>();
     private final Queue<Runnable> checkpoints = new ArrayDeque<>();
     private long checkpointsPassed;
 
-    Forwarder(RedisTimerStore store) {
+    ExpiryWriter(RedisTimerStore store) {
         this(store, MAX_BYTES);
     }
 
-    Forwarder(RedisTimerStore store, long maxBytes) {
+    ExpiryWriter(RedisTimerStore store, long maxBytes) {
         this.store = store;
         this.maxBytes = maxBytes;
     }
 
-    /** Takes the span's latest expiry. Called on the connection's thread, and never blocks. */
-    void offer(Command.Start start, String sessionId, Span span) {
-        Expiry expiry = new Expiry(start, sessionId, span, span.count);
-        if (span.abandoned || bytes.get() + expiry.bytes() > maxBytes) {
-            span.abandoned = true;
+    /** Takes the segment's latest expiry. Called on the connection's thread, and never blocks. */
+    void offer(Command.Start start, String sessionId, BeaconSegment segment) {
+        Expiry expiry = new Expiry(start, sessionId, segment, segment.count);
+        if (segment.abandoned || bytes.get() + expiry.bytes() > maxBytes) {
+            segment.abandoned = true;
             lost.set(true);
         } else {
             bytes.addAndGet(expiry.bytes());
@@ -77,7 +77,8 @@ final class Forwarder implements Runnable {
                 step();
             }
         } catch (InterruptedException stopped) {
-            // What is still held lies after the watermark, and so becomes part of a gap unless another instance has it.
+            // The expiries that are still held are later than the time up to which all count as heard. They become part
+            // of a gap, unless another instance has stored them.
         }
     }
 
@@ -85,13 +86,14 @@ final class Forwarder implements Runnable {
         Runnable first = inbox.poll(ExpiryQueue.RETRY_PAUSE, TimeUnit.NANOSECONDS);
         if (first != null) {
             List<Runnable> tasks = new ArrayList<>(List.of(first));
-            inbox.drainTo(tasks, WINDOW - 1);
+            inbox.drainTo(tasks, MAX_IN_FLIGHT - 1);
             tasks.forEach(Runnable::run);
         }
-        for (ExpiryQueue lane : lanes.values()) {
-            lane.advance(Math.max(1, WINDOW / lanes.size()), this::wake);
+        for (ExpiryQueue queue : queues.values()) {
+            queue.advance(Math.max(1, MAX_IN_FLIGHT / queues.size()), this::wake);
         }
-        while (!checkpoints.isEmpty() && lanes.values().stream().noneMatch(lane -> lane.holdsUp(checkpointsPassed))) {
+        while (!checkpoints.isEmpty()
+                && queues.values().stream().noneMatch(queue -> queue.holdsUp(checkpointsPassed))) {
             checkpointsPassed++;
             checkpoints.remove().run();
         }
@@ -104,7 +106,7 @@ final class Forwarder implements Runnable {
     private void route(Expiry expiry) {
         Destination destination =
                 new Destination(expiry.start().timer().name(), store.access().shardOf(expiry.sessionId()));
-        lanes.computeIfAbsent(destination, unused -> new ExpiryQueue(store, this::release, this::giveUp))
+        queues.computeIfAbsent(destination, unused -> new ExpiryQueue(store, this::release, this::giveUp))
                 .add(expiry, checkpointsPassed + checkpoints.size(), bytes.get() > maxBytes / 4 * 3);
     }
 

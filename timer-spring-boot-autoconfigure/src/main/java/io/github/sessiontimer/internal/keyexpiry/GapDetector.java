@@ -18,12 +18,15 @@ import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** The time up to which one timer's expiries have been heard by some instance, and the gaps in that. See heartbeat.lua. */
-final class Watermark {
+/**
+ * Records in Redis up to when one timer's expiries have been heard by some instance, and reports the gaps in which none
+ * listened. See lua/commands/heartbeat.lua.
+ */
+final class GapDetector {
 
     private static final Log log = LogFactory.getLog(KeyExpiries.class);
 
-    private static final Script HEARTBEAT = new Script(Watermark.class, "heartbeat");
+    private static final Script HEARTBEAT = Script.load(KeyExpiries.LUA, "heartbeat");
     private static final long RETRY_PAUSE = TimeUnit.SECONDS.toNanos(3);
 
     private final RedisAccess redis;
@@ -33,14 +36,17 @@ final class Watermark {
     private final Executor reporter;
     private final String instance = UUID.randomUUID().toString();
 
-    /** Stands in for the stored one after Redis has lost its data, so that such a restart is a gap too. */
-    private long known;
+    /**
+     * The last value seen of the stored time. It takes that value's place if Redis loses its data, so that such a
+     * restart is found as a gap too.
+     */
+    private long lastHeardUntil;
 
     private CompletableFuture<?> report = CompletableFuture.completedFuture(null);
-    private volatile long reported;
+    private volatile long reportedUntil;
     private volatile long nextReportAt = System.nanoTime();
 
-    Watermark(RedisAccess redis, String timer, EngineLifecycle lifecycle, Executor reporter) {
+    GapDetector(RedisAccess redis, String timer, EngineLifecycle lifecycle, Executor reporter) {
         this.redis = redis;
         this.timer = timer;
         this.key = List.of(redis.keyIn(0, timer + ":heard"));
@@ -48,16 +54,19 @@ final class Watermark {
         this.reporter = reporter;
     }
 
-    /** Says what this instance has stored, and has a gap reported if there is one. Blocks, and returns Redis's time. */
-    long beat(long from, long to, boolean leaving) {
-        long acknowledged = reported;
+    /**
+     * Records the interval in which this instance has stored every expiry, and has a gap reported if there is one.
+     * Blocks, and returns Redis's time.
+     */
+    long heartbeat(long from, long to, boolean leaving) {
+        long acknowledged = reportedUntil;
         Consumer<KeyExpiryGapEvent> listeners = lifecycle.gapListeners().orElse(null);
         int canReport = listeners == null ? 0 : 1;
-        List<byte[]> arguments = Stream.of(leaving ? "" : instance, from, to, known, acknowledged, canReport)
+        List<byte[]> arguments = Stream.of(leaving ? "" : instance, from, to, lastHeardUntil, acknowledged, canReport)
                 .map(argument -> argument.toString().getBytes(UTF_8))
                 .toList();
         Reply reply = redis.run(HEARTBEAT, key, arguments).join();
-        known = reply.number(1);
+        lastHeardUntil = reply.number(1);
         if (reply.number(3) > 0) {
             log.warn(("Keys that expired from %s to %s may have caused no timeout of the timer '%s', as nobody heard"
                             + " them.")
@@ -65,7 +74,7 @@ final class Watermark {
         }
         long gapFrom = reply.number(4);
         long gapTo = reply.number(5);
-        boolean free = report.isDone() && reported == acknowledged && System.nanoTime() - nextReportAt >= 0;
+        boolean free = report.isDone() && reportedUntil == acknowledged && System.nanoTime() - nextReportAt >= 0;
         if (gapTo > 0 && listeners != null && free) {
             report = CompletableFuture.runAsync(() -> report(gapFrom, gapTo, listeners), reporter);
         }
@@ -77,7 +86,7 @@ final class Watermark {
                 new KeyExpiryGapEvent(lifecycle.context(), timer, Micros.toInstant(from), Micros.toInstant(to));
         try {
             listeners.accept(gap);
-            reported = to;
+            reportedUntil = to;
         } catch (RuntimeException | Error e) {
             nextReportAt = System.nanoTime() + RETRY_PAUSE;
             log.error("A listener failed, and is told again: " + gap, e);

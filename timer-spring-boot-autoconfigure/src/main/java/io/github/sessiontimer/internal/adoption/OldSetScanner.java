@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.Entry;
-import io.github.sessiontimer.internal.adoption.OldSet.Survey;
+import io.github.sessiontimer.internal.adoption.OldSet.Page;
 import io.github.sessiontimer.internal.config.Settings.Adoption;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.store.TimerDefinition;
@@ -21,14 +21,15 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Goes round one old set and its ledger on a thread of its own, a page at a time. It adopts what old instances have
- * started, earliest first, stops what they have stopped, and finishes what a crash has left halfway.
+ * Scans one old set and its ledger over and over, a page at a time, on a thread of its own. It adopts the timers that
+ * old instances have started, earliest first, and stops those that they have stopped. It also finishes steps that a
+ * crash has interrupted.
  */
-final class Sweep {
+final class OldSetScanner {
 
     private static final Log log = LogFactory.getLog(AdoptingStore.class);
 
-    /** Between two pages of the ledger, and between two looks at a set that has nothing to adopt. */
+    /** The pause between two pages, unless there is a backlog of entries to adopt. */
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(500);
@@ -36,24 +37,24 @@ final class Sweep {
     private final Adoption adoption;
     private final OldSet oldSet;
     private final OldSetSync sync;
-    private final LeftEntries left;
+    private final SkippedEntryLog skippedEntries;
 
     private @Nullable Thread thread;
     private String cursor = "0";
-    private long passedOver;
+    private long skipped;
     private String lastError = "";
 
-    Sweep(Adoption adoption, OldSet oldSet, OldSetSync sync) {
+    OldSetScanner(Adoption adoption, OldSet oldSet, OldSetSync sync) {
         this.adoption = adoption;
         this.oldSet = oldSet;
         this.sync = sync;
-        this.left = new LeftEntries(adoption);
+        this.skippedEntries = new SkippedEntryLog(adoption);
     }
 
-    /** A Redis that is away is no error. */
+    /** Fails start-up if Redis refuses to use the old set. A Redis that cannot be reached does not fail it. */
     void verify() {
         try {
-            oldSet.survey(0, "0").thenCompose(readable -> oldSet.touch()).join();
+            oldSet.scan(0, "0").thenCompose(readable -> oldSet.touch()).join();
         } catch (CompletionException e) {
             Throwable cause = Objects.requireNonNull(e.getCause());
             if (!(cause instanceof TimerStoreUnavailableException)) {
@@ -66,7 +67,10 @@ final class Sweep {
         }
     }
 
-    /** Old instances cannot fire what has been adopted, so the sweep rests while this one does not claim the timer. */
+    /**
+     * The scanner is idle while this instance does not claim the timer, because old instances cannot fire what has been
+     * adopted.
+     */
     synchronized void start(Predicate<TimerDefinition> claimed) {
         thread = new Thread(() -> run(claimed), "session-timer-adoption");
         thread.setDaemon(true);
@@ -92,7 +96,7 @@ final class Sweep {
                 Thread.sleep(pause.toMillis());
             }
         } catch (InterruptedException stopped) {
-            // What is under way ends by itself, or is finished by another instance.
+            // Steps that are under way complete without this thread, or another instance finishes them.
         }
     }
 
@@ -103,7 +107,7 @@ final class Sweep {
             // The store logs an outage itself.
             if (!(e.getCause() instanceof TimerStoreUnavailableException) && !lastError.equals(e.toString())) {
                 lastError = e.toString();
-                log.error("Cannot adopt from the key '" + adoption.key() + "'. Trying on.", e);
+                log.error("Cannot adopt from the key '" + adoption.key() + "'. It is tried again.", e);
             }
             return PAUSE_AFTER_FAILURE;
         }
@@ -111,31 +115,31 @@ final class Sweep {
 
     /** Returns whether there seems to be a backlog to adopt. */
     private boolean step() throws InterruptedException, ExecutionException {
-        Survey page = oldSet.survey(passedOver, cursor).get();
+        Page page = oldSet.scan(skipped, cursor).get();
         cursor = page.cursor();
         List<CompletableFuture<Boolean>> adopted = new ArrayList<>();
         page.entries().forEach(entry -> adopted.add(adopt(entry)));
         List<CompletableFuture<?>> all = new ArrayList<>(adopted);
-        page.doubtful().forEach(sessionId -> all.add(sync.align(sessionId, "")));
+        page.toRecheck().forEach(sessionId -> all.add(sync.synchronize(sessionId, "")));
         CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new)).get();
 
         long moved = adopted.stream().filter(CompletableFuture::join).count();
-        passedOver = adopted.isEmpty() ? 0 : passedOver + adopted.size() - moved;
-        return adopted.size() == OldSet.PAGE && moved > 0;
+        skipped = adopted.isEmpty() ? 0 : skipped + adopted.size() - moved;
+        return adopted.size() == OldSet.PAGE_SIZE && moved > 0;
     }
 
     /** Completes with false if the entry stays where it is. */
     private CompletableFuture<Boolean> adopt(Entry entry) {
-        String sessionId = Members.sessionIdOf(entry.member());
+        String sessionId = MemberSpellings.sessionIdOf(entry.member());
         if (sessionId == null) {
-            left.report(entry, Members.flawOf(entry.member()));
+            skippedEntries.report(entry, MemberSpellings.skipReasonOf(entry.member()));
             return CompletableFuture.completedFuture(false);
         }
-        return sync.align(sessionId, new String(entry.member(), UTF_8)).thenApply(seen -> {
-            if (seen.flaw() != null) {
-                left.report(entry, seen.flaw());
+        return sync.synchronize(sessionId, new String(entry.member(), UTF_8)).thenApply(seen -> {
+            if (seen.skipReason() != null) {
+                skippedEntries.report(entry, seen.skipReason());
             }
-            return seen.flaw() == null;
+            return seen.skipReason() == null;
         });
     }
 }

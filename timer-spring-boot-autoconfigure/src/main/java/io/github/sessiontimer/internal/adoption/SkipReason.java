@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.adoption;
 
-/** Why an entry of the old set is left where it is. */
-enum Flaw {
+/** Why an entry of the old set is not adopted, and stays where it is. */
+enum SkipReason {
     JAVA_SERIALIZED("its member is Java-serialized, which is never read. Have the old code write ids as strings"),
     NO_SESSION_ID("its member is no session id, which is 1 to 512 bytes of UTF-8"),
     BROKEN_QUOTES("its member is ambiguous: it is in quotes, but is no JSON string"),
@@ -10,7 +10,7 @@ enum Flaw {
 
     final String cause;
 
-    Flaw(String cause) {
+    SkipReason(String cause) {
         this.cause = cause;
     }
 }

@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** Finds the timers and the session that an expired key stands for, and hands them to the {@link Forwarder}. */
-final class Prefixes {
+/** Finds the timers and the session that an expired key stands for, and hands them to the {@link ExpiryWriter}. */
+final class PrefixMatcher {
 
     private static final Log log = LogFactory.getLog(KeyExpiries.class);
 
@@ -21,10 +21,10 @@ final class Prefixes {
     private record Rule(byte[] prefix, Command.Start start, AtomicLong refused) {}
 
     private final List<Rule> rules;
-    private final Forwarder forwarder;
+    private final ExpiryWriter writer;
 
-    Prefixes(List<KeyExpiry> timers, Forwarder forwarder) {
-        this.forwarder = forwarder;
+    PrefixMatcher(List<KeyExpiry> timers, ExpiryWriter writer) {
+        this.writer = writer;
         this.rules = timers.stream()
                 .map(timer -> new Rule(
                         timer.prefix().getBytes(UTF_8),
@@ -33,12 +33,12 @@ final class Prefixes {
                 .toList();
     }
 
-    void expired(byte[] key, Span span) {
+    void expired(byte[] key, BeaconSegment segment) {
         for (Rule rule : rules) {
             if (startsWith(key, rule.prefix())) {
                 String sessionId = Limits.sessionIdOf(Arrays.copyOfRange(key, rule.prefix().length, key.length));
                 if (sessionId != null) {
-                    forwarder.offer(rule.start(), sessionId, span);
+                    writer.offer(rule.start(), sessionId, segment);
                 } else {
                     refuse(rule, key);
                 }
@@ -46,7 +46,7 @@ final class Prefixes {
         }
     }
 
-    /** Logs the first, the second, the fourth and so on. */
+    /** Logs only the first such key, the second, the fourth, the eighth and so on. */
     private static void refuse(Rule rule, byte[] key) {
         long count = rule.refused().incrementAndGet();
         if (Long.bitCount(count) == 1) {
