@@ -1,8 +1,9 @@
 package io.github.sessiontimer.autoconfigure;
 
+import io.github.sessiontimer.internal.engine.LogContext;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import io.github.sessiontimer.internal.observability.DeliveryObservation;
-import io.github.sessiontimer.internal.observability.LoggingContext;
+import io.github.sessiontimer.internal.observability.MdcLogContext;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.annotation.RegisterReflection;
@@ -21,10 +22,9 @@ import org.springframework.core.annotation.Order;
 public final class SessionTimerObservationAutoConfiguration {
 
     @Bean
-    @Order(0)
     @ConditionalOnClass(name = "org.slf4j.MDC")
-    HandlerDecorator sessionTimerLoggingContext() {
-        return new LoggingContext();
+    LogContext sessionTimerLoggingContext() {
+        return new MdcLogContext();
     }
 
     @Bean

@@ -31,7 +31,10 @@ public class TimerProperties {
     /** Maximum number of deliveries a second, over all instances. Unlimited if not set. */
     private @Nullable Double maxRate;
 
-    /** Maximum number of workers of one instance that the timer may hold. All of them if not set. */
+    /**
+     * Maximum number of workers of one instance that the timer may hold. If not set, all of them, less an eighth (at
+     * least one) if the instance also listens to another timer.
+     */
     private @Nullable Integer concurrency;
 
     /** Which timer goes first when there are not enough free workers. A higher number goes first. */

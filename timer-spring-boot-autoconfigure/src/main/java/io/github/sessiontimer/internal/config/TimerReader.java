@@ -33,7 +33,7 @@ final class TimerReader {
                         section.positive("overdue.after", timer.getOverdue().getAfter()),
                         timer.getOverdue().getAction()),
                 maxRate == null ? 0 : maxRate,
-                concurrency == null ? workers : Math.min(workers, section.positive("concurrency", concurrency)),
+                concurrency == null ? 0 : Math.min(workers, section.positive("concurrency", concurrency)),
                 timer.getPriority(),
                 timer.isOrdered(),
                 timer.getRemember(),

@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The poller's sleep. A ring that comes before the sleep is remembered. One thread sleeps, and any may ring. */
+/** Lets the poller's thread sleep until another thread rings. A ring that comes before the sleep is remembered. */
 final class Alarm {
 
     private final AtomicBoolean rung = new AtomicBoolean();

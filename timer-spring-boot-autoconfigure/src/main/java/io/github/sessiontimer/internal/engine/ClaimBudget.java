@@ -1,61 +1,146 @@
 package io.github.sessiontimer.internal.engine;
 
-import java.util.List;
+import io.github.sessiontimer.internal.store.Poll;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 /**
- * How much more this instance should claim, at one moment.
+ * How much more this instance may claim, worked out for one turn of the poller. It looks only at what is running,
+ * waiting or in flight.
  *
- * <p>Each worker has one {@linkplain TimerQueue#HORIZON horizon} to give, and each delivery that is running, waiting or
- * asked for takes its timer's average share of one. So slow handlers get no more than the free workers, quick ones get
- * whole batches, and no instance hoards. What a lower priority has waiting does not count, since it will be overtaken.
+ * <p><b>Workers.</b> Each worker has one {@linkplain TimerQueue#HORIZON horizon} of time to give. Each delivery that is
+ * running, waiting or asked for takes its timer's average handler time out of that. So slow handlers get no more than
+ * the free workers, quick ones get whole batches, and no instance hoards. What a lower priority has waiting does not
+ * count, since it will be overtaken.
+ *
+ * <p><b>Bytes.</b> The payloads that wait for a worker, and those that polls in flight may bring, stay within {@link
+ * #MAX_BYTES}. One timer gets at most half of that, so that its large payloads cannot shut out the others.
  */
 final class ClaimBudget {
 
-    private final List<TimerQueue> queues;
+    static final int MAX_BYTES = 8 << 20;
+
+    /** The largest payload. The store never holds back a poll's first claim, so any poll may bring this much. */
+    private static final int MIN_POLL_BYTES = 256 << 10;
+
+    /**
+     * A poll that is unanswered for this long stops counting, or a shard that hangs would hold up the others. If it
+     * then brings more bytes than fit, {@link WaitingDeliveries} hands them back.
+     */
+    private static final long HANGING_AFTER = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** One batch for the workers, and one for each poll that a backlog keeps in flight. */
+    private static final int MAX_BATCHES = 1 + Poller.MAX_POLLS_IN_FLIGHT;
+
+    private static final int SMALL_ROOM = 16;
+
+    /** What one poll may claim. */
+    record Allowance(int room, int bytes) {
+
+        static final Allowance NONE = new Allowance(0, MIN_POLL_BYTES);
+    }
+
+    /** What one timer has taken of the budget. */
+    private static final class Usage {
+        /** In workers. */
+        double running;
+
+        /** Deliveries that wait, or have been asked for. */
+        int expected;
+
+        long bytes;
+    }
+
+    private final Map<TimerQueue, Usage> usages = new HashMap<>();
     private final int workers;
     private final int batchSize;
-    private final double[] runningLoad;
-    private final int[] expected;
+    private final long now;
 
-    ClaimBudget(List<TimerQueue> queues, Workers pool, int batchSize, long now) {
-        this.queues = queues;
-        this.workers = pool.size();
-        this.batchSize = batchSize;
-        this.runningLoad = new double[queues.size()];
-        this.expected = new int[queues.size()];
-        for (Worker worker : pool.running()) {
-            TimerQueue queue = Objects.requireNonNull(worker.delivery).feed.queue;
-            runningLoad[queues.indexOf(queue)] += now - worker.begunAt > TimerQueue.HORIZON ? 1 : queue.cost();
+    /** Lower priorities than this get no room. */
+    private int minPriority = Integer.MIN_VALUE;
+
+    ClaimBudget(EngineContext context, Workers workers, WaitingDeliveries waiting, long now) {
+        this.workers = workers.size();
+        this.batchSize = Math.min(context.settings().batchSize(), Poll.MAX_BATCH);
+        this.now = now;
+        for (Worker worker : workers.running()) {
+            TimerQueue queue = Objects.requireNonNull(worker.delivery).timerShard.queue;
+            usageOf(queue).running += now - worker.begunAt > TimerQueue.HORIZON ? 1 : queue.cost();
         }
-        for (int i = 0; i < expected.length; i++) {
-            expected[i] = queues.get(i).waiting.size();
-            for (TimerShard feed : queues.get(i).feeds) {
-                // A shard that is slow to answer does not keep its room from the others.
-                if (feed.inFlight != null && now - feed.sentAt < TimerQueue.HORIZON) {
-                    expected[i] += feed.inFlight.room();
-                }
-            }
+        for (TimerQueue queue : waiting.queues()) {
+            usageOf(queue).expected += queue.waiting.size();
+            usageOf(queue).bytes += queue.waitingBytes;
+        }
+        context.schedule().inFlight().forEach(this::count);
+    }
+
+    private void count(SentPoll sent) {
+        TimerQueue queue = sent.timerShard().queue;
+        long age = now - sent.sentAt();
+        if (age >= HANGING_AFTER || !queue.isListenedTo() || sent.timerShard().lastPollFailed) {
+            return;
+        }
+        if (sent.poll().room() == 0) {
+            // Its reply may tell of due timeouts, which come first for a worker that has become free meanwhile.
+            minPriority = Math.max(minPriority, queue.timer.priority());
+        } else {
+            usageOf(queue).bytes += sent.poll().maxBytes();
+            // Workers stand idle while they are kept for a poll, so a slow one loses them sooner than its bytes.
+            usageOf(queue).expected += age < TimerQueue.HORIZON ? sent.poll().room() : 0;
         }
     }
 
-    /** Returns the room for one poll of this timer, and counts it as taken. */
-    int reserve(TimerQueue queue) {
-        double free = workers;
-        for (int i = 0; i < expected.length; i++) {
-            TimerQueue other = queues.get(i);
-            free -= runningLoad[i];
-            if (other.timer.priority() >= queue.timer.priority()) {
-                free -= expected[i] * other.cost();
-            }
+    /**
+     * Returns what one poll may claim, and counts it as taken.
+     *
+     * @param takeAll false to leave room for the polls of other timers and shards, unless this one has a backlog
+     */
+    Allowance reserve(TimerShard timerShard, boolean takeAll) {
+        TimerQueue queue = timerShard.queue;
+        Usage usage = usageOf(queue);
+        int room = roomFor(queue, usage);
+        long freeBytes = freeBytes(usage);
+        if (room == 0 || freeBytes < MIN_POLL_BYTES) {
+            queue.workersBusyAt = now;
+            return Allowance.NONE;
         }
-        int own = queues.indexOf(queue);
-        free = Math.min(free, queue.timer.concurrency() - runningLoad[own] - expected[own] * queue.cost());
+        if (!takeAll && !timerShard.hasBacklog) {
+            room = Math.min((room + 1) / 2, Math.max(SMALL_ROOM, 2 * timerShard.lastClaimed));
+        }
+        room = Math.min(room, queue.timer.ordered() ? 1 : batchSize);
+        int bytes = timerShard.hasBacklog ? (int) Math.min(freeBytes, Poll.MAX_BYTES) : MIN_POLL_BYTES;
+        usage.expected += room;
+        usage.bytes += bytes;
+        return new Allowance(room, bytes);
+    }
 
-        // Three batches: one for the workers, one on its way, and one that the store prepares.
-        int most = queue.timer.ordered() ? 1 : Math.min(batchSize, 3 * batchSize - expected[own]);
-        int room = (int) Math.max(0, Math.min(most, Math.ceil(free / queue.cost() - 1e-6)));
-        expected[own] += room;
-        return room;
+    private int roomFor(TimerQueue queue, Usage own) {
+        if (queue.timer.priority() < minPriority) {
+            return 0;
+        }
+        double freeWorkers = workers;
+        for (Map.Entry<TimerQueue, Usage> entry : usages.entrySet()) {
+            TimerQueue other = entry.getKey();
+            Usage usage = entry.getValue();
+            double toCome = other.timer.priority() >= queue.timer.priority() ? usage.expected * other.cost() : 0;
+            freeWorkers -= Math.min(other.concurrency, usage.running + toCome);
+        }
+        freeWorkers = Math.min(freeWorkers, queue.concurrency - own.running - own.expected * queue.cost());
+        double deliveries = Math.ceil(freeWorkers / queue.cost() - 1e-6);
+        return (int) Math.max(0, Math.min(deliveries, MAX_BATCHES * batchSize - own.expected));
+    }
+
+    private long freeBytes(Usage own) {
+        long free = MAX_BYTES;
+        for (Usage usage : usages.values()) {
+            free -= usage.bytes;
+        }
+        return Math.min(free, MAX_BYTES / 2 - own.bytes);
+    }
+
+    private Usage usageOf(TimerQueue queue) {
+        return usages.computeIfAbsent(queue, unused -> new Usage());
     }
 }

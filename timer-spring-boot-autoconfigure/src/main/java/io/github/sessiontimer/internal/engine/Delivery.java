@@ -11,45 +11,44 @@ import org.jspecify.annotations.Nullable;
 /** One claimed timeout on its way through this instance. Its mutable fields are guarded by the engine's lock. */
 final class Delivery implements Timeout {
 
-    /** After two leases that ran out, it may be what kills its instances, or may only have been near what does. */
-    private static final int SUSPECT_AFTER = 2;
+    private static final int LOST_LEASES_OF_A_SUSPECT = 2;
 
-    final TimerShard feed;
+    final TimerShard timerShard;
     final long receivedAt;
     private final EngineContext context;
     private final Claim claim;
     private final long storeTimeAtReceipt;
 
-    /** When the store last said that it still stands. */
-    long checkedAt;
-    /** When its lease was last asked for. */
-    long leasedAt;
+    /** When the store last said that it is still ours, and so has not been stopped. */
+    long confirmedAt;
 
+    /** When its lease runs out at the earliest, by this instance's clock. */
+    long leaseEndsAt;
+
+    /** Whether a renewal is in flight. */
     boolean renewing;
-    /** Why it is no longer ours, once that is known. */
+
+    /** Why it is no longer ours, once a renewal has found that out. */
     @Nullable
     Outcome lostAs;
-
-    @Nullable
-    DeliveryResult ending;
 
     private volatile boolean handlerEnded;
     private volatile @Nullable Duration snooze;
 
-    Delivery(EngineContext context, TimerShard feed, Claim claim, long receivedAt, long storeTimeAtReceipt) {
+    Delivery(EngineContext context, SentPoll poll, Claim claim, long receivedAt, long storeTimeAtReceipt) {
         this.context = context;
-        this.feed = feed;
+        this.timerShard = poll.timerShard();
         this.claim = claim;
         this.receivedAt = receivedAt;
         this.storeTimeAtReceipt = storeTimeAtReceipt;
         // The reply may have lain unread while this JVM stood still, so its age counts from the request.
-        this.checkedAt = feed.sentAt;
-        this.leasedAt = feed.sentAt;
+        this.confirmedAt = poll.sentAt();
+        this.leaseEndsAt = poll.sentAt() + context.settings().lease().toNanos();
     }
 
     @Override
     public TimerDefinition timer() {
-        return feed.queue.timer;
+        return timerShard.timer();
     }
 
     @Override
@@ -71,13 +70,17 @@ final class Delivery implements Timeout {
         return true;
     }
 
-    /** Asks the store, and waits for its answer. */
+    /**
+     * Asks the store whether the delivery is still ours, and waits for the answer.
+     *
+     * @param beginning has the store note that the handler begins
+     */
     boolean confirm(boolean beginning) {
         try {
             return context.store()
                     .renew(
                             timer(),
-                            feed.shard,
+                            timerShard.shard,
                             List.of(claim.lease()),
                             context.settings().lease(),
                             beginning)
@@ -93,8 +96,14 @@ final class Delivery implements Timeout {
         return snooze;
     }
 
+    int payloadBytes() {
+        byte[] payload = claim.payload();
+        return payload == null ? 0 : payload.length;
+    }
+
+    /** A timeout that has lost two leases may be what kills its instances, or may only have been claimed with that. */
     boolean isSuspect() {
-        return claim.attempt() - 1 - claim.failures() >= SUSPECT_AFTER;
+        return claim.attempt() - 1 - claim.failures() >= LOST_LEASES_OF_A_SUSPECT;
     }
 
     /** Returns the microseconds since the deadline, by the store's clock. */
@@ -102,37 +111,13 @@ final class Delivery implements Timeout {
         return storeTime(now) - claim.dueAt();
     }
 
-    /** Notes that the store no longer has it under our token. */
-    Outcome lose(long now) {
-        if (lostAs == null) {
-            lostAs = now - leasedAt >= context.settings().lease().toNanos() ? Outcome.LEASE_LOST : Outcome.SUPERSEDED;
-        }
-        return lostAs;
-    }
-
-    /** Queues the ending for the feed's next poll. */
-    void end(DeliveryResult how) {
+    /** Queues the result for the next poll of its timer shard. */
+    void end(DeliveryResult result) {
         handlerEnded = true;
-        ending = how;
-        feed.unsettled.add(this);
-        if (feed.inFlight == null) {
-            context.alarm().ring();
-        }
+        context.schedule().settleSoon(timerShard, new PendingSettlement(this, result));
     }
 
     private long storeTime(long now) {
         return storeTimeAtReceipt + (now - receivedAt) / 1000;
-    }
-
-    @Override
-    public String toString() {
-        return describe(timer(), claim.lease().sessionId()) + ", stage '" + claim.stage() + "', attempt "
-                + claim.attempt();
-    }
-
-    /** A session id may hold line breaks, which must not become lines of the log. */
-    static String describe(TimerDefinition timer, String sessionId) {
-        return "timer '" + timer.name() + "', session '" + sessionId.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "\uFFFD")
-                + "'";
     }
 }

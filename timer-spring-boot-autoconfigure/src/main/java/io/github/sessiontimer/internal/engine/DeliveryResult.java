@@ -4,27 +4,15 @@ import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.time.Duration;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the store is told of a delivery, and what is reported once it has agreed.
+ * How a delivery ended: the settlement that the store is sent, and the outcome that is counted once it has agreed.
  *
  * @param outcome null for a delivery that is only handed back
  */
 record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
-
-    private static final Log log = LogFactory.getLog(Engine.class);
-
-    private static final int MAX_ERROR_LENGTH = 1000;
-    private static final int MAX_CAUSES = 20;
 
     static DeliveryResult handled(Delivery delivery) {
         Claim claim = delivery.claim();
@@ -43,23 +31,20 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
     static DeliveryResult failed(Delivery delivery, Throwable failure) {
         Claim claim = delivery.claim();
         TimerDefinition.Retry retry = delivery.timer().retry();
-        List<Throwable> causes = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .toList();
-        if (claim.failures() + 1 >= retry.maxAttempts()
-                || causes.stream().anyMatch(UndeliverableException.class::isInstance)) {
-            log.error("A timeout becomes a dead letter: " + delivery, failure);
-            return new DeliveryResult(new Settlement.Bury(claim.lease(), describe(causes)), Outcome.DEAD);
+        if (claim.failures() + 1 >= retry.maxAttempts() || Causes.include(failure, UndeliverableException.class)) {
+            return new DeliveryResult(new Settlement.Bury(claim.lease(), Causes.describe(failure)), Outcome.DEAD);
         }
         long backoff = (long) Math.min(Math.scalb((double) Micros.of(retry.backoff()), claim.failures()), (double)
                 Micros.of(retry.maxBackoff()));
-        log.warn("A handler failed, and is tried again in " + backoff / 1000 + " ms: " + delivery, failure);
         return new DeliveryResult(new Settlement.Retry(claim.lease(), backoff), Outcome.RETRIED);
     }
 
-    /** A handler that shutdown cut short goes to another instance at once, whatever its attempts. */
+    /**
+     * A handler that shutdown cut short goes to another instance at once, and uses up no attempt. Its timeout is not
+     * fresh any more: the handler may have done half its work, so {@code overdue} must not drop it.
+     */
     static DeliveryResult interruptedByShutdown(Delivery delivery) {
-        return new DeliveryResult(new Settlement.Retry(delivery.claim().lease(), 0), Outcome.RETRIED);
+        return new DeliveryResult(new Settlement.Release(delivery.claim().lease(), false), null);
     }
 
     static DeliveryResult overdue(Delivery delivery) {
@@ -83,17 +68,5 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
                 new Settlement.Release(
                         delivery.claim().lease(), delivery.claim().fresh()),
                 null);
-    }
-
-    /** Leaves out the wrapper around a listener's checked exception, whose long text would crowd out the reason. */
-    private static String describe(List<Throwable> causes) {
-        return causes.stream()
-                .filter(cause -> !(cause instanceof UndeclaredThrowableException && cause.getCause() != null))
-                .map(Throwable::toString)
-                .collect(Collectors.joining(", caused by "))
-                .codePoints()
-                .limit(MAX_ERROR_LENGTH)
-                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
-                .toString();
     }
 }

@@ -1,68 +1,94 @@
 package io.github.sessiontimer.internal.engine;
 
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers one instance's share of the timeouts.
  *
- * <p>One thread turns {@link Poller} and {@link LeaseKeeper}, which only begin calls to the store and never wait for
- * them, so one shard that hangs holds up no other. Replies are taken in on the store's threads, and {@link Workers} run
- * the handlers. One lock guards the state of all three, and is never held during a call to the store or to a handler.
+ * <p>The poller's thread runs in turns. In each, the {@link LeaseKeeper} renews what the instance holds, {@link
+ * ShardLooks} asks the store for the next deadlines, and the {@link Poller} claims what is due. They only begin calls to
+ * the store and never wait for them, so a shard that hangs holds up no other. Replies are taken in on the store's
+ * threads, and {@link Workers} run the handlers. One lock guards the state of all these parts. It is never held during
+ * a call to the store or to a handler.
  */
 public final class Engine {
 
-    private static final Log log = LogFactory.getLog(Engine.class);
+    /** How long a stop waits for the last settlements, and for handlers that it has interrupted. */
+    private static final long FINAL_SETTLE_WAIT = TimeUnit.SECONDS.toNanos(2);
 
-    /** How long a stop waits for the last acknowledgements, and for handlers that it has interrupted. */
-    private static final long LAST_WORDS = TimeUnit.SECONDS.toNanos(2);
+    /** How often a stop, or virtual time, checks whether its wait is over. */
+    private static final long WAIT_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private static final long STOP_CHECK = TimeUnit.MILLISECONDS.toNanos(10);
+    /** A turn takes microseconds. One that takes longer than this makes every timeout late. */
+    private static final long SLOW_TURN = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final EngineContext context;
+    private final Map<String, TimerQueue> queuesByTimer = new LinkedHashMap<>();
+    private final WaitingDeliveries waiting = new WaitingDeliveries();
+    private final SummarizingLog log;
     private final Workers workers;
+    private final ShardLooks looks;
     private final Poller poller;
-    private final LeaseKeeper keeper;
+    private final LeaseKeeper leaseKeeper;
     private final boolean listens;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
-    private volatile long turnedAt;
+    private volatile long lastTurnAt;
+    private volatile long lastQuickTurnAt;
     private volatile boolean started;
     private volatile @Nullable Long graceEndsAt;
 
     public Engine(
             TimerStore store,
             EngineSettings settings,
-            List<Subscription> subscriptions,
+            List<WatchedTimer> timers,
             TimeoutHandler handler,
             EngineObserver observer) {
-        this.context = new EngineContext(store, settings, observer, new ReentrantLock(), new Alarm());
-        List<TimerQueue> queues = subscriptions.stream()
-                .sorted(Comparator.comparingInt((Subscription s) -> s.timer().priority())
-                        .reversed())
-                .map(subscription -> new TimerQueue(subscription, store.shards(), context.now()))
-                .toList();
-        this.workers = new Workers(context, queues, handler);
-        this.poller = new Poller(context, queues, workers);
-        this.keeper = new LeaseKeeper(context, queues, workers);
-        this.listens = subscriptions.stream().anyMatch(s -> !s.stages().isEmpty());
-        this.turnedAt = context.now();
+        Alarm alarm = new Alarm();
+        this.log = new SummarizingLog(settings.nanoTime());
+        FailureLog failures = new FailureLog(log, settings.logContext());
+        this.context = new EngineContext(
+                store, settings, observer, failures, new ReentrantLock(), alarm, new PollSchedule(alarm));
+        long listenedTo = timers.stream().filter(t -> !t.stages().isEmpty()).count();
+        for (WatchedTimer watched : timers) {
+            int concurrency = concurrencyOf(watched.timer(), settings.workers(), listenedTo > 1);
+            queuesByTimer.put(
+                    watched.timer().name(), new TimerQueue(watched, concurrency, store.shards(), context.now()));
+        }
+        this.listens = listenedTo > 0;
+        this.workers = new Workers(context, waiting, handler);
+        this.looks = new ShardLooks(context, queuesByTimer);
+        this.poller = new Poller(context, workers, waiting, new PollReplies(context, workers, waiting, looks));
+        this.leaseKeeper = new LeaseKeeper(context, workers, waiting);
+        this.lastTurnAt = context.now();
+        this.lastQuickTurnAt = lastTurnAt;
+    }
+
+    /** By default a timer leaves an eighth of the workers, and at least one, to the other timers that are listened to. */
+    private static int concurrencyOf(TimerDefinition timer, int workers, boolean sharesWorkers) {
+        if (timer.concurrency() > 0) {
+            return timer.concurrency();
+        }
+        return sharesWorkers && workers > 1 ? workers - Math.max(1, workers / 8) : workers;
     }
 
     /** Begins to claim. While it has listeners, the poller's thread keeps the JVM alive, as a web server's would. */
     public void start() {
         started = true;
-        listen();
+        listenForHints();
         Thread thread = new Thread(this::run, "session-timer-poller");
         thread.setDaemon(!listens);
         thread.start();
@@ -80,43 +106,76 @@ public final class Engine {
             }
         });
         if (!started) {
+            log.summarize();
             stopped.complete(null);
         }
         context.alarm().ring();
         return stopped;
     }
 
-    /** Returns the time since the poller's loop last turned. An outage of the store does not stop it. */
+    /** Returns the time since the poller's last turn. An outage of the store does not stop its turns. */
     public Duration pollAge() {
-        return Duration.ofNanos(context.now() - turnedAt);
+        return Duration.ofNanos(context.now() - lastTurnAt);
     }
 
-    /** Returns the time since the timer's stalest shard last answered a poll. */
+    /** Returns the longest time for which one of the timer's shards has answered neither a poll nor a look. */
     public Duration pollAge(String timer) {
-        return Duration.ofNanos(poller.silenceOf(timer));
+        List<TimerShard> shards = Objects.requireNonNull(queuesByTimer.get(timer), timer).shards;
+        long now = context.now();
+        return Duration.ofNanos(context.locked(() -> shards.stream()
+                .mapToLong(timerShard -> Math.max(0, now - timerShard.answeredAt))
+                .max()
+                .orElse(0)));
     }
 
     /**
-     * For virtual time, instead of {@link #start()}: turns the poller on the calling thread until all that is due has
-     * been handled and settled.
-     *
-     * @return the time until something else falls due
+     * Returns for how long the poller has been failing at its job by its own fault: all its turns have been slow, or it
+     * has left timeouts unclaimed while the store answered and workers were free.
      */
-    public Optional<Duration> runUntilIdle() {
-        listen();
-        poller.missedHints();
-        while (true) {
-            step();
-            if (context.locked(poller::isIdle)) {
-                return context.locked(poller::untilDue);
+    public Duration behindFor() {
+        long neglect = 0;
+        // Without the lock, since a health check has to answer even if a stuck thread holds that.
+        for (TimerQueue queue : queuesByTimer.values()) {
+            for (TimerShard timerShard : queue.shards) {
+                neglect = Math.max(neglect, timerShard.neglectedFor);
             }
-            context.alarm().sleep(STOP_CHECK);
         }
+        return Duration.ofNanos(Math.max(neglect, context.now() - lastQuickTurnAt));
     }
 
-    private void listen() {
+    /**
+     * For virtual time, instead of {@link #start()}: runs the poller on the calling thread until all that is due has
+     * been handled and settled.
+     *
+     * @return the time until something else may fall due
+     */
+    public Optional<Duration> runUntilIdle() {
+        listenForHints();
+        looks.missedHints();
+        // All that is due must be known before the first claim, or priorities would depend on which shard answers first.
+        for (looks.turn(context.now()); !context.locked(looks::isIdle); looks.turn(context.now())) {
+            context.alarm().sleep(WAIT_CHECK_INTERVAL);
+        }
+        for (turn(); !context.locked(this::isIdle); turn()) {
+            context.alarm().sleep(WAIT_CHECK_INTERVAL);
+        }
+        long untilDue = context.locked(() -> context.schedule().untilNextDue(context.now()));
+        return untilDue == Long.MAX_VALUE ? Optional.empty() : Optional.of(Duration.ofNanos(Math.max(0, untilDue)));
+    }
+
+    private boolean isIdle() {
+        PollSchedule schedule = context.schedule();
+        schedule.advanceTo(context.now());
+        return workers.running().isEmpty()
+                && waiting.isEmpty()
+                && looks.isIdle()
+                && schedule.isQuiet()
+                && (!schedule.hasDueTimers() || workers.size() == 0);
+    }
+
+    private void listenForHints() {
         if (listens) {
-            context.store().listen(poller);
+            context.store().listen(looks);
         }
     }
 
@@ -124,11 +183,14 @@ public final class Engine {
         try {
             Long graceEnd = graceEndsAt;
             for (; graceEnd == null; graceEnd = graceEndsAt) {
-                context.alarm().sleep(step());
+                context.alarm().sleep(turn());
             }
             turnUntil(graceEnd, () -> workers.running().isEmpty());
             context.locked(workers::interruptAll);
-            turnUntil(context.now() + LAST_WORDS, () -> workers.running().isEmpty() && poller.isSettled());
+            turnUntil(
+                    context.now() + FINAL_SETTLE_WAIT,
+                    () -> workers.running().isEmpty() && context.schedule().isSettled());
+            log.summarize();
         } finally {
             stopped.complete(null);
         }
@@ -136,19 +198,26 @@ public final class Engine {
 
     private void turnUntil(long deadline, Supplier<Boolean> done) {
         while (!context.locked(done) && deadline - context.now() > 0) {
-            context.alarm().sleep(Math.min(step(), STOP_CHECK));
+            context.alarm().sleep(Math.min(turn(), WAIT_CHECK_INTERVAL));
         }
     }
 
     /** Returns how many nanoseconds the calling thread may sleep. */
-    private long step() {
+    private long turn() {
         try {
-            long now = context.now();
-            long sleep = Math.min(keeper.step(now), poller.step(now));
-            turnedAt = now;
-            return sleep - (context.now() - now);
+            long began = context.now();
+            long sleep = leaseKeeper.turn(began);
+            sleep = Math.min(sleep, looks.turn(began));
+            sleep = Math.min(sleep, poller.turn(began));
+            sleep = Math.min(sleep, log.turn(began));
+            long took = context.now() - began;
+            lastTurnAt = began;
+            if (took < SLOW_TURN) {
+                lastQuickTurnAt = began;
+            }
+            return sleep - took;
         } catch (RuntimeException | Error e) {
-            log.error("The poller failed, and goes on.", e);
+            context.failures().pollerFailed(e);
             return context.settings().pollInterval().toNanos();
         }
     }

@@ -13,6 +13,6 @@ public interface EngineObserver {
 
     default void ended(String timer, String stage, Outcome outcome) {}
 
-    /** A poll or a renewal has failed. */
+    /** A poll, a look or a renewal has failed. */
     default void storeFailed(String timer) {}
 }

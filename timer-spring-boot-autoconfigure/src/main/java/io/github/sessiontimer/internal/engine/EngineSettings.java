@@ -16,4 +16,5 @@ public record EngineSettings(
         Duration pollInterval,
         Duration lease,
         ThreadFactory workerThreads,
+        LogContext logContext,
         LongSupplier nanoTime) {}

@@ -2,158 +2,148 @@ package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Poll;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 
 /**
- * Looks after what this instance holds: renews leases, has the store vouch for what has waited, hands back what has
- * waited too long, and ends handlers that have run out of time.
+ * Looks after the deliveries that this instance holds, in rounds on the poller's thread. It renews their leases, which
+ * also confirms that those that wait have not been stopped. It hands back what has waited too long, and interrupts
+ * handlers that have run out of time.
  */
 final class LeaseKeeper {
 
-    /** How often it looks, while there is something to look after. */
-    static final long ROUND = TimeUnit.MILLISECONDS.toNanos(20);
+    /** The time between rounds, while the instance holds anything. */
+    private static final long ROUND_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
 
-    /** Early enough for the answer to be in before a waiting delivery goes stale. */
-    private static final long RECHECK_AFTER = Workers.FRESH_FOR / 2;
+    /** Early enough for the answer to be in before a waiting delivery's last confirmation is too old. */
+    private static final long CONFIRM_AFTER = WaitingDeliveries.CONFIRMED_FOR / 2;
 
     private static final long HAND_BACK_AFTER = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** How long an interrupted handler has to return, before its thread is written off. */
+    /** How long an interrupted handler has to return, before its thread is given up. */
     private static final long ABANDON_AFTER = TimeUnit.SECONDS.toNanos(1);
 
     private final EngineContext context;
-    private final List<TimerQueue> queues;
     private final Workers workers;
+    private final WaitingDeliveries waiting;
     private final long lease;
 
     private long nextRoundAt;
 
-    LeaseKeeper(EngineContext context, List<TimerQueue> queues, Workers workers) {
+    LeaseKeeper(EngineContext context, Workers workers, WaitingDeliveries waiting) {
         this.context = context;
-        this.queues = queues;
         this.workers = workers;
+        this.waiting = waiting;
         this.lease = context.settings().lease().toNanos();
         this.nextRoundAt = context.now();
     }
 
-    /** Called by one thread; returns how many nanoseconds it may sleep. */
-    long step(long now) {
+    /** Returns how many nanoseconds after {@code now} the next turn is needed. */
+    long turn(long now) {
         if (nextRoundAt - now > 0) {
             return nextRoundAt - now;
         }
         Map<TimerShard, List<Delivery>> toRenew = new HashMap<>();
         Map<Worker, Delivery> stuck = new HashMap<>();
         boolean holding = context.locked(() -> {
-            boolean waiting = lookAtWaiting(now, toRenew);
-            return lookAtRunning(now, toRenew, stuck) || waiting;
+            List<Worker> running = workers.running();
+            running.forEach(worker -> checkRunning(worker, now, toRenew, stuck));
+            waiting.queues().forEach(queue -> checkWaiting(queue, now, toRenew));
+            // Time alone can let a delivery begin: a suspect's wait for the one before it runs out.
+            workers.wakeOne(now);
+            return !running.isEmpty() || !waiting.isEmpty();
         });
         stuck.forEach(this::abandon);
-        toRenew.forEach((feed, deliveries) -> {
+        toRenew.forEach((timerShard, deliveries) -> {
             for (int from = 0; from < deliveries.size(); from += Poll.MAX_BATCH) {
-                renew(feed, deliveries.subList(from, Math.min(deliveries.size(), from + Poll.MAX_BATCH)), now);
+                renew(timerShard, deliveries.subList(from, Math.min(deliveries.size(), from + Poll.MAX_BATCH)), now);
             }
         });
-        nextRoundAt = holding ? now + ROUND : now;
-        return holding ? ROUND : Long.MAX_VALUE;
+        nextRoundAt = holding ? now + ROUND_INTERVAL : now;
+        return holding ? ROUND_INTERVAL : Long.MAX_VALUE;
     }
 
-    private boolean lookAtWaiting(long now, Map<TimerShard, List<Delivery>> toRenew) {
-        boolean any = false;
-        for (TimerQueue queue : queues) {
-            any |= !queue.waiting.isEmpty() || !queue.suspects.isEmpty();
-            // One that waits for the store's word stays: on a slow store, none would ever begin otherwise.
-            handBackIf(queue.waiting, delivery -> !delivery.renewing && now - delivery.receivedAt > HAND_BACK_AFTER);
-            for (Delivery delivery : queue.waiting) {
-                renewIf(now - delivery.checkedAt > RECHECK_AFTER, delivery, toRenew);
-            }
-            for (Delivery delivery : queue.suspects) {
-                renewIf(now - delivery.checkedAt > lease / 3, delivery, toRenew);
-            }
+    private void checkWaiting(TimerQueue queue, long now, Map<TimerShard, List<Delivery>> toRenew) {
+        // One whose renewal is in flight stays: on a slow store, none would ever begin otherwise.
+        waiting.handBack(
+                queue,
+                delivery ->
+                        !delivery.isSuspect() && !delivery.renewing && now - delivery.receivedAt > HAND_BACK_AFTER);
+        for (Delivery delivery : queue.waiting) {
+            renewIf(now - delivery.confirmedAt > CONFIRM_AFTER, delivery, toRenew);
         }
-        return any;
+        for (Delivery delivery : queue.suspects) {
+            renewIf(now - delivery.confirmedAt > lease / 3, delivery, toRenew);
+        }
     }
 
-    private boolean lookAtRunning(long now, Map<TimerShard, List<Delivery>> toRenew, Map<Worker, Delivery> stuck) {
-        List<Worker> running = workers.running();
-        for (Worker worker : running) {
-            Delivery delivery = Objects.requireNonNull(worker.delivery);
-            long overrun =
-                    now - worker.begunAt - delivery.timer().handlerTimeout().toNanos();
-            if (overrun > ABANDON_AFTER && worker.interruption != null) {
-                stuck.put(worker, delivery);
-            } else if (overrun > 0) {
-                worker.interrupt(Worker.Interruption.TIMEOUT);
-            }
-            renewIf(now - delivery.checkedAt > lease / 3, delivery, toRenew);
+    private void checkRunning(
+            Worker worker, long now, Map<TimerShard, List<Delivery>> toRenew, Map<Worker, Delivery> stuck) {
+        Delivery delivery = Objects.requireNonNull(worker.delivery);
+        long overrun = now - worker.begunAt - delivery.timer().handlerTimeout().toNanos();
+        if (overrun > ABANDON_AFTER && worker.interruption != null) {
+            stuck.put(worker, delivery);
+        } else if (overrun > 0) {
+            worker.interrupt(Worker.Interruption.TIMEOUT);
         }
-        return !running.isEmpty();
+        renewIf(now - delivery.confirmedAt > lease / 3, delivery, toRenew);
     }
 
     private static void renewIf(boolean needed, Delivery delivery, Map<TimerShard, List<Delivery>> toRenew) {
         if (needed && !delivery.renewing) {
             delivery.renewing = true;
-            toRenew.computeIfAbsent(delivery.feed, feed -> new ArrayList<>()).add(delivery);
+            toRenew.computeIfAbsent(delivery.timerShard, unused -> new ArrayList<>())
+                    .add(delivery);
         }
     }
 
-    private static void handBackIf(Deque<Delivery> deliveries, Predicate<Delivery> condition) {
-        deliveries.removeIf(delivery -> {
-            boolean leaves = condition.test(delivery);
-            if (leaves) {
-                delivery.end(DeliveryResult.handedBack(delivery));
-            }
-            return leaves;
-        });
-    }
-
     private void abandon(Worker worker, Delivery delivery) {
-        DeliveryResult ending = DeliveryResult.failed(delivery, worker.timeoutOf(delivery, null));
+        Throwable failure = worker.handlerTimeoutOf(delivery, null);
+        try (LogContext.Scope unused = context.failures().scopeOf(delivery)) {
+            context.failures().handlerFailed(delivery, failure);
+        }
+        DeliveryResult result = DeliveryResult.failed(delivery, failure);
         context.locked(() -> {
             if (worker.delivery == delivery) {
-                workers.abandon(worker, delivery, ending, context.now());
+                workers.abandon(worker, delivery, result, context.now());
             }
         });
     }
 
-    private void renew(TimerShard feed, List<Delivery> deliveries, long sentAt) {
+    private void renew(TimerShard timerShard, List<Delivery> deliveries, long sentAt) {
         List<Lease> leases =
                 deliveries.stream().map(delivery -> delivery.claim().lease()).toList();
-        var unused = context.store()
-                .renew(feed.queue.timer, feed.shard, leases, context.settings().lease(), false)
-                .whenComplete((lost, failure) -> context.locked(() -> {
+        Duration extension = context.settings().lease();
+        context.callStore(
+                () -> context.store().renew(timerShard.timer(), timerShard.shard, leases, extension, false),
+                lost -> context.locked(() -> renewed(timerShard.queue, deliveries, lost, sentAt)),
+                failure -> context.locked(() -> {
                     deliveries.forEach(delivery -> delivery.renewing = false);
-                    if (failure == null) {
-                        renewed(feed.queue, deliveries, lost, sentAt);
-                    } else {
-                        context.observer().storeFailed(feed.queue.timer.name());
-                        // They cannot begin without the store's word, and would hold up those of other shards.
-                        handBackIf(feed.queue.waiting, delivery -> delivery.feed == feed);
-                    }
+                    context.observer().storeFailed(timerShard.timer().name());
+                    workers.handBackAllOf(timerShard);
                 }));
     }
 
     private void renewed(TimerQueue queue, List<Delivery> deliveries, Set<Lease> lost, long sentAt) {
         long now = context.now();
         for (Delivery delivery : deliveries) {
-            // An answer that is older than a lease, as after a freeze of this JVM, vouches for nothing.
-            delivery.checkedAt = now - sentAt < lease / 2 ? now : sentAt;
-            if (lost.contains(delivery.claim().lease())) {
-                delivery.lose(now);
-            } else {
-                delivery.leasedAt = sentAt;
+            delivery.renewing = false;
+            // An answer that has taken much of a lease, as after a freeze of this JVM, says nothing about the present.
+            delivery.confirmedAt = now - sentAt < lease / 2 ? now : sentAt;
+            if (!lost.contains(delivery.claim().lease())) {
+                delivery.leaseEndsAt = sentAt + lease;
+            } else if (delivery.lostAs == null) {
+                delivery.lostAs = Outcome.ofLoss(delivery.leaseEndsAt, now);
             }
         }
         if (!lost.isEmpty()) {
-            handBackIf(queue.waiting, delivery -> delivery.lostAs != null);
-            handBackIf(queue.suspects, delivery -> delivery.lostAs != null);
+            waiting.handBack(queue, delivery -> delivery.lostAs != null);
         }
         workers.wakeOne(now);
     }

@@ -10,5 +10,10 @@ public enum Outcome {
     POSTPONED,
     /** A stop or a new start came first. */
     SUPERSEDED,
-    LEASE_LOST
+    LEASE_LOST;
+
+    /** Returns why the store no longer has a delivery under our token, going by whether its lease has run out. */
+    static Outcome ofLoss(long leaseEndsAt, long now) {
+        return now - leaseEndsAt >= 0 ? LEASE_LOST : SUPERSEDED;
+    }
 }

@@ -1,302 +1,146 @@
 package io.github.sessiontimer.internal.engine;
 
-import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.HintListener;
-import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which feeds to poll and when, and takes in what they answer. */
-final class Poller implements HintListener {
+/**
+ * Sends the polls that the {@link PollSchedule} calls for, each with the room that the {@link ClaimBudget} allows.
+ * Runs on the poller's thread, and never waits for a reply: {@link PollReplies} takes those in.
+ */
+final class Poller {
 
-    private static final Log log = LogFactory.getLog(Engine.class);
+    /** With one poll at a time, Redis would stand idle while each batch of a backlog travels and is read. */
+    static final int MAX_POLLS_IN_FLIGHT = 3;
 
-    private static final long OUTAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(200);
+    /** A backlog gets several polls in flight only if each brings at least this many claims. */
+    private static final int LARGE_BATCH = 50;
 
-    /** A poll that brings this many and leaves more behind has found a backlog. */
-    private static final int BACKLOG_CLAIMS = 100;
+    /** How soon it checks again for room. Mostly the end of a handler wakes it before that. */
+    private static final long ROOM_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final EngineContext context;
-    private final List<TimerQueue> queues;
-    private final Map<String, TimerQueue> queuesByTimer = new HashMap<>();
-    private final List<TimerShard> feeds;
+    private final PollSchedule schedule;
     private final Workers workers;
-    private final long pollInterval;
-    private final int batchSize;
+    private final WaitingDeliveries waiting;
+    private final PollReplies replies;
 
     /** A counter alone could recur in another process, or in this one's successor. */
     private final String tokenPrefix = Long.toUnsignedString(new SecureRandom().nextLong(), 36) + "X";
 
     private long polls;
 
-    Poller(EngineContext context, List<TimerQueue> queues, Workers workers) {
+    Poller(EngineContext context, Workers workers, WaitingDeliveries waiting, PollReplies replies) {
         this.context = context;
-        this.queues = queues;
-        this.feeds = queues.stream().flatMap(queue -> queue.feeds.stream()).toList();
+        this.schedule = context.schedule();
         this.workers = workers;
-        this.pollInterval = context.settings().pollInterval().toNanos();
-        this.batchSize = Math.min(context.settings().batchSize(), Poll.MAX_BATCH);
-        queues.forEach(queue -> queuesByTimer.put(queue.timer.name(), queue));
+        this.waiting = waiting;
+        this.replies = replies;
     }
 
-    /** Sends the polls that are called for. Called by one thread; returns how many nanoseconds it may sleep. */
-    long step(long now) {
-        List<Exchange> exchanges = new ArrayList<>();
+    /** Returns how many nanoseconds after {@code turnBegan} the next turn is needed. */
+    long turn(long turnBegan) {
+        List<SentPoll> planned = new ArrayList<>();
         long sleep = context.locked(() -> {
             // A poll dated from before the wait for the lock would look slow, and lose its room to a lower priority.
-            plan(context.now(), exchanges);
-            return untilNextPoll(now);
+            plan(context.now(), planned);
+            return Math.min(
+                    schedule.untilNextDue(turnBegan), schedule.hasDueTimers() ? ROOM_CHECK_INTERVAL : Long.MAX_VALUE);
         });
-        exchanges.forEach(this::send);
+        planned.forEach(this::send);
         return sleep;
     }
 
-    private record Exchange(TimerShard feed, Poll poll, List<Delivery> settling) {}
-
-    private void plan(long now, List<Exchange> exchanges) {
-        List<TimerShard> ready = new ArrayList<>();
-        for (TimerShard feed : feeds) {
-            if (feed.inFlight == null && (mustPoll(feed, now) || (feed.failure == null && feed.untilDue(now) <= 0))) {
-                ready.add(feed);
-            }
-        }
-        if (ready.isEmpty()) {
+    /** Room goes first to what is known to be due. What is left goes to the polls that have to leave anyway. */
+    private void plan(long now, List<SentPoll> planned) {
+        schedule.advanceTo(now);
+        List<TimerQueue> dueTimers = schedule.dueTimers();
+        if (dueTimers.isEmpty() && schedule.urgent().isEmpty()) {
             return;
         }
-        // Room goes first to what is known to be due, then by priority, then in turn.
-        ready.sort(Comparator.comparing((TimerShard feed) -> feed.untilDue(now) > 0)
-                .thenComparingInt(feed -> ~feed.queue.timer.priority())
-                .thenComparingLong(feed -> feed.servedAt));
-        int waitingPriority = highestPriorityPolledWithoutRoom(now);
-        ClaimBudget capacity = new ClaimBudget(queues, workers, batchSize, now);
-        for (TimerShard feed : ready) {
-            boolean sweepsOnly = feed.queue.stages.isEmpty();
-            boolean outranked = feed.queue.timer.priority() < waitingPriority;
-            int room = sweepsOnly || outranked || feed.failure != null ? 0 : capacity.reserve(feed.queue);
-            if (room > 0 || sweepsOnly || mustPoll(feed, now)) {
-                exchanges.add(open(feed, room, now));
+        ClaimBudget budget = new ClaimBudget(context, workers, waiting, now);
+        for (TimerQueue queue : dueTimers) {
+            // What a higher priority leaves of the budget would go to a lower one, ahead of its own timeouts.
+            boolean outranksOthers = queue.timer.priority()
+                    > dueTimers.get(dueTimers.size() - 1).timer.priority();
+            for (TimerShard timerShard = nextInLine(queue); timerShard != null; timerShard = nextInLine(queue)) {
+                ClaimBudget.Allowance allowance = allowanceFor(timerShard, budget, outranksOthers);
+                if (allowance.room() == 0) {
+                    break;
+                }
+                planned.add(prepare(timerShard, allowance, now));
             }
+        }
+        for (TimerShard timerShard : schedule.urgent()) {
+            planned.add(prepare(timerShard, allowanceFor(timerShard, budget, false), now));
         }
     }
 
-    /** Such a poll may leave timeouts behind, which have the first claim on a worker that becomes free meanwhile. */
-    private int highestPriorityPolledWithoutRoom(long now) {
-        int highest = Integer.MIN_VALUE;
-        for (TimerShard feed : feeds) {
-            boolean healthy = feed.failure == null && now - feed.sentAt < OUTAGE_PAUSE;
-            if (feed.inFlight != null && feed.inFlight.room() == 0 && healthy && !feed.queue.stages.isEmpty()) {
-                highest = Math.max(highest, feed.queue.timer.priority());
+    private static @Nullable TimerShard nextInLine(TimerQueue queue) {
+        for (TimerShard timerShard : queue.dueShards) {
+            if (timerShard.pollsInFlight < (hasLargeBacklog(timerShard) ? MAX_POLLS_IN_FLIGHT : 1)
+                    && !isBehindWithSettlements(timerShard)) {
+                return timerShard;
             }
         }
-        return highest;
+        return null;
     }
 
-    private static boolean mustPoll(TimerShard feed, long now) {
-        return now - feed.routineAt >= 0 || (feed.failure == null && !feed.unsettled.isEmpty());
+    /** After a failure it first has to answer a poll without room, so that no claims are stranded by the next one. */
+    private static ClaimBudget.Allowance allowanceFor(TimerShard timerShard, ClaimBudget budget, boolean takeAll) {
+        boolean mayClaim =
+                timerShard.queue.isListenedTo() && !timerShard.lastPollFailed && !isBehindWithSettlements(timerShard);
+        return mayClaim ? budget.reserve(timerShard, takeAll) : ClaimBudget.Allowance.NONE;
     }
 
-    private Exchange open(TimerShard feed, int room, long now) {
-        TimerDefinition timer = feed.queue.timer;
-        List<Delivery> settling = new ArrayList<>();
-        List<Settlement> settlements = new ArrayList<>();
-        for (int weight = 0; !feed.unsettled.isEmpty(); ) {
-            Delivery next = feed.unsettled.getFirst();
-            Settlement settlement = Objects.requireNonNull(next.ending).settlement();
-            weight += Poll.weight(timer, next.claim(), settlement);
-            if (weight > Poll.MAX_BATCH) {
-                break;
-            }
-            settling.add(feed.unsettled.removeFirst());
-            settlements.add(settlement);
-        }
-        // Claims may not outrun their acknowledgements.
-        int claims = feed.unsettled.size() > Poll.MAX_BATCH ? 0 : room;
-        String token = tokenPrefix + Long.toString(++polls, 36);
+    private static boolean hasLargeBacklog(TimerShard timerShard) {
+        return timerShard.hasBacklog && timerShard.lastClaimed >= LARGE_BATCH;
+    }
+
+    /** Claims may not outrun their acknowledgements. */
+    private static boolean isBehindWithSettlements(TimerShard timerShard) {
+        return timerShard.unsettled.size() > MAX_POLLS_IN_FLIGHT * Poll.MAX_BATCH;
+    }
+
+    private SentPoll prepare(TimerShard timerShard, ClaimBudget.Allowance allowance, long now) {
+        List<PendingSettlement> settling = takeSettlements(timerShard.unsettled);
         Poll poll = new Poll(
-                timer,
-                feed.shard,
-                feed.queue.stages,
-                settlements,
-                claims,
-                token,
-                context.settings().lease());
-        feed.inFlight = poll;
-        feed.sentAt = now;
-        feed.servedAt = room > 0 ? polls : feed.servedAt;
-        feed.forgetExpectation();
-        return new Exchange(feed, poll, settling);
-    }
-
-    private long untilNextPoll(long now) {
-        long sleep = pollInterval;
-        for (TimerShard feed : feeds) {
-            if (feed.inFlight == null) {
-                long untilDue = feed.failure == null ? feed.untilDue(now) : Long.MAX_VALUE;
-                // What is due and was not polled waits for room, which mostly comes with a ring of the alarm.
-                sleep = Math.min(sleep, Math.min(feed.routineAt - now, untilDue > 0 ? untilDue : LeaseKeeper.ROUND));
-            }
+                timerShard.timer(),
+                timerShard.shard,
+                timerShard.queue.stages,
+                settling.stream().map(pending -> pending.result.settlement()).toList(),
+                allowance.room(),
+                tokenPrefix + Long.toString(++polls, 36),
+                context.settings().lease(),
+                allowance.bytes());
+        SentPoll sent = new SentPoll(timerShard, poll, settling, now);
+        schedule.sent(sent);
+        if (hasLargeBacklog(timerShard)) {
+            // More is most likely due, so the next poll need not wait for this one's reply.
+            schedule.expect(timerShard, now);
         }
-        return sleep;
+        return sent;
     }
 
-    private void send(Exchange exchange) {
-        CompletableFuture<Poll.Reply> answer;
-        try {
-            answer = context.store().poll(exchange.poll());
-        } catch (RuntimeException | Error e) {
-            answer = CompletableFuture.failedFuture(e);
+    /** Takes as many as one poll can carry. */
+    private static List<PendingSettlement> takeSettlements(Deque<PendingSettlement> unsettled) {
+        List<PendingSettlement> taken = new ArrayList<>();
+        int weight = 0;
+        while (!unsettled.isEmpty() && weight + unsettled.getFirst().weight <= Poll.MAX_BATCH) {
+            weight += unsettled.getFirst().weight;
+            taken.add(unsettled.removeFirst());
         }
-        var unused = answer.whenComplete((reply, failure) -> {
-            try {
-                if (failure == null) {
-                    answered(exchange, reply);
-                } else {
-                    failed(exchange, failure instanceof CompletionException ? failure.getCause() : failure);
-                }
-            } finally {
-                context.alarm().ring();
-            }
-        });
+        return taken;
     }
 
-    private void answered(Exchange exchange, Poll.Reply reply) {
-        TimerShard feed = exchange.feed();
-        TimerDefinition timer = feed.queue.timer;
-        long now = context.now();
-        context.locked(() -> {
-            feed.inFlight = null;
-            feed.failure = null;
-            feed.answeredAt = now;
-            TimerShard relief = feed.queue.relief;
-            feed.routineAt = feed.sentAt + (feed == relief ? TimerShard.NEVER : pollInterval);
-            if (reply.nextIn() != Poll.NEVER) {
-                // Counted from the request, the next poll reaches the store as the deadline comes.
-                feed.queue.shards.get(feed.shard).expectAt(feed.sentAt + TimeUnit.MICROSECONDS.toNanos(reply.nextIn()));
-            }
-            if (relief != null && reply.nextIn() == 0 && reply.claims().size() >= BACKLOG_CLAIMS) {
-                relief.expectAt(now);
-            }
-            exchange.settling().forEach(delivery -> settled(delivery, reply.lost(), now));
-            for (Claim claim : reply.claims()) {
-                Delivery delivery = new Delivery(context, feed, claim, now, reply.now());
-                if (claim.fresh() && timer.overdue().lapses(delivery.lateness(now))) {
-                    delivery.end(DeliveryResult.overdue(delivery));
-                } else {
-                    workers.offer(delivery);
-                }
-            }
-            workers.wakeOne(now);
-        });
-        for (Poll.Burial burial : reply.buried()) {
-            log.error("A timeout becomes a dead letter: " + Delivery.describe(timer, burial.sessionId()) + ". "
-                    + burial.error());
-            context.observer().ended(timer.name(), burial.stage(), Outcome.DEAD);
-        }
-    }
-
-    private void settled(Delivery delivery, Set<Lease> lost, long now) {
-        Outcome outcome = !lost.isEmpty() && lost.contains(delivery.claim().lease())
-                ? delivery.lose(now)
-                : Objects.requireNonNull(delivery.ending).outcome();
-        workers.settled(delivery);
-        if (outcome != null) {
-            context.observer().ended(delivery.timer().name(), delivery.claim().stage(), outcome);
-        }
-    }
-
-    /** The settlements go again with the next poll: their tokens make a repeat harmless. */
-    private void failed(Exchange exchange, @Nullable Throwable failure) {
-        TimerShard feed = exchange.feed();
-        boolean outage = failure instanceof TimerStoreUnavailableException;
-        String error = String.valueOf(failure);
-        boolean news = context.locked(() -> {
-            boolean known = feed.queue.feeds.stream().anyMatch(sibling -> error.equals(sibling.failure));
-            feed.inFlight = null;
-            feed.failure = error;
-            feed.routineAt = context.now() + (outage ? Math.min(OUTAGE_PAUSE, pollInterval) : pollInterval);
-            for (int i = exchange.settling().size() - 1; i >= 0; i--) {
-                feed.unsettled.addFirst(exchange.settling().get(i));
-            }
-            return !known;
-        });
-        context.observer().storeFailed(feed.queue.timer.name());
-        // The store itself logs an outage, once for all timers.
-        if (news && !outage) {
-            log.error("Cannot poll timer '" + feed.queue.timer.name() + "'. Other timers go on.", failure);
-        }
-    }
-
-    @Override
-    public void dueIn(String timer, int shard, long micros) {
-        TimerQueue queue = queuesByTimer.get(timer);
-        if (queue != null && !queue.stages.isEmpty() && shard < queue.shards.size()) {
-            long time = context.now() + TimeUnit.MICROSECONDS.toNanos(micros);
-            TimerShard feed = queue.shards.get(shard);
-            if (context.locked(() -> feed.expectAt(time) && time - feed.routineAt < 0)) {
-                context.alarm().ring();
-            }
-        }
-    }
-
-    @Override
-    public void missedHints() {
-        context.locked(() -> queues.forEach(queue -> queue.shards.forEach(feed -> feed.expectAt(context.now()))));
-        context.alarm().ring();
-    }
-
-    long silenceOf(String timer) {
-        List<TimerShard> ofTimer = Objects.requireNonNull(queuesByTimer.get(timer), timer).shards;
-        return context.locked(() -> ofTimer.stream()
-                .mapToLong(feed -> context.now() - feed.answeredAt)
-                .max()
-                .orElse(0));
-    }
-
-    /** Returns whether the store has been told all that it needs to know. Called with the lock held. */
-    boolean isSettled() {
-        return feeds.stream()
-                .allMatch(feed -> feed.unsettled.isEmpty()
-                        && (feed.inFlight == null
-                                || (feed.inFlight.room() == 0
-                                        && feed.inFlight.settlements().isEmpty())));
-    }
-
-    /** Returns whether nothing is due, held or under way. Called with the lock held. */
-    boolean isIdle() {
-        long now = context.now();
-        return workers.running().isEmpty()
-                && queues.stream().allMatch(queue -> queue.waiting.isEmpty() && queue.suspects.isEmpty())
-                && feeds.stream()
-                        .allMatch(feed -> feed.inFlight == null
-                                && feed.unsettled.isEmpty()
-                                && (feed.untilDue(now) > 0 || workers.size() == 0));
-    }
-
-    /** Called with the lock held. */
-    Optional<Duration> untilDue() {
-        long now = context.now();
-        return feeds.stream()
-                .map(feed -> feed.untilDue(now))
-                .filter(nanos -> nanos > 0 && nanos != Long.MAX_VALUE)
-                .min(Comparator.naturalOrder())
-                .map(Duration::ofNanos);
+    private void send(SentPoll sent) {
+        context.callStore(
+                () -> context.store().poll(sent.poll()),
+                reply -> replies.answered(sent, reply),
+                failure -> replies.failed(sent, failure));
     }
 }

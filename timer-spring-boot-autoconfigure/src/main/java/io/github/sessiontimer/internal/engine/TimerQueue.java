@@ -1,61 +1,74 @@
 package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** One timer's claimed timeouts that wait for a worker, and how slow its handlers are. Guarded by the engine's lock. */
+/**
+ * This instance's state for one timer: the deliveries that wait for a worker, the shards that wait for a poll, and how
+ * slow the handlers are. Guarded by the engine's lock.
+ */
 final class TimerQueue {
 
-    /** An instance holds no more than its workers can begin within this time, and leaves the rest to others. */
+    /** An instance claims no more than its workers can begin within this time, and leaves the rest to others. */
     static final long HORIZON = TimeUnit.MILLISECONDS.toNanos(40);
 
     final TimerDefinition timer;
+
+    /** The stages that this instance listens to. With none, its polls only sweep. */
     final Set<String> stages;
 
-    /** One feed for each shard. */
+    /** The most workers that the timer may hold. */
+    final int concurrency;
+
     final List<TimerShard> shards;
 
-    /**
-     * A second feed of an only shard, which is polled just while there is a backlog. Without it the store would stand
-     * idle while each batch is read and the next poll written.
-     */
-    final @Nullable TimerShard relief;
+    /** The shards on which something is due, in the order in which they get their polls. */
+    final Set<TimerShard> dueShards = new LinkedHashSet<>();
 
-    /** The shards' feeds and the relief. */
-    final List<TimerShard> feeds;
-
+    /** Claimed, and not begun. Only {@link WaitingDeliveries} changes these two and their bytes. */
     final Deque<Delivery> waiting = new ArrayDeque<>();
+
     final Deque<Delivery> suspects = new ArrayDeque<>();
+    long waitingBytes;
+
     int running;
 
-    /** Handlers count as slow until they have shown otherwise. */
-    private long averageNanos = HORIZON;
+    /** Its place in the line of timers of the same priority. Only {@link PollSchedule} sets it. */
+    long placeInLine;
 
-    TimerQueue(Subscription subscription, int shards, long now) {
-        this.timer = subscription.timer();
-        this.stages = Set.copyOf(subscription.stages());
+    /** When a poll last had to go without room, or to wait, because the workers had enough to do. */
+    long workersBusyAt;
+
+    /** Handlers count as slow until they have shown otherwise. */
+    private long averageHandlerNanos = HORIZON;
+
+    TimerQueue(WatchedTimer watched, int concurrency, int shards, long now) {
+        this.timer = watched.timer();
+        this.stages = Set.copyOf(watched.stages());
+        this.concurrency = concurrency;
+        this.workersBusyAt = now;
         this.shards = IntStream.range(0, shards)
                 .mapToObj(shard -> new TimerShard(this, shard, now))
                 .toList();
-        this.relief = shards == 1 && !timer.ordered() ? new TimerShard(this, 0, now) : null;
-        this.feeds = relief == null ? this.shards : List.of(this.shards.get(0), relief);
-        if (relief != null) {
-            relief.routineAt = now + TimerShard.NEVER;
-        }
+    }
+
+    boolean isListenedTo() {
+        return !stages.isEmpty();
     }
 
     void recordHandlerTime(long nanos) {
-        averageNanos += (Math.min(nanos, 2 * HORIZON) - averageNanos) / 8;
+        averageHandlerNanos += (Math.min(nanos, 2 * HORIZON) - averageHandlerNanos) / 8;
     }
 
     /** Returns how much of one worker's horizon a delivery is expected to take: above 0, and at most 1. */
     double cost() {
-        return (double) Math.max(1000, Math.min(averageNanos, HORIZON)) / HORIZON;
+        return (double) Math.max(1000, Math.min(averageHandlerNanos, HORIZON)) / HORIZON;
     }
 }

@@ -1,62 +1,46 @@
 package io.github.sessiontimer.internal.engine;
 
-import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.jspecify.annotations.Nullable;
 
-/** One shard of one timer, as the poller sees it. At most one poll of it is in flight. Guarded by the engine's lock. */
+/** One timer on one shard, which is what a poll is about. Guarded by the engine's lock. */
 final class TimerShard {
-
-    /** A span that is as good as for ever, and safe to add to a time. */
-    static final long NEVER = Long.MAX_VALUE / 4;
 
     final TimerQueue queue;
     final int shard;
 
-    /** Deliveries that have ended here, which the store has not been told of yet. */
-    final Deque<Delivery> unsettled = new ArrayDeque<>();
+    /** How deliveries have ended here, waiting for the next poll to tell the store. */
+    final Deque<PendingSettlement> unsettled = new ArrayDeque<>();
 
-    @Nullable
-    Poll inFlight;
+    /** The earliest time at which something is expected to fall due. Only {@link PollSchedule} sets it. */
+    long dueAt;
 
-    long sentAt;
+    int pollsInFlight;
+    long polledAt;
+
+    /** When the store last answered a poll of it, or a look that covered it. */
     long answeredAt;
-    /** When it was last given room, so that feeds take turns. */
-    long servedAt;
-    /** When it is polled even if nothing is known to be due. */
-    long routineAt;
-    /** The error of the last poll, if that failed. */
-    @Nullable
-    String failure;
 
-    private boolean expecting;
-    private long dueAt;
+    /** How many timeouts the last poll claimed. */
+    int lastClaimed;
+
+    /** Whether the last poll left timeouts behind that were already due. */
+    boolean hasBacklog;
+
+    boolean lastPollFailed;
+
+    /** For how long looks have found something due here, while workers were free and no poll came back. */
+    volatile long neglectedFor;
 
     TimerShard(TimerQueue queue, int shard, long now) {
         this.queue = queue;
         this.shard = shard;
+        this.polledAt = now;
         this.answeredAt = now;
-        this.routineAt = now;
     }
 
-    /** Keeps the earliest of the times that it is told. */
-    boolean expectAt(long time) {
-        boolean earlier = !expecting || time - dueAt < 0;
-        if (earlier) {
-            expecting = true;
-            dueAt = time;
-        }
-        return earlier;
-    }
-
-    /** Called as a poll leaves, so that a hint that overtakes its reply is kept. */
-    void forgetExpectation() {
-        expecting = false;
-    }
-
-    /** Returns {@link Long#MAX_VALUE} if nothing is expected. */
-    long untilDue(long now) {
-        return expecting ? dueAt - now : Long.MAX_VALUE;
+    TimerDefinition timer() {
+        return queue.timer;
     }
 }

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.SessionTimerException;
+import java.nio.channels.ClosedByInterruptException;
 import org.jspecify.annotations.Nullable;
 
 /** One thread that runs handlers. Its fields are written with the engine's lock held. */
@@ -49,8 +50,8 @@ final class Worker {
         }
     }
 
-    /** Describes a handler that has run out of time, by where it is if it is still running. */
-    Throwable timeoutOf(Delivery late, @Nullable Throwable thrown) {
+    /** Returns the failure of a handler that ran out of time. Its stack trace shows where this thread is. */
+    Throwable handlerTimeoutOf(Delivery late, @Nullable Throwable thrown) {
         Throwable timeout = new SessionTimerException(
                 "The handler ran longer than its handler-timeout of "
                         + late.timer().handlerTimeout().toMillis() + " ms",
@@ -66,16 +67,16 @@ final class Worker {
         }
     }
 
-    /** Ends one delivery and takes the next under one turn of the lock. */
-    private @Nullable Delivery takeNext(@Nullable Delivery last, @Nullable DeliveryResult ending) {
+    /** Ends one delivery and takes the next while it holds the lock only once. */
+    private @Nullable Delivery takeNext(@Nullable Delivery last, @Nullable DeliveryResult result) {
         context.lock().lock();
         try {
-            if (last != null && ending != null) {
+            if (last != null && result != null) {
                 if (delivery == null) {
                     workers.abandonedWorkerEnded();
                     return null;
                 }
-                workers.finish(this, last, ending, context.now());
+                workers.finish(this, last, result, context.now());
             }
             return workers.take(this, last == null);
         } finally {
@@ -87,26 +88,48 @@ final class Worker {
         if (current.isSuspect() && !announce(current)) {
             return DeliveryResult.handedBack(current);
         }
+        try (LogContext.Scope unused = context.failures().scopeOf(current)) {
+            return resultOf(current, runHandler(current));
+        }
+    }
+
+    /** Returns what the handler threw. */
+    private @Nullable Throwable runHandler(Delivery current) {
         String timer = current.timer().name();
-        Throwable thrown = null;
         try {
             if (current.claim().fresh()) {
                 context.observer().began(timer, current.lateness(begunAt) * 1000);
             }
             handler.handle(current);
+            return null;
         } catch (Throwable e) {
-            thrown = e;
+            return e;
+        } finally {
+            context.observer().ran(timer, context.now() - begunAt);
         }
-        context.observer().ran(timer, context.now() - begunAt);
+    }
 
+    private DeliveryResult resultOf(Delivery current, @Nullable Throwable thrown) {
+        Throwable failure = thrown;
         if (interruption == Interruption.TIMEOUT) {
-            return DeliveryResult.failed(current, timeoutOf(current, thrown));
-        }
-        if (interruption == Interruption.SHUTDOWN) {
-            // Even a normal return may only mean that the handler gave up.
+            failure = handlerTimeoutOf(current, thrown);
+        } else if (interruption == Interruption.SHUTDOWN || isInterruptByHostShutdown(thrown)) {
+            // Whatever the handler made of the interrupt: even a normal return may only mean that it gave up.
             return DeliveryResult.interruptedByShutdown(current);
         }
-        return thrown == null ? DeliveryResult.handled(current) : DeliveryResult.failed(current, thrown);
+        if (failure == null) {
+            return DeliveryResult.handled(current);
+        }
+        context.failures().handlerFailed(current, failure);
+        return DeliveryResult.failed(current, failure);
+    }
+
+    /** The host's shutdown can also interrupt a task that the handler waits for, on one of its own executors. */
+    private boolean isInterruptByHostShutdown(@Nullable Throwable thrown) {
+        return thrown != null
+                && workers.isClosed()
+                && (Causes.include(thrown, InterruptedException.class)
+                        || Causes.include(thrown, ClosedByInterruptException.class));
     }
 
     /** Has the store note that a suspect's handler begins, so that it counts as a failure if this instance dies. */
@@ -115,6 +138,7 @@ final class Worker {
             return suspect.confirm(true);
         } catch (RuntimeException e) {
             context.observer().storeFailed(suspect.timer().name());
+            context.locked(() -> workers.handBackAllOf(suspect.timerShard));
             return false;
         }
     }

@@ -4,6 +4,7 @@ import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.engine.Engine;
 import io.github.sessiontimer.internal.engine.EngineObserver;
 import io.github.sessiontimer.internal.engine.EngineSettings;
+import io.github.sessiontimer.internal.engine.LogContext;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.listener.DeliveredEvent;
@@ -49,8 +50,9 @@ public final class EngineFactory {
                         settings.pollInterval(),
                         settings.lease(),
                         threads.workers(),
+                        context.getBeanProvider(LogContext.class).getIfAvailable(() -> LogContext.NONE),
                         clock::nanoTime),
-                listeners.subscriptions(),
+                listeners.watchedTimers(),
                 handler(listeners),
                 context.getBeanProvider(EngineObserver.class).getIfAvailable(() -> EngineObserver.NONE));
         clock.drive(engine);

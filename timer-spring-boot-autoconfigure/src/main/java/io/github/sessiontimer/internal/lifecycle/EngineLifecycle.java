@@ -61,6 +61,11 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         return Optional.ofNullable(engine).map(current -> current.pollAge(timer));
     }
 
+    /** Returns {@link Engine#behindFor()}, or nothing while no engine runs. */
+    public Optional<Duration> behindFor() {
+        return Optional.ofNullable(engine).map(Engine::behindFor);
+    }
+
     /** Returns this instance's listeners to each stage of the timer, or an empty map while no engine runs. */
     public Map<String, List<String>> listenersOf(TimerDefinition timer) {
         TimeoutListeners current = served;

@@ -4,8 +4,8 @@ import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
-import io.github.sessiontimer.internal.engine.Subscription;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -85,9 +85,9 @@ public final class TimeoutListeners {
         }
     }
 
-    public List<Subscription> subscriptions() {
+    public List<WatchedTimer> watchedTimers() {
         return settings.timers().stream()
-                .map(timer -> new Subscription(timer, Set.copyOf(heardStages(timer))))
+                .map(timer -> new WatchedTimer(timer, Set.copyOf(heardStages(timer))))
                 .toList();
     }
 

@@ -6,6 +6,6 @@ public interface HintListener {
     /** Something on this shard of this timer can be claimed in so many microseconds. */
     void dueIn(String timer, int shard, long micros);
 
-    /** Hints may have been missed, so every shard should be polled once. */
+    /** Hints may have been missed, so every shard should be looked at once. */
     void missedHints();
 }

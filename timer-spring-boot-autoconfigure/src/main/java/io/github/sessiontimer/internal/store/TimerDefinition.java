@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stages never empty; a timer without stages has one, named {@link #ONLY_STAGE}
  * @param maxRate deliveries a second over all instances, or 0 for no limit
- * @param concurrency the most workers that the timer may hold
+ * @param concurrency the most workers that the timer may hold, or 0 to leave that to the engine
  */
 public record TimerDefinition(
         String name,

@@ -59,7 +59,7 @@ class SettingsReaderTest {
                 new Retry(10, ofSeconds(1), ofMinutes(5)),
                 new Overdue(ofMinutes(1), Overdue.Action.FIRE),
                 0,
-                8,
+                0,
                 0,
                 false,
                 ofMinutes(10),

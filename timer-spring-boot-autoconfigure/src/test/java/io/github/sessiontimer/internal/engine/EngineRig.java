@@ -16,6 +16,7 @@ import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -43,6 +44,7 @@ abstract class EngineRig {
     final List<String> begun = new CopyOnWriteArrayList<>();
     final List<Outcome> outcomes = new CopyOnWriteArrayList<>();
     final List<Long> pollTimes = new CopyOnWriteArrayList<>();
+    final List<Long> lookTimes = new CopyOnWriteArrayList<>();
     final AtomicInteger renewals = new AtomicInteger();
     final AtomicInteger largestRoom = new AtomicInteger();
     final AtomicInteger storeFailures = new AtomicInteger();
@@ -83,8 +85,8 @@ abstract class EngineRig {
     Engine engine(TimerStore over, TimeoutHandler handler) {
         Engine engine = new Engine(
                 over,
-                new EngineSettings(workers, 500, pollInterval, lease, Thread::new, System::nanoTime),
-                List.of(new Subscription(timer, Set.of(TimerDefinition.ONLY_STAGE))),
+                new EngineSettings(workers, 500, pollInterval, lease, Thread::new, LogContext.NONE, System::nanoTime),
+                List.of(new WatchedTimer(timer, Set.of(TimerDefinition.ONLY_STAGE))),
                 timeout -> {
                     begun.add(sessionOf(timeout));
                     handler.handle(timeout);
@@ -111,6 +113,9 @@ abstract class EngineRig {
                 pollTimes.add(System.nanoTime());
                 largestRoom.accumulateAndGet(poll.room(), Math::max);
                 return polling.carry(() -> store.poll(poll));
+            }
+            if (method.getName().equals("lookAhead")) {
+                lookTimes.add(System.nanoTime());
             }
             if (method.getName().equals("renew")) {
                 renewals.incrementAndGet();
@@ -174,7 +179,7 @@ abstract class EngineRig {
         return timeout.claim().lease().sessionId();
     }
 
-    /** Well short of the poll interval, so that nothing is put right by a routine poll. */
+    /** Well short of the poll interval, so that nothing is put right by a routine look. */
     static ConditionFactory eventually() {
         return await().pollInterval(ofMillis(5)).atMost(ofSeconds(20));
     }

@@ -46,7 +46,7 @@ class PollerTest extends EngineRig {
         }
     }
 
-    /** The first may be found by the first poll, and the second by the one after subscribing. */
+    /** The first may be found by the first look, and the second by the one after subscribing. */
     private void assertWokenOver(TimerStore polled, TimerStore written) {
         List<Instant> handledAt = new CopyOnWriteArrayList<>();
         Engine engine = engine(polled, timeout -> handledAt.add(Instant.now()));
@@ -64,7 +64,7 @@ class PollerTest extends EngineRig {
     void aLostHintCostsAtMostThePollInterval() {
         pollInterval = ofMillis(100);
         engine(timeout -> {});
-        eventually().until(() -> !pollTimes.isEmpty());
+        eventually().until(() -> !lookTimes.isEmpty());
         store.listen(new HintListener() {
             @Override
             public void dueIn(String name, int shard, long micros) {}
@@ -88,10 +88,11 @@ class PollerTest extends EngineRig {
         eventually().until(() -> {
             store.apply("s" + sessions.incrementAndGet(), startIn(ofSeconds(50)))
                     .join();
-            return pollTimes.size() >= 6;
+            return lookTimes.size() >= 6;
         });
 
-        assertThat(ofNanos(pollTimes.get(5) - began)).isGreaterThanOrEqualTo(ofMillis(500));
+        assertThat(ofNanos(lookTimes.get(5) - began)).isGreaterThanOrEqualTo(ofMillis(500));
+        assertThat(pollTimes).isEmpty();
         assertThat(renewals).hasValue(0);
     }
 

@@ -57,7 +57,7 @@ class ShutdownTest extends EngineRig {
         assertThat(engine.stop(ofMillis(50))).succeedsWithin(ofSeconds(20));
         engine(timeout -> {});
 
-        eventually().until(() -> outcomes.equals(List.of(Outcome.RETRIED, Outcome.HANDLED)));
+        eventually().until(() -> outcomes.equals(List.of(Outcome.HANDLED)));
     }
 
     @Test

@@ -12,7 +12,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.autoconfigure.Heard;
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.engine.Subscription;
+import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.time.Duration;
@@ -60,9 +60,9 @@ class ListenersTest {
 
     private static Map<String, Set<String>> claims(AssertableApplicationContext context) {
         AbstractApplicationContext source = context.getSourceApplicationContext(AbstractApplicationContext.class);
-        return TimeoutListeners.of(List.of(source), context.getBean(Settings.class)).subscriptions().stream()
-                .filter(subscription -> !subscription.stages().isEmpty())
-                .collect(Collectors.toMap(subscription -> subscription.timer().name(), Subscription::stages));
+        return TimeoutListeners.of(List.of(source), context.getBean(Settings.class)).watchedTimers().stream()
+                .filter(watched -> !watched.stages().isEmpty())
+                .collect(Collectors.toMap(watched -> watched.timer().name(), WatchedTimer::stages));
     }
 
     static class LambdaListener {

@@ -45,7 +45,7 @@ class StuckPollerTest {
         TimerStore store = new MemoryTimerStore("chat", InstantSource.system());
         return (TimerStore) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {TimerStore.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("poll")) {
+                    if (method.getName().equals("lookAhead")) {
                         gate.acquire();
                         gate.release();
                     }

@@ -1,0 +1,89 @@
+package io.github.sessiontimer.internal.engine;
+
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.concurrent.TimeUnit;
+
+/** Takes in what the store answers to polls. Runs on the store's threads. */
+final class PollReplies {
+
+    private final EngineContext context;
+    private final Workers workers;
+    private final WaitingDeliveries waiting;
+    private final ShardLooks looks;
+
+    PollReplies(EngineContext context, Workers workers, WaitingDeliveries waiting, ShardLooks looks) {
+        this.context = context;
+        this.workers = workers;
+        this.waiting = waiting;
+        this.looks = looks;
+    }
+
+    void answered(SentPoll sent, Poll.Reply reply) {
+        long now = context.now();
+        // First, so that whoever waits for the engine to settle finds the outcomes counted.
+        reportOutcomes(sent, reply, now);
+        context.locked(() -> {
+            scheduleNextPoll(sent, reply, now);
+            sent.settling().forEach(settlement -> waiting.settled(settlement.lease()));
+            reply.claims().forEach(claim -> accept(new Delivery(context, sent, claim, now, reply.now()), now));
+            workers.wakeOne(now);
+        });
+    }
+
+    private void reportOutcomes(SentPoll sent, Poll.Reply reply, long now) {
+        TimerDefinition timer = sent.poll().timer();
+        for (PendingSettlement settlement : sent.settling()) {
+            boolean lost = !reply.lost().isEmpty() && reply.lost().contains(settlement.lease());
+            Outcome outcome = lost ? settlement.whyLost(now) : settlement.result.outcome();
+            if (outcome != null) {
+                context.failures().settled(timer, settlement, outcome);
+                context.observer().ended(timer.name(), settlement.stage, outcome);
+            }
+        }
+        for (Poll.Burial burial : reply.buried()) {
+            context.failures().buriedByStore(timer, burial);
+            context.observer().ended(timer.name(), burial.stage(), Outcome.DEAD);
+        }
+    }
+
+    private void scheduleNextPoll(SentPoll sent, Poll.Reply reply, long now) {
+        TimerShard timerShard = sent.timerShard();
+        timerShard.lastPollFailed = false;
+        timerShard.answeredAt = now;
+        timerShard.neglectedFor = 0;
+        timerShard.hasBacklog = reply.nextIn() == 0;
+        if (sent.poll().room() > 0) {
+            timerShard.lastClaimed = reply.claims().size();
+        }
+        context.schedule().answered(sent);
+        if (reply.nextIn() != Poll.NEVER) {
+            // Counted from the request, the next poll reaches the store just as the deadline comes.
+            context.schedule().expect(timerShard, sent.sentAt() + TimeUnit.MICROSECONDS.toNanos(reply.nextIn()));
+        }
+    }
+
+    private void accept(Delivery delivery, long now) {
+        if (delivery.claim().fresh() && delivery.timer().overdue().lapses(delivery.lateness(now))) {
+            delivery.end(DeliveryResult.overdue(delivery));
+        } else {
+            waiting.add(delivery);
+        }
+    }
+
+    void failed(SentPoll sent, Throwable failure) {
+        TimerShard timerShard = sent.timerShard();
+        context.locked(() -> {
+            timerShard.lastPollFailed = true;
+            timerShard.neglectedFor = 0;
+            context.schedule().failed(sent);
+            if (failure instanceof TimerStoreUnavailableException) {
+                looks.retrySoon(timerShard.shard);
+            }
+        });
+        String timer = timerShard.timer().name();
+        context.observer().storeFailed(timer);
+        context.failures().storeFailed("Cannot poll timer '" + timer + "'. Other timers go on.", failure);
+    }
+}

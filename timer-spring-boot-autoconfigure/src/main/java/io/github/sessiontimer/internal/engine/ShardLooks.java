@@ -1,0 +1,187 @@
+package io.github.sessiontimer.internal.engine;
+
+import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.WatchedTimer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/**
+ * Finds out when each timer next needs a poll, and tells the {@link PollSchedule}.
+ *
+ * <p>Hints from the store do that at once, but may be lost. So each shard also gets one <em>look</em> every poll
+ * interval: a single call that reads the next deadline of all timers, and claims nothing. The shards take turns, evenly
+ * spread over the interval, and each has at most one look in flight.
+ */
+final class ShardLooks implements HintListener {
+
+    /** How soon a shard that could not be reached is tried again. */
+    private static final long OUTAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private final EngineContext context;
+    private final Map<String, TimerQueue> queuesByTimer;
+    private final List<WatchedTimer> timers;
+    private final int shards;
+    private final long pollInterval;
+
+    // Guarded by the engine's lock.
+    private final Set<Integer> wanted = new LinkedHashSet<>();
+    private final Set<Integer> inFlight = new HashSet<>();
+    private final Map<Integer, Long> retryTimes = new LinkedHashMap<>();
+    private final long[] answerTimes;
+    private int nextRoutineShard;
+    private long nextRoutineAt;
+
+    ShardLooks(EngineContext context, Map<String, TimerQueue> queuesByTimer) {
+        this.context = context;
+        this.queuesByTimer = queuesByTimer;
+        this.timers = queuesByTimer.values().stream()
+                .map(queue -> new WatchedTimer(queue.timer, queue.stages))
+                .toList();
+        this.shards = context.store().shards();
+        this.pollInterval = context.settings().pollInterval().toNanos();
+        this.answerTimes = new long[shards];
+        Arrays.fill(answerTimes, context.now());
+        this.nextRoutineAt = context.now() + routineGap();
+        wantAll();
+    }
+
+    @Override
+    public void dueIn(String timer, int shard, long micros) {
+        TimerQueue queue = queuesByTimer.get(timer);
+        if (queue != null && queue.isListenedTo() && shard < shards) {
+            long time = context.now() + TimeUnit.MICROSECONDS.toNanos(micros);
+            context.locked(() -> context.schedule().expect(queue.shards.get(shard), time));
+        }
+    }
+
+    @Override
+    public void missedHints() {
+        context.locked(this::wantAll);
+        context.alarm().ring();
+    }
+
+    /** Has a shard that could not be reached looked at before its turn. Called with the engine's lock held. */
+    void retrySoon(int shard) {
+        retryTimes.putIfAbsent(shard, context.now() + OUTAGE_PAUSE);
+    }
+
+    /** Called with the engine's lock held. */
+    boolean isIdle() {
+        return wanted.isEmpty() && inFlight.isEmpty();
+    }
+
+    /** Sends the looks whose time has come, and returns how many nanoseconds after {@code now} the next one has. */
+    long turn(long now) {
+        List<Integer> toSend = new ArrayList<>();
+        long sleep = context.locked(() -> {
+            long untilNext = Math.min(wantRoutineLooks(now), wantRetries(now));
+            for (Iterator<Integer> each = wanted.iterator(); each.hasNext(); ) {
+                Integer shard = each.next();
+                if (inFlight.add(shard)) {
+                    each.remove();
+                    toSend.add(shard);
+                }
+            }
+            return untilNext;
+        });
+        for (int shard : toSend) {
+            context.callStore(
+                    () -> context.store().lookAhead(shard, timers),
+                    spans -> context.locked(() -> answered(shard, spans, now)),
+                    failure -> failed(shard, failure));
+        }
+        return sleep;
+    }
+
+    private void wantAll() {
+        IntStream.range(0, shards).forEach(wanted::add);
+    }
+
+    private long routineGap() {
+        return Math.max(1, pollInterval / shards);
+    }
+
+    private long wantRoutineLooks(long now) {
+        if (now - nextRoutineAt >= pollInterval) {
+            // A whole round was missed, as after a freeze. One look at each shard makes up for all of them.
+            wantAll();
+            nextRoutineAt = now + routineGap();
+        }
+        for (; nextRoutineAt - now <= 0; nextRoutineAt += routineGap()) {
+            if (!inFlight.contains(nextRoutineShard)) {
+                wanted.add(nextRoutineShard);
+            }
+            nextRoutineShard = (nextRoutineShard + 1) % shards;
+        }
+        return nextRoutineAt - now;
+    }
+
+    /** All retries wait equally long, so the map's order is also the order of their times. */
+    private long wantRetries(long now) {
+        for (var each = retryTimes.entrySet().iterator(); each.hasNext(); ) {
+            Map.Entry<Integer, Long> retry = each.next();
+            if (retry.getValue() - now > 0) {
+                return retry.getValue() - now;
+            }
+            wanted.add(retry.getKey());
+            each.remove();
+        }
+        return Long.MAX_VALUE;
+    }
+
+    private void answered(int shard, List<Long> spans, long sentAt) {
+        long now = context.now();
+        long previousAnswerAt = answerTimes[shard];
+        answerTimes[shard] = now;
+        inFlight.remove(shard);
+        TimerShard longestUnpolled = null;
+        Iterator<Long> eachSpan = spans.iterator();
+        for (TimerQueue queue : queuesByTimer.values()) {
+            TimerShard timerShard = queue.shards.get(shard);
+            long span = eachSpan.next();
+            context.schedule().endHold(timerShard);
+            if (span != Poll.NEVER) {
+                context.schedule().expect(timerShard, sentAt + TimeUnit.MICROSECONDS.toNanos(span));
+            }
+            if (!timerShard.lastPollFailed && timerShard.pollsInFlight == 0) {
+                timerShard.answeredAt = now;
+            }
+            // Time in which the store did not answer is an outage, and no neglect.
+            boolean neglected = span == 0 && queue.workersBusyAt - previousAnswerAt < 0;
+            long neglectedBefore = timerShard.neglectedFor;
+            timerShard.neglectedFor = neglected ? neglectedBefore + Math.min(now - previousAnswerAt, pollInterval) : 0;
+            if (span == 0
+                    && !neglected
+                    && (longestUnpolled == null || timerShard.polledAt - longestUnpolled.polledAt < 0)) {
+                longestUnpolled = timerShard;
+            }
+        }
+        // While the workers are busy, timers get no polls to claim with. They take turns at one that only sweeps.
+        if (longestUnpolled != null && longestUnpolled.polledAt - previousAnswerAt < 0) {
+            context.schedule().pollSoon(longestUnpolled);
+        }
+    }
+
+    private void failed(int shard, Throwable failure) {
+        context.locked(() -> {
+            inFlight.remove(shard);
+            queuesByTimer.values().forEach(queue -> queue.shards.get(shard).neglectedFor = 0);
+            if (failure instanceof TimerStoreUnavailableException) {
+                retrySoon(shard);
+            }
+        });
+        queuesByTimer.keySet().forEach(context.observer()::storeFailed);
+        context.failures().storeFailed("Cannot read the timers' next deadlines on a shard.", failure);
+    }
+}

@@ -1,0 +1,158 @@
+package io.github.sessiontimer.internal.engine;
+
+import io.github.sessiontimer.internal.store.Lease;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The deliveries that are claimed and wait for a worker, and the rule for which begins next. Every method is called
+ * with the engine's lock held.
+ *
+ * <p>{@linkplain Delivery#isSuspect() Suspects} run one at a time, so that if the instance dies again, only one of
+ * them is blamed.
+ */
+final class WaitingDeliveries {
+
+    /** A delivery that the store has not confirmed within this time does not begin until it has. */
+    static final long CONFIRMED_FOR = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /**
+     * The next suspect waits until the store knows how the last one ended, so that a crash cannot be held against both.
+     * It waits no longer than this, or a shard that is away would hold up the suspects of all others.
+     */
+    private static final long SUSPECT_SETTLE_WAIT = TimeUnit.SECONDS.toNanos(1);
+
+    /** Only the timers that have something waiting. */
+    private final List<TimerQueue> queues = new ArrayList<>();
+
+    private long bytes;
+    private boolean closed;
+
+    /** The lease of the last suspect that began, until it is settled. */
+    private @Nullable Lease currentSuspect;
+
+    private OptionalLong currentSuspectEndedAt = OptionalLong.empty();
+
+    List<TimerQueue> queues() {
+        return List.copyOf(queues);
+    }
+
+    boolean isEmpty() {
+        return queues.isEmpty();
+    }
+
+    /** Hands the delivery back instead if the engine is stopping, or if a late reply has brought too many bytes. */
+    void add(Delivery delivery) {
+        if (closed || bytes + delivery.payloadBytes() > ClaimBudget.MAX_BYTES) {
+            delivery.end(DeliveryResult.handedBack(delivery));
+            return;
+        }
+        TimerQueue queue = delivery.timerShard.queue;
+        if (holdsNothing(queue)) {
+            queues.add(queue);
+        }
+        (delivery.isSuspect() ? queue.suspects : queue.waiting).add(delivery);
+        queue.waitingBytes += delivery.payloadBytes();
+        bytes += delivery.payloadBytes();
+    }
+
+    /** Returns the delivery that should begin next: by priority, then suspects first, then by age. */
+    @Nullable
+    Delivery peek(long now) {
+        Delivery best = null;
+        for (int i = 0; i < queues.size(); i++) {
+            Delivery first = firstOf(queues.get(i), now);
+            if (first != null && (best == null || goesBefore(first, best))) {
+                best = first;
+            }
+        }
+        return best;
+    }
+
+    private @Nullable Delivery firstOf(TimerQueue queue, long now) {
+        if (queue.running >= queue.concurrency) {
+            return null;
+        }
+        if (!queue.suspects.isEmpty() && maySuspectBegin(now)) {
+            return queue.suspects.getFirst();
+        }
+        Delivery first = queue.waiting.peekFirst();
+        return first != null && now - first.confirmedAt <= CONFIRMED_FOR ? first : null;
+    }
+
+    private boolean maySuspectBegin(long now) {
+        return currentSuspect == null || now - currentSuspectEndedAt.orElse(now) > SUSPECT_SETTLE_WAIT;
+    }
+
+    private static boolean goesBefore(Delivery a, Delivery b) {
+        if (a.timer().priority() != b.timer().priority()) {
+            return a.timer().priority() > b.timer().priority();
+        }
+        return a.isSuspect() != b.isSuspect() ? a.isSuspect() : a.receivedAt - b.receivedAt < 0;
+    }
+
+    /** Takes out the delivery that {@link #peek} has just returned. */
+    void begin(Delivery delivery) {
+        TimerQueue queue = delivery.timerShard.queue;
+        (delivery.isSuspect() ? queue.suspects : queue.waiting).removeFirst();
+        removed(delivery);
+        if (holdsNothing(queue)) {
+            queues.remove(queue);
+        }
+        queue.running++;
+        if (delivery.isSuspect()) {
+            currentSuspect = delivery.claim().lease();
+            currentSuspectEndedAt = OptionalLong.empty();
+        }
+    }
+
+    void ended(Delivery delivery, long now) {
+        delivery.timerShard.queue.running--;
+        if (delivery.isSuspect()) {
+            currentSuspectEndedAt = OptionalLong.of(now);
+        }
+    }
+
+    void settled(Lease lease) {
+        if (lease.equals(currentSuspect)) {
+            currentSuspect = null;
+        }
+    }
+
+    /** Gives some of a timer's waiting deliveries back to the store, for any instance to claim. */
+    void handBack(TimerQueue queue, Predicate<Delivery> which) {
+        for (Deque<Delivery> deliveries : List.of(queue.waiting, queue.suspects)) {
+            deliveries.removeIf(delivery -> {
+                boolean leaves = which.test(delivery);
+                if (leaves) {
+                    removed(delivery);
+                    delivery.end(DeliveryResult.handedBack(delivery));
+                }
+                return leaves;
+            });
+        }
+        if (holdsNothing(queue)) {
+            queues.remove(queue);
+        }
+    }
+
+    /** Hands back everything, and whatever is added later. */
+    void close() {
+        closed = true;
+        queues().forEach(queue -> handBack(queue, delivery -> true));
+    }
+
+    private void removed(Delivery delivery) {
+        delivery.timerShard.queue.waitingBytes -= delivery.payloadBytes();
+        bytes -= delivery.payloadBytes();
+    }
+
+    private static boolean holdsNothing(TimerQueue queue) {
+        return queue.waiting.isEmpty() && queue.suspects.isEmpty();
+    }
+}
