@@ -5,6 +5,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SettingsReader;
 import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import io.github.sessiontimer.internal.lifecycle.EngineFactory;
@@ -55,6 +56,11 @@ public final class SessionTimerAutoConfiguration {
     @Bean
     Settings sessionTimerSettings() {
         return SettingsReader.read(context.getEnvironment());
+    }
+
+    @Bean
+    Calendars sessionTimerCalendars(Settings settings) {
+        return CalendarBeans.calendars(settings, context);
     }
 
     @Bean

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.autoconfigure;
 
+import io.github.sessiontimer.internal.config.BusinessHoursProperties;
 import io.github.sessiontimer.internal.config.NamedTimerProperties;
 import io.github.sessiontimer.internal.config.SessionTimerProperties;
 import io.github.sessiontimer.internal.listener.ReflectiveSpringGetter;
@@ -18,7 +19,7 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/lua/*/*.lua");
-        BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class)
+        BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class, BusinessHoursProperties.class)
                 .registerHints(hints);
         for (ReflectiveSpringGetter getter : ReflectiveSpringGetter.values()) {
             hints.reflection().registerMethod(getter.method(), ExecutableMode.INVOKE);

@@ -26,7 +26,7 @@ public final class KnownKeys {
 
     private final Map<String, Key> keys = new TreeMap<>();
 
-    private KnownKeys(Class<?> properties) {
+    KnownKeys(Class<?> properties) {
         addAll("", properties);
     }
 
@@ -81,7 +81,7 @@ public final class KnownKeys {
                 "", words.stream().map(word -> isIndex(word) ? "0" : word).toList()));
     }
 
-    private static boolean isIndex(String word) {
+    static boolean isIndex(String word) {
         return word.matches("[0-9]{1,6}");
     }
 

@@ -11,6 +11,12 @@ public class NamedTimerProperties extends TimerProperties {
     /** Steps that fire one after the other, in place of a single timeout. */
     private List<Stage> stages = new ArrayList<>();
 
+    /**
+     * Name of the business hours whose open time this timer counts: an entry of session-timer.business-hours, or a name
+     * that a BusinessHoursResolver bean knows.
+     */
+    private @Nullable String hours;
+
     /** Key of an existing sorted set of session ids and deadlines, whose entries this timer takes over. */
     private @Nullable String adoptFrom;
 
@@ -22,6 +28,14 @@ public class NamedTimerProperties extends TimerProperties {
 
     public void setStages(List<Stage> stages) {
         this.stages = stages;
+    }
+
+    public @Nullable String getHours() {
+        return hours;
+    }
+
+    public void setHours(@Nullable String hours) {
+        this.hours = hours;
     }
 
     public @Nullable String getAdoptFrom() {

@@ -59,6 +59,9 @@ public class SessionTimerProperties extends TimerProperties {
     /** Number of replicas that must confirm a start or stop before the call returns. */
     private int minReplicas = 0;
 
+    /** Calendars by name, for timers that count only open time. Each has a zone, open spans and closed dates. */
+    private final Map<String, BusinessHoursProperties> businessHours = new LinkedHashMap<>();
+
     /** Timers by name. Each takes what it does not set from the keys directly under session-timer. */
     private final Map<String, NamedTimerProperties> timers = new LinkedHashMap<>();
 
@@ -148,6 +151,10 @@ public class SessionTimerProperties extends TimerProperties {
 
     public void setMinReplicas(int minReplicas) {
         this.minReplicas = minReplicas;
+    }
+
+    public Map<String, BusinessHoursProperties> getBusinessHours() {
+        return businessHours;
     }
 
     public Map<String, NamedTimerProperties> getTimers() {

@@ -1,8 +1,10 @@
 package io.github.sessiontimer.internal.config;
 
+import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -23,6 +25,7 @@ public record Settings(
         Duration shutdownTimeout,
         int minReplicas,
         List<TimerDefinition> timers,
+        Map<String, BusinessHours> businessHours,
         List<Adoption> adoptions,
         List<KeyExpiry> keyExpiries) {
 

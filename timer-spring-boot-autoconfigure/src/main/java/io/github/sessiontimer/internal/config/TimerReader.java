@@ -24,6 +24,7 @@ final class TimerReader {
         return new TimerDefinition(
                 section.name(),
                 stages(section, timer),
+ timer.getHours(),
                 timer.getOnStart() == TimerProperties.OnStart.RESTART,
                 maxLifetime == null ? null : section.positive("max-lifetime", maxLifetime),
                 timer.getJitter(),

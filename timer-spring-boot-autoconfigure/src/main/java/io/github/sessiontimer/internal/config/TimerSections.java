@@ -139,7 +139,7 @@ final class TimerSections {
     }
 
     /** Returns what all spellings of one timer's name have in common. */
-    private static String identity(String name) {
+    static String identity(String name) {
         return Arrays.stream(name.split("(?<=[0-9])[_.-]+(?=[0-9])"))
                 .map(KnownKeys::uniform)
                 .collect(Collectors.joining("-"));

@@ -21,14 +21,16 @@ final class WrittenKeys {
 
     private final Section root = new Section(WrittenKey.PREFIX, "", null);
     private final TimerSections timers;
+    private final CalendarKeys calendars;
 
     WrittenKeys(ConfigurableEnvironment environment) {
         List<WrittenKey> keys = WrittenKey.allIn(environment);
         timers = new TimerSections(keys, root);
+        calendars = new CalendarKeys(keys);
         for (WrittenKey key : keys) {
             if (key.namesTimer()) {
                 place(key, key.wordsFrom(timers.endOfName(key)), timers.sectionOf(key), KnownKeys.TIMER);
-            } else {
+            } else if (!CalendarKeys.covers(key)) {
                 place(key, key.words(), root, KnownKeys.ROOT);
             }
         }
@@ -40,6 +42,10 @@ final class WrittenKeys {
 
     Collection<Section> timers() {
         return timers.all();
+    }
+
+    CalendarKeys calendars() {
+        return calendars;
     }
 
     private static void place(WrittenKey written, List<String> words, Section section, KnownKeys known) {
@@ -84,6 +90,9 @@ final class WrittenKeys {
     private static String keysUnder(String group, Section section, KnownKeys known) {
         if (group.equals("timers")) {
             return TimerSections.BY_NAME;
+        }
+        if (group.equals("business-hours")) {
+            return CalendarKeys.BY_NAME;
         }
         String anyElement = group.replaceAll("[0-9]+", "0");
         List<String> paths = known.all().stream()

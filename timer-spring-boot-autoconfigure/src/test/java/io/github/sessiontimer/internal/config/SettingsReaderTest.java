@@ -52,6 +52,7 @@ class SettingsReaderTest {
         TimerDefinition timer = new TimerDefinition(
                 "default",
                 List.of(new Stage("timeout", ofMinutes(5))),
+null,
                 false,
                 null,
                 Duration.ZERO,
@@ -78,6 +79,7 @@ class SettingsReaderTest {
                         ofSeconds(20),
                         0,
                         List.of(timer),
+Map.of(),
                         List.of(),
                         List.of()));
     }
@@ -256,7 +258,7 @@ class SettingsReaderTest {
             timeout: 4000d                                | timeout: 4000d                          | 0 to 10 years
             timout: 5m                                    | session-timer.timout: 5m                | session-timer.timeout?
             timers: {a: {retry: {max-atempts: 1}}}        | max-atempts: 1                          | timers.a.retry.max-attempts?
-            colour: red                                   | colour: red                             | batch-size, command-timeout
+            colour: red                                   | colour: red                             | batch-size, business-hours, command-timeout
             timers: {a: {workers: 2}}                     | timers.a.workers: 2                     | write session-timer.workers
             stages: [{name: w}]                           | session-timer.stages[0].name: w         | timers.<name>.stages[0].name
             timers: {a: 5m}                               | session-timer.timers.a: 5m              | timeout
