@@ -3,12 +3,17 @@ package io.github.sessiontimer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEvent;
+import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.core.ResolvableType;
 
 /**
  * A timer has run out. The event is published on a worker thread of one instance. It is acknowledged when every
- * listener has returned normally. If a listener throws, it is delivered again.
+ * listener has returned normally, and the future, {@code Mono} or {@code Flux} that it may have returned has completed.
+ * If a listener fails, it is delivered again; see {@link PermanentFailureException} and {@link RetryAfterException}.
  */
 public abstract class SessionTimeoutEvent extends ApplicationEvent {
 
@@ -43,6 +48,15 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      */
     public abstract int attempt();
 
+    /**
+     * Returns whether {@code retry.max-attempts} is used up if this delivery fails. That can be later than {@link
+     * #attempt()} suggests, as a delivery that was lost with its instance is no failure. It is false in a subclass that
+     * does not override it.
+     */
+    public boolean isLastAttempt() {
+        return false;
+    }
+
     /** Returns the sequence number of the start that set the timer's deadline, if that start had one. */
     public abstract OptionalLong sequence();
 
@@ -54,6 +68,12 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      */
     public abstract <T> @Nullable T payload(Class<T> type);
 
+    /** As {@link #payload(Class)}, for a generic type such as {@code List<Item>}. */
+    @SuppressWarnings("unchecked") // A subclass that does not override this is trusted to hold the right elements.
+    public <T> @Nullable T payload(ParameterizedTypeReference<T> type) {
+        return (T) payload(ResolvableType.forType(type).toClass());
+    }
+
     /**
      * Asks Redis whether this delivery is still valid. The answer is false once the timer has been stopped or started
      * anew, or the delivery has passed to another instance. Call it just before an action that cannot be undone.
@@ -62,6 +82,14 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      *     is retried.
      */
     public abstract boolean isCurrent();
+
+    /**
+     * As {@link #isCurrent()}, without blocking. A failure completes the stage exceptionally. Callbacks run as those of
+     * {@link AsyncSessionTimer} do.
+     */
+    public CompletionStage<Boolean> isCurrentAsync() {
+        return CompletableFuture.supplyAsync(this::isCurrent, Runnable::run);
+    }
 
     /**
      * Makes this stage fire again, as a new event. The delay counts from when the listener returns normally. The new

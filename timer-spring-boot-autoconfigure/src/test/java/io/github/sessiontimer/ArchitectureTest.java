@@ -44,7 +44,14 @@ class ArchitectureTest {
 
     @Test
     void theApiKnowsNothingOfWhatIsBehindIt() {
-        onlyImports(API, API, JAVA, NULLNESS, "org.springframework.context..", "org.springframework.beans..");
+        onlyImports(
+                API,
+                API,
+                JAVA,
+                NULLNESS,
+                "org.springframework.context..",
+                "org.springframework.beans..",
+                "org.springframework.core");
     }
 
     @Test

@@ -17,6 +17,8 @@ import io.github.sessiontimer.internal.service.StoreCalls;
 import io.github.sessiontimer.internal.service.StoreTimerService;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -95,8 +97,10 @@ public final class SessionTimerAutoConfiguration {
     }
 
     @Bean
-    EngineLifecycle sessionTimerDelivery(Settings settings, TimerStore store) {
+    EngineLifecycle sessionTimerDelivery(Settings settings, TimerStore store, ObjectProvider<StoreCalls> calls) {
+        // Looked up late, as the observer of calls may depend on this bean.
+        Supplier<Executor> callbacks = () -> calls.getObject().callbacks();
         return new EngineLifecycle(
-                context, settings, new EngineFactory(context, settings, store, payloads, threads, clock));
+                context, settings, new EngineFactory(context, settings, store, payloads, threads, callbacks, clock));
     }
 }

@@ -36,5 +36,8 @@ abstract class ContractSuite {
     class DeadLetters extends DeadLettersContract {}
 
     @Nested
+    class Failures extends FailuresContract {}
+
+    @Nested
     class Input extends InputContract {}
 }

@@ -179,6 +179,9 @@ public class TimerProperties {
         /** Longest wait between two attempts. */
         private Duration maxBackoff = Duration.ofMinutes(5);
 
+        /** Largest share of each wait, from 0 to 1, that is added to it at random. */
+        private double jitter = 0;
+
         public int getMaxAttempts() {
             return maxAttempts;
         }
@@ -201,6 +204,14 @@ public class TimerProperties {
 
         public void setMaxBackoff(Duration maxBackoff) {
             this.maxBackoff = maxBackoff;
+        }
+
+        public double getJitter() {
+            return jitter;
+        }
+
+        public void setJitter(double jitter) {
+            this.jitter = jitter;
         }
     }
 

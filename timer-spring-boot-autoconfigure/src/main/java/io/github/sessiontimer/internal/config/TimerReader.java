@@ -24,7 +24,7 @@ final class TimerReader {
         return new TimerDefinition(
                 section.name(),
                 stages(section, timer),
- timer.getHours(),
+                timer.getHours(),
                 timer.getOnStart() == TimerProperties.OnStart.RESTART,
                 maxLifetime == null ? null : section.positive("max-lifetime", maxLifetime),
                 timer.getJitter(),
@@ -79,16 +79,20 @@ final class TimerReader {
      */
     private static Retry retry(Section section, TimerProperties.Retry retry) {
         int attempts = section.positive("retry.max-attempts", retry.getMaxAttempts());
+        double jitter = retry.getJitter();
+        if (!(jitter >= 0 && jitter <= 1)) {
+            throw section.refuse("retry.jitter", "is out of range", "Use a share of 0 to 1, such as 0.2 for 20%.");
+        }
         Duration first = retry.getBackoff();
         Duration longest = retry.getMaxBackoff();
         if (first.compareTo(longest) <= 0) {
-            return new Retry(attempts, first, longest);
+            return new Retry(attempts, first, longest, jitter);
         }
         if (!section.setsOrInherits("retry.max-backoff")) {
-            return new Retry(attempts, first, first);
+            return new Retry(attempts, first, first, jitter);
         }
         if (!section.setsOrInherits("retry.backoff")) {
-            return new Retry(attempts, longest, longest);
+            return new Retry(attempts, longest, longest, jitter);
         }
         throw section.refuse(
                 "retry.max-backoff",

@@ -1,25 +1,24 @@
 package io.github.sessiontimer.internal.engine;
 
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the chain of causes of a handler's exception. */
 final class Causes {
 
-    /** A chain can be a loop. */
-    private static final int MAX_CAUSES = 20;
-
     private static final int MAX_DESCRIPTION_LENGTH = 1000;
 
     private Causes() {}
 
-    /** Returns the exception itself, and then its causes. */
+    /** Returns the exception itself, and then its causes. A chain can be a loop, which is walked once. */
     static List<Throwable> of(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        return Stream.iterate(failure, cause -> cause != null && seen.add(cause), Throwable::getCause)
                 .toList();
     }
 

@@ -5,6 +5,8 @@ import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +59,18 @@ final class Delivery implements Timeout {
     }
 
     @Override
+    public boolean isLastAttempt() {
+        return claim.failures() + 1 >= timer().retry().maxAttempts();
+    }
+
+    @Override
     public boolean isCurrent() {
         return !handlerEnded && confirm(false);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> isCurrentAsync() {
+        return handlerEnded ? CompletableFuture.completedFuture(false) : renew(false);
     }
 
     @Override
@@ -77,18 +89,17 @@ final class Delivery implements Timeout {
      */
     boolean confirm(boolean beginning) {
         try {
-            return context.store()
-                    .renew(
-                            timer(),
-                            timerShard.shard,
-                            List.of(claim.lease()),
-                            context.settings().lease(),
-                            beginning)
-                    .join()
-                    .isEmpty();
+            return renew(beginning).join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof SessionTimerException cause ? cause : e;
         }
+    }
+
+    private CompletableFuture<Boolean> renew(boolean beginning) {
+        Duration lease = context.settings().lease();
+        return context.store()
+                .renew(timer(), timerShard.shard, List.of(claim.lease()), lease, beginning)
+                .thenApply(Set::isEmpty);
     }
 
     @Nullable

@@ -1,10 +1,13 @@
 package io.github.sessiontimer.internal.engine;
 
+import io.github.sessiontimer.PermanentFailureException;
+import io.github.sessiontimer.RetryAfterException;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +33,29 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
 
     static DeliveryResult failed(Delivery delivery, Throwable failure) {
         Claim claim = delivery.claim();
-        TimerDefinition.Retry retry = delivery.timer().retry();
-        if (claim.failures() + 1 >= retry.maxAttempts() || Causes.include(failure, UndeliverableException.class)) {
+        OptionalLong wait = waitBeforeRetry(delivery, failure);
+        if (wait.isEmpty()) {
             return new DeliveryResult(new Settlement.Bury(claim.lease(), Causes.describe(failure)), Outcome.DEAD);
         }
-        long backoff = (long) Math.min(Math.scalb((double) Micros.of(retry.backoff()), claim.failures()), (double)
-                Micros.of(retry.maxBackoff()));
-        return new DeliveryResult(new Settlement.Retry(claim.lease(), backoff), Outcome.RETRIED);
+        return new DeliveryResult(new Settlement.Retry(claim.lease(), wait.getAsLong()), Outcome.RETRIED);
+    }
+
+    /** Returns nothing if there is no retry. Of the exceptions that have a say in that, the outermost decides. */
+    private static OptionalLong waitBeforeRetry(Delivery delivery, Throwable failure) {
+        if (delivery.isLastAttempt()) {
+            return OptionalLong.empty();
+        }
+        TimerDefinition.Retry retry = delivery.timer().retry();
+        for (Throwable cause : Causes.of(failure)) {
+            if (cause instanceof PermanentFailureException || cause instanceof UndeliverableException) {
+                return OptionalLong.empty();
+            }
+            if (cause instanceof RetryAfterException chosen) {
+                return OptionalLong.of(retry.addJitter(Micros.of(chosen.delay())));
+            }
+        }
+        return OptionalLong.of(
+                retry.addJitter(retry.backoffAfter(delivery.claim().failures())));
     }
 
     /**

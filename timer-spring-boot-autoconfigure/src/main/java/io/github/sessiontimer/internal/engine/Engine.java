@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.engine;
 
+import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.WatchedTimer;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,7 @@ public final class Engine {
     private final ShardLooks looks;
     private final Poller poller;
     private final LeaseKeeper leaseKeeper;
+    private final DeadLetterNotices notices;
     private final boolean listens;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
@@ -56,6 +59,7 @@ public final class Engine {
             EngineSettings settings,
             List<WatchedTimer> timers,
             TimeoutHandler handler,
+            List<Consumer<DeadLetter>> deadLetterListeners,
             EngineObserver observer) {
         Alarm alarm = new Alarm();
         this.log = new SummarizingLog(settings.nanoTime());
@@ -71,7 +75,10 @@ public final class Engine {
         this.listens = listenedTo > 0;
         this.workers = new Workers(context, waiting, handler);
         this.looks = new ShardLooks(context, queuesByTimer);
-        this.poller = new Poller(context, workers, waiting, new PollReplies(context, workers, waiting, looks));
+        this.notices = new DeadLetterNotices(context, deadLetterListeners);
+        PollReplies replies = new PollReplies(context, workers, waiting, looks, notices);
+        store.onBurialByCall(replies::reportBurial);
+        this.poller = new Poller(context, workers, waiting, replies);
         this.leaseKeeper = new LeaseKeeper(context, workers, waiting);
         this.lastTurnAt = context.now();
         this.lastQuickTurnAt = lastTurnAt;
@@ -106,6 +113,7 @@ public final class Engine {
             }
         });
         if (!started) {
+            notices.close();
             log.summarize();
             stopped.complete(null);
         }
@@ -152,7 +160,8 @@ public final class Engine {
     public Optional<Duration> runUntilIdle() {
         listenForHints();
         looks.missedHints();
-        // All that is due must be known before the first claim, or priorities would depend on which shard answers first.
+        // All that is due must be known before the first claim, or priorities would depend on which shard answers
+        // first.
         for (looks.turn(context.now()); !context.locked(looks::isIdle); looks.turn(context.now())) {
             context.alarm().sleep(WAIT_CHECK_INTERVAL);
         }
@@ -164,6 +173,10 @@ public final class Engine {
     }
 
     private boolean isIdle() {
+        // Asked first, as a listener of dead letters may start a timer that is due at once.
+        if (!notices.isIdle()) {
+            return false;
+        }
         PollSchedule schedule = context.schedule();
         schedule.advanceTo(context.now());
         return workers.running().isEmpty()
@@ -189,7 +202,8 @@ public final class Engine {
             context.locked(workers::interruptAll);
             turnUntil(
                     context.now() + FINAL_SETTLE_WAIT,
-                    () -> workers.running().isEmpty() && context.schedule().isSettled());
+                    () -> workers.running().isEmpty() && context.schedule().isSettled() && notices.isIdle());
+            notices.close();
             log.summarize();
         } finally {
             stopped.complete(null);

@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Words what the engine logs about failures. Thread-safe.
@@ -26,8 +27,11 @@ final class FailureLog {
     }
 
     LogContext.Scope scopeOf(Delivery delivery) {
-        return logContext.open(
-                delivery.timer().name(), onOneLine(delivery.claim().lease().sessionId()));
+        return scopeOf(delivery.timer(), delivery.claim().lease().sessionId());
+    }
+
+    LogContext.Scope scopeOf(TimerDefinition timer, String sessionId) {
+        return logContext.open(timer.name(), onOneLine(sessionId));
     }
 
     /** Called inside the delivery's {@linkplain #scopeOf scope}. Messages vary by session, so they make no new kind. */
@@ -87,6 +91,12 @@ final class FailureLog {
         }
     }
 
+    void noticeFailed(TimerDefinition timer, String sessionId, String how, @Nullable Throwable failure) {
+        String text = "A DeadLetterEvent of timer '" + timer.name() + "' " + how;
+        String session = onOneLine(sessionId);
+        log.log(new Kind(false, text), session, () -> text + ": session '" + session + "'.", failure);
+    }
+
     /** Leaves out an outage, which the store itself logs once for all timers. */
     void storeFailed(String message, Throwable failure) {
         if (!(failure instanceof TimerStoreUnavailableException)) {
@@ -95,7 +105,8 @@ final class FailureLog {
     }
 
     void pollerFailed(Throwable failure) {
-        Kind kind = new Kind(true, "The poller failed with " + failure.getClass().getName());
+        Kind kind =
+                new Kind(true, "The poller failed with " + failure.getClass().getName());
         log.log(kind, null, () -> "The poller failed, and goes on.", failure);
     }
 

@@ -12,12 +12,19 @@ final class PollReplies {
     private final Workers workers;
     private final WaitingDeliveries waiting;
     private final ShardLooks looks;
+    private final DeadLetterNotices notices;
 
-    PollReplies(EngineContext context, Workers workers, WaitingDeliveries waiting, ShardLooks looks) {
+    PollReplies(
+            EngineContext context,
+            Workers workers,
+            WaitingDeliveries waiting,
+            ShardLooks looks,
+            DeadLetterNotices notices) {
         this.context = context;
         this.workers = workers;
         this.waiting = waiting;
         this.looks = looks;
+        this.notices = notices;
     }
 
     void answered(SentPoll sent, Poll.Reply reply) {
@@ -41,11 +48,19 @@ final class PollReplies {
                 context.failures().settled(timer, settlement, outcome);
                 context.observer().ended(timer.name(), settlement.stage, outcome);
             }
+            // One that is no longer held may have been buried by the earlier poll whose answer was lost.
+            if (settlement.result.outcome() == Outcome.DEAD && (!lost || settlement.sentBefore)) {
+                notices.add(timer, settlement.lease().sessionId());
+            }
         }
-        for (Poll.Burial burial : reply.buried()) {
-            context.failures().buriedByStore(timer, burial);
-            context.observer().ended(timer.name(), burial.stage(), Outcome.DEAD);
-        }
+        reply.buried().forEach(burial -> reportBurial(timer, burial));
+    }
+
+    /** For a dead letter that the store made by its own decision. */
+    void reportBurial(TimerDefinition timer, Poll.Burial burial) {
+        context.failures().buriedByStore(timer, burial);
+        context.observer().ended(timer.name(), burial.stage(), Outcome.DEAD);
+        notices.add(timer, burial.sessionId());
     }
 
     private void scheduleNextPoll(SentPoll sent, Poll.Reply reply, long now) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.io.IOException;
+import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 
@@ -43,7 +44,7 @@ final class Jackson2PayloadMapper implements PayloadMapper {
     }
 
     @Override
-    public <T> @Nullable T read(byte[] json, Class<T> type) throws IOException {
-        return mapper.readValue(json, type);
+    public @Nullable Object read(byte[] json, Type type) throws IOException {
+        return mapper.readValue(json, mapper.constructType(type));
     }
 }

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.input;
 
 import java.io.IOException;
+import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import tools.jackson.core.JacksonException;
@@ -44,9 +45,9 @@ final class Jackson3PayloadMapper implements PayloadMapper {
     }
 
     @Override
-    public <T> @Nullable T read(byte[] json, Class<T> type) throws IOException {
+    public @Nullable Object read(byte[] json, Type type) throws IOException {
         try {
-            return mapper.readValue(json, type);
+            return mapper.readValue(json, mapper.constructType(type));
         } catch (JacksonException e) {
             throw new IOException(e.getMessage(), e);
         }

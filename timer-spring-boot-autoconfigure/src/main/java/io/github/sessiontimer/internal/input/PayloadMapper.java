@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.input;
 
 import java.io.IOException;
+import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.util.ClassUtils;
@@ -13,7 +14,8 @@ interface PayloadMapper {
 
     byte[] write(Object value) throws IOException;
 
-    <T> @Nullable T read(byte[] json, Class<T> type) throws IOException;
+    @Nullable
+    Object read(byte[] json, Type type) throws IOException;
 
     /**
      * Takes the application's mapper bean, or a default mapper if there is none. In both cases Jackson 3 goes before

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.engine.UndeliverableException;
 import java.io.IOException;
+import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.ParameterizedTypeReference;
 
 /** Stores a {@code String} or {@code byte[]} as it is, and anything else as JSON. */
 public final class Payloads {
@@ -46,18 +48,27 @@ public final class Payloads {
         }
     }
 
+    @SuppressWarnings("unchecked") // The value was read as this type.
     public <T> @Nullable T decode(byte[] payload, Class<T> type) {
+        return (T) read(payload, type);
+    }
+
+    @SuppressWarnings("unchecked") // The value was read as this type.
+    public <T> @Nullable T decode(byte[] payload, ParameterizedTypeReference<T> type) {
+        return (T) read(payload, type.getType());
+    }
+
+    private @Nullable Object read(byte[] payload, Type type) {
         if (type == byte[].class) {
-            return type.cast(payload.clone());
+            return payload.clone();
         }
         try {
             return type == String.class
-                    ? type.cast(
-                            UTF_8.newDecoder().decode(ByteBuffer.wrap(payload)).toString())
+                    ? UTF_8.newDecoder().decode(ByteBuffer.wrap(payload)).toString()
                     : json().read(payload, type);
         } catch (IOException e) {
             String reason = e instanceof CharacterCodingException ? "it is not UTF-8" : e.getMessage();
-            throw new UndeliverableException("The payload cannot be read as " + type.getName() + ": " + reason, e);
+            throw new UndeliverableException("The payload cannot be read as " + type.getTypeName() + ": " + reason, e);
         }
     }
 

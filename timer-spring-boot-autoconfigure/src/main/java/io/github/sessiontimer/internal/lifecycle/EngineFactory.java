@@ -11,6 +11,8 @@ import io.github.sessiontimer.internal.listener.DeliveredEvent;
 import io.github.sessiontimer.internal.listener.TimeoutListeners;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.springframework.context.ApplicationContext;
 
 /**
@@ -24,6 +26,7 @@ public final class EngineFactory {
     private final TimerStore store;
     private final Payloads payloads;
     private final ThreadFactories threads;
+    private final Supplier<Executor> callbacks;
     private final EngineClock clock;
 
     public EngineFactory(
@@ -32,12 +35,14 @@ public final class EngineFactory {
             TimerStore store,
             Payloads payloads,
             ThreadFactories threads,
+            Supplier<Executor> callbacks,
             EngineClock clock) {
         this.context = context;
         this.settings = settings;
         this.store = store;
         this.payloads = payloads;
         this.threads = threads;
+        this.callbacks = callbacks;
         this.clock = clock;
     }
 
@@ -54,14 +59,16 @@ public final class EngineFactory {
                         clock::nanoTime),
                 listeners.watchedTimers(),
                 handler(listeners),
+                listeners.deadLetterListeners(context),
                 context.getBeanProvider(EngineObserver.class).getIfAvailable(() -> EngineObserver.NONE));
         clock.drive(engine);
         return engine;
     }
 
     private TimeoutHandler handler(TimeoutListeners listeners) {
-        TimeoutHandler handler =
-                timeout -> listeners.publish(new DeliveredEvent(context, settings.namespace(), timeout, payloads));
+        Executor executor = callbacks.get();
+        TimeoutHandler handler = timeout ->
+                listeners.publish(new DeliveredEvent(context, settings.namespace(), timeout, payloads, executor));
         List<HandlerDecorator> decorators =
                 context.getBeanProvider(HandlerDecorator.class).orderedStream().toList();
         for (int i = decorators.size() - 1; i >= 0; i--) {

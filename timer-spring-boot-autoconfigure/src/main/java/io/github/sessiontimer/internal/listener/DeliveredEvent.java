@@ -9,7 +9,10 @@ import io.github.sessiontimer.internal.store.Micros;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ParameterizedTypeReference;
 
 /** A delivery as listeners see it. The event id and the payload are computed only when a listener asks for them. */
 @SuppressWarnings("serial") // It stands for a lease that this process holds, and means nothing elsewhere.
@@ -18,12 +21,14 @@ public final class DeliveredEvent extends SessionTimeoutEvent {
     private final String namespace;
     private final Timeout timeout;
     private final Payloads payloads;
+    private final Executor callbacks;
 
-    public DeliveredEvent(Object source, String namespace, Timeout timeout, Payloads payloads) {
+    public DeliveredEvent(Object source, String namespace, Timeout timeout, Payloads payloads, Executor callbacks) {
         super(source);
         this.namespace = namespace;
         this.timeout = timeout;
         this.payloads = payloads;
+        this.callbacks = callbacks;
     }
 
     @Override
@@ -58,6 +63,11 @@ public final class DeliveredEvent extends SessionTimeoutEvent {
     }
 
     @Override
+    public boolean isLastAttempt() {
+        return timeout.isLastAttempt();
+    }
+
+    @Override
     public OptionalLong sequence() {
         return timeout.claim().sequence();
     }
@@ -69,8 +79,20 @@ public final class DeliveredEvent extends SessionTimeoutEvent {
     }
 
     @Override
+    public <T> @Nullable T payload(ParameterizedTypeReference<T> type) {
+        byte[] payload = timeout.claim().payload();
+        return payload == null ? null : payloads.decode(payload, type);
+    }
+
+    @Override
     public boolean isCurrent() {
         return timeout.isCurrent();
+    }
+
+    @Override
+    public CompletionStage<Boolean> isCurrentAsync() {
+        // An answer and a failure both leave the store's thread here.
+        return timeout.isCurrentAsync().whenCompleteAsync((current, failure) -> {}, callbacks);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.listener;
 
+import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.DeadLetterEvent;
 import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.config.Settings;
@@ -13,6 +15,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.context.ApplicationEvent;
@@ -29,16 +33,19 @@ public final class TimeoutListeners {
     private final Settings settings;
     private final List<TimeoutListener> listeners;
     private final List<TimeoutListener> gapListeners;
+    private final List<TimeoutListener> deadLetterListeners;
     private final Set<String> bypassed;
 
     private TimeoutListeners(
             Settings settings,
             List<TimeoutListener> listeners,
             List<TimeoutListener> gapListeners,
+            List<TimeoutListener> deadLetterListeners,
             Set<String> bypassed) {
         this.settings = settings;
         this.listeners = listeners;
         this.gapListeners = gapListeners;
+        this.deadLetterListeners = deadLetterListeners;
         this.bypassed = bypassed;
     }
 
@@ -50,7 +57,7 @@ public final class TimeoutListeners {
         List<TimeoutListener> gapListeners =
                 settings.keyExpiries().isEmpty() ? List.of() : find(contexts, KeyExpiryGapEvent.class);
         ListenerChecks.check(listeners, gapListeners, settings);
-        return new TimeoutListeners(settings, listeners, gapListeners, bypassed);
+        return new TimeoutListeners(settings, listeners, gapListeners, find(contexts, DeadLetterEvent.class), bypassed);
     }
 
     private static List<TimeoutListener> find(
@@ -66,7 +73,9 @@ public final class TimeoutListeners {
 
     /** Returns true if there are none, or only listeners of all events. */
     public boolean isEmpty() {
-        return listeners.stream().allMatch(listener -> listener.listenerMethod() == null) && !hearsGaps();
+        return Stream.of(listeners, gapListeners, deadLetterListeners)
+                .flatMap(List::stream)
+                .allMatch(listener -> listener.listenerMethod() == null);
     }
 
     public boolean hearsGaps() {
@@ -75,6 +84,14 @@ public final class TimeoutListeners {
 
     public void publishGap(KeyExpiryGapEvent gap) {
         gapListeners.forEach(listener -> listener.call().accept(gap));
+    }
+
+    /** Returns a function for each listener of dead letters, which calls it with an event from this source. */
+    public List<Consumer<DeadLetter>> deadLetterListeners(Object source) {
+        return deadLetterListeners.stream()
+                .<Consumer<DeadLetter>>map(
+                        listener -> letter -> listener.call().accept(new DeadLetterEvent(source, letter)))
+                .toList();
     }
 
     public void publish(SessionTimeoutEvent event) {

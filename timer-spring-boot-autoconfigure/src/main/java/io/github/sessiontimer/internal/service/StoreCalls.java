@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Carries the application's calls to the store, and their results back to the caller's thread or to a stage. */
@@ -26,6 +27,11 @@ public final class StoreCalls implements AutoCloseable {
         this.store = store;
         this.observer = observer;
         this.callbacks = new CallbackPool(threads.callbacks());
+    }
+
+    /** Returns the threads on which the application's callbacks run. */
+    public Executor callbacks() {
+        return callbacks::execute;
     }
 
     TimerStore store() {

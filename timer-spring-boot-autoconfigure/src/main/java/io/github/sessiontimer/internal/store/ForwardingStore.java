@@ -4,8 +4,10 @@ import io.github.sessiontimer.DeadLetter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 
 /** Passes calls on to another store, for a subclass that changes a few of them. */
 public abstract class ForwardingStore implements TimerStore {
@@ -56,6 +58,16 @@ public abstract class ForwardingStore implements TimerStore {
     @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
         return delegate().suspend(timer, shard, suspended);
+    }
+
+    @Override
+    public CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId) {
+        return delegate().deadLetter(timer, sessionId);
+    }
+
+    @Override
+    public void onBurialByCall(BiConsumer<TimerDefinition, Poll.Burial> listener) {
+        delegate().onBurialByCall(listener);
     }
 
     @Override

@@ -82,8 +82,27 @@ public record TimerDefinition(
     /** One step of a timer, due this long after the start, or after the step before it was handled. */
     public record Stage(String name, Duration after) {}
 
-    /** How often a failed delivery is made, and the wait before the second attempt, which doubles up to a limit. */
-    public record Retry(int maxAttempts, Duration backoff, Duration maxBackoff) {}
+    /**
+     * How often a failed delivery is made, and the wait before the second attempt, which doubles up to a limit.
+     *
+     * @param jitter the largest share of a wait that is added to it at random
+     */
+    public record Retry(int maxAttempts, Duration backoff, Duration maxBackoff, double jitter) {
+
+        public Retry(int maxAttempts, Duration backoff, Duration maxBackoff) {
+            this(maxAttempts, backoff, maxBackoff, 0);
+        }
+
+        /** Returns the wait after a failure that had this many before it. */
+        public long backoffAfter(int earlierFailures) {
+            double doubled = Math.scalb((double) Micros.of(backoff), earlierFailures);
+            return (long) Math.min(doubled, (double) Micros.of(maxBackoff));
+        }
+
+        public long addJitter(long wait) {
+            return wait + (long) (wait * jitter * ThreadLocalRandom.current().nextDouble());
+        }
+    }
 
     /** What becomes of a timeout whose first delivery is later than {@code after}. */
     public record Overdue(Duration after, Action action) {

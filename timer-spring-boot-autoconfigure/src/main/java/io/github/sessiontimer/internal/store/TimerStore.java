@@ -5,8 +5,10 @@ import io.github.sessiontimer.SessionTimerException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 
 /**
  * Where timers live. Every method is one atomic step on one shard and never blocks. Its future completes within the
@@ -56,6 +58,15 @@ public interface TimerStore extends AutoCloseable {
 
     /** Lists one shard's dead letters, oldest first. */
     CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit);
+
+    /** Reads one session's dead letter, if it has one. */
+    CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId);
+
+    /**
+     * Sets the one listener that hears, on an I/O thread, when {@link #apply} has met a corrupt record and made it a dead
+     * letter. A store whose records cannot be corrupt never calls it.
+     */
+    default void onBurialByCall(BiConsumer<TimerDefinition, Poll.Burial> listener) {}
 
     /** Suspends or resumes claims on one shard. */
     CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended);

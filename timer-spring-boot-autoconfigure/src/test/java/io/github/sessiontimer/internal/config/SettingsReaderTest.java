@@ -52,7 +52,7 @@ class SettingsReaderTest {
         TimerDefinition timer = new TimerDefinition(
                 "default",
                 List.of(new Stage("timeout", ofMinutes(5))),
-null,
+                null,
                 false,
                 null,
                 Duration.ZERO,
@@ -79,7 +79,7 @@ null,
                         ofSeconds(20),
                         0,
                         List.of(timer),
-Map.of(),
+                        Map.of(),
                         List.of(),
                         List.of()));
     }
@@ -274,6 +274,8 @@ Map.of(),
             shards: 2000                                  | shards: 2000                            | 1 to 1024
             poll-interval: 61s                            | poll-interval: 61s                      | at most 1m
             max-rate: 0                                   | session-timer.max-rate: 0               | leave it out
+            retry: {jitter: 20}                           | retry.jitter: 20                        | a share of 0 to 1
+            retry: {jitter: -0.1}                         | retry.jitter: -0.1                      | a share of 0 to 1
             retry: {backoff: 2m, max-backoff: 1m}         | retry.max-backoff: 1m                   | lower retry.backoff
             shards: 2, timers: {a: {ordered: true}}       | timers.a.ordered: true                  | shards to 1
             namespace: '${missing}'                       | namespace: ${missing}                   | Define it

@@ -91,6 +91,7 @@ abstract class EngineRig {
                     begun.add(sessionOf(timeout));
                     handler.handle(timeout);
                 },
+                List.of(),
                 new EngineObserver() {
                     @Override
                     public void ended(String name, String stage, Outcome outcome) {

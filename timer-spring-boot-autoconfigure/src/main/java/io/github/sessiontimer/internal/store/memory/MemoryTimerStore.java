@@ -104,11 +104,16 @@ public final class MemoryTimerStore implements TimerStore {
         return atomically(now -> table(timer).dead.stream()
                 .skip(offset)
                 .limit(limit)
-                .map(entry -> deadLetter(timer, entry))
+                .map(entry -> asDeadLetter(timer, entry))
                 .toList());
     }
 
-    private DeadLetter deadLetter(TimerDefinition timer, Entry entry) {
+    @Override
+    public CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId) {
+        return atomically(now -> table(timer).findDead(sessionId).map(entry -> asDeadLetter(timer, entry)));
+    }
+
+    private DeadLetter asDeadLetter(TimerDefinition timer, Entry entry) {
         String stage = timer.stageOrFirst(entry.stage);
         return new StoredDeadLetter(
                 timer.name(),

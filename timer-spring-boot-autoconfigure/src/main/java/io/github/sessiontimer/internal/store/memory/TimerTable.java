@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -144,5 +145,9 @@ final class TimerTable {
                                 Objects.requireNonNullElse(entry.stage, ""), stage -> new TreeSet<>(BY_DEADLINE));
             }
         };
+    }
+
+    Optional<Entry> findDead(String sessionId) {
+        return Optional.ofNullable(entries.get(sessionId)).filter(entry -> entry.state == Entry.State.DEAD);
     }
 }

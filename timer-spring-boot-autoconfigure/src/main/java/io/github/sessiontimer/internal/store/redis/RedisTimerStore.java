@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.store.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
@@ -35,11 +37,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 
 /** The store on Redis: standalone, under Sentinel, or a cluster. It connects when first used, and again as needed. */
 public final class RedisTimerStore implements TimerStore {
@@ -173,6 +177,17 @@ public final class RedisTimerStore implements TimerStore {
                 .exceptionallyCompose(failure -> Failures.mayHaveHappened(failure)
                         ? new CompletableFuture<>()
                         : CompletableFuture.failedFuture(failure)));
+    }
+
+    @Override
+    public CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId) {
+        byte[] id = sessionId.getBytes(UTF_8);
+        return bounded(queries(keys.shardOf(id)).deadLetter(timer, id));
+    }
+
+    @Override
+    public void onBurialByCall(BiConsumer<TimerDefinition, Poll.Burial> listener) {
+        lanes.forEach(lane -> lane.onBurial(listener));
     }
 
     @Override

@@ -116,6 +116,11 @@ record ShardQueries(Shard shard, String namespace) {
                 });
     }
 
+    CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, byte[] sessionId) {
+        return run(StoreScripts.DEAD_LETTERS, List.of(timer), new RequestJson(), List.of(sessionId))
+                .thenApply(reply -> reply.lists(2).stream().findFirst().map(letter -> readDeadLetter(timer, letter)));
+    }
+
     private DeadLetter readDeadLetter(TimerDefinition timer, Reply letter) {
         String stage = timer.stageOrFirst(letter.optionalText(1));
         return new StoredDeadLetter(

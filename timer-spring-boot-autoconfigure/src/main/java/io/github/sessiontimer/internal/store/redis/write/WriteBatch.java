@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.List;
 
 /** Calls that travel in one script call, oldest first. Its mutable state is guarded by its lane's lock. */
@@ -33,5 +35,14 @@ final class WriteBatch {
             givenUp++;
         }
         return calls.subList(from, givenUp);
+    }
+
+    TimerDefinition timerNamed(String name) {
+        return calls.stream()
+                .flatMap(call -> call.commands.stream())
+                .map(Command::timer)
+                .filter(timer -> timer.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 }

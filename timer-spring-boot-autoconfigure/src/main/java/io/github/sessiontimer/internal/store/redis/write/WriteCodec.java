@@ -9,6 +9,7 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,5 +179,19 @@ final class WriteCodec {
                 Micros.toInstant(status.number(2)),
                 Micros.toDuration(status.number(3)),
                 (int) status.number(4));
+    }
+
+    /** Passes on the dead letters that the batch has made of corrupt records. */
+    static void decodeBurials(WriteBatch batch, Reply reply, BiConsumer<TimerDefinition, Poll.Burial> listener) {
+        for (int i = 2; i < reply.size(); i++) {
+            Reply buried = reply.list(i);
+            TimerDefinition timer = batch.timerNamed(buried.text(0));
+            for (int j = 1; j < buried.size(); j++) {
+                Reply letter = buried.list(j);
+                listener.accept(
+                        timer,
+                        new Poll.Burial(letter.text(0), timer.firstStage().name(), letter.text(2)));
+            }
+        }
     }
 }

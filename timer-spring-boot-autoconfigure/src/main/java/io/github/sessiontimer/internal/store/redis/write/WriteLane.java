@@ -2,6 +2,8 @@ package io.github.sessiontimer.internal.store.redis.write;
 
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +63,7 @@ public final class WriteLane {
     private boolean watching;
     private @Nullable TimerStoreUnavailableException failure;
     private long failingSince;
+    private volatile BiConsumer<TimerDefinition, Poll.Burial> burialListener = (timer, burial) -> {};
 
     public WriteLane(
             Shard shard, WaitingCallLimit limit, Scheduler scheduler, Duration callTimeout, Duration watchInterval) {
@@ -68,6 +72,10 @@ public final class WriteLane {
         this.scheduler = scheduler;
         this.callTimeout = callTimeout.toNanos();
         this.watchInterval = watchInterval;
+    }
+
+    public void onBurial(BiConsumer<TimerDefinition, Poll.Burial> listener) {
+        burialListener = listener;
     }
 
     public void submit(Call call) {
@@ -134,7 +142,10 @@ public final class WriteLane {
         long notAfter = shard.redisTimeBy(batch.calls.get(0).acceptedAt + callTimeout);
         var unused = CompletableFuture.completedFuture(batch)
                 .thenCompose(unsent -> shard.run(WriteCodec.encode(batch, shard, notAfter)))
-                .thenApply(reply -> WriteCodec.decode(batch, reply))
+                .thenApply(reply -> {
+                    WriteCodec.decodeBurials(batch, reply, burialListener);
+                    return WriteCodec.decode(batch, reply);
+                })
                 .whenComplete((answers, thrown) -> {
                     if (thrown == null) {
                         answered(batch, answers);

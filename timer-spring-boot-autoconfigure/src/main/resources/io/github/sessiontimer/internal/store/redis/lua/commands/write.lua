@@ -6,6 +6,7 @@
 --   commands; and `calls`, which has the place of its shape for each call. WriteCodec.java makes the commands.
 -- Reply: the time, and a list with a result for each command: what its transition returned, or { 'ERROR', text }. The
 --   list ends after an earlier call if the script has done as much as it may. The caller sends the rest again.
+--   After that, for each timer whose corrupt records it has made dead letters: { name, { session id, '', error }... }.
 local plainCalls = include('lib/plain-calls')
 local shards = include('lib/shards')
 
@@ -38,4 +39,8 @@ if #results < count then
 end
 
 shards.finishWrite(shard)
-return { shard.now, results }
+local reply = { shard.now, results }
+for _, timer in ipairs(request.timers) do
+  if timer.buried then reply[#reply + 1] = { timer.name, unpack(timer.buried) } end
+end
+return reply

@@ -27,8 +27,9 @@ function quarantine.bury(timer, id, reason, now)
     redis.call('ZREM', key, id)
   end
   redis.call('HDEL', keys.payloads, records.successorField(id))
-  -- A poll reports the dead letters that it makes.
-  if timer.buried then table.insert(timer.buried, { id, '', reason }) end
+  -- The script's reply names the dead letters that it has made.
+  timer.buried = timer.buried or {}
+  table.insert(timer.buried, { id, '', reason })
   return entry
 end
 
