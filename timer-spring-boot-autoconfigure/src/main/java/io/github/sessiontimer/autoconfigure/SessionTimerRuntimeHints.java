@@ -19,7 +19,8 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/lua/*/*.lua");
-        BindableRuntimeHintsRegistrar.forTypes(SessionTimerProperties.class, NamedTimerProperties.class, BusinessHoursProperties.class)
+        BindableRuntimeHintsRegistrar.forTypes(
+                        SessionTimerProperties.class, NamedTimerProperties.class, BusinessHoursProperties.class)
                 .registerHints(hints);
         for (ReflectiveSpringGetter getter : ReflectiveSpringGetter.values()) {
             hints.reflection().registerMethod(getter.method(), ExecutableMode.INVOKE);

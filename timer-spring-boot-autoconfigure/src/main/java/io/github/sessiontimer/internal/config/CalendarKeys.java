@@ -15,8 +15,8 @@ import java.util.Map;
 final class CalendarKeys {
 
     static final String PREFIX = WrittenKey.PREFIX + ".business-hours";
-    static final String BY_NAME = "Declare each calendar by its name, with the keys zone, open and closed, as in "
-            + PREFIX + ".<name>.zone.";
+    static final String BY_NAME =
+            "Declare each calendar by its name, with the keys zone, open and closed, as in " + PREFIX + ".<name>.zone.";
 
     private static final KnownKeys KNOWN = new KnownKeys(BusinessHoursProperties.class);
 
@@ -27,7 +27,10 @@ final class CalendarKeys {
 
     /** Takes the keys in order of precedence, highest first. */
     CalendarKeys(List<WrittenKey> keys) {
-        List<Entry> entries = keys.stream().filter(CalendarKeys::covers).map(CalendarKeys::entry).toList();
+        List<Entry> entries = keys.stream()
+                .filter(CalendarKeys::covers)
+                .map(CalendarKeys::entry)
+                .toList();
         for (int i = entries.size() - 1; i >= 0; i--) {
             if (!entries.get(i).written().variable()) {
                 nameOf(entries.get(i));
@@ -37,7 +40,8 @@ final class CalendarKeys {
             List<Entry> others = calendars
                     .computeIfAbsent(nameOf(entry), name -> new HashMap<>())
                     .computeIfAbsent(entry.path(), path -> new ArrayList<>());
-            if (others.isEmpty() || others.get(0).written().source().equals(entry.written().source())) {
+            if (others.isEmpty()
+                    || others.get(0).written().source().equals(entry.written().source())) {
                 refuseSecondValue(entry, others);
                 others.add(entry);
             }

@@ -56,7 +56,7 @@ public final class SettingsReader {
                 properties.getShutdownTimeout(),
                 root.inRange("min-replicas", properties.getMinReplicas(), 0, Integer.MAX_VALUE),
                 List.copyOf(timers),
- CalendarReader.read(written.calendars()),
+                CalendarReader.read(written.calendars()),
                 migrations.adoptions(),
                 migrations.keyExpiries());
     }

@@ -39,7 +39,8 @@ public final class Calendars {
             String cause = resolvers.get().isEmpty()
                     ? "There is no BusinessHoursResolver bean"
                     : "The BusinessHoursResolver returned null";
-            throw new IllegalArgumentException("Unknown business hours '%s'. %s. %s".formatted(name, cause, declared()));
+            throw new IllegalArgumentException(
+                    "Unknown business hours '%s'. %s. %s".formatted(name, cause, declared()));
         }
         return hours;
     }

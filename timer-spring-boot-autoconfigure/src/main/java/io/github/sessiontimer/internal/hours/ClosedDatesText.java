@@ -22,17 +22,20 @@ public final class ClosedDatesText {
     public static List<LocalDate> read(String written) {
         String text = TypedText.clean(written).replaceAll(" ?\\.{2,3} ?| (-|to) ", RANGE);
         List<LocalDate> dates = new ArrayList<>();
-        Pattern.compile("[,; ]+").splitAsStream(text).filter(item -> !item.isEmpty()).forEach(item -> {
-            int range = item.indexOf(RANGE);
-            LocalDate first = date(range < 0 ? item : item.substring(0, range));
-            LocalDate last = range < 0 ? first : date(item.substring(range + RANGE.length()));
-            if (last.isBefore(first) || last.isAfter(first.plusYears(1))) {
-                throw new CalendarTextException(
-                        "has the range '" + item + "', which runs backwards or for more than a year",
-                        "Check the years, and write the earlier date first.");
-            }
-            first.datesUntil(last.plusDays(1)).forEach(dates::add);
-        });
+        Pattern.compile("[,; ]+")
+                .splitAsStream(text)
+                .filter(item -> !item.isEmpty())
+                .forEach(item -> {
+                    int range = item.indexOf(RANGE);
+                    LocalDate first = date(range < 0 ? item : item.substring(0, range));
+                    LocalDate last = range < 0 ? first : date(item.substring(range + RANGE.length()));
+                    if (last.isBefore(first) || last.isAfter(first.plusYears(1))) {
+                        throw new CalendarTextException(
+                                "has the range '" + item + "', which runs backwards or for more than a year",
+                                "Check the years, and write the earlier date first.");
+                    }
+                    first.datesUntil(last.plusDays(1)).forEach(dates::add);
+                });
         return dates;
     }
 

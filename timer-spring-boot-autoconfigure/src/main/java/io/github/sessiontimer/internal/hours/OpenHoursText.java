@@ -43,7 +43,8 @@ public final class OpenHoursText {
             } else if (token.group("firstDay") != null) {
                 addDays(token.group("firstDay"), token.group("lastDay"));
             } else if (token.group("separator") == null) {
-                throw new CalendarTextException("has '" + token.group() + "', which is no span of time", FIX);
+                String hint = token.group().matches("[0-9]{2,4}") ? " YAML turns a lone 9:00 into the number 540." : "";
+                throw new CalendarTextException("has '" + token.group() + "', which is no span of time", FIX + hint);
             }
         }
     }

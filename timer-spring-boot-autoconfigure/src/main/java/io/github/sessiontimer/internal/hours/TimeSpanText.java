@@ -49,7 +49,12 @@ record TimeSpanText(LocalTime from, LocalTime to) {
     }
 
     /** One end of a span. Its {@code half} is "a" for am and "p" for pm. */
-    private record Time(int hour, int minute, boolean hasMinutes, boolean leadingZero, @Nullable String half) {
+    private record Time(
+            int hour,
+            int minute,
+            boolean hasMinutes,
+            boolean leadingZero,
+            @Nullable String half) {
 
         static Time read(String text) {
             Matcher parts = TIME.matcher(text);

@@ -1,6 +1,9 @@
 package io.github.sessiontimer.internal.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.github.sessiontimer.internal.config.Sources.properties;
+import static io.github.sessiontimer.internal.config.Sources.read;
+import static io.github.sessiontimer.internal.config.Sources.variables;
+import static io.github.sessiontimer.internal.config.Sources.yaml;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -22,14 +25,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.env.PropertiesPropertySourceLoader;
-import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.core.env.PropertySource;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
-import org.springframework.core.io.ByteArrayResource;
-import org.springframework.mock.env.MockEnvironment;
 
 class SettingsReaderTest {
 
@@ -295,29 +293,5 @@ class SettingsReaderTest {
                     assertThat(refusal.problem()).contains(problem);
                     assertThat(refusal.fix()).contains(fix);
                 });
-    }
-
-    private static Settings read(PropertySource<?>... highestFirst) {
-        MockEnvironment environment = new MockEnvironment();
-        for (PropertySource<?> source : highestFirst) {
-            environment.getPropertySources().addLast(source);
-        }
-        return SettingsReader.read(environment);
-    }
-
-    private static PropertySource<?> yaml(String text) throws IOException {
-        return new YamlPropertySourceLoader()
-                .load("yaml", new ByteArrayResource(text.getBytes(UTF_8)))
-                .get(0);
-    }
-
-    private static PropertySource<?> properties(String text) throws IOException {
-        return new PropertiesPropertySourceLoader()
-                .load("properties", new ByteArrayResource(text.getBytes(UTF_8)))
-                .get(0);
-    }
-
-    private static PropertySource<?> variables(Map<String, Object> variables) {
-        return new SystemEnvironmentPropertySource("systemEnvironment", variables);
     }
 }

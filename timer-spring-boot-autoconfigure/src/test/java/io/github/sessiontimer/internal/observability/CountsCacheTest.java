@@ -20,7 +20,7 @@ class CountsCacheTest {
     private static final TimerDefinition TIMER = new TimerDefinition(
             "idle",
             List.of(new TimerDefinition.Stage("timeout", Duration.ZERO)),
-null,
+            null,
             false,
             null,
             Duration.ZERO,
