@@ -10,6 +10,9 @@ import org.springframework.context.event.EventListener;
 /**
  * Marks a bean's method as the listener of one timer, or of one of its stages. The method takes a
  * {@link SessionTimeoutEvent}. An instance claims only the timers and stages that it has a listener for.
+ *
+ * <p>The method may return a {@code CompletionStage}, {@code Mono} or {@code Flux}, or be a Kotlin {@code suspend}
+ * function. The timeout is then acknowledged when that has completed, and holds its worker until then.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})

@@ -3,7 +3,7 @@ package io.github.sessiontimer.autoconfigure;
 import io.github.sessiontimer.internal.config.BusinessHoursProperties;
 import io.github.sessiontimer.internal.config.NamedTimerProperties;
 import io.github.sessiontimer.internal.config.SessionTimerProperties;
-import io.github.sessiontimer.internal.listener.ReflectiveSpringGetter;
+import io.github.sessiontimer.internal.listener.ReflectiveSpringMethod;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;
@@ -22,8 +22,8 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
         BindableRuntimeHintsRegistrar.forTypes(
                         SessionTimerProperties.class, NamedTimerProperties.class, BusinessHoursProperties.class)
                 .registerHints(hints);
-        for (ReflectiveSpringGetter getter : ReflectiveSpringGetter.values()) {
-            hints.reflection().registerMethod(getter.method(), ExecutableMode.INVOKE);
+        for (ReflectiveSpringMethod reflective : ReflectiveSpringMethod.values()) {
+            hints.reflection().registerMethod(reflective.method(), ExecutableMode.INVOKE);
         }
         if (ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", loader)
                 && ClassUtils.isPresent("io.lettuce.core.RedisClient", loader)) {

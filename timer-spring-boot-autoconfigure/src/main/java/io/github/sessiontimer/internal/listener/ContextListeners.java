@@ -101,10 +101,10 @@ final class ContextListeners extends SimpleApplicationEventMulticaster {
         List<String> features = new ArrayList<>();
         String name = AbstractApplicationContext.APPLICATION_EVENT_MULTICASTER_BEAN_NAME;
         if (context.getBean(name) instanceof SimpleApplicationEventMulticaster multicaster) {
-            if (ReflectiveSpringGetter.MULTICASTER_EXECUTOR.of(multicaster) != null) {
+            if (ReflectiveSpringMethod.MULTICASTER_EXECUTOR.call(multicaster) != null) {
                 features.add("is asynchronous");
             }
-            if (ReflectiveSpringGetter.MULTICASTER_ERROR_HANDLER.of(multicaster) != null) {
+            if (ReflectiveSpringMethod.MULTICASTER_ERROR_HANDLER.call(multicaster) != null) {
                 features.add("has an ErrorHandler");
             }
         }

@@ -12,11 +12,9 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.KotlinDetector;
-import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
@@ -27,6 +25,9 @@ final class ListenerChecks {
 
     private static final String TRANSACTIONAL =
             "org.springframework.transaction.event.TransactionalApplicationListener";
+
+    private static final List<String> COROUTINE_SUPPORT =
+            List.of("kotlinx.coroutines.reactor.MonoKt", "kotlin.reflect.full.KClasses");
 
     /** The event that a listener takes, and the words for it in messages. */
     private record Kind(Class<?> event, String plural, String annotations) {}
@@ -56,33 +57,32 @@ final class ListenerChecks {
     private void check(TimeoutListener listener, Kind kind) {
         ListenerMethod listenerMethod = listener.listenerMethod();
         if (listenerMethod != null) {
-            finishesBeforeItReturns(listenerMethod, kind);
+            showsWhenItIsDone(listenerMethod, kind);
             canBeCalled(listener, listenerMethod, kind);
             reachesItsBean(listenerMethod);
             namesWhatIsDeclared(listener, listenerMethod);
         }
     }
 
-    private void finishesBeforeItReturns(ListenerMethod listenerMethod, Kind kind) {
-        String lost = ": its %s would be acknowledged before the work is done, and lost if that fails."
-                .formatted(kind.plural());
+    private void showsWhenItIsDone(ListenerMethod listenerMethod, Kind kind) {
         Method method = listenerMethod.method();
-        Class<?> result = method.getReturnType();
-        if (AnnotatedElementUtils.hasAnnotation(method, Async.class)
-                || AnnotatedElementUtils.hasAnnotation(listenerMethod.type(), Async.class)) {
-            refuse(listenerMethod, "is @Async" + lost, "Remove @Async: the listener already runs on a worker thread.");
-        } else if (KotlinDetector.isSuspendingFunction(method)) {
+        boolean isAsync = AnnotatedElementUtils.hasAnnotation(method, Async.class)
+                || AnnotatedElementUtils.hasAnnotation(listenerMethod.type(), Async.class);
+        // For a method that returns a future, the proxy returns one that covers the whole call.
+        if (isAsync && !Future.class.isAssignableFrom(method.getReturnType())) {
             refuse(
                     listenerMethod,
-                    "is a suspending function" + lost,
-                    "Make it a plain function that calls runBlocking.");
-        } else if (Future.class.isAssignableFrom(result)
-                || CompletionStage.class.isAssignableFrom(result)
-                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null) {
+                    "is @Async: its %s would be acknowledged before the work is done, and lost if that fails."
+                            .formatted(kind.plural()),
+                    "Remove @Async: the listener already runs on a worker thread. Or return a CompletableFuture.");
+        }
+        ClassLoader loader = listenerMethod.type().getClassLoader();
+        if (KotlinDetector.isSuspendingFunction(method)
+                && !COROUTINE_SUPPORT.stream().allMatch(type -> ClassUtils.isPresent(type, loader))) {
             refuse(
                     listenerMethod,
-                    "returns a " + result.getSimpleName() + lost,
-                    "Return void, and wait with join() or block(): the listener runs on a worker thread that may block.");
+                    "is a suspending function, and Spring lacks a library to call it, so every delivery would fail.",
+                    "Add kotlinx-coroutines-reactor and kotlin-reflect.");
         }
     }
 
@@ -101,7 +101,8 @@ final class ListenerChecks {
                             + " are published outside any, so it would never be called and they would be lost.",
                     "Use " + kind.annotations() + ", with @Transactional if the listener needs a transaction.");
         }
-        if (method.getParameterCount() == 1 && !method.getParameterTypes()[0].isAssignableFrom(kind.event())) {
+        int parameters = method.getParameterCount() - (KotlinDetector.isSuspendingFunction(method) ? 1 : 0);
+        if (parameters == 1 && !method.getParameterTypes()[0].isAssignableFrom(kind.event())) {
             refuse(
                     listenerMethod,
                     "takes a " + method.getParameterTypes()[0].getSimpleName() + ", so every delivery would fail.",

@@ -42,8 +42,8 @@ final class ListenerMethod {
     static ListenerMethod of(ApplicationListener<?> listener) {
         if (listener instanceof ApplicationListenerMethodAdapter) {
             return new ListenerMethod(
-                    Objects.requireNonNull(ReflectiveSpringGetter.LISTENER_BEAN.of(listener)),
-                    (Method) Objects.requireNonNull(ReflectiveSpringGetter.LISTENER_METHOD.of(listener)));
+                    Objects.requireNonNull(ReflectiveSpringMethod.LISTENER_BEAN.call(listener)),
+                    (Method) Objects.requireNonNull(ReflectiveSpringMethod.LISTENER_METHOD.call(listener)));
         }
         return new ListenerMethod(listener, ON_APPLICATION_EVENT);
     }

@@ -6,11 +6,13 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ApplicationListenerMethodAdapter;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
 /**
- * One of the application's listeners, and the timeouts that it takes. A listener of gaps has no timer or stage.
+ * One of the application's listeners, and the timeouts that it takes. A listener of gaps or dead letters has no timer or stage.
  *
+ * @param call returns when the listener's work is done
  * @param listenerMethod null for a listener of all events. It sees the timeouts that others claim, but claims none.
  * @param timer null for every timer
  * @param stage null for every stage
@@ -34,12 +36,11 @@ record TimeoutListener(
         String timer =
                 filter == null ? null : placeholders.apply(filter.value()).strip();
         String stage = filter == null ? "" : placeholders.apply(filter.stage()).strip();
-        return new TimeoutListener(
-                listener,
-                ((ApplicationListener<ApplicationEvent>) listener)::onApplicationEvent,
-                listenerMethod,
-                timer,
-                stage.isEmpty() ? null : stage);
+        Consumer<ApplicationEvent> call = listener instanceof ApplicationListenerMethodAdapter adapter
+                        && CompletingListener.mayCompleteLater(listenerMethod.method())
+                ? new CompletingListener(adapter)
+                : ((ApplicationListener<ApplicationEvent>) listener)::onApplicationEvent;
+        return new TimeoutListener(listener, call, listenerMethod, timer, stage.isEmpty() ? null : stage);
     }
 
     boolean takes(String timer, String stage) {

@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -179,11 +178,7 @@ class ListenersTest {
         @EventListener
         void async(SessionTimeoutEvent event) {}
 
-        @EventListener
-        CompletableFuture<Void> future(SessionTimeoutEvent event) {
-            return new CompletableFuture<>();
-        }
-
+        @Async
         @OnSessionTimeout
         Mono<Void> mono(SessionTimeoutEvent event) {
             return Mono.empty();
@@ -222,8 +217,7 @@ class ListenersTest {
                                 "Losing.async is @Async",
                                 "AsyncByInterface.onApplicationEvent is @Async",
                                 "AsyncByClass.on is @Async",
-                                "Losing.future returns a CompletableFuture",
-                                "Losing.mono returns a Mono",
+                                "Losing.mono is @Async",
                                 "Losing.transactional waits for a transaction",
                                 "Losing.noTimer would never be called. Unknown timer 'idel'",
                                 "Unknown stage 'warm'. The stages of 'idle': warn, close.",

@@ -1,0 +1,91 @@
+package io.github.sessiontimer.internal.listener;
+
+import static io.github.sessiontimer.internal.listener.ReflectiveSpringMethod.LISTENER_ARGUMENTS;
+import static io.github.sessiontimer.internal.listener.ReflectiveSpringMethod.LISTENER_INVOKE;
+import static io.github.sessiontimer.internal.listener.ReflectiveSpringMethod.LISTENER_PUBLISH_RESULT;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Objects;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.event.ApplicationListenerMethodAdapter;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
+
+/**
+ * Calls a listener that returns before its work is done, and waits until it is.
+ *
+ * <p>Spring would subscribe to the listener's result and forget it. Here the calling thread waits for it, so to the
+ * engine this is a listener like any other: it holds a worker and a lease, and an interrupt cancels its work. Spring
+ * turns a Kotlin {@code suspend} function into a {@code Mono}. What the result yields is published as an event, as Spring
+ * does with whatever a listener returns.
+ */
+record CompletingListener(ApplicationListenerMethodAdapter adapter) implements Consumer<ApplicationEvent> {
+
+    /** A {@code suspend} function is compiled to a method that returns {@code Object}. */
+    static boolean mayCompleteLater(Method method) {
+        Class<?> result = method.getReturnType();
+        return result == Object.class
+                || Future.class.isAssignableFrom(result)
+                || CompletionStage.class.isAssignableFrom(result)
+                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null;
+    }
+
+    @Override
+    public void accept(ApplicationEvent event) {
+        if (!adapter.shouldHandle(event)) {
+            return;
+        }
+        Object arguments = Objects.requireNonNull(LISTENER_ARGUMENTS.call(adapter, event));
+        Object result = LISTENER_INVOKE.call(adapter, arguments);
+        try {
+            awaitAndPublish(result);
+        } catch (ExecutionException e) {
+            throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw unchecked(e);
+        }
+    }
+
+    private void awaitAndPublish(@Nullable Object result) throws ExecutionException, InterruptedException {
+        if (result instanceof CompletionStage<?> stage) {
+            publish(await(stage.toCompletableFuture()));
+        } else if (result instanceof Future<?> future) {
+            publish(await(future));
+        } else if (result != null) {
+            ReactiveAdapter reactive =
+                    ReactiveAdapterRegistry.getSharedInstance().getAdapter(result.getClass());
+            if (reactive == null) {
+                publish(result);
+            } else {
+                Publishers.drain(reactive, result, this::publish);
+            }
+        }
+    }
+
+    private static @Nullable Object await(Future<?> future) throws ExecutionException, InterruptedException {
+        try {
+            return future.get();
+        } catch (InterruptedException e) {
+            future.cancel(true);
+            throw e;
+        }
+    }
+
+    private void publish(@Nullable Object value) {
+        if (value != null) {
+            LISTENER_PUBLISH_RESULT.call(adapter, value);
+        }
+    }
+
+    /** Wraps a checked exception as Spring wraps that of a plain listener. */
+    private static RuntimeException unchecked(Throwable failure) {
+        return failure instanceof RuntimeException runtime ? runtime : new UndeclaredThrowableException(failure);
+    }
+}
