@@ -1,12 +1,15 @@
 package io.github.sessiontimer.contract;
 
 import static io.github.sessiontimer.StartOptions.defaults;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.internal.store.redis.shard.Keys;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -89,6 +92,47 @@ abstract class BacklogsContract extends Contract {
         advance(ofMinutes(5).plusSeconds(2));
 
         assertThat(heard).hasSizeBetween(20, 24);
+    }
+
+    @Test
+    void aBurstIsOneSecondsWorthWhateverTheShards() {
+        instance("max-rate=10 shards=256");
+        startAll(timers, sessions(1000), defaults());
+
+        advance(ofMinutes(5));
+        assertThat(heard).hasSizeBetween(1, 10);
+
+        advance(ofSeconds(2));
+        assertThat(heard).hasSizeBetween(21, 30);
+    }
+
+    @Test
+    void aBacklogInOneOfManyShardsBeginsAtOnceAndGetsThatShardsWholeShare() {
+        instance("max-rate=10 shards=16");
+        Keys keys = new Keys(namespace, 16);
+        startAll(
+                timers,
+                sessions(500).stream()
+                        .filter(id -> keys.shardOf(id.getBytes(UTF_8)) == 3)
+                        .toList(),
+                defaults());
+
+        advance(ofMinutes(5));
+        assertThat(heard).isNotEmpty();
+
+        advance(ofSeconds(16));
+        assertThat(heard).hasSizeGreaterThanOrEqualTo(11);
+    }
+
+    @Test
+    void droppedTimeoutsOnManyShardsDoNotWaitForTheRate() {
+        instance("max-rate=1 shards=16 overdue.action=drop");
+        startAll(timers, sessions(250), defaults());
+        clock.skip(ofMinutes(10));
+
+        runWhatIsDue();
+
+        assertThat(timers.count()).isZero();
     }
 
     @Test

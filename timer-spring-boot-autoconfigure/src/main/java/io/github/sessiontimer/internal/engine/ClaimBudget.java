@@ -102,8 +102,8 @@ final class ClaimBudget {
         Usage usage = usageOf(queue);
         int room = roomFor(queue, usage);
         long freeBytes = freeBytes(usage);
-        if (room == 0 || freeBytes < MIN_POLL_BYTES) {
-            queue.workersBusyAt = now;
+        if (room == 0 || freeBytes < MIN_POLL_BYTES || queue.burstLimit.untilToken(now) > 0) {
+            queue.heldBackAt = now;
             return Allowance.NONE;
         }
         if (!takeAll && !timerShard.hasBacklog) {
@@ -111,6 +111,7 @@ final class ClaimBudget {
         }
         room = Math.min(room, queue.timer.ordered() ? 1 : batchSize);
         int bytes = timerShard.hasBacklog ? (int) Math.min(freeBytes, Poll.MAX_BYTES) : MIN_POLL_BYTES;
+        queue.burstLimit.take(now);
         usage.expected += room;
         usage.bytes += bytes;
         return new Allowance(room, bytes);

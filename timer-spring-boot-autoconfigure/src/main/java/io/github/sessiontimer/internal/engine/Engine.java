@@ -152,7 +152,8 @@ public final class Engine {
     public Optional<Duration> runUntilIdle() {
         listenForHints();
         looks.missedHints();
-        // All that is due must be known before the first claim, or priorities would depend on which shard answers first.
+        // All that is due must be known before the first claim, or priorities would depend on which shard answers
+        // first.
         for (looks.turn(context.now()); !context.locked(looks::isIdle); looks.turn(context.now())) {
             context.alarm().sleep(WAIT_CHECK_INTERVAL);
         }
@@ -170,7 +171,7 @@ public final class Engine {
                 && waiting.isEmpty()
                 && looks.isIdle()
                 && schedule.isQuiet()
-                && (!schedule.hasDueTimers() || workers.size() == 0);
+                && (!schedule.waitsForRoom(context.now()) || workers.size() == 0);
     }
 
     private void listenForHints() {

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +28,7 @@ final class PollReplies {
         context.locked(() -> {
             scheduleNextPoll(sent, reply, now);
             sent.settling().forEach(settlement -> waiting.settled(settlement.lease()));
-            reply.claims().forEach(claim -> accept(new Delivery(context, sent, claim, now, reply.now()), now));
+            acceptClaims(sent, reply, now);
             workers.wakeOne(now);
         });
     }
@@ -64,11 +65,19 @@ final class PollReplies {
         }
     }
 
-    private void accept(Delivery delivery, long now) {
-        if (delivery.claim().fresh() && delivery.timer().overdue().lapses(delivery.lateness(now))) {
-            delivery.end(DeliveryResult.overdue(delivery));
-        } else {
-            waiting.add(delivery);
+    private void acceptClaims(SentPoll sent, Poll.Reply reply, long now) {
+        boolean anyForHandler = false;
+        for (Claim claim : reply.claims()) {
+            Delivery delivery = new Delivery(context, sent, claim, now, reply.now());
+            if (claim.fresh() && delivery.timer().overdue().lapses(delivery.lateness(now))) {
+                delivery.end(DeliveryResult.overdue(delivery));
+            } else {
+                waiting.add(delivery);
+                anyForHandler = true;
+            }
+        }
+        if (sent.poll().room() > 0 && !anyForHandler) {
+            sent.timerShard().queue.burstLimit.giveBack();
         }
     }
 

@@ -149,13 +149,24 @@ final class PollSchedule {
         }
     }
 
-    /** Returns the time until the first upcoming timer shard is due, or {@link Long#MAX_VALUE}. */
+    /**
+     * Returns the time until the first upcoming timer shard is due or a {@link BurstLimit} lets a due one go, or {@link
+     * Long#MAX_VALUE}.
+     */
     long untilNextDue(long now) {
-        return upcoming.isEmpty() ? Long.MAX_VALUE : upcoming.first().dueAt - now;
+        long until = upcoming.isEmpty() ? Long.MAX_VALUE : upcoming.first().dueAt - now;
+        for (TimerQueue queue : dueTimers) {
+            long untilToken = queue.burstLimit.untilToken(now);
+            if (untilToken > 0) {
+                until = Math.min(until, untilToken);
+            }
+        }
+        return until;
     }
 
-    boolean hasDueTimers() {
-        return !dueTimers.isEmpty();
+    /** Returns whether a due timer needs only room to be polled. */
+    boolean waitsForRoom(long now) {
+        return dueTimers.stream().anyMatch(queue -> queue.burstLimit.untilToken(now) == 0);
     }
 
     /** Returns whether the store has confirmed every settlement, and no poll in flight may bring claims. */

@@ -49,7 +49,8 @@ final class Poller {
             // A poll dated from before the wait for the lock would look slow, and lose its room to a lower priority.
             plan(context.now(), planned);
             return Math.min(
-                    schedule.untilNextDue(turnBegan), schedule.hasDueTimers() ? ROOM_CHECK_INTERVAL : Long.MAX_VALUE);
+                    schedule.untilNextDue(turnBegan),
+                    schedule.waitsForRoom(turnBegan) ? ROOM_CHECK_INTERVAL : Long.MAX_VALUE);
         });
         planned.forEach(this::send);
         return sleep;

@@ -158,7 +158,7 @@ final class ShardLooks implements HintListener {
                 timerShard.answeredAt = now;
             }
             // Time in which the store did not answer is an outage, and no neglect.
-            boolean neglected = span == 0 && queue.workersBusyAt - previousAnswerAt < 0;
+            boolean neglected = span == 0 && queue.heldBackAt - previousAnswerAt < 0;
             long neglectedBefore = timerShard.neglectedFor;
             timerShard.neglectedFor = neglected ? neglectedBefore + Math.min(now - previousAnswerAt, pollInterval) : 0;
             if (span == 0

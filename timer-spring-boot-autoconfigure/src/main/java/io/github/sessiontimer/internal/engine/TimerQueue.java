@@ -27,6 +27,7 @@ final class TimerQueue {
     /** The most workers that the timer may hold. */
     final int concurrency;
 
+    final BurstLimit burstLimit;
     final List<TimerShard> shards;
 
     /** The shards on which something is due, in the order in which they get their polls. */
@@ -43,8 +44,8 @@ final class TimerQueue {
     /** Its place in the line of timers of the same priority. Only {@link PollSchedule} sets it. */
     long placeInLine;
 
-    /** When a poll last had to go without room, or to wait, because the workers had enough to do. */
-    long workersBusyAt;
+    /** When a poll last had to go without room, or to wait, because of busy workers or {@code max-rate}. */
+    long heldBackAt;
 
     /** Handlers count as slow until they have shown otherwise. */
     private long averageHandlerNanos = HORIZON;
@@ -53,7 +54,8 @@ final class TimerQueue {
         this.timer = watched.timer();
         this.stages = Set.copyOf(watched.stages());
         this.concurrency = concurrency;
-        this.workersBusyAt = now;
+        this.burstLimit = new BurstLimit(timer.maxRate(), shards, now);
+        this.heldBackAt = now;
         this.shards = IntStream.range(0, shards)
                 .mapToObj(shard -> new TimerShard(this, shard, now))
                 .toList();
