@@ -73,6 +73,7 @@ class RedisStoreConfiguration {
 
     private static RedisTimerStore open(RedisEndpoint endpoint, Settings settings) {
         int shards = settings.shards().orElse(endpoint.cluster() ? CLUSTER_SHARDS : 1);
+        settings.checkTimersFit(shards);
         for (TimerDefinition timer : settings.timers()) {
             if (timer.ordered() && shards > 1) {
                 throw new SetupException(

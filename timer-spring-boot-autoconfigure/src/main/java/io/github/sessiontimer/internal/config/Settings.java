@@ -26,11 +26,27 @@ public record Settings(
         List<Adoption> adoptions,
         List<KeyExpiry> keyExpiries) {
 
+    /** The most that timers times shards may come to. Every instance looks at each pair once per poll interval. */
+    public static final int MAX_TIMERS_TIMES_SHARDS = 32_768;
+
     /** A timer with {@code adopt-from}. */
     public record Adoption(TimerDefinition timer, String key) {}
 
     /** A timer with {@code key-expiry}. */
     public record KeyExpiry(TimerDefinition timer, String prefix, boolean configureRedis) {}
+
+    /** Throws a {@link SetupException} if the declared timers are too many for this number of shards. */
+    public void checkTimersFit(int shardCount) {
+        long product = (long) timers.size() * shardCount;
+        if (product > MAX_TIMERS_TIMES_SHARDS) {
+            throw new SetupException(
+                    timers.size() + " timers (with 'default') on " + shardCount + " shards make " + product
+                            + " pairs, and the limit is " + MAX_TIMERS_TIMES_SHARDS
+                            + ". Every instance checks each pair once per poll-interval, so more would make timeouts late.",
+                    "Declare at most " + MAX_TIMERS_TIMES_SHARDS / shardCount
+                            + " timers under session-timer.timers, or use a new namespace with fewer session-timer.shards.");
+        }
+    }
 
     /** Throws an {@link IllegalArgumentException} that lists the declared timers if none has this name. */
     public TimerDefinition timer(String name) {

@@ -7,8 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 
 /** The latest counts of each timer, for readers that must not wait for the store. */
@@ -23,7 +23,7 @@ final class CountsCache {
     private final List<TimerDefinition> timers;
     private final LongSupplier nanoTime;
     private final Map<String, Reading> readings = new ConcurrentHashMap<>();
-    private final Set<String> refreshing = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean refreshing = new AtomicBoolean();
 
     private record Reading(TimerCounts counts, long takenAt) {}
 
@@ -40,18 +40,17 @@ final class CountsCache {
                 .map(Reading::counts);
     }
 
-    /** Asks for the counts of each timer that is not still waiting for its last ones. Does not block. */
+    /** Asks for the counts of all timers, unless the last request is still unanswered. Does not block. */
     @SuppressWarnings("FutureReturnValueIgnored") // The store logs an outage, and the poller counts its errors.
     void refresh() {
-        for (TimerDefinition timer : timers) {
-            if (refreshing.add(timer.name())) {
-                store.counts(timer).whenComplete((counts, failure) -> {
-                    if (failure == null) {
-                        readings.put(timer.name(), new Reading(counts, nanoTime.getAsLong()));
-                    }
-                    refreshing.remove(timer.name());
-                });
-            }
+        if (refreshing.compareAndSet(false, true)) {
+            store.counts(timers).whenComplete((countsByTimer, failure) -> {
+                if (failure == null) {
+                    long now = nanoTime.getAsLong();
+                    countsByTimer.forEach((timer, counts) -> readings.put(timer, new Reading(counts, now)));
+                }
+                refreshing.set(false);
+            });
         }
     }
 }

@@ -38,10 +38,13 @@ public final class Inspector {
     }
 
     Reports.Overview overview() {
-        Map<TimerDefinition, CompletableFuture<TimerCounts>> calls = new LinkedHashMap<>();
-        settings.timers().forEach(timer -> calls.put(timer, store.counts(timer)));
+        Map<String, TimerCounts> countsByTimer = await(store.counts(settings.timers()));
         Map<String, Reports.Timer> timers = new LinkedHashMap<>();
-        calls.forEach((timer, call) -> timers.put(timer.name(), report(timer, await(call))));
+        for (TimerDefinition timer : settings.timers()) {
+            TimerCounts counts = countsByTimer.get(timer.name());
+            // A timer with damaged keys is missing there. Counted alone, it fails with the reason.
+            timers.put(timer.name(), report(timer, counts != null ? counts : await(store.counts(timer))));
+        }
         return new Reports.Overview(settings.namespace(), store.shards(), timers);
     }
 
@@ -85,7 +88,7 @@ public final class Inspector {
             return notes;
         }
         if (!PollerHealth.of(lifecycle, settings).up()) {
-            notes.add("This instance's poller is stuck.");
+            notes.add("This instance's poller is stuck or behind.");
         }
         if (!timer.deliver()) {
             notes.add("This instance has deliver: false, and leaves the timer to another service.");

@@ -1,6 +1,8 @@
 package io.github.sessiontimer.internal.store;
 
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The shared state of one timer.
@@ -11,6 +13,18 @@ import java.time.Duration;
  * @param overdue how long the oldest unclaimed timeout has been due
  */
 public record TimerCounts(long pending, long firing, long dead, long backlog, Duration overdue, boolean suspended) {
+
+    /** Adds up the counts of the timers that are in both maps. */
+    static Map<String, TimerCounts> sumByName(Map<String, TimerCounts> some, Map<String, TimerCounts> others) {
+        Map<String, TimerCounts> sums = new HashMap<>();
+        some.forEach((timer, counts) -> {
+            TimerCounts other = others.get(timer);
+            if (other != null) {
+                sums.put(timer, counts.plus(other));
+            }
+        });
+        return sums;
+    }
 
     public TimerCounts plus(TimerCounts other) {
         return new TimerCounts(

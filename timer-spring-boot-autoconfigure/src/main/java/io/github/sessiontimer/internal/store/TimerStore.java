@@ -71,6 +71,15 @@ public interface TimerStore extends AutoCloseable {
         return apply(sessionId, List.of(command)).thenApply(results -> command.cast(results.get(0)));
     }
 
+    /** Counts many timers over all shards, with one call to each. A timer with damaged keys on any is left out. */
+    default CompletableFuture<Map<String, TimerCounts>> counts(List<TimerDefinition> timers) {
+        CompletableFuture<Map<String, TimerCounts>> sums = counts(0, timers);
+        for (int shard = 1; shard < shards(); shard++) {
+            sums = sums.thenCombine(counts(shard, timers), TimerCounts::sumByName);
+        }
+        return sums;
+    }
+
     /** Counts a timer over all shards. */
     default CompletableFuture<TimerCounts> counts(TimerDefinition timer) {
         CompletableFuture<TimerCounts> sum = counts(timer, 0);

@@ -10,6 +10,7 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -34,12 +35,12 @@ class CountsCacheTest {
             Duration.ZERO,
             true);
 
-    private final List<CompletableFuture<TimerCounts>> calls = new ArrayList<>();
+    private final List<CompletableFuture<Map<String, TimerCounts>>> calls = new ArrayList<>();
     private long now;
 
     private final TimerStore store = (TimerStore) Proxy.newProxyInstance(
             getClass().getClassLoader(), new Class<?>[] {TimerStore.class}, (proxy, method, arguments) -> {
-                CompletableFuture<TimerCounts> call = new CompletableFuture<>();
+                CompletableFuture<Map<String, TimerCounts>> call = new CompletableFuture<>();
                 calls.add(call);
                 return call;
             });
@@ -54,7 +55,7 @@ class CountsCacheTest {
         cache.refresh();
         assertThat(cache.current("idle")).isEmpty();
 
-        calls.get(0).complete(COUNTS);
+        calls.get(0).complete(Map.of("idle", COUNTS));
         assertThat(cache.current("idle")).contains(COUNTS);
     }
 
@@ -69,7 +70,7 @@ class CountsCacheTest {
     @Test
     void countsOutliveOneFailureButNotAnOutageAndReturnAfterIt() {
         cache.refresh();
-        calls.get(0).complete(COUNTS);
+        calls.get(0).complete(Map.of("idle", COUNTS));
         cache.refresh();
         calls.get(1).completeExceptionally(new SessionTimerException("Away"));
 
@@ -79,7 +80,7 @@ class CountsCacheTest {
         assertThat(cache.current("idle")).isEmpty();
 
         cache.refresh();
-        calls.get(2).complete(COUNTS);
+        calls.get(2).complete(Map.of("idle", COUNTS));
         assertThat(cache.current("idle")).contains(COUNTS);
     }
 }
