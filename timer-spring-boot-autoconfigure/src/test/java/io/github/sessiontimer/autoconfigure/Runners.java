@@ -28,7 +28,7 @@ public final class Runners {
         return timersOnly().withPropertyValues("session-timer.store=memory");
     }
 
-    /** With Spring Boot's own Redis auto-configuration, and patience for a loaded machine. */
+    /** With Spring Boot's own Redis auto-configuration, and a timeout long enough for a loaded machine. */
     public static ApplicationContextRunner onRedis(String... redisProperties) {
         Class<?> redis = ClassUtils.resolveClassName(ClassUtils.isPresent(REDIS_3, null) ? REDIS_3 : REDIS_4, null);
         return timersOnly()

@@ -8,7 +8,7 @@ public final class Waits {
 
     private Waits() {}
 
-    /** Waits for an assertion to hold, with patience for a loaded machine. */
+    /** Waits for an assertion to hold, long enough for a loaded machine. */
     public static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
                 .pollDelay(Duration.ZERO)

@@ -33,6 +33,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.springframework.util.ReflectionUtils;
@@ -40,7 +41,7 @@ import org.springframework.util.ReflectionUtils;
 /** Engines on the real clock, over a store in memory whose calls a test can count, hold up and break. */
 abstract class EngineRig {
 
-    final TimerStore store = new MemoryTimerStore("test", InstantSource.system());
+    TimerStore store = new MemoryTimerStore("test", InstantSource.system());
     final List<String> begun = new CopyOnWriteArrayList<>();
     final List<Outcome> outcomes = new CopyOnWriteArrayList<>();
     final List<Long> pollTimes = new CopyOnWriteArrayList<>();
@@ -54,6 +55,8 @@ abstract class EngineRig {
 
     // Read when an engine is started.
     TimerDefinition timer = Definitions.timer("idle", "");
+    List<TimerDefinition> otherTimers = List.of();
+    LogContext logContext = LogContext.NONE;
     int workers = 2;
     Duration pollInterval = ofMinutes(1);
     Duration lease = ofMinutes(1);
@@ -62,6 +65,9 @@ abstract class EngineRig {
     volatile Link polling = Supplier::get;
 
     volatile Link renewing = Supplier::get;
+
+    /** A shard whose polls fail, or -1. */
+    volatile int deadShard = -1;
 
     private final List<Engine> engines = new ArrayList<>();
 
@@ -75,7 +81,9 @@ abstract class EngineRig {
     void stopEngines() {
         gate.countDown();
         polling = Supplier::get;
+        deadShard = -1;
         engines.forEach(engine -> engine.stop(Duration.ZERO).join());
+        store.close();
     }
 
     Engine engine(TimeoutHandler handler) {
@@ -85,8 +93,10 @@ abstract class EngineRig {
     Engine engine(TimerStore over, TimeoutHandler handler) {
         Engine engine = new Engine(
                 over,
-                new EngineSettings(workers, 500, pollInterval, lease, Thread::new, LogContext.NONE, System::nanoTime),
-                List.of(new WatchedTimer(timer, Set.of(TimerDefinition.ONLY_STAGE))),
+                new EngineSettings(workers, 500, pollInterval, lease, Thread::new, logContext, System::nanoTime),
+                Stream.concat(Stream.of(timer), otherTimers.stream())
+                        .map(each -> new WatchedTimer(each, Set.of(TimerDefinition.ONLY_STAGE)))
+                        .toList(),
                 timeout -> {
                     begun.add(sessionOf(timeout));
                     handler.handle(timeout);
@@ -112,7 +122,7 @@ abstract class EngineRig {
             if (arguments != null && arguments[0] instanceof Poll poll) {
                 pollTimes.add(System.nanoTime());
                 largestRoom.accumulateAndGet(poll.room(), Math::max);
-                return polling.carry(() -> store.poll(poll));
+                return (poll.shard() == deadShard ? Link.DOWN : polling).carry(() -> store.poll(poll));
             }
             if (method.getName().equals("lookAhead")) {
                 lookTimes.add(System.nanoTime());

@@ -117,6 +117,22 @@ class PollerTest extends EngineRig {
     }
 
     @Test
+    void neitherBusyWorkersNorAnOutageCountAsBeingBehind() {
+        pollInterval = ofMillis(20);
+        IntStream.range(0, 10).forEach(n -> start("s" + n));
+        Engine engine = engine(this::block);
+        eventually().until(() -> begun.size() == 2 && lookTimes.size() > 75);
+        assertThat(engine.behindFor()).isLessThan(ofSeconds(1));
+
+        polling = Link.DOWN;
+        gate.countDown();
+        lookTimes.clear();
+
+        eventually().until(() -> lookTimes.size() > 75);
+        assertThat(engine.behindFor()).isLessThan(ofSeconds(1));
+    }
+
+    @Test
     void quickHandlersAreServedInBatches() {
         IntStream.range(0, 3000).forEach(n -> start("s" + n));
 

@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShutdownTest extends EngineRig {
 
@@ -58,6 +61,32 @@ class ShutdownTest extends EngineRig {
         engine(timeout -> {});
 
         eventually().until(() -> outcomes.equals(List.of(Outcome.HANDLED)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"wrapped", "replaced", "swallowed"})
+    void anInterruptByShutdownUsesUpNoAttemptWhateverTheHandlerMakesOfIt(String how) {
+        timer = Definitions.timer("idle", "retry.max-attempts=1");
+        start("a");
+        Engine engine = engine(timeout -> {
+            try {
+                block(timeout);
+            } catch (InterruptedException e) {
+                if (!how.equals("swallowed")) {
+                    throw new IllegalStateException("The query was cancelled", how.equals("wrapped") ? e : null);
+                }
+            }
+        });
+        eventually().until(() -> begun.contains("a"));
+
+        assertThat(engine.stop(ofMillis(1))).succeedsWithin(ofSeconds(20));
+        CompletableFuture<Claim> next = new CompletableFuture<>();
+        engine(timeout -> next.complete(timeout.claim()));
+
+        assertThat(next)
+                .succeedsWithin(ofSeconds(20))
+                .extracting(Claim::attempt, Claim::failures)
+                .containsExactly(1, 0);
     }
 
     @Test
