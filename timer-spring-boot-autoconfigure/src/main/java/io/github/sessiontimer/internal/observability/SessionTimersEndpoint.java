@@ -15,11 +15,15 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+import org.springframework.lang.Nullable;
 
 /**
  * {@code /actuator/sessiontimers}. Actuator tells operations apart only by their number of path segments, so the fixed
  * words are selectors too. A session id is never one, since servers refuse or rewrite many characters in a path.
+ *
+ * <p>Arguments are optional strings and are checked here, because Actuator's own 400 does not say what was wrong.
  */
+@SuppressWarnings("deprecation") // Spring's own @Nullable is the only one that both Boot 3.5 and Boot 4 read.
 @WebEndpoint(id = "sessiontimers", defaultAccess = Access.READ_ONLY)
 public class SessionTimersEndpoint {
 
@@ -41,28 +45,28 @@ public class SessionTimersEndpoint {
 
     /** {@code GET /session?id=...} */
     @ReadOperation
-    public WebEndpointResponse<OperationResponseBody> session(@Selector String view, String id) {
-        return under(view, "session", () -> ok(inspector.session(id)));
+    public WebEndpointResponse<OperationResponseBody> session(@Selector String view, @Nullable String id) {
+        return under(view, "session", () -> ok(inspector.session(required(id, "query parameter 'id'"))));
     }
 
     /** {@code GET /{timer}/dead-letters} */
     @ReadOperation
     public WebEndpointResponse<OperationResponseBody> firstDeadLetters(@Selector String timer, @Selector String view) {
-        return deadLetters(timer, view, 0);
+        return deadLetters(timer, view, "0");
     }
 
     /** {@code GET /{timer}/dead-letters/{page}} */
     @ReadOperation
     public WebEndpointResponse<OperationResponseBody> deadLetters(
-            @Selector String timer, @Selector String view, @Selector int page) {
-        return under(view, DEAD_LETTERS, () -> ok(inspector.deadLetters(timer, page)));
+            @Selector String timer, @Selector String view, @Selector String page) {
+        return under(view, DEAD_LETTERS, () -> ok(inspector.deadLetters(timer, pageNumber(page))));
     }
 
     /** {@code POST /{timer}} */
     @WriteOperation
-    public WebEndpointResponse<OperationResponseBody> changeDelivery(@Selector String timer, String action) {
+    public WebEndpointResponse<OperationResponseBody> changeDelivery(@Selector String timer, @Nullable String action) {
         return guarded(() -> {
-            switch (action) {
+            switch (required(action, "JSON field 'action'")) {
                 case "suspend" -> admin.suspendDelivery(timer);
                 case "resume" -> admin.resumeDelivery(timer);
                 default -> throw unknownAction(action, "suspend or resume");
@@ -74,11 +78,12 @@ public class SessionTimersEndpoint {
     /** {@code POST /{timer}/dead-letters} */
     @WriteOperation
     public WebEndpointResponse<OperationResponseBody> changeDeadLetter(
-            @Selector String timer, @Selector String view, String action, String sessionId) {
+            @Selector String timer, @Selector String view, @Nullable String action, @Nullable String sessionId) {
         return under(view, DEAD_LETTERS, () -> {
-            boolean found = switch (action) {
-                case "replay" -> admin.replay(timer, sessionId);
-                case "discard" -> admin.discard(timer, sessionId);
+            String id = required(sessionId, "JSON field 'sessionId'");
+            boolean found = switch (required(action, "JSON field 'action'")) {
+                case "replay" -> admin.replay(timer, id);
+                case "discard" -> admin.discard(timer, id);
                 default -> throw unknownAction(action, "replay or discard");
             };
             return found
@@ -87,7 +92,23 @@ public class SessionTimersEndpoint {
         });
     }
 
-    private static IllegalArgumentException unknownAction(String action, String choices) {
+    private static String required(@Nullable String value, String name) {
+        if (value == null) {
+            throw new IllegalArgumentException("The " + name + " is missing.");
+        }
+        return value;
+    }
+
+    private static int pageNumber(String page) {
+        try {
+            return Integer.parseInt(page);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(
+                    "The page '" + page + "' is not a whole number from 0 to " + Integer.MAX_VALUE + ".", e);
+        }
+    }
+
+    private static IllegalArgumentException unknownAction(@Nullable String action, String choices) {
         return new IllegalArgumentException("Unknown action '" + action + "'. Here it is " + choices + ".");
     }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DefaultsTest {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
 
     private static RedisServer redis;
     private static Host host;
@@ -58,7 +58,7 @@ class DefaultsTest {
                 "firing{timer=\"idle\"}", 0.0,
                 "dead{timer=\"idle\"}", 0.0,
                 "overdue_seconds{timer=\"idle\"}", 0.0);
-        await().atMost(PATIENCE).untilAsserted(() -> {
+        await().atMost(MAX_WAIT).untilAsserted(() -> {
             for (Map.Entry<String, Double> series : expected.entrySet()) {
                 assertThat(host.metric("session_timer_" + series.getKey()))
                         .as(series.getKey())
@@ -87,12 +87,12 @@ class DefaultsTest {
     @Order(Integer.MAX_VALUE)
     void anOutageShowsInTheMetricsAndLeavesTheInstanceHealthy() throws Exception {
         String pending = "session_timer_pending{timer=\"default\"}";
-        await().atMost(PATIENCE).until(() -> host.metric(pending) == 0);
+        await().atMost(MAX_WAIT).until(() -> host.metric(pending) == 0);
 
         redis.kill();
 
-        await().atMost(PATIENCE).until(() -> Double.isNaN(host.metric(pending)));
-        await().atMost(PATIENCE).until(() -> host.metric("session_timer_poll_age_seconds{timer=\"default\"}") > 4);
+        await().atMost(MAX_WAIT).until(() -> Double.isNaN(host.metric(pending)));
+        await().atMost(MAX_WAIT).until(() -> host.metric("session_timer_poll_age_seconds{timer=\"default\"}") > 4);
         assertThat(host.metric("session_timer_overdue_seconds{timer=\"default\"}"))
                 .isNaN();
         assertThat(host.metric("session_timer_store_errors_total{timer=\"default\"}"))

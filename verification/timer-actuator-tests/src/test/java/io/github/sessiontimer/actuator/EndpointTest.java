@@ -31,7 +31,7 @@ class EndpointTest {
     @RegisterExtension
     static final RedisExtension redis = new RedisExtension();
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
 
     private static Host host;
 
@@ -55,7 +55,7 @@ class EndpointTest {
                 .isEqualTo(204);
         host.timer("default").start("held", Duration.ZERO);
         host.timer("default").start("later", Duration.ofHours(1));
-        await().atMost(PATIENCE).until(() -> host.metric("session_timer_overdue_seconds{timer=\"default\"}") > 0);
+        await().atMost(MAX_WAIT).until(() -> host.metric("session_timer_overdue_seconds{timer=\"default\"}") > 0);
 
         Answer overview = host.get("sessiontimers");
         assertThat(overview.at("namespace")).isEqualTo("chat");
@@ -71,7 +71,7 @@ class EndpointTest {
         assertThat(host.application().handled).doesNotContain("held");
 
         host.post("sessiontimers/default", Map.of("action", "resume"));
-        await().atMost(PATIENCE).until(() -> host.application().handled.contains("held"));
+        await().atMost(MAX_WAIT).until(() -> host.application().handled.contains("held"));
         assertThat(host.get("sessiontimers").at("timers.default.suspended")).isEqualTo(false);
     }
 
@@ -114,7 +114,7 @@ class EndpointTest {
         StartOptions now = StartOptions.defaults().timeout(Duration.ZERO).payload("secret");
         ids.forEach(id -> host.timer("flaky").start(id, now));
         String path = "sessiontimers/flaky/dead-letters";
-        await().atMost(PATIENCE).until(() -> host.get(path).at("total").equals(53));
+        await().atMost(MAX_WAIT).until(() -> host.get(path).at("total").equals(53));
 
         Answer first = host.get(path);
         List<Object> listed = new ArrayList<>((List<?>) first.at("deadLetters[*].sessionId"));
@@ -129,7 +129,7 @@ class EndpointTest {
         assertThat(host.post(path, Map.of("action", "replay", "sessionId", "chat/1"))
                         .status())
                 .isEqualTo(204);
-        await().atMost(PATIENCE).until(() -> host.application().handled.contains("chat/1"));
+        await().atMost(MAX_WAIT).until(() -> host.application().handled.contains("chat/1"));
 
         Map<String, String> discard = Map.of("action", "discard", "sessionId", "chat/2");
         assertThat(host.post(path, discard).status()).isEqualTo(204);
@@ -142,7 +142,7 @@ class EndpointTest {
     void anErrorOfTheJsonParserDoesNotQuoteThePayload() throws Exception {
         host.timer("numbers").start("chat", StartOptions.defaults().payload("\"secret\""));
         String path = "sessiontimers/numbers/dead-letters";
-        await().atMost(PATIENCE).until(() -> host.get(path).at("total").equals(1));
+        await().atMost(MAX_WAIT).until(() -> host.get(path).at("total").equals(1));
 
         assertThat(host.get(path).at("deadLetters[0].error"))
                 .asString()
@@ -153,13 +153,13 @@ class EndpointTest {
     @ParameterizedTest
     @CsvSource({
         "session?id=,                   400, 1 to 512 bytes",
-        "session,                       400, ''",
+        "session,                       400, The query parameter 'id' is missing",
         "sesion?id=a,                   404, Here it is 'session'",
         "flakey/dead-letters,           400, Declared under session-timer.timers",
         "flaky/letters,                 404, Here it is 'dead-letters'",
         "flaky/dead-letters/-1,         400, counted from 0",
-        "flaky/dead-letters/x,          400, ''",
-        "flaky/dead-letters/9999999999, 400, ''"
+        "flaky/dead-letters/x,          400, The page 'x' is not a whole number",
+        "flaky/dead-letters/9999999999, 400, from 0 to 2147483647"
     })
     void aBadReadIsTheCallersError(String path, int status, String advice) throws Exception {
         Answer answer = host.get("sessiontimers/" + path);
@@ -179,7 +179,15 @@ class EndpointTest {
                         host.post(letters, Map.of("action", "replay")),
                         host.post(letters, Map.of("action", "retry", "sessionId", "a")),
                         host.post(letters, Map.of("action", "replay", "sessionId", "x".repeat(513)))))
-                .extracting(Answer::status)
-                .containsOnly(400);
+                .allMatch(answer -> answer.status() == 400)
+                .zipSatisfy(
+                        List.of(
+                                "'action' is missing",
+                                "suspend or resume",
+                                "Unknown timer 'flakey'",
+                                "'sessionId' is missing",
+                                "replay or discard",
+                                "1 to 512 bytes"),
+                        (answer, reason) -> assertThat(answer.body()).contains(reason));
     }
 }
