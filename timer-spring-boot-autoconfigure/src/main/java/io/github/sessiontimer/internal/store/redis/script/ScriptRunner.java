@@ -123,7 +123,9 @@ public final class ScriptRunner {
         if (purpose != Purpose.POLLS && Failures.errorReply(failure).isEmpty()) {
             node.discard(connection);
         } else if (node.detach(connection)) {
-            scheduler.after(commandTimeout, connection::closeAsync);
+            scheduler.after(commandTimeout, () -> {
+                var unused = connection.closeAsync();
+            });
         }
     }
 

@@ -15,6 +15,10 @@ final class CallQueue {
 
     private final Deque<Call> calls = new ArrayDeque<>();
 
+    int size() {
+        return calls.size();
+    }
+
     boolean isEmpty() {
         return calls.isEmpty();
     }

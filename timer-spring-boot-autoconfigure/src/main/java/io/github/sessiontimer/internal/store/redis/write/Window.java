@@ -19,8 +19,14 @@ final class Window {
 
     static final int MAX_BATCHES = 16;
 
-    /** The window has one batch for each such span of the shortest round trip. */
-    private static final long ROUND_TRIP_PER_BATCH = TimeUnit.MICROSECONDS.toNanos(100);
+    /** The window has one batch of plain calls for each such span of the shortest round trip. */
+    private static final long ROUND_TRIP_PER_PLAIN_BATCH = TimeUnit.MICROSECONDS.toNanos(140);
+
+    /** The same for any other batch, whose script takes Redis longer to set up. */
+    private static final long ROUND_TRIP_PER_RECORD_BATCH = TimeUnit.MICROSECONDS.toNanos(350);
+
+    /** With many calls in flight, the next batch waits until it has one call for each so many of them. */
+    private static final int CALLS_IN_FLIGHT_PER_CALL = 8;
 
     /** How long a round trip is remembered as the shortest, so that the window widens if the network gets slower. */
     private static final long SHORTEST_KEPT_FOR = TimeUnit.SECONDS.toNanos(10);
@@ -39,8 +45,15 @@ final class Window {
         return batches.isEmpty();
     }
 
-    boolean hasRoom() {
-        return batches.size() < Math.max(1, Math.min(MAX_BATCHES, shortestRoundTrip / ROUND_TRIP_PER_BATCH));
+    /** Returns whether so many waiting calls should leave now, rather than when a batch is answered. */
+    boolean hasRoomFor(int waitingCalls) {
+        if (batches.isEmpty()) {
+            return true;
+        }
+        boolean plain = batches.get(batches.size() - 1).calls.get(0).isPlain();
+        long width = shortestRoundTrip / (plain ? ROUND_TRIP_PER_PLAIN_BATCH : ROUND_TRIP_PER_RECORD_BATCH);
+        return batches.size() < Math.min(MAX_BATCHES, width)
+                && waitingCalls >= sessions.size() / CALLS_IN_FLIGHT_PER_CALL;
     }
 
     /** Returns whether the call has to wait for one that is in flight. */

@@ -111,7 +111,7 @@ public final class WriteLane {
             List<Call> unsent = waiting.takeAll();
             return () -> fail(unsent, Failures.closed(false));
         }
-        return state == State.SENDING && window.hasRoom() ? nextBatch() : null;
+        return state == State.SENDING && window.hasRoomFor(waiting.size()) ? nextBatch() : null;
     }
 
     private synchronized @Nullable Runnable nextBatch() {

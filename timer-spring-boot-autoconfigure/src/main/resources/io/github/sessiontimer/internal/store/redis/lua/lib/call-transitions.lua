@@ -14,15 +14,19 @@ local transitions = {}
 local function firstStage(start, now, from, limit)
   local span = start.absolute and math.max(0, start.time - now) or start.time
   limit = limit or (start.lifetime and from + start.lifetime)
-  return {
-    due = limit and math.min(from + span, limit) or from + span,
-    limit = limit,
+  local stage = {
+    due = from + span,
     stage = start.stage,
     sequence = start.sequence,
-    timeout = start.keepsTimeout and span or nil,
     size = start.payload and #start.payload,
     newPayload = start.payload,
   }
+  -- A table has to grow for a ninth field, even for one that is nil, so the rare ones are set only where they apply.
+  if limit then
+    stage.due, stage.limit = math.min(stage.due, limit), limit
+  end
+  if start.keepsTimeout then stage.timeout = span end
+  return stage
 end
 
 -- Makes a first stage the session's timer. The numbers carry over from the old entry, and so does a pause.

@@ -12,73 +12,79 @@ local FULL = 'OOM Redis has reached maxmemory, and takes no new timers. Stops an
 
 -- Returns a workspace for each timer that is sound, by its place in the request.
 local function openWorkspaces(shard, batch, first)
-  local idsByTimer, opened = {}, {}
+  local timerList, idsByTimer, opened = shard.request.timers, {}, {}
+  for n = 1, #timerList do
+    idsByTimer[n] = {}
+  end
   for i = first, #batch.calls do
-    for _, command in ipairs(batch.shapes[batch.calls[i]]) do
-      local ids = idsByTimer[command.timer] or {}
-      idsByTimer[command.timer], ids[#ids + 1] = ids, batch.ids[i]
+    local id, commands = batch.ids[i], batch.shapes[batch.calls[i]]
+    for n = 1, #commands do
+      local ids = idsByTimer[commands[n].timer]
+      ids[#ids + 1] = id
     end
   end
-  for n, ids in pairs(idsByTimer) do
-    local timer = shard.request.timers[n]
-    if not timers.check(shard, timer) then opened[n] = workspaces.open(shard, timer, ids) end
+  for n, ids in ipairs(idsByTimer) do
+    if #ids > 0 and not timers.check(shard, timerList[n]) then opened[n] = workspaces.open(shard, timerList[n], ids) end
   end
   return opened
 end
 
--- Returns why no call of this shape can be applied, if there is a reason.
-local function findRefusal(shard, batch, commands)
-  for _, command in ipairs(commands) do
-    if batch.full and command.grows then return FULL end
-    local damage = shard.request.timers[command.timer].damage
-    if damage then return damage end
+-- Returns, by the place of each shape whose calls cannot be applied, the result that says why.
+local function findRefusals(shard, batch)
+  local refusals = {}
+  for place, commands in ipairs(batch.shapes) do
+    for _, command in ipairs(commands) do
+      local reason = (batch.full and command.grows and FULL) or shard.request.timers[command.timer].damage
+      if reason and not refusals[place] then refusals[place] = { 'ERROR', reason } end
+    end
   end
+  return refusals
 end
 
 -- A running timer whose member was removed from its sorted set by hand would never fire. It counts as stopped, just as
 -- a plain timer would be, so that a start begins it anew.
 local function endIfUnlisted(workspace, slot)
-  local shouldBeListed = slot.storedKey and not slot.changed and entries.isRunning(slot.entry)
-  if shouldBeListed and not redis.call('ZRANK', slot.storedKey, slot.storedMember) then
+  local shouldBeListed = workspace.records[slot.id] and slot.storedKey and not slot.changed
+  if
+    shouldBeListed
+    and entries.isRunning(slot.entry)
+    and not redis.call('ZRANK', slot.storedKey, slot.storedMember)
+  then
     slot.storedKey = nil
-    workspaces.put(workspace, slot, entries.stopped(slot.entry, workspace.timer, workspace.shard.now))
+    workspaces.put(workspace, slot, entries.stopped(slot.entry, workspace.timer, workspace.now))
   end
 end
 
 local function applyCommand(workspace, id, command, budget)
-  local slot, hasRecord = workspaces.slot(workspace, id), workspace.records[id]
-  budgets.spend(budget, hasRecord and budgets.RECORD or budgets.PLAIN, workspaces.storedBytes(slot))
-  if command.op == 'import' then return include('lib/imports').apply(workspace, slot, command) end
-  if command.op == 'start' and hasRecord then endIfUnlisted(workspace, slot) end
+  local op, slot = command.op, workspaces.slot(workspace, id)
+  budgets.spend(budget, workspace.records[id] and budgets.RECORD or budgets.PLAIN, slot.storedBytes)
+  if op == 'import' then return include('lib/imports').apply(workspace, slot, command) end
+  if op == 'start' and slot.entry.state ~= 'ended' then endIfUnlisted(workspace, slot) end
 
-  local result, entry = transitions[command.op](slot.entry, command, workspace.timer, workspace.shard.now)
+  local result, entry = transitions[op](slot.entry, command, workspace.timer, workspace.now)
   if entry then workspaces.put(workspace, slot, entry) end
   return result
 end
 
--- Gives a command this call's own sequence number and payload, and returns the place of the next value.
-local function bindValues(command, values, place)
-  if command.numbered then
-    command.sequence, place = values[place], place + 1
-  end
-  if command.hasPayload then
-    command.payload, place = values[place], place + 1
-  end
-  return place
-end
-
 -- Goes on after the plain calls that already have their `results`, until the batch or the budget ends.
 function calls.applyRest(shard, batch, results)
-  local first = #results + 1
-  local opened, budget, place = openWorkspaces(shard, batch, first), budgets.new(), batch.firstValue
+  local first, values, nextValue = #results + 1, batch.values, batch.firstValue
+  local opened, budget = openWorkspaces(shard, batch, first), budgets.new()
+  local refusals = findRefusals(shard, batch)
   for i = first, #batch.calls do
     if budgets.isSpent(budget) then break end
-    local commands = batch.shapes[batch.calls[i]]
-    local refusal = findRefusal(shard, batch, commands)
-    for _, command in ipairs(commands) do
-      place = bindValues(command, batch.values, place)
-      results[#results + 1] = refusal and { 'ERROR', refusal }
-        or applyCommand(opened[command.timer], batch.ids[i], command, budget)
+    local id, shape = batch.ids[i], batch.calls[i]
+    local commands, refusal = batch.shapes[shape], refusals[shape]
+    for n = 1, #commands do
+      -- The calls of a shape share its commands, which get each call's own values in turn.
+      local command = commands[n]
+      if command.numbered then
+        command.sequence, nextValue = values[nextValue], nextValue + 1
+      end
+      if command.hasPayload then
+        command.payload, nextValue = values[nextValue], nextValue + 1
+      end
+      results[#results + 1] = refusal or applyCommand(opened[command.timer], id, command, budget)
     end
   end
   for _, workspace in pairs(opened) do

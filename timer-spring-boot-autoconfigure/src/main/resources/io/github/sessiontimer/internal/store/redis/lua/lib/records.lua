@@ -2,30 +2,36 @@
 -- which have other names in the record: `hasNextStage` is stored as `more`, and `firstSequence` as `opener`.
 local records = {}
 
+local NUMBER, COUNT = 2 ^ 62, 2 ^ 31
+
+-- The fields that hold numbers, each with the bound that it must stay below.
 -- stylua: ignore
-local FIELD_TYPES = {
+local BOUNDS = {
+  due = NUMBER, at = NUMBER, paused = NUMBER, limit = NUMBER, timeout = NUMBER, size = NUMBER, ticket = NUMBER,
+  fired = NUMBER, attempt = COUNT, failures = COUNT,
+}
+-- stylua: ignore
+local OTHER_TYPES = {
   state = 'string', stage = 'string', token = 'string', error = 'string',
   sequence = 'string', high = 'string', stopped = 'string', opener = 'string',
-  due = 'number', at = 'number', paused = 'number', limit = 'number', timeout = 'number', size = 'number',
-  ticket = 'number', attempt = 'number', failures = 'number', fired = 'number',
   more = 'boolean', begun = 'boolean', parked = 'boolean', successor = 'table',
 }
-local MAX_NUMBER, MAX_COUNT = 2 ^ 62, 2 ^ 31
 local PLAIN_LEASE_MARK = string.byte('!')
 
--- Globals are slow to look up, and these are used for every field of every record.
-local next, type = next, type
+-- Globals are slow to look up, and these are used for every record.
+local next, type, pcall, byte, find, msgpack = next, type, pcall, string.byte, string.find, cmsgpack
 
+-- Returns false, or raises an error, if a field has the wrong type. A field that a later release has added may have any.
 local function isWellTyped(fields)
   for name, value in next, fields do
-    local wanted = FIELD_TYPES[name]
-    -- A field that a later release has added is carried along.
-    if wanted and wanted ~= type(value) then return false end
-    if wanted == 'number' and not (value >= 0 and value < MAX_NUMBER) then return false end
+    local bound = BOUNDS[name]
+    if bound then
+      if not (value >= 0 and value < bound) then return false end
+    elseif OTHER_TYPES[name] ~= type(value) and OTHER_TYPES[name] then
+      return false
+    end
   end
-  return (fields.attempt or 0) < MAX_COUNT
-    and (fields.failures or 0) < MAX_COUNT
-    and not (fields.stage and string.find(fields.stage, '%s'))
+  return not (fields.stage and find(fields.stage, '%s'))
 end
 
 local function hasWhatItsStateNeeds(entry)
@@ -39,14 +45,12 @@ end
 local function decodePlainLease(record)
   local token, deadline = string.match(record, '^!(%w+) ([%d.e+]+)$')
   local due = tonumber(deadline)
-  return due and due < MAX_NUMBER and { state = 'firing', token = token, due = due, attempt = 1 } or nil
+  return due and due < NUMBER and { state = 'firing', token = token, due = due, attempt = 1 } or nil
 end
 
--- Returns the entry, or nil if the record is corrupt.
-function records.decode(record)
-  if string.byte(record) == PLAIN_LEASE_MARK then return decodePlainLease(record) end
-  local ok, entry = pcall(cmsgpack.unpack, record)
-  if not (ok and type(entry) == 'table' and isWellTyped(entry) and hasWhatItsStateNeeds(entry)) then return nil end
+local function decodeMap(record)
+  local entry = msgpack.unpack(record)
+  if not (isWellTyped(entry) and hasWhatItsStateNeeds(entry)) then return nil end
   if entry.successor and not (isWellTyped(entry.successor) and entry.successor.due) then return nil end
   if entry.more then
     entry.hasNextStage, entry.more = true, nil
@@ -55,6 +59,13 @@ function records.decode(record)
     entry.firstSequence, entry.opener = entry.opener, nil
   end
   return entry
+end
+
+-- Returns the entry, or nil if the record is corrupt.
+function records.decode(record)
+  if byte(record) == PLAIN_LEASE_MARK then return decodePlainLease(record) end
+  local ok, entry = pcall(decodeMap, record)
+  return ok and entry or nil
 end
 
 local function countFields(entry)
@@ -69,7 +80,7 @@ end
 function records.encode(entry)
   local state = entry.state
   if state == 'ended' and not entry.at then return false end
-  if not (entry.stage or entry.high or entry.size) then
+  if not (entry.high or entry.stage or entry.size) then
     -- A plain timer has only `state` and `due` while it waits, and also `token` and `attempt` while it fires.
     if state == 'pending' and countFields(entry) == 2 then return false end
     if state == 'firing' and entry.attempt == 1 and countFields(entry) == 4 then
@@ -82,7 +93,7 @@ function records.encode(entry)
   if entry.firstSequence then
     entry.opener, entry.firstSequence = entry.firstSequence, nil
   end
-  return cmsgpack.pack(entry)
+  return msgpack.pack(entry)
 end
 
 -- Returns the field of `payloads` that holds the payload of a session's successor. No UTF-8 text has this byte.

@@ -9,7 +9,7 @@ local settlements = {}
 -- Returns whether the entry was still held.
 local function settleEntry(workspace, id, settlement, budget)
   local slot = workspaces.slot(workspace, id)
-  budgets.spend(budget, budgets.RECORD, workspaces.storedBytes(slot))
+  budgets.spend(budget, budgets.RECORD, slot.storedBytes)
   if slot.entry.token ~= settlement.token then return false end
   local transition = transitions[settlement.op]
   workspaces.put(workspace, slot, transition(slot.entry, settlement, workspace.timer, workspace.shard.now))
