@@ -183,7 +183,7 @@ public final class Engine {
                 && waiting.isEmpty()
                 && looks.isIdle()
                 && schedule.isQuiet()
-                && (!schedule.hasDueTimers() || workers.size() == 0);
+                && (!schedule.waitsForRoom(context.now()) || workers.size() == 0);
     }
 
     private void listenForHints() {
