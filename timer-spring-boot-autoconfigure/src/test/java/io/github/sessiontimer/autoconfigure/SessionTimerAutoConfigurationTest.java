@@ -144,6 +144,8 @@ class SessionTimerAutoConfigurationTest {
                 .allSatisfy(key -> assertThat(
                                 described.get("session-timer." + key.path()).has("description"))
                         .isTrue());
+        assertThat(described.get("session-timer.business-hours").get("type").asText())
+                .endsWith("BusinessHoursProperties>");
         assertThat(described.get("session-timer.timeout").get("defaultValue").asText())
                 .isEqualTo("5m");
         assertThat(described

@@ -2,8 +2,10 @@ package io.github.sessiontimer.internal.hours;
 
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.Month;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,7 +22,7 @@ public final class ClosedDatesText {
     private ClosedDatesText() {}
 
     public static List<LocalDate> read(String written) {
-        String text = TypedText.clean(written).replaceAll(" ?\\.{2,3} ?| (-|to) ", RANGE);
+        String text = withMonthsAsNumbers(TypedText.clean(written)).replaceAll(" ?\\.{2,3} ?| (-|to) ", RANGE);
         List<LocalDate> dates = new ArrayList<>();
         Pattern.compile("[,; ]+")
                 .splitAsStream(text)
@@ -37,6 +39,19 @@ public final class ClosedDatesText {
                     first.datesUntil(last.plusDays(1)).forEach(dates::add);
                 });
         return dates;
+    }
+
+    /** Rewrites "5 jul 2027" and "july 5, 2027" as 2027-7-5. */
+    private static String withMonthsAsNumbers(String text) {
+        String result = text;
+        for (Month month : Month.values()) {
+            String name = month.name().toLowerCase(Locale.ROOT);
+            String word = "(?:%s|%s\\.?)".formatted(name, name.substring(0, 3));
+            String yearFirst = "$2-" + month.getValue() + "-$1";
+            result = result.replaceAll("\\b([0-9]{1,2})\\.?[ -]" + word + "[ -]([0-9]{4})", yearFirst)
+                    .replaceAll("\\b" + word + " ([0-9]{1,2}),? ([0-9]{4})", yearFirst);
+        }
+        return result;
     }
 
     private static LocalDate date(String text) {
