@@ -22,4 +22,11 @@ import org.springframework.context.annotation.Import;
 @Retention(RetentionPolicy.RUNTIME)
 @Import(TestTimersConfiguration.class)
 @ImportAutoConfiguration(SessionTimerAutoConfiguration.class)
-public @interface AutoConfigureTestTimers {}
+public @interface AutoConfigureTestTimers {
+
+    /**
+     * The time at which each test method begins, with its offset: {@code "2027-03-26T15:00:00Z"} or
+     * {@code "2027-03-26T16:00+01:00"}. By default it is the real time.
+     */
+    String start() default "";
+}

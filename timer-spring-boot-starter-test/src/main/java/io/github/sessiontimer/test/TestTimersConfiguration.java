@@ -10,8 +10,13 @@ import org.springframework.context.annotation.Bean;
 class TestTimersConfiguration {
 
     @Bean
-    VirtualTime testTimers() {
-        return new VirtualTime();
+    ListenerFailures testTimerFailures() {
+        return new ListenerFailures();
+    }
+
+    @Bean
+    VirtualTime testTimers(ListenerFailures failures) {
+        return new VirtualTime(failures);
     }
 
     @Bean

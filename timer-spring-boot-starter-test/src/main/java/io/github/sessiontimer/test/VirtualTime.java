@@ -5,6 +5,7 @@ import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,14 @@ final class VirtualTime implements TestTimers, EngineClock {
 
     private static final Duration TICK = ChronoUnit.MICROS.getDuration();
 
+    private final ListenerFailures failures;
     private volatile Instant start = realTime();
     private volatile Instant now = start;
     private volatile @Nullable Engine engine;
+
+    VirtualTime(ListenerFailures failures) {
+        this.failures = failures;
+    }
 
     @Override
     public synchronized void advance(Duration duration) {
@@ -42,11 +48,11 @@ final class VirtualTime implements TestTimers, EngineClock {
     }
 
     /**
-     * Sets the clock back to the real time. Call it only while no engine runs, as an engine expects time never to go
-     * back.
+     * Sets the clock to this time, or to the real time for null. Call it only while no engine runs, as an engine expects
+     * time never to go back.
      */
-    synchronized void rewind() {
-        start = realTime();
+    synchronized void rewind(@Nullable Instant to) {
+        start = to == null ? realTime() : to;
         now = start;
     }
 
@@ -57,6 +63,11 @@ final class VirtualTime implements TestTimers, EngineClock {
     @Override
     public Instant now() {
         return now;
+    }
+
+    @Override
+    public List<Throwable> failures() {
+        return failures.soFar();
     }
 
     @Override
