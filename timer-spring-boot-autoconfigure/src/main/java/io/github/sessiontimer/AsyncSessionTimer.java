@@ -9,6 +9,9 @@ import java.util.concurrent.CompletionStage;
  * made. Bad input throws at once. Any other failure completes the stage exceptionally. Callbacks never run on the
  * threads that talk to Redis. A callback that blocks occupies a thread, so run blocking work on an executor of your
  * own.
+ *
+ * <p>A {@link BusinessHoursResolver} may block, so it is asked on another thread. In an application that has one, an
+ * unknown name of business hours therefore fails the stage, with an {@link IllegalArgumentException}.
  */
 public interface AsyncSessionTimer {
 
@@ -26,6 +29,31 @@ public interface AsyncSessionTimer {
 
     /** As {@link SessionTimer#stop(String, long)}. */
     CompletionStage<StopResult> stop(String sessionId, long sequence);
+
+    /** As {@link SessionTimer#pause(String)}. */
+    default CompletionStage<Boolean> pause(String sessionId) {
+        throw NotImplemented.by(this, "pause");
+    }
+
+    /** As {@link SessionTimer#resume(String)}. */
+    default CompletionStage<Boolean> resume(String sessionId) {
+        throw NotImplemented.by(this, "resume");
+    }
+
+    /** As {@link SessionTimer#reschedule(String, Duration)}. */
+    default CompletionStage<Boolean> reschedule(String sessionId, Duration remaining) {
+        return reschedule(sessionId, StartOptions.defaults().timeout(remaining));
+    }
+
+    /** As {@link SessionTimer#reschedule(String, StartOptions)}. */
+    default CompletionStage<Boolean> reschedule(String sessionId, StartOptions changes) {
+        throw NotImplemented.by(this, "reschedule");
+    }
+
+    /** As {@link SessionTimer#fireNow(String)}. */
+    default CompletionStage<Boolean> fireNow(String sessionId) {
+        throw NotImplemented.by(this, "fireNow");
+    }
 
     /** As {@link SessionTimer#status(String)}. */
     CompletionStage<Optional<TimerStatus>> status(String sessionId);

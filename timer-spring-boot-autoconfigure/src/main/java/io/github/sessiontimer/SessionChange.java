@@ -1,10 +1,11 @@
 package io.github.sessiontimer;
 
+import java.util.concurrent.CompletionStage;
 import java.time.Duration;
 import java.util.Map;
 
 /**
- * Starts and stops of one session's timers, applied in the order given, in one atomic step. Not safe for use by several
+ * Changes to one session's timers, applied in the order given, in one atomic step. Not safe for use by several
  * threads.
  */
 public interface SessionChange {
@@ -33,11 +34,31 @@ public interface SessionChange {
                 getClass().getName() + " does not implement stopAll(). Override it, or stop each timer by name.");
     }
 
+    /** Adds a {@linkplain SessionTimer#pause pause} of the named timer. */
+    default SessionChange pause(String timer) {
+        throw NotImplemented.by(this, "pause");
+    }
+
+    /** Adds a {@linkplain SessionTimer#resume resume} of the named timer. */
+    default SessionChange resume(String timer) {
+        throw NotImplemented.by(this, "resume");
+    }
+
+    /** Adds a {@linkplain SessionTimer#reschedule(String, StartOptions) reschedule} of the named timer. */
+    default SessionChange reschedule(String timer, StartOptions changes) {
+        throw NotImplemented.by(this, "reschedule");
+    }
+
     /** Gives the message's number to every start and stop of this change that has none of its own. */
     SessionChange sequence(long sequence);
 
     /** Applies the change now. */
     Result apply();
+
+    /** Applies the change without blocking, by the rules of {@link AsyncSessionTimer}. */
+    default CompletionStage<Result> applyAsync() {
+        throw NotImplemented.by(this, "applyAsync");
+    }
 
     /**
      * Applies the change once the current transaction has committed, and not at all if it rolls back. Without a
@@ -48,7 +69,7 @@ public interface SessionChange {
     void applyAfterCommit();
 
     /**
-     * What a change did.
+     * What a change's starts and stops did. Its pauses, resumes and reschedules report nothing.
      *
      * @param starts the result of each start, by timer name
      * @param stops the result of each stop, by timer name

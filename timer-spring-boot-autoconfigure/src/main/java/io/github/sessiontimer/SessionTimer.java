@@ -44,6 +44,35 @@ public interface SessionTimer {
      */
     boolean resume(String sessionId);
 
+    /** Moves the current stage's deadline to this long from now, as {@link #reschedule(String, StartOptions)} does. */
+    default boolean reschedule(String sessionId, Duration remaining) {
+        return reschedule(sessionId, StartOptions.defaults().timeout(remaining));
+    }
+
+    /**
+     * Changes what the options set, in one atomic step, and keeps the rest: stage, payload, numbers and pause. It never
+     * creates a timer, and {@code max-lifetime} cuts the new deadline.
+     *
+     * <p>A {@code timeout} or {@code deadline} moves the current stage. A new {@code after} of the current stage counts
+     * from now, or from the start under {@code stages-from: start}. A timer that is retrying begins its stage anew, as a
+     * new event. While a handler runs, only the stages to come are changed.
+     *
+     * @return false if the timer is absent, has fired, is a dead letter, or is in the handler of its last stage
+     * @throws IllegalArgumentException if the options have a {@code sequence} or {@code restart}
+     */
+    default boolean reschedule(String sessionId, StartOptions changes) {
+        throw NotImplemented.by(this, "reschedule");
+    }
+
+    /**
+     * Makes the current stage, or its next attempt, due now, whatever its business hours. A pause ends.
+     *
+     * @return false if the timer is absent, has fired, is a dead letter, or is in a handler
+     */
+    default boolean fireNow(String sessionId) {
+        throw NotImplemented.by(this, "fireNow");
+    }
+
     /**
      * Returns the timer's state. It is empty if the timer was never started, was stopped, or fired longer ago than
      * {@code keep-fired}.

@@ -2,33 +2,29 @@ package io.github.sessiontimer;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Settings for a single start. Immutable: each method returns a changed copy. */
+/**
+ * Settings for a single start, or the changes that a {@linkplain SessionTimer#reschedule(String, StartOptions)
+ * reschedule} makes. Immutable: each method returns a changed copy.
+ */
 public final class StartOptions {
 
-    private static final StartOptions DEFAULTS = new StartOptions(null, null, null, OptionalLong.empty(), false);
+    private static final StartOptions DEFAULTS = new StartOptions(new Values());
 
-    private final @Nullable Duration timeout;
-    private final @Nullable Instant deadline;
-    private final @Nullable Object payload;
-    private final OptionalLong sequence;
-    private final boolean restart;
+    private final Values values;
 
-    private StartOptions(
-            @Nullable Duration timeout,
-            @Nullable Instant deadline,
-            @Nullable Object payload,
-            OptionalLong sequence,
-            boolean restart) {
-        this.timeout = timeout;
-        this.deadline = deadline;
-        this.payload = payload;
-        this.sequence = sequence;
-        this.restart = restart;
+    private StartOptions(Values values) {
+        this.values = values;
     }
 
     /** Returns the options of a start that leaves everything to the timer's configuration. */
@@ -36,16 +32,58 @@ public final class StartOptions {
         return DEFAULTS;
     }
 
-    /** Fires after this time, of 0 to 10 years, by Redis's clock. Replaces a deadline set earlier. */
+    /**
+     * Fires after this time, of 0 to 10 years, by Redis's clock. With stages, that is the first one that is not skipped.
+     * Replaces a deadline set earlier.
+     */
     public StartOptions timeout(Duration timeout) {
-        return new StartOptions(Objects.requireNonNull(timeout, "timeout"), null, payload, sequence, restart);
+        Objects.requireNonNull(timeout, "timeout");
+        return with(copy -> {
+            copy.timeout = timeout;
+            copy.deadline = null;
+        });
     }
 
     /**
-     * Fires when Redis's clock reaches this instant; an instant in the past is due now. Replaces a timeout set earlier.
+     * Fires when Redis's clock reaches this instant, even outside business hours; an instant in the past is due now.
+     * With stages, that is the first one that is not skipped. Replaces a timeout set earlier.
      */
     public StartOptions deadline(Instant deadline) {
-        return new StartOptions(null, Objects.requireNonNull(deadline, "deadline"), payload, sequence, restart);
+        Objects.requireNonNull(deadline, "deadline");
+        return with(copy -> {
+            copy.deadline = deadline;
+            copy.timeout = null;
+        });
+    }
+
+    /**
+     * Gives one of the timer's stages an {@code after} of its own, of 0 to 10 years. It is stored with the timer, so it
+     * holds on every instance. Replaces an earlier {@link #skipStage} of that stage.
+     */
+    public StartOptions stage(String name, Duration after) {
+        Map<String, Duration> stages = new LinkedHashMap<>(values.stages);
+        stages.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(after, "after"));
+        Set<String> skipped = new LinkedHashSet<>(values.skippedStages);
+        skipped.remove(name);
+        return withStages(stages, skipped);
+    }
+
+    /** Leaves one of the timer's stages out. At least one must remain. Replaces an earlier {@link #stage} of it. */
+    public StartOptions skipStage(String name) {
+        Set<String> skipped = new LinkedHashSet<>(values.skippedStages);
+        skipped.add(Objects.requireNonNull(name, "name"));
+        Map<String, Duration> stages = new LinkedHashMap<>(values.stages);
+        stages.remove(name);
+        return withStages(stages, skipped);
+    }
+
+    /**
+     * Counts only the open time of these business hours, in place of the timer's own {@code hours}. The name is one that
+     * a {@link BusinessHoursResolver} knows, or one under {@code session-timer.business-hours}.
+     */
+    public StartOptions hours(String name) {
+        Objects.requireNonNull(name, "name");
+        return with(copy -> copy.hours = name);
     }
 
     /**
@@ -54,62 +92,143 @@ public final class StartOptions {
      * time zone.
      */
     public StartOptions payload(Object payload) {
-        return new StartOptions(timeout, deadline, Objects.requireNonNull(payload, "payload"), sequence, restart);
+        Objects.requireNonNull(payload, "payload");
+        return with(copy -> copy.payload = payload);
     }
 
     /** Gives the number of the message that caused this start, so that late and repeated messages do no harm. */
     public StartOptions sequence(long sequence) {
-        return new StartOptions(timeout, deadline, payload, OptionalLong.of(sequence), restart);
+        return with(copy -> copy.sequence = OptionalLong.of(sequence));
     }
 
-    /** Begins a running timer again from its first stage, with this start's timeout and payload. */
+    /** Begins a running timer again from its first stage, with this start's timeout, stages, hours and payload. */
     public StartOptions restart() {
-        return new StartOptions(timeout, deadline, payload, sequence, true);
+        return with(copy -> copy.restart = true);
     }
 
     /** Returns the timeout, if one is set. */
     public Optional<Duration> getTimeout() {
-        return Optional.ofNullable(timeout);
+        return Optional.ofNullable(values.timeout);
     }
 
     /** Returns the deadline, if one is set. */
     public Optional<Instant> getDeadline() {
-        return Optional.ofNullable(deadline);
+        return Optional.ofNullable(values.deadline);
+    }
+
+    /** Returns the {@code after} of each stage that has one of its own, by the stage's name. */
+    public Map<String, Duration> getStages() {
+        return values.stages;
+    }
+
+    /** Returns the names of the stages that are left out. */
+    public Set<String> getSkippedStages() {
+        return values.skippedStages;
+    }
+
+    /** Returns the name of the business hours, if one is set. */
+    public Optional<String> getHours() {
+        return Optional.ofNullable(values.hours);
     }
 
     /** Returns the payload, if one is set. */
     public Optional<Object> getPayload() {
-        return Optional.ofNullable(payload);
+        return Optional.ofNullable(values.payload);
     }
 
     /** Returns the sequence number, if one is set. */
     public OptionalLong getSequence() {
-        return sequence;
+        return values.sequence;
     }
 
     /** Returns whether a running timer begins again. */
     public boolean isRestart() {
-        return restart;
+        return values.restart;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof StartOptions that
-                && Objects.equals(timeout, that.timeout)
-                && Objects.equals(deadline, that.deadline)
-                && Objects.equals(payload, that.payload)
-                && sequence.equals(that.sequence)
-                && restart == that.restart;
+                && Objects.equals(values.timeout, that.values.timeout)
+                && Objects.equals(values.deadline, that.values.deadline)
+                && values.stages.equals(that.values.stages)
+                && values.skippedStages.equals(that.values.skippedStages)
+                && Objects.equals(values.hours, that.values.hours)
+                && Objects.equals(values.payload, that.values.payload)
+                && values.sequence.equals(that.values.sequence)
+                && values.restart == that.values.restart;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(timeout, deadline, payload, sequence, restart);
+        return Objects.hash(
+                values.timeout,
+                values.deadline,
+                values.stages,
+                values.skippedStages,
+                values.hours,
+                values.payload,
+                values.sequence,
+                values.restart);
     }
 
     @Override
     public String toString() {
-        return "StartOptions[timeout=%s, deadline=%s, payload=%s, sequence=%s, restart=%s]"
-                .formatted(timeout, deadline, payload == null ? "none" : "set", sequence, restart);
+        return "StartOptions[timeout=" + values.timeout
+                + ", deadline=" + values.deadline
+                + ", payload=" + (values.payload == null ? "none" : "set")
+                + ", sequence=" + values.sequence
+                + ", restart=" + values.restart
+                + (values.stages.isEmpty() ? "" : ", stages=" + values.stages)
+                + (values.skippedStages.isEmpty() ? "" : ", skippedStages=" + values.skippedStages)
+                + (values.hours == null ? "" : ", hours=" + values.hours)
+                + "]";
+    }
+
+    private StartOptions withStages(Map<String, Duration> stages, Set<String> skipped) {
+        return with(copy -> {
+            copy.stages = Collections.unmodifiableMap(stages);
+            copy.skippedStages = Collections.unmodifiableSet(skipped);
+        });
+    }
+
+    private StartOptions with(Consumer<Values> change) {
+        Values copy = values.copy();
+        change.accept(copy);
+        return new StartOptions(copy);
+    }
+
+    /** Changed only before options are made of it, whose final field then publishes it to every thread. */
+    private static final class Values {
+        @Nullable
+        Duration timeout;
+
+        @Nullable
+        Instant deadline;
+
+        Map<String, Duration> stages = Map.of();
+        Set<String> skippedStages = Set.of();
+
+        @Nullable
+        String hours;
+
+        @Nullable
+        Object payload;
+
+        OptionalLong sequence = OptionalLong.empty();
+        boolean restart;
+
+        Values copy() {
+            Values copy = new Values();
+            copy.timeout = timeout;
+            copy.deadline = deadline;
+            copy.stages = stages;
+            copy.skippedStages = skippedStages;
+            copy.hours = hours;
+            copy.payload = payload;
+            copy.sequence = sequence;
+            copy.restart = restart;
+            return copy;
+        }
     }
 }

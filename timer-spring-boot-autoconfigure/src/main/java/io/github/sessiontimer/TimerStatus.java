@@ -9,7 +9,8 @@ import java.time.Instant;
  * @param state where the timer is in its life
  * @param stage the stage that it waits for or is in; {@code "timeout"} for a timer without stages
  * @param dueAt that stage's deadline; while paused, the deadline that a resume now would give
- * @param remaining the time until the deadline, or until the next attempt while retrying; never negative
+ * @param remaining the time until the deadline, or until the next attempt while retrying; never negative. For a
+ *     timer with business hours, the time until the deadline is open time.
  * @param attempt how many deliveries of this stage have been made, the one under way included
  */
 public record TimerStatus(State state, String stage, Instant dueAt, Duration remaining, int attempt) {

@@ -81,8 +81,8 @@ public final class SessionTimerAutoConfiguration {
     }
 
     @Bean
-    StoreCalls sessionTimerCalls(TimerStore store, ObjectProvider<CallObserver> observer) {
-        return new StoreCalls(store, observer.getIfAvailable(() -> CallObserver.NONE), threads);
+    StoreCalls sessionTimerCalls(Settings settings, TimerStore store, Calendars calendars, ObjectProvider<CallObserver> observer) {
+        return new StoreCalls(store, observer.getIfAvailable(() -> CallObserver.NONE), threads, calendars, clock, settings.commandTimeout());
     }
 
     @Bean

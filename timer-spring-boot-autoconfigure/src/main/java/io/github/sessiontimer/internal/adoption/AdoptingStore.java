@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.adoption;
 
+import io.github.sessiontimer.internal.store.OpenTimeNeededException;
+import io.github.sessiontimer.internal.store.SessionOrder;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
@@ -82,22 +84,14 @@ public final class AdoptingStore extends ForwardingStore {
         if (kinds.isEmpty() && !order.isBusy(sessionId)) {
             return store.apply(sessionId, commands);
         }
-        return order.next(sessionId, payloadBytes(commands), () -> {
+        return order.next(sessionId, Command.payloadBytes(commands), () -> {
             Map<OldSetSync, CompletableFuture<Snapshot>> snapshots = new LinkedHashMap<>();
             kinds.forEach((sync, kind) -> snapshots.put(sync, sync.beforeCall(sessionId, kind)));
             return all(snapshots.values().stream())
                     .exceptionally(AdoptingStore::failWithoutEffect)
-                    .thenCompose(open -> applyAndUpdateMarkers(sessionId, commands, snapshots));
+                    .thenCompose(open -> applyAndUpdateMarkers(sessionId, commands, snapshots))
+                    .exceptionallyCompose(failure -> endIfSentBack(sessionId, snapshots, failure));
         });
-    }
-
-    private static long payloadBytes(List<? extends Command<?>> commands) {
-        long bytes = 0;
-        for (Command<?> command : commands) {
-            byte[] payload = command instanceof Command.Start start ? start.payload() : null;
-            bytes += payload == null ? 0 : payload.length;
-        }
-        return bytes;
     }
 
     private static CallKind kindOf(Command<?> command) {
@@ -107,7 +101,7 @@ public final class AdoptingStore extends ForwardingStore {
         if (command instanceof Command.Stop) {
             return CallKind.STOP;
         }
-        return command instanceof Command.Status ? CallKind.READ : CallKind.WRITE;
+        return command instanceof Command.Status || command instanceof Command.AsOf ? CallKind.READ : CallKind.WRITE;
     }
 
     /**
@@ -140,6 +134,17 @@ public final class AdoptingStore extends ForwardingStore {
             // The call has taken effect. If a marker could not be updated, the scanner does it later.
             return all(updated.stream()).handle((done, failure) -> results.subList(0, commands.size()));
         });
+    }
+
+    /** A call that the store has sent back with questions still takes its last step, or its markers would be held. */
+    private CompletableFuture<List<Object>> endIfSentBack(
+            String sessionId, Map<OldSetSync, CompletableFuture<Snapshot>> snapshots, Throwable failure) {
+        CompletableFuture<List<Object>> failed = CompletableFuture.failedFuture(failure);
+        return failure.getCause() instanceof OpenTimeNeededException
+                ? applyAndUpdateMarkers(sessionId, List.of(), snapshots)
+                        .exceptionally(unended -> List.of())
+                        .thenCompose(ended -> failed)
+                : failed;
     }
 
     @Override

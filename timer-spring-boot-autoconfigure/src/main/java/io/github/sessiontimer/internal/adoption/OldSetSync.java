@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.adoption;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
@@ -57,7 +58,7 @@ final class OldSetSync {
     }
 
     /** Makes the markers agree with the status that the store has given after {@link #beforeCall}. */
-    CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<TimerStatus> found) {
+    CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<StoredStatus> found) {
         return afterCall(sessionId, seen, found, MAX_ROUNDS);
     }
 
@@ -95,8 +96,8 @@ final class OldSetSync {
         return new Command.Import(timer, "adopted " + sessionId, seen.change(), 0, start, true);
     }
 
-    private CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<TimerStatus> found, int rounds) {
-        long deadline = found.filter(OldSetSync::isLive)
+    private CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<StoredStatus> found, int rounds) {
+        long deadline = found.map(StoredStatus::status).filter(OldSetSync::isLive)
                 .map(live -> Micros.of(live.dueAt()))
                 .orElse(0L);
         if (deadline == 0 && seen.version() == 0) {

@@ -84,7 +84,7 @@ public class NamedTimerProperties extends TimerProperties {
 
         /**
          * Time until this stage fires. The first stage counts from the start, and each later one from when the stage
-         * before it was handled.
+         * before it was handled, unless stages-from says otherwise.
          */
         private @Nullable Duration after;
 

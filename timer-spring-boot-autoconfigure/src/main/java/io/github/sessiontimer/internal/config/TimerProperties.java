@@ -10,6 +10,9 @@ public class TimerProperties {
     /** Time from a start to its timeout, unless the start gives its own. */
     private Duration timeout = Duration.ofMinutes(5);
 
+    /** What the 'after' of each later stage counts from. */
+    private StagesFrom stagesFrom = StagesFrom.PREVIOUS;
+
     /** What a start does to a timer that is already running. */
     private OnStart onStart = OnStart.KEEP;
 
@@ -61,6 +64,14 @@ public class TimerProperties {
 
     public void setTimeout(Duration timeout) {
         this.timeout = timeout;
+    }
+
+    public StagesFrom getStagesFrom() {
+        return stagesFrom;
+    }
+
+    public void setStagesFrom(StagesFrom stagesFrom) {
+        this.stagesFrom = stagesFrom;
     }
 
     public OnStart getOnStart() {
@@ -157,6 +168,14 @@ public class TimerProperties {
 
     public void setDeliver(boolean deliver) {
         this.deliver = deliver;
+    }
+
+    /** The choices of {@code stages-from}. */
+    public enum StagesFrom {
+        /** From when the stage before it was handled. */
+        PREVIOUS,
+        /** From the start, less pauses. A stage that fails is given up rather than holding up the next. */
+        START
     }
 
     /** The choices of {@code on-start}. */

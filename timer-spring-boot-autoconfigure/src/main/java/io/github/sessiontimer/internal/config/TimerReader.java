@@ -24,6 +24,7 @@ final class TimerReader {
         return new TimerDefinition(
                 section.name(),
                 stages(section, timer),
+                timer.getStagesFrom() == TimerProperties.StagesFrom.START,
                 timer.getHours(),
                 timer.getOnStart() == TimerProperties.OnStart.RESTART,
                 maxLifetime == null ? null : section.positive("max-lifetime", maxLifetime),
@@ -67,6 +68,14 @@ final class TimerReader {
             }
             if (stages.stream().anyMatch(earlier -> earlier.name().equals(name))) {
                 throw section.refuse(path + "name", "repeats an earlier stage", "Give each stage a name of its own.");
+            }
+            if (timer.getStagesFrom() == TimerProperties.StagesFrom.START
+                    && stages.stream().anyMatch(earlier -> earlier.after().compareTo(after) >= 0)) {
+                throw section.refuse(
+                        path + "after",
+                        "is not longer than that of the stage before it",
+                        "With 'stages-from: start', each 'after' counts from the start. Raise it, or set 'stages-from:"
+                                + " previous'.");
             }
             stages.add(new Stage(name, after));
         }

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.hours;
 
+import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.BusinessHoursResolver;
 import java.util.List;
@@ -43,6 +44,25 @@ public final class Calendars {
                     "Unknown business hours '%s'. %s. %s".formatted(name, cause, declared()));
         }
         return hours;
+    }
+
+    /**
+     * Returns the calendar that a stored timer names. That it is missing is no fault of the caller's input.
+     *
+     * @throws SessionTimerException if there is none, or a resolver fails
+     */
+    public BusinessHours requireStored(String name) {
+        try {
+            return require(name);
+        } catch (RuntimeException e) {
+            throw new SessionTimerException(
+                    "The timer counts in the business hours '" + name + "', which cannot be resolved.", e);
+        }
+    }
+
+    /** Returns whether {@link #require} runs code of the application. */
+    public boolean mayBlock() {
+        return !resolvers.get().isEmpty();
     }
 
     /** Returns a sentence that lists the configured calendars. */

@@ -14,6 +14,7 @@ public final class Limits {
     public static final Duration MAX_SPAN = Duration.ofDays(3653);
 
     static final int MAX_SESSION_ID_BYTES = 512;
+    static final int MAX_HOURS_BYTES = 512;
     static final int MAX_PAYLOAD_BYTES = 256 * 1024;
 
     private Limits() {}
@@ -60,6 +61,16 @@ public final class Limits {
             }
         }
         return bytes;
+    }
+
+    /** Checks the name of business hours, which is stored with each timer that counts in them. */
+    public static String checkHours(String name) {
+        long bytes = utf8Length(name);
+        if (bytes < 1 || bytes > MAX_HOURS_BYTES) {
+            throw new IllegalArgumentException(
+                    "The name of business hours must be 1 to " + MAX_HOURS_BYTES + " bytes of UTF-8.");
+        }
+        return name;
     }
 
     public static Duration checkSpan(String what, @Nullable Duration span) {

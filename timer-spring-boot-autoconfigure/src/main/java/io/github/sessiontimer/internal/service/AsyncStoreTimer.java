@@ -46,7 +46,32 @@ final class AsyncStoreTimer implements AsyncSessionTimer {
     }
 
     @Override
+    public CompletionStage<Boolean> pause(String sessionId) {
+        return calls.applyAsync(sessionId, commands.pause());
+    }
+
+    @Override
+    public CompletionStage<Boolean> resume(String sessionId) {
+        return calls.applyAsync(sessionId, commands.resume());
+    }
+
+    @Override
+    public CompletionStage<Boolean> reschedule(String sessionId, Duration remaining) {
+        return calls.applyAsync(sessionId, commands.reschedule(remaining));
+    }
+
+    @Override
+    public CompletionStage<Boolean> reschedule(String sessionId, StartOptions changes) {
+        return calls.applyAsync(sessionId, commands.reschedule(changes));
+    }
+
+    @Override
+    public CompletionStage<Boolean> fireNow(String sessionId) {
+        return calls.applyAsync(sessionId, commands.fireNow());
+    }
+
+    @Override
     public CompletionStage<Optional<TimerStatus>> status(String sessionId) {
-        return calls.applyAsync(sessionId, commands.status());
+        return calls.statusAsync(sessionId, commands.status());
     }
 }

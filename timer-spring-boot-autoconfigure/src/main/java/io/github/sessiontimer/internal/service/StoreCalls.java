@@ -1,5 +1,12 @@
 package io.github.sessiontimer.internal.service;
 
+import java.util.function.Function;
+import java.util.Optional;
+import java.util.Objects;
+import java.time.InstantSource;
+import java.time.Duration;
+import io.github.sessiontimer.internal.hours.Calendars;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
@@ -22,11 +29,19 @@ public final class StoreCalls implements AutoCloseable {
     private final TimerStore store;
     private final CallObserver observer;
     private final CallbackPool callbacks;
+    private final OpenTimeCalls openTime;
 
-    public StoreCalls(TimerStore store, CallObserver observer, ThreadFactories threads) {
+    public StoreCalls(
+            TimerStore store,
+            CallObserver observer,
+            ThreadFactories threads,
+            Calendars calendars,
+            InstantSource clock,
+            Duration commandTimeout) {
         this.store = store;
         this.observer = observer;
         this.callbacks = new CallbackPool(threads.callbacks());
+        this.openTime = new OpenTimeCalls(store, calendars, clock, commandTimeout, callbacks::execute);
     }
 
     /** Returns the threads on which the application's callbacks run. */
@@ -47,7 +62,7 @@ public final class StoreCalls implements AutoCloseable {
         Limits.checkSessionId(sessionId);
         List<Object> results;
         try {
-            results = store.apply(sessionId, commands).join();
+            results = openTime.apply(sessionId, commands);
         } catch (CompletionException e) {
             commands.forEach(command -> observer.callFailed(command.timer().name()));
             throw withThisStack(e);
@@ -58,29 +73,61 @@ public final class StoreCalls implements AutoCloseable {
         return results;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes reach the stage.
-    <R> CompletionStage<R> applyAsync(String sessionId, List<? extends Command<R>> only) {
-        Limits.checkSessionId(sessionId);
-        Command<R> command = only.get(0);
-        CompletableFuture<List<Object>> call = store.apply(sessionId, only);
-        CompletableFuture<R> stage = new CompletableFuture<>();
-        if (call.isDone()) {
-            complete(stage, command, call);
-        } else {
-            call.whenComplete((results, failure) -> callbacks.execute(() -> complete(stage, command, call)));
-        }
-        return stage;
+    Optional<TimerStatus> status(String sessionId, List<Command.Status> only) {
+        return apply(sessionId, only).map(openTime::resolve);
     }
 
-    private <R> void complete(CompletableFuture<R> stage, Command<R> command, CompletableFuture<List<Object>> done) {
-        try {
-            Object result = done.join().get(0);
-            observe(command, result);
-            stage.complete(command.cast(result));
-        } catch (CompletionException e) {
-            observer.callFailed(command.timer().name());
-            stage.completeExceptionally(causeOf(e));
+    /** Refuses commands that name unknown business hours, for a caller that applies them only later. */
+    void checkHours(List<? extends Command<?>> commands) {
+        commands.stream().map(Command::hours).filter(Objects::nonNull).distinct().forEach(openTime::requireGiven);
+    }
+
+    <R> CompletionStage<R> applyAsync(String sessionId, List<? extends Command<R>> only) {
+        return applyAllAsync(sessionId, only, results -> only.get(0).cast(results.get(0)));
+    }
+
+    <R> CompletionStage<R> applyAllAsync(
+            String sessionId, List<? extends Command<?>> commands, Function<List<Object>, R> outcome) {
+        Limits.checkSessionId(sessionId);
+        return stageOf(commands, openTime.applyAsync(sessionId, commands), results -> {
+            for (int i = 0; i < commands.size(); i++) {
+                observe(commands.get(i), results.get(i));
+            }
+            return outcome.apply(results);
+        });
+    }
+
+    CompletionStage<Optional<TimerStatus>> statusAsync(String sessionId, List<Command.Status> only) {
+        Limits.checkSessionId(sessionId);
+        CompletableFuture<Optional<TimerStatus>> call = openTime.applyAsync(sessionId, only)
+                .thenCompose(results -> only.get(0)
+                        .cast(results.get(0))
+                        .map(stored -> openTime.resolveAsync(stored).thenApply(Optional::of))
+                        .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty())));
+        return stageOf(only, call, Function.identity());
+    }
+
+    /** Returns a stage that ends as the call does, but never on a thread of the store. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes reach the stage.
+    private <T, R> CompletionStage<R> stageOf(
+            List<? extends Command<?>> commands, CompletableFuture<T> call, Function<T, R> outcome) {
+        CompletableFuture<R> stage = new CompletableFuture<>();
+        Runnable complete = () -> {
+            try {
+                stage.complete(outcome.apply(call.join()));
+            } catch (CompletionException e) {
+                if (!(e.getCause() instanceof IllegalArgumentException)) {
+                    commands.forEach(command -> observer.callFailed(command.timer().name()));
+                }
+                stage.completeExceptionally(causeOf(e));
+            }
+        };
+        if (call.isDone()) {
+            complete.run();
+        } else {
+            call.whenComplete((results, failure) -> callbacks.execute(complete));
         }
+        return stage;
     }
 
     /** Waits for any other call to the store, which ends within the command timeout. */

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.service;
 
+import java.util.concurrent.CompletionStage;
 import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
@@ -65,9 +66,24 @@ final class StoreChange implements SessionChange {
         return add(everyStop);
     }
 
+    @Override
+    public SessionChange pause(String timer) {
+        return add(timers.apply(timer).pause());
+    }
+
+    @Override
+    public SessionChange resume(String timer) {
+        return add(timers.apply(timer).resume());
+    }
+
+    @Override
+    public SessionChange reschedule(String timer, StartOptions changes) {
+        return add(timers.apply(timer).reschedule(changes));
+    }
+
     private SessionChange add(List<? extends Command<?>> step) {
         if (steps == MAX_STEPS) {
-            throw new IllegalArgumentException("A change holds at most " + MAX_STEPS + " starts and stops.");
+            throw new IllegalArgumentException("A change holds at most " + MAX_STEPS + " starts and stops, pauses, resumes and reschedules.");
         }
         steps++;
         added.addAll(step);
@@ -86,8 +102,15 @@ final class StoreChange implements SessionChange {
     }
 
     @Override
+    public CompletionStage<Result> applyAsync() {
+        List<Command<?>> commands = commands();
+        return calls.applyAllAsync(sessionId, commands, results -> resultOf(commands, results));
+    }
+
+    @Override
     public void applyAfterCommit() {
         List<Command<?>> commands = commands();
+        calls.checkHours(commands);
         Runnable change = () -> apply(calls, sessionId, commands);
         if (TRANSACTIONS_PRESENT) {
             AfterCommit.run(change);
@@ -105,29 +128,25 @@ final class StoreChange implements SessionChange {
     }
 
     private Command<?> numbered(Command<?> step) {
-        if (!(step instanceof Command.Start start)) {
-            return new Command.Stop(step.timer(), sequence);
+        if (step instanceof Command.Start start && start.sequence().isEmpty()) {
+            return start.withSequence(sequence);
         }
-        return new Command.Start(
-                start.timer(),
-                start.time(),
-                start.absolute(),
-                start.ownTimeout(),
-                start.restart(),
-                start.sequence().isPresent() ? start.sequence() : sequence,
-                start.payload());
+        return step instanceof Command.Stop ? new Command.Stop(step.timer(), sequence) : step;
     }
 
     static Result apply(StoreCalls calls, String sessionId, List<Command<?>> commands) {
-        List<Object> results = commands.isEmpty() ? List.of() : calls.applyAll(sessionId, commands);
+        return resultOf(commands, commands.isEmpty() ? List.of() : calls.applyAll(sessionId, commands));
+    }
+
+    private static Result resultOf(List<Command<?>> commands, List<Object> results) {
         Map<String, StartResult> starts = new LinkedHashMap<>();
         Map<String, StopResult> stops = new LinkedHashMap<>();
         for (int i = 0; i < commands.size(); i++) {
             String timer = commands.get(i).timer().name();
             if (results.get(i) instanceof StartResult started) {
                 starts.put(timer, started);
-            } else {
-                stops.put(timer, (StopResult) results.get(i));
+            } else if (results.get(i) instanceof StopResult stopped) {
+                stops.put(timer, stopped);
             }
         }
         return new Result(Collections.unmodifiableMap(starts), Collections.unmodifiableMap(stops));

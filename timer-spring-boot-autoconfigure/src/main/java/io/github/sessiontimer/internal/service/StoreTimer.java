@@ -55,17 +55,32 @@ class StoreTimer implements SessionTimer {
 
     @Override
     public boolean pause(String sessionId) {
-        return calls.apply(sessionId, List.of(new Command.Pause(commands.timer())));
+        return calls.apply(sessionId, commands.pause());
     }
 
     @Override
     public boolean resume(String sessionId) {
-        return calls.apply(sessionId, List.of(new Command.Resume(commands.timer())));
+        return calls.apply(sessionId, commands.resume());
+    }
+
+    @Override
+    public boolean reschedule(String sessionId, Duration remaining) {
+        return calls.apply(sessionId, commands.reschedule(remaining));
+    }
+
+    @Override
+    public boolean reschedule(String sessionId, StartOptions changes) {
+        return calls.apply(sessionId, commands.reschedule(changes));
+    }
+
+    @Override
+    public boolean fireNow(String sessionId) {
+        return calls.apply(sessionId, commands.fireNow());
     }
 
     @Override
     public Optional<TimerStatus> status(String sessionId) {
-        return calls.apply(sessionId, commands.status());
+        return calls.status(sessionId, commands.status());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.service;
 
+import io.github.sessiontimer.internal.store.StartRules;
+import io.github.sessiontimer.internal.store.StagePlan;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
@@ -21,6 +23,7 @@ final class TimerCommands {
     private final TimerDefinition timer;
     private final Payloads payloads;
     private final InstantSource clock;
+    private final StageOptions stages;
     private final long timeout;
     private final List<Command.Start> usualStart;
     private final List<Command.Stop> usualStop;
@@ -30,6 +33,7 @@ final class TimerCommands {
         this.timer = timer;
         this.payloads = payloads;
         this.clock = clock;
+        this.stages = new StageOptions(timer);
         this.timeout = Micros.of(timer.firstStage().after());
         this.usualStart = plainStart(timer, timeout, false);
         this.usualStop = List.of(new Command.Stop(timer, OptionalLong.empty()));
@@ -45,33 +49,69 @@ final class TimerCommands {
     }
 
     List<Command.Start> start(Duration ownTimeout) {
-        return plainStart(timer, Micros.of(Limits.checkSpan("timeout", ownTimeout)) + timer.drawJitter(), true);
+        Limits.checkSpan("timeout", ownTimeout);
+        return timer.stagesFromStart()
+                ? start(StartOptions.defaults().timeout(ownTimeout))
+                : plainStart(timer, Micros.of(ownTimeout) + timer.drawJitter(), true);
     }
 
-    List<Command.Start> start(@Nullable StartOptions options) {
-        if (options == null) {
-            throw new IllegalArgumentException("The options are null. Pass StartOptions.defaults() for none.");
-        }
+    List<Command.Start> start(@Nullable StartOptions given) {
+        StartOptions options = requireOptions(given);
         if (options.equals(StartOptions.defaults())) {
             return start();
         }
-        Instant deadline = options.getDeadline().orElse(null);
-        Duration ownTimeout = options.getTimeout().orElse(null);
-        Object payload = options.getPayload().orElse(null);
-        long time = timeout;
-        if (deadline != null) {
-            time = Micros.of(Limits.checkDeadline(deadline, clock.instant()));
-        } else if (ownTimeout != null) {
-            time = Micros.of(Limits.checkSpan("timeout", ownTimeout));
-        }
+        StagePlan plan = new StagePlan(timer, stages.ofStart(options));
+        OptionalLong ownTime = timeOf(options);
         return List.of(new Command.Start(
                 timer,
-                time + timer.drawJitter(),
-                deadline != null,
-                deadline != null || ownTimeout != null,
+                ownTime.orElseGet(() -> plan.after(plan.first())) + timer.drawJitter(),
+                options.getDeadline().isPresent(),
+                ownTime.isPresent(),
                 options.isRestart() || timer.restartOnStart(),
                 options.getSequence(),
-                payload == null ? null : payloads.encode(payload)));
+                payloadOf(options),
+                new StartRules(plan.own(), options.getHours().map(Limits::checkHours).orElse(timer.hours()))));
+    }
+
+    List<Command.Reschedule> reschedule(@Nullable StartOptions given) {
+        StartOptions changes = requireOptions(given);
+        if (changes.getSequence().isPresent() || changes.isRestart()) {
+            throw new IllegalArgumentException("A reschedule takes neither sequence() nor restart(), as it keeps the"
+                    + " timer's numbers and stage. Leave them out, or call start.");
+        }
+        return List.of(new Command.Reschedule(
+                timer,
+                timeOf(changes),
+                changes.getDeadline().isPresent(),
+                stages.ofReschedule(changes),
+                changes.getHours().map(Limits::checkHours).orElse(null),
+                payloadOf(changes)));
+    }
+
+    List<Command.Reschedule> reschedule(Duration remaining) {
+        return reschedule(StartOptions.defaults().timeout(Limits.checkSpan("remaining time", remaining)));
+    }
+
+    private static StartOptions requireOptions(@Nullable StartOptions options) {
+        if (options == null) {
+            throw new IllegalArgumentException("The options are null. Pass StartOptions.defaults() for none.");
+        }
+        return options;
+    }
+
+    /** Returns the deadline or the timeout, if the options have one. */
+    private OptionalLong timeOf(StartOptions options) {
+        Instant deadline = options.getDeadline().orElse(null);
+        if (deadline != null) {
+            return OptionalLong.of(Micros.of(Limits.checkDeadline(deadline, clock.instant())));
+        }
+        Duration timeout = options.getTimeout().orElse(null);
+        return timeout == null ? OptionalLong.empty() : OptionalLong.of(Micros.of(Limits.checkSpan("timeout", timeout)));
+    }
+
+    private byte @Nullable [] payloadOf(StartOptions options) {
+        Object payload = options.getPayload().orElse(null);
+        return payload == null ? null : payloads.encode(payload);
     }
 
     private static List<Command.Start> plainStart(TimerDefinition timer, long span, boolean own) {
@@ -84,6 +124,18 @@ final class TimerCommands {
 
     List<Command.Stop> stop(long sequence) {
         return List.of(new Command.Stop(timer, OptionalLong.of(sequence)));
+    }
+
+    List<Command.Pause> pause() {
+        return List.of(new Command.Pause(timer));
+    }
+
+    List<Command.Resume> resume() {
+        return List.of(new Command.Resume(timer));
+    }
+
+    List<Command.FireNow> fireNow() {
+        return List.of(new Command.FireNow(timer));
     }
 
     List<Command.Status> status() {

@@ -1,8 +1,8 @@
 package io.github.sessiontimer.internal.store;
 
+import java.util.List;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.TimerStatus;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,6 +18,30 @@ public sealed interface Command<R> {
 
     TimerDefinition timer();
 
+    /** Returns the payload that the command stores, if any. */
+    default byte @Nullable [] payload() {
+        return null;
+    }
+
+    /** Returns the name of the calendar that the command gives its timer, if any. */
+    default @Nullable String hours() {
+        return null;
+    }
+
+    /** Returns whether the store may send the command back with {@linkplain OpenTimeQuestion questions}. */
+    default boolean mayAsk() {
+        return this instanceof Pause || this instanceof Resume || this instanceof Reschedule || this instanceof FireNow;
+    }
+
+    static int payloadBytes(List<? extends Command<?>> commands) {
+        int bytes = 0;
+        for (Command<?> command : commands) {
+            byte[] payload = command.payload();
+            bytes += payload == null ? 0 : payload.length;
+        }
+        return bytes;
+    }
+
     /** Gives this command's entry in the results of {@link TimerStore#apply(String, List)} its type. */
     @SuppressWarnings("unchecked")
     default R cast(Object result) {
@@ -25,7 +49,7 @@ public sealed interface Command<R> {
     }
 
     /**
-     * Starts the first stage.
+     * Starts the first stage that is not skipped.
      *
      * @param time a span from now, or a deadline if {@code absolute}; jitter included
      * @param ownTimeout whether the caller chose the time, so that a postponement cannot take it from the definition
@@ -38,8 +62,44 @@ public sealed interface Command<R> {
             boolean ownTimeout,
             boolean restart,
             OptionalLong sequence,
-            byte @Nullable [] payload)
+            byte @Nullable [] payload,
+            StartRules rules)
             implements Command<StartResult> {
+
+        public Start(
+                TimerDefinition timer,
+                long time,
+                boolean absolute,
+                boolean ownTimeout,
+                boolean restart,
+                OptionalLong sequence,
+                byte @Nullable [] payload) {
+            this(timer, time, absolute, ownTimeout, restart, sequence, payload, StartRules.of(timer));
+        }
+
+        public Start withSequence(OptionalLong number) {
+            return new Start(timer, time, absolute, ownTimeout, restart, number, payload, rules);
+        }
+
+        public Start withForecast(DeadlineForecast forecast) {
+            StartRules withForecast = new StartRules(rules.stages(), rules.hours(), forecast);
+            return new Start(timer, time, absolute, ownTimeout, restart, sequence, payload, withForecast);
+        }
+
+        @Override
+        public @Nullable String hours() {
+            return rules.hours();
+        }
+
+        @Override
+        public boolean mayAsk() {
+            return hours() != null;
+        }
+
+        /** Returns whether the timer needs more than its definition and its deadline to go on. */
+        public boolean hasRules() {
+            return hours() != null || !rules.stages().isEmpty() || timer.stagesFromStart();
+        }
 
         /** Returns whether the timeout has to be stored, which only a postponement needs. */
         public boolean keepsTimeout() {
@@ -53,11 +113,36 @@ public sealed interface Command<R> {
 
     record Resume(TimerDefinition timer) implements Command<Boolean> {}
 
+    /**
+     * Changes what is given, and keeps the rest.
+     *
+     * @param time what is left of the current stage, or its deadline if {@code absolute}
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Commands are never compared, and the payload is not copied again.
+    record Reschedule(
+            TimerDefinition timer,
+            OptionalLong time,
+            boolean absolute,
+            OwnStages stages,
+            @Nullable String hours,
+            byte @Nullable [] payload)
+            implements Command<Boolean> {}
+
+    record FireNow(TimerDefinition timer) implements Command<Boolean> {}
+
+    /**
+     * Has the starts, pauses, resumes, reschedules and fire-nows of its call count from an earlier time, and brings the
+     * answers that they need. It must be the call's first command, changes nothing itself, and answers true.
+     *
+     * @param timer any timer of the call
+     */
+    record AsOf(TimerDefinition timer, OpenTimeAnswers answers) implements Command<Boolean> {}
+
     record Replay(TimerDefinition timer) implements Command<Boolean> {}
 
     record Discard(TimerDefinition timer) implements Command<Boolean> {}
 
-    record Status(TimerDefinition timer) implements Command<Optional<TimerStatus>> {}
+    record Status(TimerDefinition timer) implements Command<Optional<StoredStatus>> {}
 
     /**
      * Takes in a change that was made outside the store, once, however many instances report it: ends the session's

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One timer's settings in this service, with every default filled in.
  *
  * @param stages never empty; a timer without stages has one, named {@link #ONLY_STAGE}
+ * @param stagesFromStart whether each stage counts from the start, rather than from the one before it
  * @param hours the name of the calendar whose open time the timer counts, or null if it counts all time
  * @param maxRate deliveries a second over all instances, or 0 for no limit
  * @param concurrency the most workers that the timer may hold, or 0 to leave that to the engine
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record TimerDefinition(
         String name,
         List<Stage> stages,
+        boolean stagesFromStart,
         @Nullable String hours,
         boolean restartOnStart,
         @Nullable Duration maxLifetime,

@@ -23,7 +23,8 @@ public interface TimerStore extends AutoCloseable {
      * Applies the commands to one session's timers, in order, all or none. Calls for one session are applied in the
      * order in which they were made.
      *
-     * @return one result for each command, of that command's result type
+     * @return one result for each command, of that command's result type. It fails with an {@link
+     *     OpenTimeNeededException} if the commands need calendar arithmetic that they have not brought along.
      */
     CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands);
 

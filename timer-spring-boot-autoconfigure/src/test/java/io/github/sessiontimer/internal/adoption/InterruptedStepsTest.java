@@ -11,6 +11,7 @@ import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.migration.Instance;
@@ -137,12 +138,13 @@ class InterruptedStepsTest {
         for (boolean removalFirst : new boolean[] {true, false}) {
             Snapshot starter = sync.beforeCall("a", CallKind.START).join();
             Snapshot remover = sync.beforeCall("a", CallKind.READ).join();
-            Optional<TimerStatus> none = timer.status("a");
+            Optional<StoredStatus> none = Optional.empty();
             timer.start("a");
             if (removalFirst) {
                 sync.afterCall("a", remover, none).join();
             }
-            sync.afterCall("a", starter, timer.status("a")).join();
+            sync.afterCall("a", starter, timer.status("a").map(status -> new StoredStatus(status, null)))
+                    .join();
             if (!removalFirst) {
                 sync.afterCall("a", remover, none).join();
             }

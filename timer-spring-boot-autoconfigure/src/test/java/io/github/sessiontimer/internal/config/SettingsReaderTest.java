@@ -50,6 +50,7 @@ class SettingsReaderTest {
         TimerDefinition timer = new TimerDefinition(
                 "default",
                 List.of(new Stage("timeout", ofMinutes(5))),
+                false,
                 null,
                 false,
                 null,

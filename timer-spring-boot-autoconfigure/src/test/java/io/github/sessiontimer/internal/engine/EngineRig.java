@@ -179,7 +179,7 @@ abstract class EngineRig {
     }
 
     Optional<State> state(String session) {
-        return store.apply(session, new Command.Status(timer)).join().map(TimerStatus::state);
+        return store.apply(session, new Command.Status(timer)).join().map(stored -> stored.status().state());
     }
 
     TimerCounts counts() {

@@ -21,6 +21,7 @@ class CountsCacheTest {
     private static final TimerDefinition TIMER = new TimerDefinition(
             "idle",
             List.of(new TimerDefinition.Stage("timeout", Duration.ZERO)),
+            false,
             null,
             false,
             null,

@@ -4,6 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.time.InstantSource;
+import java.time.Duration;
+import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.autoconfigure.Runners;
@@ -39,7 +42,7 @@ class StoreCallsTest {
                     failed.add(timer);
                 }
             },
-            new ThreadFactories(false, getClass().getClassLoader()));
+            new ThreadFactories(false, getClass().getClassLoader()), Calendars.NONE, InstantSource.system(), Duration.ofSeconds(2));
 
     @BeforeAll
     static void buildCommand() {

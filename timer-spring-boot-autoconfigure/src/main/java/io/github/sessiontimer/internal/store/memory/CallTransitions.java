@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.store.memory;
 
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
@@ -49,7 +50,7 @@ final class CallTransitions {
         } else if (command instanceof Command.Import) {
             throw new IllegalArgumentException("The store in memory has no outside to import from.");
         }
-        return status();
+        return status().map(status -> new StoredStatus(status, null));
     }
 
     private StartResult start(Command.Start start) {

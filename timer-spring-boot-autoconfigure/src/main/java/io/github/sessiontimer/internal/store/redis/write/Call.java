@@ -27,13 +27,7 @@ public final class Call {
         this.sessionId = sessionId;
         this.encodedSessionId = sessionId.getBytes(UTF_8);
         this.commands = commands;
-        int size = encodedSessionId.length;
-        for (Command<?> command : commands) {
-            if (command instanceof Command.Start start && start.payload() != null) {
-                size += start.payload().length;
-            }
-        }
-        this.bytes = size;
+        this.bytes = encodedSessionId.length + Command.payloadBytes(commands);
     }
 
     /** Returns whether the call is a bare {@code ZADD} or {@code ZREM}, provided that its session has no record. */
@@ -47,6 +41,7 @@ public final class Call {
             return start.sequence().isEmpty()
                     && start.payload() == null
                     && !start.keepsTimeout()
+ && !start.hasRules()
                     && !timer.ordered()
                     && timer.maxLifetime() == null;
         }

@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.store.redis.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
@@ -167,7 +168,7 @@ final class WriteCodec {
             return StopResult.valueOf(results.text(place));
         }
         if (command instanceof Command.Status) {
-            return results.isList(place) ? Optional.of(status(command.timer(), results.list(place))) : Optional.empty();
+            return results.isList(place) ? Optional.of(new StoredStatus(status(command.timer(), results.list(place)), null)) : Optional.empty();
         }
         return results.number(place) == 1;
     }

@@ -1,4 +1,4 @@
-package io.github.sessiontimer.internal.adoption;
+package io.github.sessiontimer.internal.store;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;

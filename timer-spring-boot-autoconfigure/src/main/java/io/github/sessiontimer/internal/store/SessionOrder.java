@@ -1,4 +1,4 @@
-package io.github.sessiontimer.internal.adoption;
+package io.github.sessiontimer.internal.store;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import java.time.Duration;
@@ -8,10 +8,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Runs one session's calls one after the other. Each takes several steps, so a later call could otherwise overtake an
+ * Runs one session's calls one after the other. It is for calls that take several steps, where a later call could otherwise overtake an
  * earlier one.
  */
-final class SessionOrder {
+public final class SessionOrder {
 
     private static final int MAX_CALLS = 100_000;
     private static final long MAX_BYTES = 64L << 20;
@@ -21,15 +21,15 @@ final class SessionOrder {
     private int heldCalls;
     private long heldBytes;
 
-    SessionOrder(Duration commandTimeout) {
+    public SessionOrder(Duration commandTimeout) {
         this.commandTimeoutNanos = commandTimeout.toNanos();
     }
 
-    boolean isBusy(String sessionId) {
+    public boolean isBusy(String sessionId) {
         return lastCalls.containsKey(sessionId);
     }
 
-    <T> CompletableFuture<T> next(String sessionId, long bytes, Supplier<CompletableFuture<T>> call) {
+    public <T> CompletableFuture<T> next(String sessionId, long bytes, Supplier<CompletableFuture<T>> call) {
         if (!admit(bytes)) {
             return refusal("Too many calls are waiting for Redis: the limit is 100,000 calls and 64 MiB.");
         }

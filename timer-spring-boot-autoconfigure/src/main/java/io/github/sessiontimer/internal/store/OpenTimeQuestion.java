@@ -1,0 +1,41 @@
+package io.github.sessiontimer.internal.store;
+
+import io.github.sessiontimer.BusinessHours;
+import java.time.Instant;
+
+/**
+ * A piece of calendar arithmetic that a transition needs. A store knows no calendars. If it lacks an answer, it changes
+ * nothing and returns the question, and the instance sends the same step again with the answer.
+ *
+ * <p>That is a compare-and-set. The question holds the stored values that it is about, so if the timer has changed in
+ * between, the answer is not used and the store asks anew.
+ *
+ * @param hours the calendar's name
+ * @param operand a span for {@link Kind#PLUS}, and a time for {@link Kind#BETWEEN}
+ */
+public record OpenTimeQuestion(Kind kind, long from, long operand, String hours) {
+
+    /** The method of {@link BusinessHours} that answers it. */
+    public enum Kind {
+        PLUS,
+        BETWEEN
+    }
+
+    /** Reads the text that lib/open-time.lua has made. */
+    public static OpenTimeQuestion parse(String text) {
+        String[] words = text.split(" ", 4);
+        return new OpenTimeQuestion(
+                Kind.valueOf(words[0]), Long.parseLong(words[1]), Long.parseLong(words[2]), words[3]);
+    }
+
+    public String text() {
+        return kind + " " + from + " " + operand + " " + hours;
+    }
+
+    public long answerBy(BusinessHours calendar) {
+        Instant start = Micros.toInstant(from);
+        return kind == Kind.PLUS
+                ? Micros.of(calendar.plus(start, Micros.toDuration(operand)))
+                : Micros.of(calendar.between(start, Micros.toInstant(operand)));
+    }
+}
