@@ -29,6 +29,9 @@ public final class BusinessHours {
     private final ZoneRules rules;
     private final WallClockHours wallClock;
 
+    /** Looking an offset up costs more than all the rest, and nearly every call needs the one that the last did. */
+    private volatile OffsetPeriod latestPeriod = new OffsetPeriod(0, 0, 0);
+
     private BusinessHours(ZoneId zone, WallClockHours wallClock) {
         this.zone = zone;
         this.rules = zone.getRules();
@@ -47,7 +50,8 @@ public final class BusinessHours {
 
     /** Returns whether it is open at this instant. It is open at opening time, and closed at closing time. */
     public boolean isOpen(Instant instant) {
-        return wallClock.isOpen(instant.getEpochSecond() + offsetAt(instant.getEpochSecond()));
+        return wallClock.isOpen(
+                instant.getEpochSecond() + periodAt(instant.getEpochSecond()).offset());
     }
 
     /**
@@ -65,14 +69,14 @@ public final class BusinessHours {
         long start = from.getEpochSecond();
         // Each round covers the time until the clocks next change, in which wall-clock time is elapsed time.
         while (true) {
-            int offset = offsetAt(start);
-            long clockChange = nextClockChange(start);
+            OffsetPeriod period = periodAt(start);
+            int offset = period.offset();
             long end = wallClock.plus(start + offset, remaining) - offset;
-            if (end < clockChange) {
+            if (end < period.until()) {
                 return Instant.ofEpochSecond(end, fromWholeSecond.getNano());
             }
-            remaining -= wallClock.between(start + offset, clockChange + offset);
-            start = clockChange;
+            remaining -= wallClock.between(start + offset, period.until() + offset);
+            start = period.until();
         }
     }
 
@@ -84,9 +88,9 @@ public final class BusinessHours {
         long seconds = 0;
         long start = from.getEpochSecond();
         while (start < to.getEpochSecond()) {
-            int offset = offsetAt(start);
-            long end = Math.min(to.getEpochSecond(), nextClockChange(start));
-            seconds += wallClock.between(start + offset, end + offset);
+            OffsetPeriod period = periodAt(start);
+            long end = Math.min(to.getEpochSecond(), period.until());
+            seconds += wallClock.between(start + period.offset(), end + period.offset());
             start = end;
         }
         return Duration.ofSeconds(seconds, openNanosOfSecond(to) - openNanosOfSecond(from));
@@ -97,13 +101,17 @@ public final class BusinessHours {
         return isOpen(instant) ? instant.getNano() : 0;
     }
 
-    private int offsetAt(long epochSecond) {
-        return rules.getOffset(Instant.ofEpochSecond(epochSecond)).getTotalSeconds();
-    }
-
-    private long nextClockChange(long epochSecond) {
-        ZoneOffsetTransition next = rules.nextTransition(Instant.ofEpochSecond(epochSecond));
-        return next == null ? Long.MAX_VALUE : next.toEpochSecond();
+    private OffsetPeriod periodAt(long epochSecond) {
+        OffsetPeriod period = latestPeriod;
+        if (epochSecond < period.from() || epochSecond >= period.until()) {
+            Instant instant = Instant.ofEpochSecond(epochSecond);
+            ZoneOffsetTransition next = rules.nextTransition(instant);
+            long until = next == null ? Long.MAX_VALUE : next.toEpochSecond();
+            period = new OffsetPeriod(
+                    epochSecond, until, rules.getOffset(instant).getTotalSeconds());
+            latestPeriod = period;
+        }
+        return period;
     }
 
     /** Two calendars are equal if they have one zone and are open at the same times, however they were built. */
@@ -121,6 +129,9 @@ public final class BusinessHours {
     public String toString() {
         return "BusinessHours[" + zone + ", " + wallClock + "]";
     }
+
+    /** Epoch seconds up to the next change of the clocks, and their offset from UTC in seconds. */
+    private record OffsetPeriod(long from, long until, int offset) {}
 
     /** Collects the spans and the closed dates of a calendar, in any order. */
     public static final class Builder {
