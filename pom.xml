@@ -173,6 +173,8 @@
               <excludes>
                 <exclude>io.github.sessiontimer.internal</exclude>
                 <exclude>io.github.sessiontimer.autoconfigure</exclude>
+                <!-- This annotation element has a default, but japicmp takes it for a new abstract method. -->
+                <exclude>io.github.sessiontimer.test.AutoConfigureTestTimers#start()</exclude>
               </excludes>
               <!-- The released test kit refers to internal classes that this build need not have. -->
               <ignoreMissingClassesByRegularExpressions>
