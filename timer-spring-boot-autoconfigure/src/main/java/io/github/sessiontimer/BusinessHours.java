@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class BusinessHours {
             throw new IllegalArgumentException("The open time is " + openTime + ". It must be 0 to 100 years.");
         }
         Duration fromWholeSecond = openTime.plusNanos(openNanosOfSecond(from));
-        long remaining = fromWholeSecond.getSeconds();
+        long remaining = fromWholeSecond.toSeconds();
         long start = from.getEpochSecond();
         // Each round covers the time until the clocks next change, in which wall-clock time is elapsed time.
         while (true) {
@@ -73,7 +74,7 @@ public final class BusinessHours {
             int offset = period.offset();
             long end = wallClock.plus(start + offset, remaining) - offset;
             if (end < period.until()) {
-                return Instant.ofEpochSecond(end, fromWholeSecond.getNano());
+                return Instant.ofEpochSecond(end, fromWholeSecond.toNanosPart());
             }
             remaining -= wallClock.between(start + offset, period.until() + offset);
             start = period.until();
@@ -98,7 +99,7 @@ public final class BusinessHours {
 
     /** Spans begin and end on whole seconds, so a second is open or closed as a whole. */
     private long openNanosOfSecond(Instant instant) {
-        return isOpen(instant) ? instant.getNano() : 0;
+        return isOpen(instant) ? instant.get(ChronoField.NANO_OF_SECOND) : 0;
     }
 
     private OffsetPeriod periodAt(long epochSecond) {

@@ -3,6 +3,7 @@ package io.github.sessiontimer;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -157,7 +158,7 @@ final class WallClockHours {
         }
 
         private static int secondsRoundedUp(LocalTime time) {
-            return time.toSecondOfDay() + Integer.signum(time.getNano());
+            return time.toSecondOfDay() + Integer.signum(time.get(ChronoField.NANO_OF_SECOND));
         }
 
         int length() {
