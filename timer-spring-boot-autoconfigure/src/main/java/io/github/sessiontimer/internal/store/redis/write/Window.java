@@ -19,14 +19,18 @@ final class Window {
 
     static final int MAX_BATCHES = 16;
 
-    /** The window has one batch of plain calls for each such span of the shortest round trip. */
-    private static final long ROUND_TRIP_PER_PLAIN_BATCH = TimeUnit.MICROSECONDS.toNanos(140);
+    /**
+     * How closely batches may follow each other.
+     *
+     * @param roundTripPerBatch the window has one batch for each such span of the shortest round trip, in nanoseconds
+     * @param inFlightPerWaiting the next batch waits until it has one call for each so many that are in flight
+     */
+    private record Spacing(long roundTripPerBatch, int inFlightPerWaiting) {}
 
-    /** The same for any other batch, whose script takes Redis longer to set up. */
-    private static final long ROUND_TRIP_PER_RECORD_BATCH = TimeUnit.MICROSECONDS.toNanos(350);
+    private static final Spacing PLAIN_CALLS = new Spacing(TimeUnit.MICROSECONDS.toNanos(250), 6);
 
-    /** With many calls in flight, the next batch waits until it has one call for each so many of them. */
-    private static final int CALLS_IN_FLIGHT_PER_CALL = 8;
+    /** A script that works on records takes Redis about four times as long to set up, so its batches are larger. */
+    private static final Spacing OTHER_CALLS = new Spacing(TimeUnit.MICROSECONDS.toNanos(350), 2);
 
     /** How long a round trip is remembered as the shortest, so that the window widens if the network gets slower. */
     private static final long SHORTEST_KEPT_FOR = TimeUnit.SECONDS.toNanos(10);
@@ -50,10 +54,9 @@ final class Window {
         if (batches.isEmpty()) {
             return true;
         }
-        boolean plain = batches.get(batches.size() - 1).calls.get(0).isPlain();
-        long width = shortestRoundTrip / (plain ? ROUND_TRIP_PER_PLAIN_BATCH : ROUND_TRIP_PER_RECORD_BATCH);
-        return batches.size() < Math.min(MAX_BATCHES, width)
-                && waitingCalls >= sessions.size() / CALLS_IN_FLIGHT_PER_CALL;
+        Spacing spacing = batches.get(batches.size() - 1).calls.get(0).isPlain() ? PLAIN_CALLS : OTHER_CALLS;
+        return batches.size() < Math.min(MAX_BATCHES, shortestRoundTrip / spacing.roundTripPerBatch())
+                && waitingCalls >= sessions.size() / spacing.inFlightPerWaiting();
     }
 
     /** Returns whether the call has to wait for one that is in flight. */
