@@ -47,6 +47,18 @@ need_promtool() {
   found promtool || missing promtool
 }
 
+# conda-forge has no nutcracker. Debian's package would start a system service, and keeps the program in sbin.
+need_nutcracker() {
+  found nutcracker && return
+  with_brew nutcracker || nutcracker_from_apt || true
+  found nutcracker || missing nutcracker
+}
+
+nutcracker_from_apt() {
+  { dpkg -s libyaml-0-2 >/dev/null 2>&1 || with_apt libyaml-0-2; } &&
+    unpack_from_apt nutcracker nutcracker && ln -sfn usr/sbin "$TOOLS/nutcracker/bin"
+}
+
 # The package redis-server would start a system service. All else that it adds is this link to a program of redis-tools.
 redis_from_apt() {
   with_apt redis-tools && mkdir -p "$TOOLS/redis-server/bin" &&

@@ -2,20 +2,11 @@ package io.github.sessiontimer.contract;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.github.sessiontimer.testing.CommandProxy;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.codec.Base16;
-import java.io.BufferedInputStream;
-import java.io.EOFException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,44 +35,16 @@ final class ClockProxy implements AutoCloseable {
 
     private static final String UNKNOWN_DIGEST = "0".repeat(40);
 
-    private final RedisURI target;
     private final InstantSource clock;
-    private final ServerSocket listener;
+    private final CommandProxy proxy;
 
     ClockProxy(RedisURI target, InstantSource clock) {
-        this.target = target;
         this.clock = clock;
-        try {
-            this.listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        untilClosed(this::accept);
+        this.proxy = new CommandProxy(target, this::onClock);
     }
 
     RedisURI uri() {
-        return RedisURI.create(listener.getInetAddress().getHostAddress(), listener.getLocalPort());
-    }
-
-    private void accept() throws IOException {
-        while (true) {
-            Socket client = listener.accept();
-            untilClosed(() -> serve(client));
-        }
-    }
-
-    private void serve(Socket client) throws IOException {
-        try (client;
-                Socket server = new Socket(target.getHost(), target.getPort())) {
-            client.setTcpNoDelay(true);
-            server.setTcpNoDelay(true);
-            untilClosed(() -> server.getInputStream().transferTo(client.getOutputStream()));
-            InputStream in = new BufferedInputStream(client.getInputStream());
-            OutputStream out = server.getOutputStream();
-            while (true) {
-                write(onClock(read(in)), out);
-            }
-        }
+        return proxy.uri();
     }
 
     private List<String> onClock(List<String> command) {
@@ -102,57 +65,8 @@ final class ClockProxy implements AutoCloseable {
         return Base16.digest(source.getBytes(ISO_8859_1));
     }
 
-    /** Returns a command's words, with one character for each byte. */
-    private static List<String> read(InputStream in) throws IOException {
-        List<String> words = new ArrayList<>();
-        for (int left = readLength(in); left > 0; left--) {
-            words.add(new String(in.readNBytes(readLength(in)), ISO_8859_1));
-            in.skipNBytes(2);
-        }
-        return words;
-    }
-
-    private static int readLength(InputStream in) throws IOException {
-        int length = 0;
-        for (int next = in.read(); next != '\n'; next = in.read()) {
-            if (next < 0) {
-                throw new EOFException();
-            }
-            length = Character.isDigit(next) ? length * 10 + next - '0' : length;
-        }
-        return length;
-    }
-
-    private static void write(List<String> words, OutputStream out) throws IOException {
-        StringBuilder text = new StringBuilder("*" + words.size() + "\r\n");
-        for (String word : words) {
-            text.append('$').append(word.length()).append("\r\n").append(word).append("\r\n");
-        }
-        out.write(text.toString().getBytes(ISO_8859_1));
-    }
-
-    private interface SocketWork {
-        void run() throws IOException;
-    }
-
-    private static void untilClosed(SocketWork work) {
-        Thread thread = new Thread(() -> {
-            try {
-                work.run();
-            } catch (IOException expected) {
-                // One side has hung up.
-            }
-        });
-        thread.setDaemon(true);
-        thread.start();
-    }
-
     @Override
     public void close() {
-        try {
-            listener.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        proxy.close();
     }
 }

@@ -3,6 +3,7 @@ package io.github.sessiontimer.testing;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -27,6 +28,11 @@ public final class Ports {
             }
         }
         throw new IllegalStateException("Found no free loopback port from " + FIRST + " up");
+    }
+
+    /** The {@code spring.data.redis.*} properties that lead to this port. */
+    static Map<String, String> propertiesOf(int port) {
+        return Map.of("spring.data.redis.host", LOOPBACK, "spring.data.redis.port", Integer.toString(port));
     }
 
     private static boolean isFree(int port) {

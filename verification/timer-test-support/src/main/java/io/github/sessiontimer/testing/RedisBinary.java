@@ -28,7 +28,7 @@ final class RedisBinary {
                 "No redis-server on the PATH. Install Redis, set REDIS_SERVER to its path, or run scripts/test."));
     }
 
-    private static Optional<Path> onPath(String program) {
+    static Optional<Path> onPath(String program) {
         return Arrays.stream(
                         Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
                 .map(directory -> Path.of(directory).resolve(program).toAbsolutePath())
