@@ -40,11 +40,15 @@ final class LettuceEndpoints {
         return new RedisEndpoint(
                 new LettuceEndpoints(factory).uris(),
                 factory.isClusterAware(),
+                client.getReadFrom().isPresent(),
                 client.getClientOptions().orElseGet(ClientOptions::create),
                 client.getClientResources().orElse(null));
     }
 
-    /** The getters answer "localhost, no user" for a factory built from a URI or from a primary and its replicas. */
+    /**
+     * Reads a private field, because the factory's getters answer "localhost, no user" if it was built from a URI or
+     * from a primary and its replicas.
+     */
     private static RedisConfiguration configurationOf(LettuceConnectionFactory factory) {
         Field field = configurationField();
         ReflectionUtils.makeAccessible(field);

@@ -60,7 +60,7 @@ class AclTest {
                                     !redis.info("cmdstat_" + grant.substring(1)).isEmpty());
                 }
             }
-            // Lettuce tells Redis its name and version, and goes on if that is denied.
+            // Lettuce 7 asks for notices of maintenance, and goes on if that is denied.
             assertThat(redis.admin().aclLog())
                     .allMatch(denial -> denial.get("object").toString().startsWith("client"));
         }

@@ -1,25 +1,36 @@
 package io.github.sessiontimer.faults;
 
 import static io.github.sessiontimer.faults.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.JavaProcess;
 import io.github.sessiontimer.testing.RedisTopology;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.springframework.boot.diagnostics.FailureAnalyzer;
+import org.springframework.core.io.support.SpringFactoriesLoader;
+import org.springframework.core.io.support.SpringFactoriesLoader.FailureHandler;
 
 /** A service with a namespace of its own: its configuration, its instances, and the timeouts that they were given. */
 final class Service implements AutoCloseable {
 
     record Heard(String sessionId, String eventId, int attempt, Instant dueAt, Instant at) {}
+
+    record Analysis(String problem, String fix) {}
 
     final String namespace = "service-" + UUID.randomUUID();
 
@@ -38,6 +49,10 @@ final class Service implements AutoCloseable {
 
     static Service through(FaultProxy proxy) {
         return new Service(proxy.properties());
+    }
+
+    static Service at(Map<String, String> redisProperties) {
+        return new Service(redisProperties);
     }
 
     /** Sets {@code session-timer.*} properties, or {@code spring.*} ones, for the instances started from now on. */
@@ -77,6 +92,34 @@ final class Service implements AutoCloseable {
                 .start();
         closers.push(process::close);
         return process;
+    }
+
+    /** Starts an instance, and sees that of twenty timers exactly those fire that were not stopped. */
+    void assertStartsStopsAndFires() {
+        SessionTimerService timers = start().timers();
+        for (int n = 0; n < 10; n++) {
+            timers.start("answered" + n);
+            timers.start("idle" + n, Duration.ofMillis(50));
+            assertThat(timers.stop("answered" + n)).isEqualTo(StopResult.STOPPED);
+        }
+        await().until(() -> sessionsHeard().size() == 10);
+        assertThat(sessionsHeard()).allMatch(id -> id.startsWith("idle"));
+        assertThat(timers.count()).isZero();
+    }
+
+    /** Starts an instance that must fail, and returns what Spring Boot would print about that. */
+    Analysis startUpFailure() {
+        Throwable failure = catchThrowable(this::start);
+        assertThat(failure).as("the failure of start-up").isNotNull();
+        return SpringFactoriesLoader.forDefaultResourceLocation()
+                .load(FailureAnalyzer.class, FailureHandler.handleMessage((message, needsArguments) -> {}))
+                .stream()
+                .filter(analyzer -> analyzer.getClass().getName().startsWith("io.github.sessiontimer."))
+                .map(analyzer -> analyzer.analyze(failure))
+                .filter(Objects::nonNull)
+                .map(analysis -> new Analysis(analysis.getDescription(), analysis.getAction()))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("Start-up failed without an analysis", failure));
     }
 
     /** The deliveries to instances in this JVM. */

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.keyexpiry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
+import io.github.sessiontimer.internal.store.redis.connection.ChannelSubscription;
 import io.github.sessiontimer.internal.store.redis.connection.Primary;
 import io.github.sessiontimer.internal.store.redis.script.Script;
 import java.util.List;
@@ -35,7 +36,7 @@ final class ExpirySubscription {
 
     private final RedisAccess redis;
     private final PrefixMatcher prefixMatcher;
-    private final CompletableFuture<Primary.Subscription> subscription;
+    private final CompletableFuture<ChannelSubscription> subscription;
 
     private int slot = -1;
     private String beaconPrefix = "";
@@ -86,7 +87,7 @@ final class ExpirySubscription {
                         SHORTLY);
     }
 
-    private CompletableFuture<Boolean> catchUp(Primary.Subscription open) {
+    private CompletableFuture<Boolean> catchUp(ChannelSubscription open) {
         long askedAt = System.nanoTime();
         return open.catchUp().thenApply(answer -> true).whenComplete((answered, failure) -> {
             int before = missedPings;
@@ -104,7 +105,7 @@ final class ExpirySubscription {
     }
 
     void close() {
-        var unused = subscription.thenAccept(Primary.Subscription::close);
+        var unused = subscription.thenAccept(ChannelSubscription::close);
     }
 
     private void expired(byte[] key) {

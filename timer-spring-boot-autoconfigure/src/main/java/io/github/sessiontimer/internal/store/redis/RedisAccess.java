@@ -45,6 +45,10 @@ public final class RedisAccess {
         this.runner = runner;
     }
 
+    public Connector connector() {
+        return connector;
+    }
+
     public int database() {
         return database;
     }
@@ -84,7 +88,7 @@ public final class RedisAccess {
     public CompletableFuture<List<Primary>> primaries() {
         return topology.primaries()
                 .thenApply(found -> found.entrySet().stream()
-                        .map(entry -> new Primary(connector, entry.getKey(), entry.getValue()))
+                        .map(entry -> new Primary(entry.getKey(), entry.getValue()))
                         .toList());
     }
 }

@@ -79,7 +79,8 @@ public final class RedisTimerStore implements TimerStore {
         for (int i = 0; i < settings.shards(); i++) {
             Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
             shards.add(shard);
-            lanes.add(new WriteLane(shard, waitingCallLimit, scheduler, callTimeout, margin.dividedBy(4)));
+            lanes.add(new WriteLane(
+                    shard, waitingCallLimit, scheduler, callTimeout, margin.dividedBy(4), connector::isStopped));
         }
     }
 
@@ -93,7 +94,7 @@ public final class RedisTimerStore implements TimerStore {
         CompletableFuture<?> all = shards.get(0)
                 .epoch()
                 .thenCompose(epoch -> topology.primaryOf(shards.get(0).slot()))
-                .thenCompose(rightsCheck::check)
+                .thenCompose(node -> rightsCheck.check(node, shards.get(0).metaKey()))
                 .thenCompose(checked -> CompletableFuture.allOf(shards.stream()
                         .map(shard -> shard.epoch().thenCompose(prepared -> checkEviction(shard)))
                         .toArray(CompletableFuture[]::new)));

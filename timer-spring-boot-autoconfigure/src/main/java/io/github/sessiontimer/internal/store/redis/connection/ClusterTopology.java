@@ -97,7 +97,7 @@ final class ClusterTopology implements Topology {
         var unused = refresh(node);
     }
 
-    /** Asks all seeds at first, and later the nodes in turn, without waiting for one that hangs. */
+    /** The first time it asks all seeds. Later it asks one node, each in turn, so that one that hangs blocks nothing. */
     private synchronized CompletableFuture<?> refresh(@Nullable Node suspect) {
         long now = System.nanoTime();
         if (refresh == null || now - refreshedAt > REFRESH_PAUSE) {
@@ -133,7 +133,7 @@ final class ClusterTopology implements Topology {
         members = List.copyOf(found);
     }
 
-    /** A node that does not know its own address announces none. */
+    /** A node that does not know its own address announces an empty host. The address that reached it is used then. */
     private Node announced(Node by, @Nullable String host, int port) {
         return node(host == null || host.isEmpty() ? by.uri().getHost() : host, port);
     }

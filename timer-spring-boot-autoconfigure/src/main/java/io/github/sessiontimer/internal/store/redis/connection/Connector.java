@@ -1,96 +1,142 @@
 package io.github.sessiontimer.internal.store.redis.connection;
 
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisURI;
-import io.lettuce.core.SocketOptions;
-import io.lettuce.core.TimeoutOptions;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.metrics.CommandLatencyRecorder;
-import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
-import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.resource.DefaultClientResources;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import io.lettuce.core.RedisChannelHandler;
+import io.lettuce.core.api.StatefulConnection;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens connections, on threads of its own, so that a host that blocks its event loops cannot cost a lease.
+ * Owns the {@link Clients} through which every connection is opened.
  *
- * <p>They never reconnect by themselves: Lettuce would send the commands in flight again, and a script would run twice.
+ * <p>While the application context is stopped, it keeps no socket or event loop open, as a checkpoint of the JVM
+ * requires. A call that comes in that time gets new clients, which are closed as soon as they are idle again.
  */
 public final class Connector implements AutoCloseable {
 
-    private final ClientResources resources;
-    private final RedisClient client;
-    private final Duration timeout;
+    /** Longer than any pause between the steps of one call. */
+    private static final long IDLE_AFTER = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private static final long IDLE_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(10);
+
+    private final ClientSettings settings;
+    private final List<Runnable> heldUntilStart = new ArrayList<>();
+
+    private @Nullable Clients clients;
+    private long usedAt;
+    private volatile boolean stopped;
+    private boolean closed;
 
     public Connector(RedisEndpoint endpoint, Duration timeout) {
-        this.timeout = timeout;
-        this.resources = resources(endpoint.hostResources());
-        this.client = RedisClient.create(resources);
-        client.setOptions(endpoint.options()
-                .mutate()
-                .autoReconnect(false)
-                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
-                .requestQueueSize(Integer.MAX_VALUE)
-                .socketOptions(socketOptions(endpoint.options().getSocketOptions(), timeout))
-                .timeoutOptions(TimeoutOptions.enabled(timeout))
-                .build());
+        this.settings = new ClientSettings(endpoint, timeout);
     }
 
-    /** Without keep-alive, a firewall forgets a connection that is seldom used, and the next call on it fails. */
-    private static SocketOptions socketOptions(SocketOptions host, Duration timeout) {
-        SocketOptions.Builder options = host.mutate().connectTimeout(timeout);
-        if (!host.isKeepAlive()) {
-            options.keepAlive(SocketOptions.KeepAliveOptions.builder()
-                    .enable()
-                    .idle(Duration.ofSeconds(15))
-                    .interval(Duration.ofSeconds(5))
-                    .count(3)
-                    .build());
+    /** Returns the clients for a command that is about to be sent, or null once this is closed. */
+    synchronized @Nullable Clients use() {
+        usedAt = System.nanoTime();
+        if (clients == null && !closed) {
+            clients = new Clients(settings);
+            if (stopped) {
+                var unused = closeWhenIdle(clients);
+            }
         }
-        return options.build();
+        return clients;
     }
 
-    private static ClientResources resources(@Nullable ClientResources host) {
-        ClientResources.Builder builder = DefaultClientResources.builder()
-                .ioThreadPoolSize(2)
-                .computationThreadPoolSize(2)
-                .commandLatencyRecorder(CommandLatencyRecorder.disabled())
-                .threadFactoryProvider(pool -> new DefaultThreadFactory("session-timer-" + pool, true));
-        if (host != null) {
-            builder.socketAddressResolver(host.socketAddressResolver()).nettyCustomizer(host.nettyCustomizer());
+    public boolean isStopped() {
+        return stopped;
+    }
+
+    /** Runs background work that would open a connection: at once, or at the next start if this is stopped. */
+    public void whenStarted(Runnable work) {
+        synchronized (this) {
+            if (stopped) {
+                heldUntilStart.add(work);
+                return;
+            }
         }
-        return builder.build();
+        work.run();
     }
 
-    CompletableFuture<StatefulRedisConnection<byte[], byte[]>> connect(RedisURI uri) {
-        return attempt(uri, () -> client.connectAsync(ByteArrayCodec.INSTANCE, uri));
+    public void start() {
+        List<Runnable> held;
+        synchronized (this) {
+            stopped = false;
+            held = List.copyOf(heldUntilStart);
+            heldUntilStart.clear();
+        }
+        held.forEach(Runnable::run);
     }
 
-    public CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>> connectPubSub(RedisURI uri) {
-        return attempt(uri, () -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri));
-    }
-
-    private <C> CompletableFuture<C> attempt(RedisURI uri, Supplier<CompletionStage<C>> connect) {
-        // The URI's timeout is the one that bounds the handshake.
-        uri.setTimeout(timeout);
+    /** Closes everything once the calls under way have ended, and waits for that for up to twice their timeout. */
+    public void stop() {
+        Thread closer;
+        synchronized (this) {
+            stopped = true;
+            if (clients == null) {
+                return;
+            }
+            closer = closeWhenIdle(clients);
+        }
         try {
-            return connect.get().toCompletableFuture();
-        } catch (RuntimeException e) {
-            return CompletableFuture.failedFuture(e);
+            TimeUnit.NANOSECONDS.timedJoin(
+                    closer, IDLE_AFTER + 2 * settings.timeout().toNanos());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Closing blocks, so it takes a thread. That ends early if these clients are to stay, or have gone already. */
+    private Thread closeWhenIdle(Clients open) {
+        Thread closer = new Thread(
+                () -> {
+                    while (isUnwanted(open)) {
+                        if (giveUpIfIdle(open)) {
+                            open.close();
+                            return;
+                        }
+                        LockSupport.parkNanos(IDLE_CHECK_INTERVAL);
+                    }
+                },
+                "session-timer-disconnect");
+        closer.setDaemon(true);
+        closer.start();
+        return closer;
+    }
+
+    private synchronized boolean isUnwanted(Clients open) {
+        return stopped && clients == open;
+    }
+
+    private synchronized boolean giveUpIfIdle(Clients open) {
+        long longestCall = open.isBusy() ? settings.timeout().toNanos() : 0;
+        boolean idle = isUnwanted(open) && System.nanoTime() - usedAt > IDLE_AFTER + longestCall;
+        if (idle) {
+            clients = null;
+        }
+        return idle;
+    }
+
+    /** Closes one connection. Lettuce would log a warning if it had already been closed along with its client. */
+    public static void close(StatefulConnection<?, ?> connection) {
+        if (!(connection instanceof RedisChannelHandler<?, ?> handler && handler.isClosed())) {
+            var unused = connection.closeAsync();
         }
     }
 
     @Override
     public void close() {
-        client.shutdown(Duration.ZERO, timeout);
-        resources.shutdown(0, timeout.toMillis(), TimeUnit.MILLISECONDS).awaitUninterruptibly(timeout.toMillis());
+        Clients open;
+        synchronized (this) {
+            closed = true;
+            open = clients;
+            clients = null;
+        }
+        if (open != null) {
+            open.close();
+        }
     }
 }

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** Warns if Redis is set to evict keys without a time to live, which timers are. */
+/** Warns if Redis is set to evict keys that have no time to live, such as those of timers. */
 public final class EvictionCheck {
 
     private static final Log log = LogFactory.getLog(EvictionCheck.class);
@@ -25,7 +25,7 @@ public final class EvictionCheck {
         if (!checked.add(node)) {
             return CompletableFuture.completedFuture(node);
         }
-        return node.ask(redis -> redis.info("memory")).handle((info, failure) -> {
+        return node.probe("INFO", redis -> redis.info("memory")).handle((info, failure) -> {
             if (failure != null) {
                 notAnswered(node, Failures.ofCommand(failure));
                 return node;
@@ -40,7 +40,9 @@ public final class EvictionCheck {
     }
 
     private void notAnswered(Node node, SessionTimerException failure) {
-        if (failure instanceof TimerStoreUnavailableException) {
+        // An unknown error may be a proxy's way to refuse INFO, so asking again would never end.
+        if (failure instanceof TimerStoreUnavailableException
+                && (Failures.errorReply(failure).isEmpty() || !Failures.mayHaveHappened(failure))) {
             checked.remove(node);
         } else {
             log.warn("Cannot check that Redis at " + node + " will not evict timers. " + failure.getMessage());

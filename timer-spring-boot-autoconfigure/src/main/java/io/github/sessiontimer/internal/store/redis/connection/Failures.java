@@ -7,14 +7,38 @@ import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Sorts what Lettuce and Redis report by what a caller can do about it. */
+/**
+ * Sorts what Lettuce, Redis and proxies report by what a caller can do about it.
+ *
+ * <p>A command counts as not run only after an error that is known to prove it. Any other error leaves it in doubt: a
+ * proxy that has given up on Redis answers with words of its own, and Redis may run the command all the same.
+ */
 public final class Failures {
 
-    /** Errors with which Redis turns a script away before its first write, and that pass by themselves. */
-    private static final Pattern PASSING = Pattern.compile(
-            "\\b(LOADING|READONLY|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|BUSY|NOREPLICAS|MISCONF|MOVED|ASK|EXPIRED)\\b");
+    /** What comes before an error's code. Redis 6.2 puts the code of an error inside a script behind a hyphen. */
+    private static final String BEFORE_CODE = "(?:^|^ERR |: -)";
 
+    /** Errors that come before a script's first write, and that end without a change to the application. */
+    private static final Pattern TEMPORARY_REFUSAL = Pattern.compile(BEFORE_CODE
+            + "(?:LOADING|READONLY|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|BUSY|NOREPLICAS|MISCONF|OOM|MOVED|ASK|NOSCRIPT"
+            + "|NOAUTH|WRONGPASS|EXPIRED)\\b|while the cluster is down");
+
+    /** Errors that will come again, however often the command is sent. */
+    private static final Pattern LASTING_REFUSAL = Pattern.compile(BEFORE_CODE
+            + "(?:UNPREPARED|WRONGTYPE|CROSSSLOT)\\b|(?i:(?:unknown|unsupported) (?:redis |valkey |sub)?command"
+            + "|not allowed|not supported|cluster support disabled|same slot|wrong number of arguments)");
+
+    /** The script's slot moved away while it ran, so it may have made some of its writes. */
+    private static final Pattern SLOT_MOVED = Pattern.compile("non local key|slot not served|during rehashing");
+
+    private static final Pattern RAISED_IN_LUA = Pattern.compile("user_script|Error (?:running|compiling) script");
+    private static final Pattern UNPREPARED = Pattern.compile(BEFORE_CODE + "UNPREPARED\\b");
+    private static final Pattern NEEDS_NEW_CONNECTION =
+            Pattern.compile(BEFORE_CODE + "(?:READONLY|MASTERDOWN|NOAUTH|WRONGPASS)\\b");
     private static final Pattern DENIED_COMMAND = Pattern.compile("to run the '([a-z|]+)' command");
+
+    /** How Lettuce, the JDK and Netty's native transports report that the other side has closed a connection. */
+    private static final Pattern HANG_UP = Pattern.compile("Connection (?:disconnected|closed prematurely|reset)");
 
     private Failures() {}
 
@@ -33,12 +57,29 @@ public final class Failures {
     }
 
     public static boolean isUnprepared(Throwable failure) {
-        return errorReply(failure).contains("UNPREPARED");
+        return UNPREPARED.matcher(errorReply(failure)).find();
     }
 
     public static boolean mayHaveHappened(Throwable failure) {
         return ofCommand(failure) instanceof TimerStoreUnavailableException unavailable
                 && unavailable.mayHaveHappened();
+    }
+
+    /**
+     * Returns whether the command's connection should be replaced. A silent one may stay silent for ever, one to a
+     * replica will not find the new primary, and one whose credentials have expired needs the current ones.
+     */
+    public static boolean needsNewConnection(Throwable failure) {
+        String error = errorReply(failure);
+        return error.isEmpty()
+                ? !(unwrap(failure) instanceof SessionTimerException)
+                : NEEDS_NEW_CONNECTION.matcher(error).find();
+    }
+
+    /** Returns whether the server closed the connection instead of answering. */
+    static boolean isHangUp(Throwable failure) {
+        return errorReply(failure).isEmpty()
+                && HANG_UP.matcher(describe(failure)).find();
     }
 
     /** Translates the failure of a command that was handed to a connection. */
@@ -54,10 +95,29 @@ public final class Failures {
         if (error.startsWith("NOPERM")) {
             return denied(error, cause);
         }
-        if (!error.contains("WRONGTYPE") && PASSING.matcher(error).find()) {
+        if (error.startsWith("NOTIME ")) {
+            return RedisSetupException.failure(
+                    "Timers go by the clock of Redis, but it does not let scripts run TIME: "
+                            + error.substring("NOTIME ".length()) + ".",
+                    "Have TIME enabled on this Redis, or keep the timers on another one.",
+                    cause);
+        }
+        if (error.contains("bad lua script for redis cluster")) {
+            return RedisSetupException.failure(
+                    "The proxy in front of Redis refuses the timers' scripts: " + error + ".",
+                    "On Alibaba Cloud, set the instance's parameter script_check_enable to 0. The scripts pass every"
+                            + " key in KEYS and keep to one slot, but that check accepts only a literal KEYS[n].",
+                    cause);
+        }
+        if (TEMPORARY_REFUSAL.matcher(error).find()) {
             return new TimerStoreUnavailableException("Redis cannot take calls now: " + error, false, cause);
         }
-        return new SessionTimerException("Redis refused the call: " + error, cause);
+        if (!SLOT_MOVED.matcher(error).find()
+                && (LASTING_REFUSAL.matcher(error).find()
+                        || RAISED_IN_LUA.matcher(error).find())) {
+            return new SessionTimerException("Redis refused the call: " + error, cause);
+        }
+        return new TimerStoreUnavailableException("Redis, or a proxy in front of it, answered: " + error, true, cause);
     }
 
     static SessionTimerException ofConnect(String node, Throwable failure) {
@@ -79,8 +139,9 @@ public final class Failures {
         String grant = command.find()
                 ? "+" + command.group(1).replaceFirst("^cluster$", "cluster|nodes")
                 : (error.contains("channel") ? "&" : "~") + "session-timer:*";
-        return new SessionTimerException(
-                "The Redis user lacks a right. Grant " + grant + " in its ACL, or what else Redis names: " + error,
+        return RedisSetupException.failure(
+                "The Redis user lacks a right.",
+                "Grant " + grant + " in its ACL, or what else Redis names: " + error,
                 cause);
     }
 

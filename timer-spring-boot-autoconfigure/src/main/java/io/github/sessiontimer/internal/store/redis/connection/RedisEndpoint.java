@@ -7,19 +7,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the host reaches Redis. The store opens connections of its own from this, and shares none of the host's.
+ * How the host application reaches Redis. The store opens connections of its own from this, and shares none of the
+ * host's.
  *
  * @param uris the one server, which may be named through its sentinels, or the seed nodes of a cluster
- * @param options the host's, for TLS, the protocol version and the like
- * @param hostResources the host's, only for how it maps addresses and customizes channels
+ * @param mayBeReplica the one server may be a replica, which then has to be asked for its primary
+ * @param options the host's client options, for TLS, the protocol version and the like
+ * @param hostResources the host's client resources, used only to resolve addresses and to customize channels
  */
 public record RedisEndpoint(
         List<RedisURI> uris,
         boolean cluster,
+        boolean mayBeReplica,
         ClientOptions options,
         @Nullable ClientResources hostResources) {
 
     public static RedisEndpoint of(RedisURI uri) {
-        return new RedisEndpoint(List.of(uri), false, ClientOptions.create(), null);
+        return new RedisEndpoint(List.of(uri), false, false, ClientOptions.create(), null);
     }
 }

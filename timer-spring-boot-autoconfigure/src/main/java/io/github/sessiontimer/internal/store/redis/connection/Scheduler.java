@@ -36,7 +36,7 @@ public final class Scheduler implements AutoCloseable {
         return over;
     }
 
-    /** Returns a future that fails if the call has not ended in time, and fails with nothing but our exceptions. */
+    /** Returns a future that fails if the call has not ended in time, and only with a SessionTimerException. */
     public <T> CompletableFuture<T> within(Duration timeout, CompletableFuture<T> call) {
         CompletableFuture<T> bounded = new CompletableFuture<>();
         Future<?> deadline = schedule(

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The primary that the sentinels name. One of them is asked again and again, and the next one once anything has failed.
+ * The primary that the sentinels name. One sentinel is asked four times a second; after any failure, the next one is.
  *
  * <p>Lettuce asks only when it connects. After a manual failover it would stay with the old primary, which takes writes
  * for ten seconds more and then throws them away.
@@ -50,6 +50,11 @@ final class SentinelTopology implements Topology {
     @Override
     public CompletableFuture<Node> primaryOf(int slot) {
         Node known = primary.get();
+        if (connector.isStopped()) {
+            // The regular lookups rest while the application is stopped, so each call makes its own.
+            return lookUp().exceptionallyCompose(failure ->
+                    known != null ? CompletableFuture.completedFuture(known) : CompletableFuture.failedFuture(failure));
+        }
         return known != null ? CompletableFuture.completedFuture(known) : latestLookup();
     }
 
@@ -60,29 +65,30 @@ final class SentinelTopology implements Topology {
 
     private synchronized CompletableFuture<Node> latestLookup() {
         if (lookup == null) {
-            lookUp();
+            keepLookingUp();
         }
         return Objects.requireNonNull(lookup);
     }
 
-    private synchronized void lookUp() {
+    private synchronized void keepLookingUp() {
+        lookup = lookUp().whenComplete((found, failure) ->
+                scheduler.after(ASK_INTERVAL, () -> connector.whenStarted(this::keepLookingUp)));
+    }
+
+    private synchronized CompletableFuture<Node> lookUp() {
         if (doubted) {
             doubted = false;
             turn = (turn + 1) % sentinels.size();
         }
         List<Node> asked = primary.get() == null ? sentinels : List.of(sentinels.get(turn));
-        lookup = Topology.firstAnswer(asked, this::ask).handle((address, failure) -> {
-            try {
-                if (failure == null) {
-                    return adopt(address);
-                }
-                doubted = true;
-                SessionTimerException cause = Failures.ofCommand(failure);
-                throw new TimerStoreUnavailableException(
-                        "No sentinel names the primary '" + name + "'. " + cause.getMessage(), false, cause);
-            } finally {
-                scheduler.after(ASK_INTERVAL, this::lookUp);
+        return Topology.firstAnswer(asked, this::ask).handle((address, failure) -> {
+            if (failure == null) {
+                return adopt(address);
             }
+            doubted = true;
+            SessionTimerException cause = Failures.ofCommand(failure);
+            throw new TimerStoreUnavailableException(
+                    "No sentinel names the primary '" + name + "'. " + cause.getMessage(), false, cause);
         });
     }
 
@@ -112,7 +118,9 @@ final class SentinelTopology implements Topology {
             return former;
         }
         Node current = new Node(connector, address);
-        primary.set(current);
+        if (!primary.compareAndSet(former, current)) {
+            return adopt(address);
+        }
         if (former != null) {
             former.retire();
         }

@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.store.redis.connection;
 
-import io.github.sessiontimer.SessionTimerException;
 import io.lettuce.core.RedisURI;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,10 @@ public interface Topology {
 
     /** Returns the server that a {@code MOVED} or {@code ASK} from another one points to. */
     default Node redirect(Node from, int slot, String address, boolean permanent) {
-        throw new SessionTimerException("Redis at " + from
-                + " is part of a cluster. Name it in spring.data.redis.cluster.nodes, not in host and port.");
+        throw RedisSetupException.failure(
+                "Redis at " + from + " is part of a cluster.",
+                "Name it in spring.data.redis.cluster.nodes, not in host and port.",
+                null);
     }
 
     /** A server has failed, so another may have taken over its slots. */
@@ -32,12 +33,13 @@ public interface Topology {
             return new ClusterTopology(connector, endpoint.uris());
         }
         RedisURI uri = endpoint.uris().get(0);
-        return uri.getSentinels().isEmpty()
-                ? new Single(new Node(connector, uri))
-                : new SentinelTopology(connector, scheduler, uri);
+        if (!uri.getSentinels().isEmpty()) {
+            return new SentinelTopology(connector, scheduler, uri);
+        }
+        return endpoint.mayBeReplica() ? new ReplicationTopology(connector, uri) : new Single(new Node(connector, uri));
     }
 
-    /** Asks all of these at once. If none answers, the failure is the last one's. */
+    /** Asks all of these at once. If none answers, it fails as the last of them did. */
     static <T> CompletableFuture<T> firstAnswer(List<Node> nodes, Function<Node, CompletableFuture<T>> question) {
         CompletableFuture<T> first = new CompletableFuture<>();
         AtomicInteger left = new AtomicInteger(nodes.size());

@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.store.redis.script;
 
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.store.redis.connection.Connector;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Node;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
@@ -100,7 +101,7 @@ public final class ScriptRunner {
             reply = reply.thenCompose(done -> confirm(connection, done));
         }
         return reply.whenComplete((done, failure) -> {
-            if (failure != null && isUseless(failure)) {
+            if (failure != null && Failures.needsNewConnection(failure)) {
                 giveUp(node, connection, invocation.purpose(), failure);
             }
         });
@@ -123,18 +124,8 @@ public final class ScriptRunner {
         if (purpose != Purpose.POLLS && Failures.errorReply(failure).isEmpty()) {
             node.discard(connection);
         } else if (node.detach(connection)) {
-            scheduler.after(commandTimeout, () -> {
-                var unused = connection.closeAsync();
-            });
+            scheduler.after(commandTimeout, () -> Connector.close(connection));
         }
-    }
-
-    /** A silent connection may stay so for ever, and one to a replica will not find the new primary. */
-    private static boolean isUseless(Throwable failure) {
-        String error = Failures.errorReply(failure);
-        return error.isEmpty()
-                ? !(Failures.unwrap(failure) instanceof SessionTimerException)
-                : error.contains("READONLY") || error.contains("MASTERDOWN");
     }
 
     private static CompletableFuture<List<Object>> send(

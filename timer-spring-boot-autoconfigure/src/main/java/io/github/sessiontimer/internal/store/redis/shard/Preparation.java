@@ -1,6 +1,6 @@
 package io.github.sessiontimer.internal.store.redis.shard;
 
-import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.store.redis.connection.RedisSetupException;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +38,9 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
     /** Decides whether this instance may work with what was found. */
     public static final class Checks {
 
+        /** What scripts/split-shard records in place of the shard count while it works. */
+        private static final String SPLITTING = "splitting-";
+
         private final Keys keys;
         private final RedisStoreSettings settings;
         private final AtomicBoolean warnedOfHints = new AtomicBoolean();
@@ -66,8 +69,13 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
                             + "up to session-timer.poll-interval late. Grant +publish and &session-timer:*.");
                 }
             } else if (!denied.isEmpty()) {
-                throw new SessionTimerException("The Redis user may not run " + String.join(", ", denied) + ". Grant "
-                        + ("+" + String.join(" +", denied)).toLowerCase(Locale.ROOT) + " in its ACL.");
+                String grants = ("+" + String.join(" +", denied)).toLowerCase(Locale.ROOT);
+                throw RedisSetupException.failure(
+                        "Redis does not let the timers' scripts run " + String.join(", ", denied) + ".",
+                        "Grant " + grants
+                                + " in the Redis user's ACL. If the service has disabled a command for all users, have"
+                                + " it enabled: timers cannot work without it.",
+                        null);
             }
         }
 
@@ -77,14 +85,27 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
             }
             String format = Keys.FORMAT + "/";
             if (!layout.startsWith(format)) {
-                throw new SessionTimerException(("The timers of namespace '%s' are stored in format '%s', but this "
-                                + "version reads format %d. Upgrade the starter, or choose another namespace.")
-                        .formatted(settings.namespace(), layout.replaceFirst("/.*", ""), Keys.FORMAT));
+                throw RedisSetupException.failure(
+                        "The timers of namespace '%s' are stored in format '%s', but this version reads format %d."
+                                .formatted(settings.namespace(), layout.replaceFirst("/.*", ""), Keys.FORMAT),
+                        "Upgrade the starter, or choose another namespace.",
+                        null);
             }
             String stored = layout.substring(format.length());
-            throw new SessionTimerException(("The timers of namespace '%s' are stored in %s shards, but "
-                            + "session-timer.shards is %d. Set it to %s, or choose another namespace.")
-                    .formatted(settings.namespace(), stored, settings.shards(), stored));
+            if (stored.startsWith(SPLITTING)) {
+                throw RedisSetupException.failure(
+                        "The timers of namespace '%s' are being split into %s shards."
+                                .formatted(settings.namespace(), stored.substring(SPLITTING.length())),
+                        "Let scripts/split-shard finish, or run it again if it was interrupted.",
+                        null);
+            }
+            throw RedisSetupException.failure(
+                    "The timers of namespace '%s' are stored in %s shards, but session-timer.shards is %d."
+                            .formatted(settings.namespace(), stored, settings.shards()),
+                    ("Set it to %s, or choose another namespace. If it is not set, it is 1 on a single Redis and 16 on"
+                                    + " Cluster. To go from one shard to many, see \"Moving to Cluster\" in docs/redis.md.")
+                            .formatted(stored),
+                    null);
         }
     }
 }

@@ -62,6 +62,10 @@ public final class Shard {
         return slot;
     }
 
+    public byte[] metaKey() {
+        return metaKey;
+    }
+
     public boolean confirmsWrites() {
         return settings.minReplicas() > 0;
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ public final class WriteLane {
     private final Scheduler scheduler;
     private final long callTimeout;
     private final Duration watchInterval;
+    private final BooleanSupplier applicationStopped;
 
     private final CallQueue waiting = new CallQueue();
     private final Window window = new Window();
@@ -62,12 +64,18 @@ public final class WriteLane {
     private long failingSince;
 
     public WriteLane(
-            Shard shard, WaitingCallLimit limit, Scheduler scheduler, Duration callTimeout, Duration watchInterval) {
+            Shard shard,
+            WaitingCallLimit limit,
+            Scheduler scheduler,
+            Duration callTimeout,
+            Duration watchInterval,
+            BooleanSupplier applicationStopped) {
         this.shard = shard;
         this.limit = limit;
         this.scheduler = scheduler;
         this.callTimeout = callTimeout.toNanos();
         this.watchInterval = watchInterval;
+        this.applicationStopped = applicationStopped;
     }
 
     public void submit(Call call) {
@@ -183,7 +191,10 @@ public final class WriteLane {
         advance();
     }
 
-    /** Goes on in an outage without any call, so that the first one after it finds a connection. */
+    /**
+     * Goes on in an outage without any call, so that the first one after it finds a connection. A stopped application
+     * must open no socket unasked, so there the lane rests until the next call.
+     */
     private void prepareAgain() {
         boolean fence;
         synchronized (this) {
@@ -191,6 +202,11 @@ public final class WriteLane {
                 return;
             }
             fence = !inDoubt.isEmpty();
+            if (!fence && waiting.isEmpty() && applicationStopped.getAsBoolean()) {
+                state = State.UNPREPARED;
+                failure = null;
+                return;
+            }
         }
         whenPrepared(shard.prepare(fence));
     }

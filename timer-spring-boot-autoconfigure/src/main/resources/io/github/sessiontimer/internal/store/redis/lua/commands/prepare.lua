@@ -27,9 +27,7 @@ local meta, unreadable = try('HMGET', META, 'layout', 'epoch')
 -- A removal comes first, so that a full Redis lets the rest through and a replica refuses all of it.
 local _, unwritable = try('HDEL', META, '')
 if #denied > 0 then return { 0, '', '', 0, unpack(denied) } end
-if noClock then
-  return redis.error_reply('NOTIME Timers go by the clock of Redis, but its scripts may not run TIME: ' .. noClock)
-end
+if noClock then return redis.error_reply('NOTIME ' .. noClock) end
 if unreadable or unwritable then return redis.error_reply((unreadable or unwritable) .. ' (' .. META .. ')') end
 
 local now, storedLayout, storedEpoch = clock[1] * 1000000 + clock[2], meta[1], meta[2]

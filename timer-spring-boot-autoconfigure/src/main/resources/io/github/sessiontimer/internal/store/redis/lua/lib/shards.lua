@@ -12,14 +12,14 @@ function shards.digits(number) return string.format('%.0f', number) end
 
 -- Returns the shard, or nil if it must be prepared first. Gives each timer its `keys`, and its `runs` if it has any.
 function shards.open(request, keys)
-  local clock = redis.call('TIME')
+  local clock = redis.pcall('TIME')
   local fields = { 'layout', 'epoch' }
   for n, timer in ipairs(request.timers) do
     fields[n + 2] = timer.name .. ':runs'
   end
-  -- An error has no layout either, and commands/prepare then says what is wrong.
   local meta = redis.pcall('HMGET', keys[1], unpack(fields))
-  if meta[1] ~= request.layout then return nil end
+  -- An error has no layout either. After any error here, commands/prepare says what is wrong.
+  if clock.err or meta[1] ~= request.layout then return nil end
 
   for n, timer in ipairs(request.timers) do
     local due, leases, queue, dead, ended, records, payloads = unpack(keys, 7 * n - 5, 7 * n + 1)
