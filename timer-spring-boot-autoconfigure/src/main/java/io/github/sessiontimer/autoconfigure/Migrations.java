@@ -48,7 +48,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
         return adopting == null ? handler : adopting.unlessStopped(handler);
     }
 
-    /** Outermost, so that a delivery that does not take place is not traced either. */
+    /** Wraps all other decorators, so that a delivery which an old instance has stopped is not traced either. */
     @Override
     public int getOrder() {
         return HIGHEST_PRECEDENCE;
@@ -65,7 +65,7 @@ class Migrations implements SmartLifecycle, HandlerDecorator, Ordered {
         if (listen != null) {
             listening = listen.get();
         }
-        // Last, as old instances cannot fire what has been adopted, and a start-up that fails should leave them all.
+        // Sweeping begins last. Old instances cannot fire an adopted timer, so a start-up that fails must adopt none.
         if (adopting != null) {
             adopting.startScanning(context.getBean(EngineLifecycle.class)::claims);
         }

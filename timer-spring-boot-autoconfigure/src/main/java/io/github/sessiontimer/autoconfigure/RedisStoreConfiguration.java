@@ -7,11 +7,12 @@ import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
-import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -30,11 +31,21 @@ class RedisStoreConfiguration {
     }
 
     @Bean
+    ConnectionLifecycle sessionTimerConnections(ConfigurableApplicationContext context) {
+        return new ConnectionLifecycle(context);
+    }
+
+    @Bean
     RedisStoreSource sessionTimerRedisStoreSource(
             @SessionTimerConnectionFactory ObjectProvider<RedisConnectionFactory> marked,
             ObjectProvider<RedisConnectionFactory> any,
+            ConnectionLifecycle connections,
             Migrations migrations) {
-        return settings -> migrations.attachTo(open(endpointOf(choose(marked, any)), settings), settings);
+        return settings -> {
+            RedisTimerStore store = open(endpointOf(choose(marked, any)), settings);
+            connections.attachTo(store.access().connector());
+            return migrations.attachTo(store, settings);
+        };
     }
 
     private static RedisConnectionFactory choose(
@@ -58,8 +69,7 @@ class RedisStoreConfiguration {
     }
 
     private static RedisEndpoint endpointOf(RedisConnectionFactory bean) {
-        Object target = AopProxyUtils.getSingletonTarget(bean);
-        Object factory = target != null ? target : bean;
+        Object factory = withoutProxies(bean);
         if (factory instanceof LettuceConnectionFactory lettuce) {
             return LettuceEndpoints.of(lettuce);
         }
@@ -69,6 +79,23 @@ class RedisStoreConfiguration {
                 "Keep io.lettuce:lettuce-core on the class path. Then either set spring.data.redis.client-type to"
                         + " lettuce, or keep your client and add a LettuceConnectionFactory bean for the timers alone,"
                         + " marked @Bean(defaultCandidate = false) and @SessionTimerConnectionFactory.");
+    }
+
+    /** The fields of a proxy, such as that of a {@code @RefreshScope} or {@code @Lazy} bean, are all null. */
+    private static Object withoutProxies(Object bean) {
+        if (!(bean instanceof Advised proxy)) {
+            return bean;
+        }
+        Object target;
+        try {
+            target = proxy.getTargetSource().getTarget();
+        } catch (Exception e) {
+            throw new SetupException(
+                    "The Redis connection factory is a proxy whose target cannot be had at start-up: " + e.getMessage(),
+                    "Add a singleton LettuceConnectionFactory bean for the timers, marked"
+                            + " @Bean(defaultCandidate = false) and @SessionTimerConnectionFactory.");
+        }
+        return target == null ? bean : withoutProxies(target);
     }
 
     private static RedisTimerStore open(RedisEndpoint endpoint, Settings settings) {
