@@ -1,6 +1,9 @@
 package io.github.sessiontimer.benchmarks.soak;
 
-import io.github.sessiontimer.benchmarks.soak.instance.Instance;
+import io.github.sessiontimer.benchmarks.soak.history.Journal;
+import io.github.sessiontimer.benchmarks.soak.instance.SoakApplication;
+import io.github.sessiontimer.benchmarks.soak.instance.SoakTimers;
+import io.github.sessiontimer.benchmarks.soak.instance.Timing;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.RedisTopology;
@@ -21,38 +24,41 @@ final class Fleet implements AutoCloseable {
 
     static final int PROXIED = 0;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(90);
 
     private final Path directory;
-    private final Dose dose;
-    private final String classpath;
+    private final RunSize size;
+    private final Journal journal;
+    private final Library firstLibrary;
+    private final Path patches;
     private final Map<String, String> properties;
     private final Map<RedisServer, FaultProxy> proxies = new LinkedHashMap<>();
     private final List<InstanceProcess> launched = new ArrayList<>();
     private final List<InstanceProcess> places = new ArrayList<>();
 
-    Fleet(Scenario scenario, Dose dose, RedisTopology redis, Path directory) throws IOException {
+    Fleet(SoakSetup setup, RunSize size, RedisTopology redis, Path directory, Journal journal) throws IOException {
         this.directory = directory;
-        this.dose = dose;
-        Path patches = directory.resolve("patches");
-        if (scenario.sabotage() != null) {
-            scenario.sabotage().writeTo(patches);
+        this.size = size;
+        this.journal = journal;
+        this.firstLibrary = setup.phase() == Phase.DEPLOY ? Library.RELEASE : Library.THIS_BUILD;
+        this.patches = directory.resolve("patches");
+        if (setup.bug() != null) {
+            setup.bug().writeTo(patches);
         }
-        classpath = patches + File.pathSeparator + System.getProperty("java.class.path");
         properties = new HashMap<>(redis.properties());
-        properties.put("session-timer.min-replicas", Integer.toString(scenario.minReplicas()));
-        properties.put(
-                "session-timer.shards", Integer.toString(scenario.topology().shards()));
-        properties.put("soak.rate", Integer.toString(Math.max(1, dose.rate() / dose.instances())));
+        properties.putAll(setup.phase().timing.properties());
+        properties.put("session-timer.min-replicas", Integer.toString(setup.minReplicas()));
+        properties.put("session-timer.shards", Integer.toString(setup.layout().shards()));
+        properties.put("soak.rate", Integer.toString(Math.max(1, size.rate() / size.instances())));
         redis.servers().forEach(server -> proxies.put(server, FaultProxy.to(server)));
     }
 
     void start() {
-        for (int place = 0; place < dose.instances(); place++) {
-            places.add(launch(place));
+        for (int place = 0; place < size.instances(); place++) {
+            places.add(launch(place, firstLibrary));
         }
         await("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
-        places.forEach(instance -> instance.process.send(Instance.LOAD_ON));
+        places.forEach(instance -> instance.process.send(SoakApplication.LOAD_ON));
     }
 
     int size() {
@@ -60,19 +66,19 @@ final class Fleet implements AutoCloseable {
     }
 
     /** Waits for the instance in this place, and for another that can take over its work. */
-    InstanceProcess victim(int place) {
-        InstanceProcess victim = places.get(place);
+    InstanceProcess awaitReady(int place) {
+        InstanceProcess instance = places.get(place);
         await(
-                victim.name + " and another instance are ready",
-                () -> victim.isReady() && places.stream().anyMatch(other -> other != victim && other.isReady()));
-        return victim;
+                instance.name + " and another instance are ready",
+                () -> instance.isReady() && places.stream().anyMatch(other -> other != instance && other.isReady()));
+        return instance;
     }
 
     /** Starts a successor, without waiting for it. */
-    void replace(InstanceProcess gone) {
+    void replace(InstanceProcess gone, Library library) {
         int place = places.indexOf(gone);
-        places.set(place, launch(place));
-        places.get(place).process.send(Instance.LOAD_ON);
+        places.set(place, launch(place, library));
+        places.get(place).process.send(SoakApplication.LOAD_ON);
     }
 
     List<FaultProxy> proxies() {
@@ -94,19 +100,21 @@ final class Fleet implements AutoCloseable {
         return places.stream().allMatch(instance -> instance.calmNanos() >= time.toNanos());
     }
 
-    /** Ends the load, and waits until nothing has happened for longer than any timer or lease could still take. */
-    void drain() {
-        places.forEach(instance -> instance.process.send(Instance.LOAD_OFF));
-        long quiet = Instance.LONGEST_TIMEOUT.plus(Instance.LEASE).toNanos();
+    /** Ends the load, and waits for this time and until nothing has happened for longer than any timer can take. */
+    void drain(long notBefore) {
+        places.forEach(instance -> instance.process.send(SoakApplication.LOAD_OFF));
+        long quiet = SoakTimers.LONGEST_TIMEOUT.plus(Timing.SHORT.lease()).toNanos();
         await("the last timers are delivered", () -> {
             List<InstanceProcess> ready =
                     places.stream().filter(InstanceProcess::isReady).toList();
-            return !ready.isEmpty() && ready.stream().allMatch(instance -> instance.idleNanos() > quiet);
+            return Journal.now() > notBefore
+                    && !ready.isEmpty()
+                    && ready.stream().allMatch(instance -> instance.idleNanos() > quiet);
         });
     }
 
     static void await(String what, Callable<Boolean> condition) {
-        Wait.until(what, PATIENCE, condition);
+        Wait.until(what, LONGEST_WAIT, condition);
     }
 
     @Override
@@ -115,14 +123,19 @@ final class Fleet implements AutoCloseable {
         proxies.values().forEach(FaultProxy::close);
     }
 
-    private InstanceProcess launch(int place) {
+    private InstanceProcess launch(int place, Library library) {
         Map<String, String> own = new HashMap<>(properties);
-        own.put("soak.seed", Long.toString(dose.seed() * 1000 + launched.size()));
+        own.put("soak.seed", Long.toString(size.seed() * 1000 + launched.size()));
         if (place == PROXIED) {
             proxies.forEach(
                     (server, proxy) -> own.put("soak.proxies." + server.port(), Integer.toString(proxy.port())));
         }
-        InstanceProcess instance = new InstanceProcess("i" + (launched.size() + 1), directory, classpath, own);
+        String name = "i" + (launched.size() + 1);
+        if (library == Library.RELEASE) {
+            journal.release(name);
+        }
+        String classpath = patches + File.pathSeparator + library.classpath();
+        InstanceProcess instance = new InstanceProcess(name, library, directory, classpath, own);
         launched.add(instance);
         return instance;
     }

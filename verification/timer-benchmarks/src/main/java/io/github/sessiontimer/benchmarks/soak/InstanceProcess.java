@@ -3,8 +3,8 @@ package io.github.sessiontimer.benchmarks.soak;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import io.github.sessiontimer.benchmarks.soak.instance.Instance;
-import io.github.sessiontimer.benchmarks.soak.instance.Progress;
+import io.github.sessiontimer.benchmarks.soak.instance.InstanceStatus;
+import io.github.sessiontimer.benchmarks.soak.instance.SoakApplication;
 import io.github.sessiontimer.testing.JavaProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,10 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** One {@link Instance} JVM, and what it last reported. Times are {@link System#nanoTime()}. */
+/** One {@link SoakApplication} JVM, and what it last reported. Times are {@link System#nanoTime()}. */
 final class InstanceProcess {
 
     final String name;
+    final Library library;
     final JavaProcess process;
     private final Path log;
 
@@ -25,10 +26,11 @@ final class InstanceProcess {
     private volatile long busyAt = reportedAt;
     private volatile long troubledAt = reportedAt;
 
-    InstanceProcess(String name, Path directory, String classpath, Map<String, String> properties) {
+    InstanceProcess(String name, Library library, Path directory, String classpath, Map<String, String> properties) {
         this.name = name;
+        this.library = library;
         this.log = directory.resolve(name + ".log");
-        this.process = JavaProcess.of(Instance.class)
+        this.process = JavaProcess.of(SoakApplication.class)
                 .jvmOptions("-XX:+UseSerialGC", "-Xms128m", "-Xmx256m", "-Xmn64m")
                 // These shorten the start.
                 .jvmOptions(
@@ -38,7 +40,7 @@ final class InstanceProcess {
                 .environment(Map.of("CLASSPATH", classpath))
                 .properties(properties)
                 .properties(Map.of("soak.name", name, "soak.directory", directory.toString()))
-                .onLine(line -> Progress.parse(line).ifPresentOrElse(this::note, () -> log(line)))
+                .onLine(line -> InstanceStatus.parse(line).ifPresentOrElse(this::note, () -> log(line)))
                 .start();
     }
 
@@ -62,11 +64,11 @@ final class InstanceProcess {
         return ready ? reportedAt - troubledAt : Long.MAX_VALUE;
     }
 
-    private void note(Progress progress) {
+    private void note(InstanceStatus status) {
         long now = System.nanoTime();
-        timers = progress.timers();
-        busyAt = progress.busy() || !ready ? now : busyAt;
-        troubledAt = progress.troubled() ? now : troubledAt;
+        timers = status.timers();
+        busyAt = status.busy() || !ready ? now : busyAt;
+        troubledAt = status.troubled() ? now : troubledAt;
         reportedAt = now;
         ready = true;
     }

@@ -3,7 +3,7 @@ package io.github.sessiontimer.benchmarks.soak;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import io.github.sessiontimer.benchmarks.soak.history.Fault.Kind;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
-import io.github.sessiontimer.benchmarks.soak.instance.Instance;
+import io.github.sessiontimer.benchmarks.soak.instance.Timing;
 import io.github.sessiontimer.testing.RedisCluster;
 import io.github.sessiontimer.testing.RedisSentinel;
 import io.github.sessiontimer.testing.RedisServer;
@@ -13,21 +13,23 @@ import io.lettuce.core.KillArgs;
 import java.util.List;
 import java.util.Random;
 
-/** The faults of Redis itself. Each begins, and leaves Redis, with every replica in step. */
+/** The faults of Redis itself. Every replica is in step before each one, and again after it. */
 final class RedisFaults {
 
     private static final long LAG_MILLIS = 500;
     private static final long HALF_MIGRATED_MILLIS = 200;
 
     private final RedisTopology redis;
+    private final Timing timing;
     private final Random random;
 
-    RedisFaults(RedisTopology redis, Random random) {
+    RedisFaults(RedisTopology redis, Timing timing, Random random) {
+        this.timing = timing;
         this.redis = redis;
         this.random = random;
     }
 
-    Fault strike(Kind kind) throws InterruptedException {
+    Fault inject(int round, Kind kind) throws InterruptedException {
         redis.awaitHealthy();
         RedisServer primary = pick(
                 redis.primaries().stream().filter(it -> it.admin().dbsize() > 0).toList());
@@ -37,7 +39,7 @@ final class RedisFaults {
                 redis.primaries().forEach(server -> server.admin().scriptFlush());
             case RESTART -> {
                 primary.kill();
-                Thread.sleep(random.nextLong(Instance.LEASE.toMillis() * 5 / 4));
+                Thread.sleep(random.nextLong(timing.lease().toMillis() * 5 / 4));
                 primary.restart();
             }
             case FAILOVER -> {
@@ -48,10 +50,15 @@ final class RedisFaults {
                 killAheadOfItsReplicas(primary);
                 redis.awaitHealthy();
             }
+            case REDIS_STALL -> {
+                primary.freeze();
+                Thread.sleep(timing.stallMillis(random));
+                primary.thaw();
+            }
             case MIGRATION -> migrateASlotFrom(primary, (RedisCluster) redis);
             default -> throw new IllegalArgumentException(kind + " is no fault of Redis");
         }
-        Fault fault = new Fault(kind, Fault.REDIS, beganAt, Journal.now());
+        Fault fault = new Fault(round, kind, Fault.REDIS, beganAt, Journal.now());
         if (!primary.isRunning()) {
             rejoin(primary);
         }

@@ -3,7 +3,9 @@ package io.github.sessiontimer.benchmarks.soak;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -25,6 +27,12 @@ import picocli.CommandLine.ParameterException;
         })
 public final class Soak implements Callable<Integer> {
 
+    private static final int RATE = 2400;
+    private static final int BRIEF_RATE = 1000;
+
+    /** Of the faults on one topology, one in this many is a stall. */
+    private static final int FAULTS_PER_STALL = 7;
+
     private static final Path ROOT = Path.of(System.getProperty("project.root", "."));
     private static final Path OUTPUT = Path.of("verification", "timer-benchmarks", "target", "soak");
 
@@ -33,19 +41,22 @@ public final class Soak implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "standalone, sentinel, cluster (default: all)")
-    private List<Topology> topologies = List.of(Topology.values());
+    private List<RedisLayout> topologies = List.of(RedisLayout.values());
+
+    @Option(names = "--phases", split = ",", paramLabel = "NAME", description = "deploy, stalls, faults (default: all)")
+    private List<Phase> phases = List.of(Phase.values());
 
     @Option(
             names = "--timers",
             paramLabel = "N",
-            description = "the least number to start, over all topologies (default: 1000000)")
-    private long timers = 1_000_000;
+            description = "the least number to start, over all topologies (default: 3000000)")
+    private long timers = 3_000_000;
 
     @Option(
             names = "--faults",
             paramLabel = "N",
-            description = "the least number to inject, over all topologies (default: 100)")
-    private int faults = 100;
+            description = "the least number to inject, over all topologies (default: 300)")
+    private int faults = 300;
 
     @Option(
             names = "--kinds",
@@ -57,11 +68,21 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--rate",
             paramLabel = "N",
-            description = "new sessions a second (default: 3000; 1000 with --break or --durability)")
+            description =
+                    "new sessions a second (default: " + RATE + "; " + BRIEF_RATE + " with --break or --durability)")
     private @Nullable Integer rate;
 
-    @Option(names = "--instances", paramLabel = "N", description = "instance JVMs (default: 3)")
-    private int instances = 3;
+    @Option(
+            names = "--tolerance",
+            paramLabel = "SECONDS",
+            description = "how long a timeout may wait once no fault holds it back (default: 2)")
+    private int toleranceSeconds = 2;
+
+    @Option(
+            names = "--instances",
+            paramLabel = "N",
+            description = "instance JVMs (default: 3; 2 with --break or --durability)")
+    private @Nullable Integer instances;
 
     @Option(names = "--seed", paramLabel = "N", description = "decides the faults and the sessions' calls (default: 1)")
     private long seed = 1;
@@ -72,8 +93,8 @@ public final class Soak implements Callable<Integer> {
             split = ",",
             paramLabel = "BUG",
             description = "instead, put in each of these bugs and exit with 1 unless it is caught:"
-                    + " lease, renewal, token, stop, record, run, deadline (default: all)")
-    private @Nullable List<Sabotage> sabotages;
+                    + " ${COMPLETION-CANDIDATES} (default: all)")
+    private @Nullable List<PlantedBug> bugs;
 
     @Option(names = "--durability", description = "instead, measure what Redis loses under weaker settings")
     private boolean durability;
@@ -94,6 +115,7 @@ public final class Soak implements Callable<Integer> {
 
     private final long beganAt = System.nanoTime();
     private final List<String> arguments;
+    private final List<SoakRun> runs = new ArrayList<>();
 
     private Soak(String[] arguments) {
         this.arguments = List.of(arguments);
@@ -107,73 +129,111 @@ public final class Soak implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        require(instances >= 2, "--instances must be at least 2, so that one can take over from another.");
+        require(
+                instances == null || instances >= 2,
+                "--instances must be at least 2, so that one can take over from another.");
         require(timers >= 0 && faults >= 0, "--timers and --faults cannot be negative.");
-        require(rate == null || rate >= instances, "--rate must be at least one session a second for each instance.");
-        require(sabotages == null || !durability, "--break and --durability are separate runs. Choose one.");
-        if (sabotages != null) {
-            return sabotage(sabotages.isEmpty() ? List.of(Sabotage.values()) : sabotages);
+        require(
+                rate == null || rate >= Objects.requireNonNullElse(instances, 3),
+                "--rate must be at least one session a second for each instance.");
+        require(toleranceSeconds >= 1, "--tolerance must be at least 1 second.");
+        require(bugs == null || !durability, "--break and --durability are separate runs. Choose one.");
+        if (bugs != null) {
+            return plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs);
         }
         return durability ? measureDurability() : soak();
     }
 
     private int soak() throws IOException, InterruptedException {
-        List<Scenario> scenarios = new ArrayList<>();
-        for (Topology topology : topologies) {
-            List<Fault.Kind> chosen =
-                    topology.faults().stream().filter(kinds::contains).toList();
+        for (RedisLayout layout : topologies) {
             require(
-                    !chosen.isEmpty(),
-                    "None of --kinds applies to " + topology.label + ". Leave it out of --topologies.");
-            scenarios.add(Scenario.durable(topology, chosen));
+                    !setupsFor(layout).isEmpty(),
+                    "None of --kinds applies to " + layout.label + " in these --phases. Leave it out of --topologies.");
         }
-        Dose dose =
-                new Dose(share(timers), (int) share(faults), Objects.requireNonNullElse(rate, 3000), instances, seed);
-        List<Run> runs = run("soak", scenarios, dose);
-        publish("soak", Report.soak(runs), runs, dose);
-        runs.forEach(run -> run.verdict().examples().forEach(System.err::println));
+        RunSize size = new RunSize(
+                share(timers),
+                (int) share(faults),
+                Objects.requireNonNullElse(rate, RATE),
+                Objects.requireNonNullElse(instances, 3),
+                seed);
+        for (RedisLayout layout : topologies) {
+            soak(setupsFor(layout), size);
+        }
+        publish("soak", SoakReport.soak(runs), size);
         return exit(
-                runs.stream().allMatch(run -> run.verdict().passed()), "No promise was broken", "A promise was broken");
+                runs.stream().allMatch(run -> run.result().passed()), "No promise was broken", "A promise was broken");
     }
 
-    private int sabotage(List<Sabotage> bugs) throws IOException, InterruptedException {
-        Dose dose = briefDose();
-        List<Run> runs = run("break", bugs.stream().map(Scenario::sabotaged).toList(), dose);
-        publish("break", Report.sabotage(runs), runs, dose);
-        boolean caught = runs.stream()
-                .allMatch(run -> run.verdict()
-                                .count(Objects.requireNonNull(run.scenario().sabotage()).expected)
-                        > 0);
-        return exit(caught, "Every bug was caught", "A bug was not caught");
+    /** Runs the phases on one topology. The last one makes up the timers and faults that are still wanted. */
+    private void soak(List<SoakSetup> setups, RunSize size) throws IOException, InterruptedException {
+        long timersLeft = size.timers();
+        int faultsLeft = size.faults();
+        for (SoakSetup setup : setups) {
+            int ownFaults = setup.phase() == Phase.STALLS ? Math.max(2, size.faults() / FAULTS_PER_STALL) : 0;
+            boolean last = setup.equals(setups.get(setups.size() - 1));
+            SoakRun run = run("soak", setup, last ? size.with(timersLeft, faultsLeft) : size.with(0, ownFaults));
+            run.result().examples().forEach(System.err::println);
+            timersLeft -= run.timers();
+            faultsLeft -= run.faults();
+        }
+    }
+
+    private List<SoakSetup> setupsFor(RedisLayout layout) {
+        List<SoakSetup> setups = new ArrayList<>();
+        for (Phase phase : EnumSet.copyOf(phases)) {
+            List<Fault.Kind> chosen = phase.faults().stream()
+                    .filter(layout::allows)
+                    .filter(kinds::contains)
+                    .toList();
+            if (phase == Phase.DEPLOY
+                    ? kinds.contains(Fault.Kind.DEPLOY) || kinds.contains(Fault.Kind.ROLLBACK)
+                    : !chosen.isEmpty()) {
+                setups.add(SoakSetup.durable(layout, phase, chosen));
+            }
+        }
+        return setups;
+    }
+
+    private int plant(List<PlantedBug> chosen) throws IOException, InterruptedException {
+        boolean allCaught = true;
+        for (PlantedBug bug : chosen) {
+            allCaught &= run("break", SoakSetup.with(bug), briefSize()).result().count(bug.expected) > 0;
+        }
+        publish("break", SoakReport.plantedBugs(runs), briefSize());
+        return exit(allCaught, "Every bug was caught", "A bug was not caught");
     }
 
     private int measureDurability() throws IOException, InterruptedException {
-        Dose dose = briefDose();
-        List<Run> runs = run("durability", Scenario.durabilities(), dose);
-        publish("durability", Report.durability(runs), runs, dose);
+        for (SoakSetup setup : SoakSetup.durabilities()) {
+            run("durability", setup, briefSize());
+        }
+        publish("durability", SoakReport.durability(runs), briefSize());
         return 0;
     }
 
-    private Dose briefDose() {
-        return new Dose(10_000, 3, Objects.requireNonNullElse(rate, 1000), instances, seed);
+    private RunSize briefSize() {
+        return new RunSize(
+                10_000,
+                3,
+                Objects.requireNonNullElse(rate, BRIEF_RATE),
+                Objects.requireNonNullElse(instances, 2),
+                seed);
     }
 
     private long share(long total) {
         return (total + topologies.size() - 1) / topologies.size();
     }
 
-    private static List<Run> run(String mode, List<Scenario> scenarios, Dose dose)
-            throws IOException, InterruptedException {
-        List<Run> runs = new ArrayList<>();
-        for (Scenario scenario : scenarios) {
-            Path directory = OUTPUT.resolve(mode + "-" + (runs.size() + 1));
-            System.err.println("==> " + scenario.label() + "; history and logs go to " + directory);
-            runs.add(Run.of(scenario, dose, ROOT.resolve(directory)));
-        }
-        return runs;
+    private SoakRun run(String mode, SoakSetup setup, RunSize size) throws IOException, InterruptedException {
+        Path directory = OUTPUT.resolve(mode + "-" + (runs.size() + 1));
+        System.err.println("==> " + setup.label() + "; history and logs go to " + directory);
+        SoakRun run = SoakRun.of(setup, size, Duration.ofSeconds(toleranceSeconds), ROOT.resolve(directory));
+        System.err.println("Found: " + run.result().findings());
+        runs.add(run);
+        return run;
     }
 
-    private void publish(String section, String tables, List<Run> runs, Dose dose) throws IOException {
+    private void publish(String section, String tables, RunSize size) throws IOException {
         List<String> command = new ArrayList<>(List.of("scripts/soak"));
         command.addAll(arguments);
         command.removeAll(List.of("--write", "--no-build"));
@@ -182,9 +242,9 @@ public final class Soak implements Callable<Integer> {
                         .formatted(
                                 String.join(" ", command),
                                 TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - beganAt),
-                                dose.instances(),
-                                dose.rate(),
-                                dose.seed(),
+                                size.instances(),
+                                size.rate(),
+                                size.seed(),
                                 runs.get(0).redisVersion(),
                                 Runtime.version().feature(),
                                 Runtime.getRuntime().availableProcessors(),
@@ -193,7 +253,7 @@ public final class Soak implements Callable<Integer> {
                                 tables);
         System.out.println(markdown);
         if (write) {
-            new Page(ROOT.resolve("docs/reliability.md"), section).write(markdown);
+            new MarkdownSection(ROOT.resolve("docs/reliability.md"), section).write(markdown);
         }
     }
 

@@ -2,30 +2,38 @@ package io.github.sessiontimer.benchmarks.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.sessiontimer.benchmarks.soak.check.CheckResult;
 import io.github.sessiontimer.benchmarks.soak.check.Finding;
 import io.github.sessiontimer.benchmarks.soak.check.Recovery;
-import io.github.sessiontimer.benchmarks.soak.check.Verdict;
+import io.github.sessiontimer.benchmarks.soak.check.Tally;
 import io.github.sessiontimer.benchmarks.soak.history.Fault.Kind;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ShortSoakTest {
 
+    /** A shared build machine can hold a process up for seconds, so only scripts/soak holds lateness to its real bound. */
+    private static final Duration TOLERANCE = Duration.ofSeconds(10);
+
     @Test
     void noPromiseIsBrokenWhileInstancesTheNetworkAndRedisFail() throws Exception {
         List<Kind> faults = List.of(Kind.KILL, Kind.FREEZE, Kind.SILENCE, Kind.SCRIPT_FLUSH, Kind.RESTART);
-        Dose dose = new Dose(5_000, faults.size(), 600, 2, 1);
+        RunSize size = new RunSize(5_000, faults.size(), 400, 2, 1);
+        SoakSetup setup = SoakSetup.durable(RedisLayout.STANDALONE, Phase.FAULTS, faults);
 
-        Run run = Run.of(Scenario.durable(Topology.STANDALONE, faults), dose, Path.of("target", "soak", "test"));
+        SoakRun run = SoakRun.of(setup, size, TOLERANCE, Path.of("target", "soak", "test"));
 
-        System.out.println(Report.soak(List.of(run)));
-        Verdict verdict = run.verdict();
-        assertThat(verdict.examples()).as("broken promises").isEmpty();
-        assertThat(run.recoveries()).map(Recovery::kind).containsExactlyInAnyOrderElementsOf(faults);
-        assertThat(verdict.timers()).isGreaterThanOrEqualTo(dose.timers());
-        assertThat(List.of(verdict.stopped(), verdict.inDoubt(), verdict.count(Finding.REPEAT_AFTER_EXCEPTION)))
-                .as("stops, calls in doubt and retries")
-                .doesNotContain(0L);
+        System.out.println(SoakReport.soak(List.of(run)));
+        CheckResult result = run.result();
+        assertThat(result.examples()).as("broken promises").isEmpty();
+        assertThat(run.recoveries()).flatMap(Recovery::kinds).containsExactlyInAnyOrderElementsOf(faults);
+        assertThat(run.timers()).isGreaterThanOrEqualTo(size.timers());
+        assertThat(Tally.values())
+                .as("the load has something of each kind")
+                .filteredOn(tally -> tally != Tally.REFUSED)
+                .allMatch(tally -> result.count(tally) > 0);
+        assertThat(result.findings()).containsKeys(Finding.REPEAT_AFTER_EXCEPTION, Finding.LATE_STOP_AFTER_FIRING);
     }
 }

@@ -1,76 +1,133 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
-import io.github.sessiontimer.benchmarks.soak.history.Call;
-import io.github.sessiontimer.benchmarks.soak.history.Delivery;
-import io.github.sessiontimer.benchmarks.soak.history.History;
+import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
-import java.time.Duration;
+import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Judges each session by itself. A delivery belongs to the start during which its deadline was set: the calls of a
- * session do not overlap and share one timeout, so there is at most one.
+ * Judges each timer of each session by itself. A call in doubt has some answer that nobody saw, so the timer is judged
+ * under every answer that the call can have had, and the reading with the fewest violations counts.
  */
 public final class Checker {
 
-    private final Excuses excuses;
-    private final Verdict verdict = new Verdict();
+    private final SoakHistory history;
+    private final CheckSettings settings;
+    private final FaultEffects faults;
+    private final CheckResult result = new CheckResult();
 
-    private Checker(Excuses excuses) {
-        this.excuses = excuses;
+    /** A timer's calls with an answer assumed for each one in doubt, and what follows from that. */
+    private record Reading(List<TimerCall> calls, Findings findings) {}
+
+    private Checker(SoakHistory history, CheckSettings settings) {
+        this.history = history;
+        this.settings = settings;
+        this.faults = new FaultEffects(history.faults(), settings);
     }
 
     /** The history must go on until nothing is left to deliver: a timer that is still waiting counts as lost. */
-    public static Verdict check(History history, Duration lease) {
-        Checker checker = new Checker(new Excuses(history.faults(), lease));
-        for (Session session : history.sessions()) {
-            checker.verdict.tally(session);
-            checker.checkAnswers(session);
-            checker.checkTimers(session);
-        }
-        return checker.verdict;
+    public static CheckResult check(SoakHistory history, CheckSettings settings) {
+        Checker checker = new Checker(history, settings);
+        history.sessions().forEach(checker::check);
+        return checker.result;
     }
 
-    /** No call may find a timer where there certainly is none. */
-    private void checkAnswers(Session session) {
-        boolean mayExist = false;
-        for (Call call : session.calls()) {
-            boolean wrong = switch (call.answer()) {
-                case ALREADY_RUNNING, RESTARTED, STOPPED, FIRING -> !mayExist;
-                case STARTED, NOT_FOUND, REFUSED, IN_DOUBT -> false;
-                case ERROR -> true;
-            };
-            if (wrong) {
-                verdict.add(Finding.WRONG_ANSWER, session);
-            }
-            boolean stopped = call.operation() == Call.Operation.STOP && !call.failed();
-            mayExist = call.mayHaveStarted() || (mayExist && !stopped);
+    private void check(Session session) {
+        result.tally(session);
+        List<List<Reading>> bestByTimer = timersOf(session).stream()
+                .map(timer -> bestReadings(session, timer))
+                .toList();
+        bestByTimer.forEach(best -> result.add(best.get(0).findings(), session));
+
+        Findings ofSession = new Findings();
+        session.calls().forEach(call -> ofSession.addIf(call.answer() == Answer.ERROR, Finding.WRONG_ANSWER));
+        if (bestByTimer.size() == 2) {
+            ofSession.addIf(!agreeOnChanges(bestByTimer.get(0), bestByTimer.get(1)), Finding.HALF_CHANGE);
         }
+        result.add(ofSession, session);
     }
 
-    private void checkTimers(Session session) {
-        List<Call> calls = session.calls();
-        List<Delivery> strays = new ArrayList<>(session.deliveries());
-        Set<String> earlierEventIds = new HashSet<>();
+    private static List<String> timersOf(Session session) {
+        return Stream.concat(
+                        session.calls().stream().map(TimerCall::timer),
+                        session.runs().stream().map(HandlerRun::timer))
+                .distinct()
+                .toList();
+    }
+
+    private List<Reading> bestReadings(Session session, String timer) {
+        List<TimerCall> calls = session.calls().stream()
+                .filter(call -> call.timer().equals(timer))
+                .toList();
+        List<HandlerRun> runs =
+                session.runs().stream().filter(run -> run.timer().equals(timer)).toList();
+        Set<String> release = history.releaseInstances();
+        TimerCheck.Context context = new TimerCheck.Context(
+                faults,
+                new ReleaseFaults(release, release.contains(session.caller())),
+                settings.secondStages().get(timer));
+        List<Reading> readings = withEveryAnswer(calls).stream()
+                .map(assumed -> new Reading(assumed, TimerCheck.check(assumed, runs, context)))
+                .toList();
+        long fewest = readings.stream()
+                .mapToLong(it -> it.findings().violations())
+                .min()
+                .orElseThrow();
+        // Of readings that are equally good, one that blames the release comes last.
+        return readings.stream()
+                .filter(it -> it.findings().violations() == fewest)
+                .sorted(Comparator.comparing(it -> ReleaseFaults.areBlamedIn(it.findings())))
+                .toList();
+    }
+
+    private static List<List<TimerCall>> withEveryAnswer(List<TimerCall> calls) {
+        List<List<TimerCall>> readings = List.of(calls);
         for (int i = 0; i < calls.size(); i++) {
-            Call start = calls.get(i);
-            if (start.mayHaveStarted()) {
-                List<Delivery> own = strays.stream()
-                        .filter(delivery -> start.couldSet(delivery.dueAt()))
-                        .toList();
-                strays.removeAll(own);
-                if (!own.isEmpty() && !earlierEventIds.add(own.get(0).eventId())) {
-                    verdict.add(Finding.WRONG_EVENT, session);
+            TimerCall call = calls.get(i);
+            if (call.inDoubt()) {
+                List<List<TimerCall>> more = new ArrayList<>();
+                for (List<TimerCall> reading : readings) {
+                    for (Answer answer : possibleAnswers(call)) {
+                        List<TimerCall> assumed = new ArrayList<>(reading);
+                        assumed.set(i, call.answered(call.answeredAt(), answer));
+                        more.add(assumed);
+                    }
                 }
-                new TimerCheck(session, i, own, excuses, verdict).run();
+                readings = more;
             }
         }
-        for (Delivery stray : strays) {
-            boolean early = !calls.isEmpty() && stray.beganAt() < calls.get(0).earliestDeadline();
-            verdict.add(early ? Finding.EARLY : Finding.NEVER_STARTED, session);
-        }
+        return readings;
+    }
+
+    private static List<Answer> possibleAnswers(TimerCall call) {
+        return Stream.concat(call.operation().answers().stream(), Stream.of(Answer.REFUSED))
+                .toList();
+    }
+
+    /** Whether the two timers can be read so that every change reached both or neither. */
+    private static boolean agreeOnChanges(List<Reading> ofOne, List<Reading> ofOther) {
+        Set<Long> changes = new HashSet<>(
+                ofOne.get(0).calls().stream().map(TimerCall::madeAt).toList());
+        changes.retainAll(ofOther.get(0).calls().stream().map(TimerCall::madeAt).toList());
+        return !Collections.disjoint(refusedChanges(ofOne, changes), refusedChanges(ofOther, changes));
+    }
+
+    /** For each reading, the changes that had no effect in it. A change is known by the time at which it was made. */
+    private static Set<List<Long>> refusedChanges(List<Reading> readings, Set<Long> changes) {
+        return readings.stream()
+                .map(reading -> reading.calls().stream()
+                        .filter(call -> call.answer() == Answer.REFUSED && changes.contains(call.madeAt()))
+                        .map(TimerCall::madeAt)
+                        .toList())
+                .collect(Collectors.toSet());
     }
 }

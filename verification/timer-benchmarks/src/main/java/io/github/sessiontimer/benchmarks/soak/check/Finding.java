@@ -1,18 +1,28 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
-/** What the checker counts: broken promises first, and then what the promises allow for. */
+/** What the checker counts: broken promises, then known faults of the release, then what the promises allow. */
 public enum Finding {
     LOST("Lost", true),
     EARLY("Early", true),
+    LATE("Later than the bound", true),
     AFTER_STOP("Running, begun or current after a stop", true),
+    WHILE_PAUSED("Begun while paused", true),
     UNEXPLAINED_REPEAT("Repeats that nothing explains", true),
+    UNEXPLAINED_ATTEMPT("Attempts that were counted and not made, with no fault to explain it", true),
     WRONG_EVENT("Wrong `eventId` or payload", true),
     NEVER_STARTED("Delivered, though no start took effect", true),
+    WRONG_ORDER("Late or repeated messages misjudged", true),
+    HALF_CHANGE("Changes applied in part", true),
     WRONG_ANSWER("Wrong answers and unexpected errors", true),
 
+    RELEASE_LOST_LATER_START("Known fault of the release: a later start lost to a late stop", false),
+    RELEASE_CHARGED_SHUTDOWN("Known fault of the release: a shutdown counted as a failure", false),
+
+    LATE_STOP_AFTER_FIRING("Timers that a late stop set going after an earlier one had fired", false),
     REPEAT_AFTER_FAULT("Repeats after a fault", false),
     REPEAT_AFTER_EXCEPTION("Retries after a handler's exception", false),
-    OUTLASTED_FROZEN("Handlers that outlasted a stop: instance frozen past its lease", false),
+    REPEAT_AFTER_SHUTDOWN("Repeats of a handler that a shutdown interrupted", false),
+    OUTLASTED_FROZEN("Handlers that outlasted a stop or pause: instance frozen past its lease", false),
     OUTLASTED_CUT_OFF("Handlers that outlasted a stop: instance without Redis past its lease", false),
     OUTLASTED_REPLACED("Handlers that outlasted a stop: of an earlier timer, already replaced or `FIRING`", false);
 

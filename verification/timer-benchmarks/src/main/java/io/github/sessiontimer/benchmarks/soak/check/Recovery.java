@@ -1,69 +1,85 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
-import io.github.sessiontimer.benchmarks.soak.history.Call;
-import io.github.sessiontimer.benchmarks.soak.history.Delivery;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
-import io.github.sessiontimer.benchmarks.soak.history.History;
+import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
+import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
- * How long a fault was felt, from its beginning, or from its end if it {@linkplain Fault.Kind#isHeld is held}. All that
- * goes wrong before the next fault is put down to it.
+ * How long a round of faults was felt: from the beginning of its last fault, or from the end of one that
+ * {@linkplain Fault.Kind#isHeld is held}. All that goes wrong before the next round is put down to it.
  *
+ * @param kinds one fault, or two that were injected at once
  * @param calls until the answer to the last call that failed or was slow
- * @param delivery until the beginning of the last delivery that was late
+ * @param delivery until the beginning of the last delivery that was delayed
  */
-public record Recovery(Fault.Kind kind, Duration calls, Duration delivery) {
+public record Recovery(List<Fault.Kind> kinds, Duration calls, Duration delivery) {
 
-    /** In microseconds: a call that takes longer is slow, and a delivery that begins this far past its deadline is late. */
-    public static final long TOLERANCE = 500_000;
+    /** In microseconds: a call that takes longer is slow, and a delivery that waits longer is delayed. */
+    public static final long NOTICEABLE = 500_000;
 
-    public static List<Recovery> of(History history) {
+    public static List<Recovery> of(SoakHistory history) {
         NavigableMap<Long, Aftermath> aftermaths = new TreeMap<>();
-        history.faults().forEach(fault -> aftermaths.put(fault.beganAt(), new Aftermath(fault)));
+        history.faults().stream()
+                .collect(Collectors.groupingBy(Fault::round))
+                .values()
+                .forEach(round -> aftermaths.put(round.get(0).beganAt(), new Aftermath(round)));
         for (Session session : history.sessions()) {
-            for (Call call : session.calls()) {
+            for (TimerCall call : session.calls()) {
                 Map.Entry<Long, Aftermath> last = aftermaths.floorEntry(call.answeredAt());
-                if (last != null && call.answeredAt() != History.NEVER && isTroubled(call)) {
+                if (last != null && call.answeredAt() != SoakHistory.NEVER && isTroubled(call)) {
                     last.getValue().calls = Math.max(last.getValue().calls, call.answeredAt());
                 }
             }
-            for (Delivery delivery : session.deliveries()) {
-                Map.Entry<Long, Aftermath> last = aftermaths.floorEntry(delivery.beganAt());
-                if (last != null && delivery.beganAt() - delivery.dueAt() > TOLERANCE) {
-                    last.getValue().delivery = Math.max(last.getValue().delivery, delivery.beganAt());
+            for (HandlerRun run : session.runs()) {
+                Map.Entry<Long, Aftermath> last = aftermaths.floorEntry(run.beganAt());
+                if (last != null && isDelayed(run, session)) {
+                    last.getValue().delivery = Math.max(last.getValue().delivery, run.beganAt());
                 }
             }
         }
         return aftermaths.values().stream().map(Aftermath::recovery).toList();
     }
 
-    private static boolean isTroubled(Call call) {
-        return call.failed() || call.answeredAt() - call.madeAt() > TOLERANCE;
+    /** A resume or a late stop can release a timeout whose deadline has long passed, so it waits from the last call. */
+    private static boolean isDelayed(HandlerRun run, Session session) {
+        return run.beganAt() - run.dueAt() > NOTICEABLE
+                && session.calls().stream()
+                        .filter(call -> call.operation() == TimerCall.Operation.RESUME || call.isNumbered())
+                        .noneMatch(call -> call.madeAt() < run.beganAt() && run.beganAt() - call.madeAt() < NOTICEABLE);
+    }
+
+    private static boolean isTroubled(TimerCall call) {
+        return call.failed() || call.answeredAt() - call.madeAt() > NOTICEABLE;
     }
 
     private static final class Aftermath {
 
-        private final Fault fault;
+        private final List<Fault> round;
         private long calls;
         private long delivery;
 
-        Aftermath(Fault fault) {
-            this.fault = fault;
+        Aftermath(List<Fault> round) {
+            this.round = round;
         }
 
         Recovery recovery() {
-            return new Recovery(fault.kind(), until(calls), until(delivery));
+            return new Recovery(round.stream().map(Fault::kind).toList(), until(calls), until(delivery));
         }
 
         private Duration until(long time) {
-            long origin = fault.kind().isHeld() ? fault.endedAt() : fault.beganAt();
+            long origin = round.stream()
+                    .mapToLong(fault -> fault.kind().isHeld() ? fault.endedAt() : fault.beganAt())
+                    .max()
+                    .orElseThrow();
             return Duration.of(Math.max(0, time - origin), ChronoUnit.MICROS);
         }
     }

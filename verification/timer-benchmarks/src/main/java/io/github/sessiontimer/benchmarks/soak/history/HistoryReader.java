@@ -1,5 +1,6 @@
 package io.github.sessiontimer.benchmarks.soak.history;
 
+import static java.lang.Integer.parseInt;
 import static java.lang.Long.parseLong;
 
 import java.io.IOException;
@@ -7,31 +8,37 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Joins the journals of one run. A line that it cannot read is an error, as it could hide a broken promise. */
 final class HistoryReader {
 
-    private record Running(Session session, Delivery delivery) {}
+    private record Running(Session session, HandlerRun run) {}
 
     private final Map<String, Session> sessions = new HashMap<>();
     private final List<Fault> faults = new ArrayList<>();
     private final Map<String, Running> running = new HashMap<>();
+    private final Map<String, String> names = new HashMap<>();
+    private final Set<String> releaseInstances = new HashSet<>();
 
-    History read(Path directory) throws IOException {
+    SoakHistory read(Path directory) throws IOException {
         try (DirectoryStream<Path> journals = Files.newDirectoryStream(directory, "*" + Journal.SUFFIX)) {
             for (Path journal : journals) {
                 readJournal(journal);
             }
         }
         for (Running cutOff : running.values()) {
-            Delivery delivery = cutOff.delivery();
-            cutOff.session().deliveries().add(delivery.ended(deathOf(delivery), Delivery.Ending.CUT_OFF, 0));
+            HandlerRun run = cutOff.run();
+            cutOff.session().runs().add(run.ended(deathOf(run), HandlerRun.Exit.CUT_OFF, 0));
         }
-        return new History(sessions.values(), faults);
+        faults.sort(Comparator.comparingLong(Fault::beganAt));
+        return new SoakHistory(sessions.values(), faults, releaseInstances);
     }
 
     private void readJournal(Path journal) throws IOException {
@@ -50,41 +57,75 @@ final class HistoryReader {
     private void accept(String process, String[] field) {
         long at = parseLong(field[1]);
         switch (field[0]) {
-            case "call" -> {
-                Call.Operation operation = Call.Operation.valueOf(field[3]);
-                Call call = new Call(operation, parseLong(field[4]), field[5], at, History.NEVER, Call.Answer.IN_DOUBT);
-                session(field[2]).calls().add(call);
-            }
-            case "answer" -> {
-                List<Call> calls = session(field[2]).calls();
-                calls.add(calls.remove(calls.size() - 1).answered(at, Call.Answer.valueOf(field[3])));
-            }
-            case "begin" -> {
-                int attempt = Integer.parseInt(field[6]);
-                Delivery delivery = new Delivery(
-                        process, field[4], parseLong(field[5]), attempt, field[7], at, at, Delivery.Ending.CUT_OFF, 0);
-                running.put(process + " " + field[2], new Running(session(field[3]), delivery));
-            }
+            case "call" -> session(field[2]).calls().add(unansweredCall(at, field));
+            case "answer" -> answer(session(field[2]).calls(), field[3], at, TimerCall.Answer.valueOf(field[4]));
+            case "begin" ->
+                running.put(process + " " + field[2], new Running(session(field[3]), begunRun(process, at, field)));
             case "end" -> {
                 Running begun = Objects.requireNonNull(running.remove(process + " " + field[2]));
-                Delivery delivery = begun.delivery().ended(at, Delivery.Ending.valueOf(field[3]), parseLong(field[4]));
-                begun.session().deliveries().add(delivery);
+                begun.session()
+                        .runs()
+                        .add(begun.run().ended(at, HandlerRun.Exit.valueOf(field[3]), parseLong(field[4])));
             }
-            case "fault" -> faults.add(new Fault(Fault.Kind.valueOf(field[3]), field[4], at, parseLong(field[2])));
+            case "fault" ->
+                faults.add(
+                        new Fault(parseInt(field[3]), Fault.Kind.valueOf(field[4]), field[5], at, parseLong(field[2])));
+            case "release" -> releaseInstances.add(field[2]);
             default -> throw new IllegalArgumentException("Unknown kind of line");
         }
+    }
+
+    private TimerCall unansweredCall(long at, String[] field) {
+        return new TimerCall(
+                shared(field[3]),
+                TimerCall.Operation.valueOf(field[4]),
+                parseLong(field[5]),
+                field[6],
+                parseLong(field[7]),
+                at,
+                SoakHistory.NEVER,
+                TimerCall.Answer.IN_DOUBT);
+    }
+
+    private HandlerRun begunRun(String process, long at, String[] field) {
+        return new HandlerRun(
+                process,
+                shared(field[4]),
+                parseInt(field[5]),
+                field[6],
+                parseLong(field[7]),
+                parseInt(field[8]),
+                field[9],
+                parseLong(field[10]),
+                at,
+                at,
+                HandlerRun.Exit.CUT_OFF,
+                0);
+    }
+
+    private static void answer(List<TimerCall> calls, String timer, long at, TimerCall.Answer answer) {
+        int last = calls.size() - 1;
+        while (!calls.get(last).timer().equals(timer)) {
+            last--;
+        }
+        calls.set(last, calls.get(last).answered(at, answer));
+    }
+
+    /** Keeps one copy of a name that millions of lines repeat. */
+    private String shared(String name) {
+        return names.computeIfAbsent(name, key -> key);
     }
 
     private Session session(String id) {
         return sessions.computeIfAbsent(id, key -> new Session(key, new ArrayList<>(2), new ArrayList<>(1)));
     }
 
-    private long deathOf(Delivery delivery) {
+    private long deathOf(HandlerRun run) {
         return faults.stream()
                 .filter(fault ->
-                        fault.kind() == Fault.Kind.KILL && fault.target().equals(delivery.instance()))
-                .mapToLong(fault -> Math.max(fault.beganAt(), delivery.beganAt()))
+                        fault.kind() == Fault.Kind.KILL && fault.target().equals(run.instance()))
+                .mapToLong(fault -> Math.max(fault.beganAt(), run.beganAt()))
                 .findFirst()
-                .orElse(History.NEVER);
+                .orElse(SoakHistory.NEVER);
     }
 }

@@ -22,7 +22,7 @@ public final class Journal implements AutoCloseable {
 
     // Not a channel, which an interrupted handler would close for everyone.
     private final FileOutputStream file;
-    private final AtomicLong deliveries = new AtomicLong();
+    private final AtomicLong runs = new AtomicLong();
 
     public Journal(Path directory, String process) {
         try {
@@ -40,28 +40,52 @@ public final class Journal implements AutoCloseable {
         return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
     }
 
-    /** To be written before the call is made. */
-    public void call(long at, String session, Call.Operation operation, long timeout, String payload) {
-        write("call", at, session, operation, timeout, payload);
+    /** To be written before the call is made. Its answer is written apart. */
+    public void call(String session, TimerCall call) {
+        write(
+                "call",
+                call.madeAt(),
+                session,
+                call.timer(),
+                call.operation(),
+                call.timeout(),
+                call.payload(),
+                call.sequence());
     }
 
-    public void answer(long at, String session, Call.Answer answer) {
-        write("answer", at, session, answer);
+    public void answer(long at, String session, String timer, TimerCall.Answer answer) {
+        write("answer", at, session, timer, answer);
     }
 
-    /** Returns the number under which to write its end. */
-    public long begin(long at, String session, String eventId, long dueAt, int attempt, String payload) {
-        long number = deliveries.incrementAndGet();
-        write("begin", at, number, session, eventId, dueAt, attempt, payload);
+    /** Returns the number under which to write the run's end. */
+    public long begin(String session, HandlerRun run) {
+        long number = runs.incrementAndGet();
+        write(
+                "begin",
+                run.beganAt(),
+                number,
+                session,
+                run.timer(),
+                run.stage(),
+                run.eventId(),
+                run.dueAt(),
+                run.attempt(),
+                run.payload(),
+                run.sequence());
         return number;
     }
 
-    public void end(long at, long number, Delivery.Ending ending, long currentAt) {
-        write("end", at, number, ending, currentAt);
+    public void end(long at, long number, HandlerRun.Exit exit, long currentAt) {
+        write("end", at, number, exit, currentAt);
     }
 
     public void fault(Fault fault) {
-        write("fault", fault.beganAt(), fault.endedAt(), fault.kind(), fault.target());
+        write("fault", fault.beganAt(), fault.endedAt(), fault.round(), fault.kind(), fault.target());
+    }
+
+    /** Notes that this instance runs the release instead of this build. */
+    public void release(String instance) {
+        write("release", now(), instance);
     }
 
     @Override

@@ -2,5 +2,14 @@ package io.github.sessiontimer.benchmarks.soak.history;
 
 import java.util.List;
 
-/** All that happened to one session id: its calls in order, and its deliveries in any. */
-public record Session(String id, List<Call> calls, List<Delivery> deliveries) {}
+/**
+ * All that happened to one session id: its calls in order, and its handler runs in any order.
+ *
+ * @param id begins with the name of the instance that makes its calls, and a hyphen
+ */
+public record Session(String id, List<TimerCall> calls, List<HandlerRun> runs) {
+
+    public String caller() {
+        return id.substring(0, id.indexOf('-'));
+    }
+}

@@ -12,18 +12,9 @@ import static io.github.sessiontimer.benchmarks.soak.check.Finding.REPEAT_AFTER_
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.UNEXPLAINED_REPEAT;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.WRONG_ANSWER;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.WRONG_EVENT;
+import static io.github.sessiontimer.benchmarks.soak.check.Story.assertClean;
+import static io.github.sessiontimer.benchmarks.soak.check.Story.assertFinds;
 import static io.github.sessiontimer.benchmarks.soak.check.Story.started;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.ALREADY_RUNNING;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.ERROR;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.FIRING;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.IN_DOUBT;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.NOT_FOUND;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.REFUSED;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.RESTARTED;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.STARTED;
-import static io.github.sessiontimer.benchmarks.soak.history.Call.Answer.STOPPED;
-import static io.github.sessiontimer.benchmarks.soak.history.Delivery.Ending.CUT_OFF;
-import static io.github.sessiontimer.benchmarks.soak.history.Delivery.Ending.THREW;
 import static io.github.sessiontimer.benchmarks.soak.history.Fault.Kind.FAILOVER;
 import static io.github.sessiontimer.benchmarks.soak.history.Fault.Kind.FREEZE;
 import static io.github.sessiontimer.benchmarks.soak.history.Fault.Kind.KILL;
@@ -33,8 +24,20 @@ import static io.github.sessiontimer.benchmarks.soak.history.Fault.Kind.RESET;
 import static io.github.sessiontimer.benchmarks.soak.history.Fault.Kind.SCRIPT_FLUSH;
 import static io.github.sessiontimer.benchmarks.soak.history.Fault.Kind.SHUTDOWN;
 import static io.github.sessiontimer.benchmarks.soak.history.Fault.REDIS;
+import static io.github.sessiontimer.benchmarks.soak.history.HandlerRun.Exit.CUT_OFF;
+import static io.github.sessiontimer.benchmarks.soak.history.HandlerRun.Exit.THREW;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.ALREADY_RUNNING;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.ERROR;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.FIRING;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.IN_DOUBT;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.NOT_FOUND;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.REFUSED;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.RESTARTED;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.STARTED;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
@@ -42,23 +45,23 @@ class CheckerTest {
 
     @Test
     void onlyABrokenPromiseFailsTheVerdict() {
-        assertThat(repeated().fault(KILL, "a", 1004, 1010).verdict().passed()).isTrue();
-        assertThat(repeated().verdict().passed()).isFalse();
-        assertThat(repeated().verdict().examples()).singleElement().asString().startsWith("UNEXPLAINED_REPEAT");
+        assertThat(repeated().fault(KILL, "a", 1004, 1010).result().passed()).isTrue();
+        assertThat(repeated().result().passed()).isFalse();
+        assertThat(repeated().result().examples()).singleElement().asString().startsWith("UNEXPLAINED_REPEAT");
     }
 
     @Test
     void onlyAnAnsweredStartCountsAsATimer() {
-        Verdict verdict = started()
+        CheckResult result = started()
                 .start(100, ALREADY_RUNNING)
                 .restart(200, REFUSED)
                 .restart(300, IN_DOUBT)
                 .restart(400, RESTARTED)
                 .stop(500, STOPPED)
-                .verdict();
+                .result();
 
-        assertThat(verdict)
-                .extracting(Verdict::calls, Verdict::timers, Verdict::refused, Verdict::inDoubt, Verdict::stopped)
+        assertThat(Stream.of(Tally.CALLS, Tally.TIMERS, Tally.REFUSED, Tally.IN_DOUBT, Tally.STOPPED)
+                        .map(result::count))
                 .containsExactly(6L, 2L, 1L, 1L, 1L);
     }
 
@@ -319,14 +322,5 @@ class CheckerTest {
     /** A handler that is still running when a stop answers STOPPED, over a lease after it began. */
     private static Story outlasting() {
         return started().stop(3200, STOPPED).delivered(1001, 1002, 3600);
-    }
-
-    private static void assertClean(Story story) {
-        assertThat(story.findings()).isEmpty();
-    }
-
-    private static void assertFinds(Story story, Finding... onceEach) {
-        assertThat(story.findings()).containsOnlyKeys(onceEach);
-        assertThat(story.findings().values()).containsOnly(1L);
     }
 }

@@ -4,9 +4,10 @@ import static java.time.Duration.ZERO;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.sessiontimer.benchmarks.soak.history.Call.Answer;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import io.github.sessiontimer.benchmarks.soak.history.Fault.Kind;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class RecoveryTest {
@@ -23,8 +24,8 @@ class RecoveryTest {
 
         assertThat(Recovery.of(troubled.history()))
                 .containsExactly(
-                        new Recovery(Kind.FAILOVER, ofMillis(1600), ofMillis(2100)),
-                        new Recovery(Kind.SCRIPT_FLUSH, ZERO, ZERO));
+                        new Recovery(List.of(Kind.FAILOVER), ofMillis(1600), ofMillis(2100)),
+                        new Recovery(List.of(Kind.SCRIPT_FLUSH), ZERO, ZERO));
     }
 
     @Test
@@ -32,6 +33,14 @@ class RecoveryTest {
         troubled.fault(Kind.RESTART, Fault.REDIS, 900, 2000);
 
         assertThat(Recovery.of(troubled.history()))
-                .containsExactly(new Recovery(Kind.RESTART, ofMillis(500), ofMillis(1000)));
+                .containsExactly(new Recovery(List.of(Kind.RESTART), ofMillis(500), ofMillis(1000)));
+    }
+
+    @Test
+    void twoFaultsAtOnceCountFromTheLaterOfThem() {
+        troubled.fault(Kind.RESTART, Fault.REDIS, 900, 2000).togetherWith(Kind.KILL, "b", 1000, 1010);
+
+        assertThat(Recovery.of(troubled.history()))
+                .containsExactly(new Recovery(List.of(Kind.RESTART, Kind.KILL), ofMillis(500), ofMillis(1000)));
     }
 }

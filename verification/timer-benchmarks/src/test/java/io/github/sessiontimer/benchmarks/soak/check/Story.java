@@ -1,51 +1,67 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
-import io.github.sessiontimer.benchmarks.soak.history.Call;
-import io.github.sessiontimer.benchmarks.soak.history.Call.Answer;
-import io.github.sessiontimer.benchmarks.soak.history.Call.Operation;
-import io.github.sessiontimer.benchmarks.soak.history.Delivery;
-import io.github.sessiontimer.benchmarks.soak.history.Delivery.Ending;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
-import io.github.sessiontimer.benchmarks.soak.history.History;
+import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import io.github.sessiontimer.benchmarks.soak.history.HandlerRun.Exit;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
+import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * A made-up history of one session, in milliseconds. Calls take 2, so a start at 0 sets the deadline 1001. The lease is
- * 2000. What follows {@code delivered} changes that delivery, which is otherwise instance a's and returns.
+ * A made-up history of one session, in milliseconds. Calls take 2 and the timeout is 1000, so a start at 0 sets the
+ * deadline 1001. The lease and the tolerance are 2000, and a second stage comes 300 after the first. Instance a makes the
+ * calls. What follows {@code delivered} changes that run, which is otherwise instance a's and returns.
  */
 final class Story {
 
+    static final String PLAIN = "plain";
+    static final String STAGED = "staged";
+
     private static final long MS = 1000;
 
-    private final List<Call> calls = new ArrayList<>();
+    private final List<TimerCall> calls = new ArrayList<>();
     private final List<Draft> drafts = new ArrayList<>();
     private final List<Fault> faults = new ArrayList<>();
+    private String timer = PLAIN;
+    private Duration lease = Duration.ofSeconds(2);
+    private Set<String> release = Set.of();
 
     private static final class Draft {
         String instance = "a";
+        String timer;
+        int stage = 1;
         String eventId;
         String payload = "-";
-        Ending ending = Ending.RETURNED;
+        long sequence;
+        Exit exit = Exit.RETURNED;
         int attempt;
         long dueAt;
         long beganAt;
         long endedAt;
         long currentAt;
 
-        Delivery delivery() {
-            return new Delivery(
+        HandlerRun run() {
+            return new HandlerRun(
                     instance,
+                    timer,
+                    stage,
                     eventId,
                     dueAt * MS,
                     attempt,
                     payload,
+                    sequence,
                     beganAt * MS,
                     endedAt * MS,
-                    ending,
+                    exit,
                     currentAt * MS);
         }
     }
@@ -54,20 +70,66 @@ final class Story {
         return new Story().start(0, Answer.STARTED);
     }
 
+    static Story startedWithStages() {
+        return new Story().timer(STAGED).start(0, Answer.STARTED);
+    }
+
+    static void assertClean(Story story) {
+        assertThat(story.result().findings()).isEmpty();
+    }
+
+    static void assertFinds(Story story, Finding... onceEach) {
+        assertThat(story.result().findings()).containsOnlyKeys(onceEach);
+        assertThat(story.result().findings().values()).containsOnly(1L);
+    }
+
+    /** The calls and runs that follow are this timer's. */
+    Story timer(String name) {
+        timer = name;
+        return this;
+    }
+
+    Story underTheDefaultLease() {
+        lease = Duration.ofSeconds(15);
+        return this;
+    }
+
+    Story withReleaseOn(String instance) {
+        release = Set.of(instance);
+        return this;
+    }
+
     Story start(long at, Answer answer) {
-        return call(Operation.START, at, answer);
+        return start(at, TimerCall.NO_SEQUENCE, answer);
+    }
+
+    Story start(long at, long sequence, Answer answer) {
+        return call(Operation.START, at, sequence, answer);
     }
 
     Story restart(long at, Answer answer) {
-        return call(Operation.RESTART, at, answer);
+        return call(Operation.RESTART, at, TimerCall.NO_SEQUENCE, answer);
     }
 
     Story stop(long at, Answer answer) {
-        return call(Operation.STOP, at, answer);
+        return stop(at, TimerCall.NO_SEQUENCE, answer);
+    }
+
+    Story stop(long at, long sequence, Answer answer) {
+        return call(Operation.STOP, at, sequence, answer);
+    }
+
+    Story pause(long at, Answer answer) {
+        return call(Operation.PAUSE, at, TimerCall.NO_SEQUENCE, answer);
+    }
+
+    Story resume(long at, Answer answer) {
+        return call(Operation.RESUME, at, TimerCall.NO_SEQUENCE, answer);
     }
 
     Story delivered(long dueAt, long beganAt, long endedAt) {
         Draft draft = new Draft();
+        draft.timer = timer;
         draft.eventId = "event-" + dueAt;
         draft.attempt =
                 1 + (int) drafts.stream().filter(it -> it.dueAt == dueAt).count();
@@ -78,13 +140,28 @@ final class Story {
         return this;
     }
 
+    Story secondStage(long dueAt, long beganAt, long endedAt) {
+        delivered(dueAt, beganAt, endedAt).last().stage = 2;
+        return this;
+    }
+
     Story on(String instance) {
         last().instance = instance;
         return this;
     }
 
-    Story ending(Ending ending) {
-        last().ending = ending;
+    Story ending(Exit exit) {
+        last().exit = exit;
+        return this;
+    }
+
+    Story attempt(int attempt) {
+        last().attempt = attempt;
+        return this;
+    }
+
+    Story numbered(long sequence) {
+        last().sequence = sequence;
         return this;
     }
 
@@ -104,27 +181,31 @@ final class Story {
     }
 
     Story fault(Fault.Kind kind, String target, long from, long to) {
-        faults.add(new Fault(kind, target, from * MS, to * MS));
+        faults.add(new Fault(faults.size(), kind, target, from * MS, to * MS));
         return this;
     }
 
-    History history() {
-        return new History(
+    /** A fault in the same round as the one before. */
+    Story togetherWith(Fault.Kind kind, String target, long from, long to) {
+        faults.add(new Fault(faults.size() - 1, kind, target, from * MS, to * MS));
+        return this;
+    }
+
+    SoakHistory history() {
+        return new SoakHistory(
                 List.of(new Session(
-                        "s", calls, drafts.stream().map(Draft::delivery).toList())),
-                faults);
+                        "a-1", calls, drafts.stream().map(Draft::run).toList())),
+                faults,
+                release);
     }
 
-    Verdict verdict() {
-        return Checker.check(history(), Duration.ofSeconds(2));
+    CheckResult result() {
+        return Checker.check(
+                history(), new CheckSettings(lease, Duration.ofSeconds(2), Map.of(STAGED, Duration.ofMillis(300))));
     }
 
-    Map<Finding, Long> findings() {
-        return verdict().findings();
-    }
-
-    private Story call(Operation operation, long at, Answer answer) {
-        calls.add(new Call(operation, 1000 * MS, "-", at * MS, (at + 2) * MS, answer));
+    private Story call(Operation operation, long at, long sequence, Answer answer) {
+        calls.add(new TimerCall(timer, operation, 1000 * MS, "-", sequence, at * MS, (at + 2) * MS, answer));
         return this;
     }
 

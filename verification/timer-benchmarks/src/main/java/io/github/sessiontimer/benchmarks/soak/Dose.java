@@ -1,8 +1,0 @@
-package io.github.sessiontimer.benchmarks.soak;
-
-/**
- * How much of everything one run gets. It lasts until it has had both its timers and its faults.
- *
- * @param rate new sessions a second, over all instances
- */
-record Dose(long timers, int faults, int rate, int instances, long seed) {}

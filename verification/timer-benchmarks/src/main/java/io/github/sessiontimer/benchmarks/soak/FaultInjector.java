@@ -1,0 +1,107 @@
+package io.github.sessiontimer.benchmarks.soak;
+
+import io.github.sessiontimer.benchmarks.soak.history.Fault;
+import io.github.sessiontimer.benchmarks.soak.history.Fault.Kind;
+import io.github.sessiontimer.benchmarks.soak.history.Journal;
+import io.github.sessiontimer.benchmarks.soak.instance.Timing;
+import io.github.sessiontimer.testing.RedisTopology;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/**
+ * Injects faults in rounds, and lets the instances recover after each round, so that its effects can be told apart. A
+ * round is one fault, or a fault of an instance together with one of Redis.
+ */
+final class FaultInjector {
+
+    private static final Duration CALM = Duration.ofMillis(400);
+    private static final Duration LONGEST_RECOVERY = Duration.ofSeconds(15);
+
+    /** Two faults of one round begin up to this far apart, in either order. */
+    private static final long LONGEST_OFFSET_MILLIS = 200;
+
+    private final Fleet fleet;
+    private final InstanceFaults instances;
+    private final RedisFaults redis;
+    private final List<Kind> kinds;
+    private final Timing timing;
+    private final Random random;
+    private final List<Kind> deck = new ArrayList<>();
+    private int round;
+
+    FaultInjector(Fleet fleet, RedisTopology redis, SoakSetup setup, long seed) {
+        this.fleet = fleet;
+        this.kinds = setup.faults();
+        this.timing = setup.phase().timing;
+        this.random = new Random(seed);
+        this.instances = new InstanceFaults(fleet, timing, new Random(random.nextLong()));
+        this.redis = new RedisFaults(redis, timing, new Random(random.nextLong()));
+    }
+
+    /** Deals from a shuffled deck, so that every kind comes up equally often. */
+    List<Fault> injectNextRound(boolean twoAllowed) throws InterruptedException {
+        if (deck.isEmpty()) {
+            deck.addAll(kinds);
+            Collections.shuffle(deck, random);
+        }
+        round++;
+        Kind kind = deck.remove(0);
+        Optional<Kind> second = twoAllowed && random.nextBoolean()
+                ? deck.stream()
+                        .filter(other -> other.strikesRedis() != kind.strikesRedis())
+                        .findFirst()
+                : Optional.empty();
+        if (second.isPresent()) {
+            deck.remove(second.get());
+            return kind.strikesRedis() ? injectTogether(second.get(), kind) : injectTogether(kind, second.get());
+        }
+        return List.of(
+                kind.strikesRedis()
+                        ? redis.inject(round, kind)
+                        : instances.inject(round, kind, instances.victimOf(kind)));
+    }
+
+    /** One step of a deploy or a rollback. */
+    Fault replaceInstance(Kind kind, int place) throws InterruptedException {
+        return instances.inject(++round, kind, fleet.awaitReady(place));
+    }
+
+    private List<Fault> injectTogether(Kind ofInstance, Kind ofRedis) throws InterruptedException {
+        InstanceProcess victim = instances.victimOf(ofInstance);
+        long delay = random.nextLong(2 * LONGEST_OFFSET_MILLIS);
+        FutureTask<Fault> instanceFault = new FutureTask<>(() -> {
+            Thread.sleep(delay);
+            return instances.inject(round, ofInstance, victim);
+        });
+        new Thread(instanceFault, "instance-fault").start();
+        Thread.sleep(LONGEST_OFFSET_MILLIS);
+        Fault redisFault = redis.inject(round, ofRedis);
+        try {
+            return List.of(instanceFault.get(), redisFault);
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("Could not inject " + ofInstance + " into " + victim.name, e);
+        }
+    }
+
+    /** What a fault has stranded shows only once its lease has run out, so this waits that long before it looks. */
+    void awaitRecovery(List<Fault> faults) throws InterruptedException {
+        for (Fault fault : faults) {
+            long heldUntil = fault.holdsBackUntil(timing.lease().toNanos() / 1000);
+            Thread.sleep(Math.max(0, (heldUntil - Journal.now()) / 1000));
+        }
+        Thread.sleep(CALM.toMillis());
+        awaitCalm();
+    }
+
+    /** Gives up in the end, as a machine that is too slow for the load never gets there. The figures then show it. */
+    void awaitCalm() {
+        long giveUpAt = System.nanoTime() + LONGEST_RECOVERY.toNanos();
+        Fleet.await("the instances recover", () -> fleet.hasBeenCalmFor(CALM) || System.nanoTime() - giveUpAt > 0);
+    }
+}

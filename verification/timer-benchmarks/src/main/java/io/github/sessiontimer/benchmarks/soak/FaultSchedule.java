@@ -1,0 +1,81 @@
+package io.github.sessiontimer.benchmarks.soak;
+
+import io.github.sessiontimer.benchmarks.soak.history.Fault;
+import io.github.sessiontimer.benchmarks.soak.history.Fault.Kind;
+import io.github.sessiontimer.benchmarks.soak.history.Journal;
+import io.github.sessiontimer.benchmarks.soak.instance.SoakTimers;
+import io.github.sessiontimer.testing.RedisTopology;
+import java.time.Duration;
+import java.util.List;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** Takes the instances through one run: the warm-up, the rounds of faults, and the delivery of the last timers. */
+final class FaultSchedule {
+
+    private final SoakSetup setup;
+    private final RunSize size;
+    private final Fleet fleet;
+    private final Journal journal;
+    private final FaultInjector injector;
+    private int injected;
+    private long lastFaultEndedAt;
+
+    FaultSchedule(SoakSetup setup, RunSize size, RedisTopology redis, Fleet fleet, Journal journal) {
+        this.setup = setup;
+        this.size = size;
+        this.fleet = fleet;
+        this.journal = journal;
+        this.injector = new FaultInjector(
+                fleet, redis, setup, size.seed() * 31 + setup.label().hashCode());
+    }
+
+    void run() throws InterruptedException {
+        fleet.start();
+        // The first fault should find as many timers waiting, and as many handlers running, as any other.
+        fleet.awaitTimers(size.rate()
+                * SoakTimers.LONGEST_TIMEOUT.plus(Duration.ofSeconds(1)).toSeconds());
+        injector.awaitCalm();
+        if (setup.phase() == Phase.DEPLOY) {
+            replaceEveryInstance(Kind.DEPLOY);
+            replaceEveryInstance(Kind.ROLLBACK);
+        }
+        while (injected < size.faults() && !setup.faults().isEmpty()) {
+            finishRound(injector.injectNextRound(size.faults() - injected > 1));
+        }
+        fleet.awaitTimers(size.timers());
+        try {
+            // A timeout that the last fault has stranded is late, but should not be taken for lost.
+            fleet.drain(lastFaultEndedAt + setup.phase().timing.lease().toNanos() / 1000);
+        } catch (ConditionTimeoutException e) {
+            System.err.println("Delivery has not come to an end. The timers that are still waiting count as lost.");
+        }
+    }
+
+    /** The faults come while both versions run, so none follows the last instance. */
+    private void replaceEveryInstance(Kind step) throws InterruptedException {
+        for (int place = 0; place < fleet.size(); place++) {
+            finishRound(List.of(injector.replaceInstance(step, place)));
+            fleet.awaitReady(place);
+            if (place < fleet.size() - 1 && !setup.faults().isEmpty()) {
+                finishRound(injector.injectNextRound(false));
+            }
+        }
+    }
+
+    private void finishRound(List<Fault> faults) throws InterruptedException {
+        faults.forEach(journal::fault);
+        lastFaultEndedAt = Journal.now();
+        injector.awaitRecovery(faults);
+        for (Fault fault : faults) {
+            System.err.printf(
+                    "%s, round %d, fault %d: %s (%s), %.1f s; %,d timers so far%n",
+                    setup.label(),
+                    fault.round(),
+                    ++injected,
+                    fault.kind().label(),
+                    fault.target(),
+                    (Journal.now() - fault.beganAt()) / 1e6,
+                    fleet.timers());
+        }
+    }
+}

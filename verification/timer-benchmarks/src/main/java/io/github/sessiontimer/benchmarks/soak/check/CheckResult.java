@@ -1,0 +1,79 @@
+package io.github.sessiontimer.benchmarks.soak.check;
+
+import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import io.github.sessiontimer.benchmarks.soak.history.Session;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The totals of one history, and what was found in it. */
+public final class CheckResult {
+
+    private static final int EXAMPLES_EACH = 3;
+
+    private final Map<Finding, Long> findings = new EnumMap<>(Finding.class);
+    private final long[] tallies = new long[Tally.values().length];
+    private final List<String> examples = new ArrayList<>();
+
+    CheckResult() {}
+
+    public boolean passed() {
+        return findings.keySet().stream().noneMatch(Finding::isViolation);
+    }
+
+    /** Holds only what was found at least once. */
+    public Map<Finding, Long> findings() {
+        return Collections.unmodifiableMap(findings);
+    }
+
+    public long count(Finding finding) {
+        return findings.getOrDefault(finding, 0L);
+    }
+
+    public long count(Tally tally) {
+        return tallies[tally.ordinal()];
+    }
+
+    /** The first few sessions with each kind of violation. */
+    public List<String> examples() {
+        return List.copyOf(examples);
+    }
+
+    void tally(Session session) {
+        for (HandlerRun run : session.runs()) {
+            count(Tally.DELIVERIES, true);
+            count(Tally.SECOND_STAGES, run.stage() == 2);
+        }
+        long previousMadeAt = -1;
+        for (TimerCall call : session.calls()) {
+            if (call.madeAt() == previousMadeAt) {
+                count(Tally.CHANGES, true);
+            } else {
+                count(Tally.CALLS, true);
+                count(Tally.REFUSED, call.answer() == Answer.REFUSED);
+                count(Tally.IN_DOUBT, call.inDoubt());
+            }
+            previousMadeAt = call.madeAt();
+            count(Tally.TIMERS, call.started());
+            count(Tally.STOPPED, call.answer() == Answer.STOPPED);
+            count(Tally.STALE, call.answer() == Answer.STALE);
+            count(Tally.PAUSED, call.answer() == Answer.PAUSED);
+        }
+    }
+
+    void add(Findings found, Session session) {
+        for (Finding finding : found.all()) {
+            if (findings.merge(finding, 1L, Long::sum) <= EXAMPLES_EACH && finding.isViolation()) {
+                examples.add(finding + " " + session);
+            }
+        }
+    }
+
+    private void count(Tally tally, boolean applies) {
+        tallies[tally.ordinal()] += applies ? 1 : 0;
+    }
+}

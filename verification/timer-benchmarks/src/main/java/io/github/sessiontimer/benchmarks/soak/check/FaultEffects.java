@@ -1,0 +1,81 @@
+package io.github.sessiontimer.benchmarks.soak.check;
+
+import io.github.sessiontimer.benchmarks.soak.history.Fault;
+import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import java.util.List;
+import java.util.Optional;
+
+/** What the faults of a run account for: repeats, lost leases, uncounted attempts and lateness. */
+final class FaultEffects {
+
+    /** An instance holds a timeout from its claim to its acknowledgement. The history shows neither, so allow this much. */
+    private static final long UNSEEN_HOLD = 1_000_000;
+
+    private final List<Fault> faults;
+    private final long lease;
+    private final long tolerance;
+
+    FaultEffects(List<Fault> faults, CheckSettings settings) {
+        this.faults = faults;
+        this.lease = CheckSettings.micros(settings.lease());
+        this.tolerance = CheckSettings.micros(settings.tolerance());
+    }
+
+    /** The latest time at which a handler may begin for a timeout that has been ready since this time. */
+    long latestBeginning(long readySince) {
+        long heldUntil = readySince;
+        for (Fault fault : faults) {
+            // Only a fault that finds the timeout still waiting adds to the wait, or one bound would run into the next.
+            if (fault.beganAt() > Math.max(readySince + UNSEEN_HOLD, heldUntil)) {
+                break;
+            }
+            heldUntil = Math.max(heldUntil, fault.holdsBackUntil(lease));
+        }
+        return heldUntil + tolerance;
+    }
+
+    boolean isLate(long readySince, long beganAt) {
+        return beganAt > readySince + tolerance && beganAt > latestBeginning(readySince);
+    }
+
+    /** Whether a fault can have stranded a claim of this timeout before this run began. */
+    boolean explainUnseenAttempt(HandlerRun run) {
+        return faults.stream()
+                .anyMatch(fault -> fault.kind().canStrandAClaim()
+                        && fault.beganAt() < run.beganAt()
+                        && fault.endedAt() + UNSEEN_HOLD >= run.dueAt());
+    }
+
+    boolean explainRepeat(HandlerRun first, HandlerRun repeat) {
+        return striking(first).stream().anyMatch(fault -> fault.beganAt() < repeat.beganAt());
+    }
+
+    /**
+     * The fault that can have cost this run its lease by the given time. A lease is renewed with over half its time
+     * left, so the faults that struck the run must together have lasted that long.
+     */
+    Optional<Fault> causeOfLeaseLostBy(long time, HandlerRun run) {
+        List<Fault> striking = striking(run).stream()
+                .filter(fault -> fault.beganAt() < run.endedAt())
+                .toList();
+        long from = striking.stream().mapToLong(Fault::beganAt).min().orElse(time);
+        long to = striking.stream().mapToLong(Fault::endedAt).max().orElse(time);
+        if (Math.min(time, to) - from <= lease / 2) {
+            return Optional.empty();
+        }
+        // Only a freeze can come between the library's last look at a timeout and the handler's first line.
+        return striking.stream()
+                .filter(fault -> fault.kind() == Fault.Kind.FREEZE || run.beganAt() < time)
+                .findFirst();
+    }
+
+    /** The faults that can cost a lease, and struck Redis or the run's own instance while that held the timeout. */
+    private List<Fault> striking(HandlerRun run) {
+        return faults.stream()
+                .filter(fault -> fault.kind().canCostALease()
+                        && fault.reaches(run.instance())
+                        && fault.beganAt() - UNSEEN_HOLD <= run.endedAt()
+                        && fault.endedAt() + UNSEEN_HOLD >= run.beganAt())
+                .toList();
+    }
+}

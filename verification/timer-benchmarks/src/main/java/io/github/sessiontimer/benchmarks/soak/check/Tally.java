@@ -1,0 +1,26 @@
+package io.github.sessiontimer.benchmarks.soak.check;
+
+/** What a history holds, counted without judging it. */
+public enum Tally {
+    /** The starts that answered {@code STARTED} or {@code RESTARTED}. */
+    TIMERS("Timers started"),
+    STOPPED("Answered `STOPPED`"),
+    STALE("Late or repeated messages, answered `STALE`"),
+    PAUSED("Pauses"),
+    DELIVERIES("Deliveries"),
+    SECOND_STAGES("Deliveries of a second stage"),
+    CALLS("Calls"),
+    CHANGES("Calls that were a `change` of two timers"),
+    REFUSED("Calls that failed without effect"),
+    IN_DOUBT("Calls in doubt");
+
+    private final String label;
+
+    Tally(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+}

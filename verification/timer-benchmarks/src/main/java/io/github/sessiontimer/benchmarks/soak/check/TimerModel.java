@@ -1,0 +1,127 @@
+package io.github.sessiontimer.benchmarks.soak.check;
+
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the calls to one timer as docs/guarantees.md describes them. It finds the countdowns that they set going, and
+ * the answers that cannot be right. It does not see deliveries, so a countdown stays current after it has fired.
+ */
+final class TimerModel {
+
+    private final Findings findings;
+    private final List<Countdown> countdowns = new ArrayList<>(1);
+    private @Nullable Countdown current;
+
+    /** The highest start, if it found the timer running. It takes over when a stop from between the two arrives. */
+    private @Nullable Countdown successor;
+
+    private long highestStart;
+    private long highestStop;
+
+    private TimerModel(Findings findings) {
+        this.findings = findings;
+    }
+
+    /** None of the calls may be in doubt. */
+    static List<Countdown> countdownsOf(List<TimerCall> calls, Findings findings) {
+        TimerModel model = new TimerModel(findings);
+        for (TimerCall call : calls) {
+            if (call.answer() != Answer.REFUSED) {
+                findings.addIf(!model.canAnswer(call), Finding.WRONG_ANSWER);
+                findings.addIf(model.isStale(call) != (call.answer() == Answer.STALE), Finding.WRONG_ORDER);
+                model.apply(call);
+            }
+        }
+        return model.countdowns;
+    }
+
+    private boolean canAnswer(TimerCall call) {
+        return call.operation().answers().contains(call.answer())
+                && switch (call.answer()) {
+                    case ALREADY_RUNNING, RESTARTED, STOPPED, FIRING -> current != null;
+                    case PAUSED -> current != null && !isPaused();
+                    case RESUMED -> isPaused();
+                    case UNCHANGED -> call.operation() == Operation.PAUSE || !isPaused();
+                    default -> true;
+                };
+    }
+
+    private boolean isStale(TimerCall call) {
+        long leastNew = call.operation() == Operation.STOP ? highestStart : highestStart + 1;
+        return call.isNumbered() && (call.sequence() <= highestStop || call.sequence() < leastNew);
+    }
+
+    private void apply(TimerCall call) {
+        switch (call.answer()) {
+            case STARTED -> replaceCurrent(call, new Countdown(call, false));
+            case RESTARTED -> replaceCurrent(call, new Countdown(call, isPaused()));
+            case ALREADY_RUNNING -> successor = call.isNumbered() ? new Countdown(call, isPaused()) : successor;
+            case STOPPED, FIRING, NOT_FOUND -> replaceCurrent(call, null);
+            case STALE -> applyStale(call);
+            case PAUSED -> pause(call);
+            case RESUMED -> resume(call);
+            case UNCHANGED -> noteDeclined(call);
+            default -> throw new IllegalArgumentException("The outcome of this call is not known: " + call);
+        }
+        if (call.operation() == Operation.STOP) {
+            highestStop = Math.max(highestStop, call.sequence());
+        } else if (call.answer() != Answer.STALE) {
+            highestStart = Math.max(highestStart, call.sequence());
+        }
+    }
+
+    private void applyStale(TimerCall call) {
+        if (call.operation() == Operation.STOP
+                && current != null
+                && successor != null
+                && current.start.sequence() <= call.sequence()) {
+            successor.setGoingBy = call;
+            successor.predecessor = current;
+            replaceCurrent(call, successor);
+        }
+    }
+
+    private void replaceCurrent(TimerCall call, @Nullable Countdown next) {
+        if (current != null) {
+            current.end = call;
+        }
+        if (next != null) {
+            countdowns.add(next);
+        }
+        current = next;
+        successor = null;
+    }
+
+    private void pause(TimerCall call) {
+        if (current != null && !current.isPaused()) {
+            current.pause(call);
+            if (successor != null) {
+                successor.pause(call);
+            }
+        }
+    }
+
+    private void resume(TimerCall call) {
+        if (current != null && current.isPaused()) {
+            current.resume(call);
+            if (successor != null) {
+                successor.resume(call);
+            }
+        }
+    }
+
+    private void noteDeclined(TimerCall call) {
+        if (call.operation() == Operation.PAUSE && current != null && !current.isPaused()) {
+            current.declinedPauses.add(call);
+        }
+    }
+
+    private boolean isPaused() {
+        return current != null && current.isPaused();
+    }
+}

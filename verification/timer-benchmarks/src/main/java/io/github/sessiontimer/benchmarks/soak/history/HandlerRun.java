@@ -1,0 +1,42 @@
+package io.github.sessiontimer.benchmarks.soak.history;
+
+/**
+ * One run of the handler.
+ *
+ * @param stage 1 or 2
+ * @param payload a digest of the payload, or {@link Journal#NO_PAYLOAD}
+ * @param endedAt for one that was cut off, when its instance was killed; {@link SoakHistory#NEVER} if nobody did that
+ * @param currentAt when the handler asked {@code isCurrent()}, if it asked and was told yes; otherwise 0
+ */
+public record HandlerRun(
+        String instance,
+        String timer,
+        int stage,
+        String eventId,
+        long dueAt,
+        int attempt,
+        String payload,
+        long sequence,
+        long beganAt,
+        long endedAt,
+        Exit exit,
+        long currentAt) {
+
+    public enum Exit {
+        RETURNED,
+        THREW,
+        /** The shutdown of its instance interrupted it. */
+        INTERRUPTED,
+        /** Its instance died first. */
+        CUT_OFF
+    }
+
+    public boolean returned() {
+        return exit == Exit.RETURNED;
+    }
+
+    public HandlerRun ended(long at, Exit how, long wasCurrentAt) {
+        return new HandlerRun(
+                instance, timer, stage, eventId, dueAt, attempt, payload, sequence, beganAt, at, how, wasCurrentAt);
+    }
+}

@@ -1,0 +1,35 @@
+package io.github.sessiontimer.benchmarks.soak.instance;
+
+import java.util.random.RandomGenerator;
+
+/** What the handler does for a session. Its name ends the session's id, so that every instance knows it. */
+enum HandlerBehavior {
+    QUICK(0),
+    /** Throws in the first attempt. */
+    FLAKY(0),
+    /** Long enough for stops, starts and faults to find it running. */
+    SLOW(150),
+    /** Outlasts the short lease, which must be renewed, and the short wait at shutdown, which interrupts it. */
+    LONG(Timing.SHORT.lease().toMillis() * 5 / 4);
+
+    final long millis;
+
+    HandlerBehavior(long millis) {
+        this.millis = millis;
+    }
+
+    static HandlerBehavior draw(RandomGenerator random) {
+        int perMille = random.nextInt(1000);
+        if (perMille < 2) {
+            return LONG;
+        }
+        if (perMille < 12) {
+            return SLOW;
+        }
+        return perMille < 17 ? FLAKY : QUICK;
+    }
+
+    static HandlerBehavior of(String sessionId) {
+        return valueOf(sessionId.substring(sessionId.lastIndexOf('-') + 1));
+    }
+}

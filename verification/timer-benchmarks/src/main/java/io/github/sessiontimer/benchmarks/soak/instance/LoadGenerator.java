@@ -1,0 +1,118 @@
+package io.github.sessiontimer.benchmarks.soak.instance;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+
+/** Opens sessions, steadily and in waves, whether or not Redis answers, and takes each through its {@link SessionPlan}. */
+final class LoadGenerator {
+
+    private static final long TICK_MILLIS = 20;
+    private static final long REPORT_MILLIS = 100;
+
+    /** The sessions that an instance missed while it was frozen are not made up for. */
+    private static final double LONGEST_TICK_SECONDS = 0.2;
+
+    /** This share of the sessions is saved up, and opened at once every {@link #WAVE_TICKS} ticks. */
+    private static final double WAVE_SHARE = 0.2;
+
+    private static final int WAVE_TICKS = 200;
+    private static final int BLOCKING_CALLERS = 32;
+
+    private final RecordingCaller caller;
+    private final StatusCollector status;
+    private final SoakApplication.Settings settings;
+    private final SplittableRandom random;
+    private final ScheduledExecutorService clock =
+            new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService blockingThreads = new ThreadPoolExecutor(
+            BLOCKING_CALLERS,
+            BLOCKING_CALLERS,
+            0,
+            MILLISECONDS,
+            new LinkedBlockingQueue<>(),
+            new ThreadPoolExecutor.DiscardPolicy());
+
+    private volatile boolean opening;
+    private long tickedAt = System.nanoTime();
+    private double owed;
+    private double saved;
+    private long ticks;
+    private long sessions;
+
+    LoadGenerator(RecordingCaller caller, StatusCollector status, SoakApplication.Settings settings) {
+        this.caller = caller;
+        this.status = status;
+        this.settings = settings;
+        this.random = new SplittableRandom(settings.seed());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // They run until the shutdown.
+    void start() {
+        clock.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, MILLISECONDS);
+        clock.scheduleWithFixedDelay(() -> System.out.println(status.report().line()), 0, REPORT_MILLIS, MILLISECONDS);
+    }
+
+    void openSessions(boolean on) {
+        opening = on;
+    }
+
+    @EventListener(ContextClosedEvent.class)
+    void stop() {
+        clock.shutdownNow();
+        blockingThreads.shutdownNow();
+    }
+
+    private void tick() {
+        long now = System.nanoTime();
+        double more = opening ? settings.rate() * Math.min((now - tickedAt) / 1e9, LONGEST_TICK_SECONDS) : 0;
+        owed += more * (1 - WAVE_SHARE);
+        saved += more * WAVE_SHARE;
+        tickedAt = now;
+        for (; owed >= 1; owed--) {
+            open(SessionPlanner.draw(nextName(), random));
+        }
+        if (++ticks % WAVE_TICKS == 0 && opening) {
+            for (; saved >= 1; saved--) {
+                open(SessionPlanner.drawForWave(nextName(), ticks / WAVE_TICKS % 2 == 0, random));
+            }
+        }
+    }
+
+    private String nextName() {
+        return settings.name() + "-" + ++sessions;
+    }
+
+    private void open(SessionPlan plan) {
+        status.begin();
+        call(plan, 0);
+    }
+
+    private void call(SessionPlan plan, int step) {
+        if (plan.blocking()) {
+            blockingThreads.execute(() -> callNow(plan, step));
+        } else {
+            callNow(plan, step);
+        }
+    }
+
+    private void callNow(SessionPlan plan, int step) {
+        var unused = caller.call(plan, step).thenRun(() -> scheduleStep(plan, step + 1));
+    }
+
+    private void scheduleStep(SessionPlan plan, int step) {
+        if (step < plan.steps().size()) {
+            var unused = clock.schedule(
+                    () -> call(plan, step), plan.steps().get(step).afterMillis(), MILLISECONDS);
+        } else {
+            status.end();
+        }
+    }
+}

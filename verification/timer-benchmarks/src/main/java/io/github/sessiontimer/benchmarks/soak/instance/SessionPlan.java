@@ -1,0 +1,24 @@
+package io.github.sessiontimer.benchmarks.soak.instance;
+
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The calls that one session will make.
+ *
+ * @param payloads whether its starts carry one
+ * @param blocking whether a thread waits for each call, instead of using {@code async()}
+ */
+record SessionPlan(String session, Duration timeout, boolean payloads, boolean blocking, List<Step> steps) {
+
+    /**
+     * One call, made this long after the answer to the one before.
+     *
+     * @param actions one, or two that are applied as a {@code change}
+     * @param sequence the message's number, if it has one
+     */
+    record Step(List<Action> actions, long sequence, long afterMillis) {}
+
+    record Action(Operation operation, String timer) {}
+}

@@ -1,0 +1,154 @@
+package io.github.sessiontimer.benchmarks.soak.instance;
+
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.NO_SEQUENCE;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.PAUSE;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.RESTART;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.RESUME;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.START;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.STOP;
+
+import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
+import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Action;
+import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.random.RandomGenerator;
+import java.util.stream.LongStream;
+
+/** Draws the calls of one session, aimed at the moments when things can go wrong. */
+final class SessionPlanner {
+
+    private static final long TIMEOUT_STEP = 200;
+    private static final int MOST_UNNUMBERED_CALLS = 4;
+
+    private final RandomGenerator random;
+    private final String session;
+    private final HandlerBehavior behavior;
+    private final long timeout;
+    private final List<Step> steps = new ArrayList<>();
+
+    private SessionPlanner(String name, long timeout, RandomGenerator random) {
+        this.random = random;
+        this.behavior = HandlerBehavior.draw(random);
+        this.session = name + "-" + behavior;
+        this.timeout = timeout;
+    }
+
+    static SessionPlan draw(String name, RandomGenerator random) {
+        long timeout = TIMEOUT_STEP * (1 + random.nextLong(SoakTimers.LONGEST_TIMEOUT.toMillis() / TIMEOUT_STEP));
+        return new SessionPlanner(name, timeout, random).anyKind();
+    }
+
+    /** The sessions of a wave fall due together, and so make a backlog. */
+    static SessionPlan drawForWave(String name, boolean allPlain, RandomGenerator random) {
+        SessionPlanner planner = new SessionPlanner(name, SoakTimers.LONGEST_TIMEOUT.toMillis() / 2, random);
+        planner.addUnnumberedCalls(planner.timerWithoutStages(), false);
+        return planner.plan(!allPlain && planner.oneIn(5), false);
+    }
+
+    private SessionPlan anyKind() {
+        int percent = behavior == HandlerBehavior.LONG ? 0 : random.nextInt(100);
+        if (percent < 55) {
+            addUnnumberedCalls(timerWithoutStages(), false);
+            return plan(oneIn(5), oneIn(8));
+        }
+        String timer = oneIn(2) ? SoakTimers.CUSTOMER_IDLE : SoakTimers.DEFAULT;
+        if (percent < 70) {
+            boolean pauses = !oneIn(3);
+            addUnnumberedCalls(pauses ? timer : SoakTimers.CUSTOMER_IDLE, pauses);
+            return plan(oneIn(2), pauses);
+        }
+        if (percent < 85) {
+            Operation start = oneIn(4) ? RESTART : START;
+            addMessages(number -> List.of(new Action(number % 2 == 1 ? start : STOP, timer)));
+            return plan(oneIn(2), oneIn(8));
+        }
+        addMessages(SessionPlanner::deskMessage);
+        if (oneIn(3)) {
+            insertPause(SoakTimers.CUSTOMER_IDLE);
+        }
+        return plan(true, true);
+    }
+
+    /** The agent writes the odd messages and the customer the even ones. Each stops one timer and starts the other. */
+    private static List<Action> deskMessage(long number) {
+        return number % 2 == 1
+                ? List.of(new Action(STOP, SoakTimers.AGENT_REPLY), new Action(START, SoakTimers.CUSTOMER_IDLE))
+                : List.of(new Action(STOP, SoakTimers.CUSTOMER_IDLE), new Action(START, SoakTimers.AGENT_REPLY));
+    }
+
+    /** A start, and up to three more starts, restarts and stops. */
+    private void addUnnumberedCalls(String timer, boolean withPause) {
+        Operation operation = START;
+        steps.add(step(operation, timer, 0));
+        while (steps.size() < MOST_UNNUMBERED_CALLS
+                && random.nextInt(100) < (behavior == HandlerBehavior.QUICK ? 35 : 60)) {
+            long after = operation == STOP ? random.nextLong(50) : criticalMoment();
+            operation = List.of(START, RESTART, STOP, STOP).get(random.nextInt(4));
+            steps.add(step(operation, timer, after));
+        }
+        if (withPause) {
+            insertPause(timer);
+        }
+    }
+
+    /** Three or four numbered messages. In half the sessions one overtakes another, and in a quarter one comes twice. */
+    private void addMessages(LongFunction<List<Action>> actionsOfMessage) {
+        List<Long> arrivals = new ArrayList<>(
+                LongStream.rangeClosed(1, 3 + random.nextInt(2)).boxed().toList());
+        if (oneIn(2)) {
+            int overtaken = random.nextInt(arrivals.size() - 1);
+            Collections.swap(arrivals, overtaken, overtaken + 1);
+        }
+        if (oneIn(4)) {
+            int repeated = random.nextInt(arrivals.size());
+            arrivals.add(random.nextInt(repeated + 1, arrivals.size() + 1), arrivals.get(repeated));
+        }
+        for (long number : arrivals) {
+            long after = oneIn(2) ? random.nextLong(timeout / 2) : criticalMoment();
+            steps.add(new Step(actionsOfMessage.apply(number), number, steps.isEmpty() ? 0 : after));
+        }
+    }
+
+    /** A pause after any call, and its resume after any later one, so that the calls between them meet a paused timer. */
+    private void insertPause(String timer) {
+        int pauseAt = random.nextInt(1, steps.size() + 1);
+        steps.add(pauseAt, step(PAUSE, timer, criticalMoment()));
+        steps.add(random.nextInt(pauseAt + 1, steps.size() + 1), step(RESUME, timer, random.nextLong(timeout)));
+    }
+
+    private long criticalMoment() {
+        if (behavior != HandlerBehavior.QUICK) {
+            // In the handler, or in the wait before its retry.
+            return timeout + random.nextLong(Math.max(100, behavior.millis));
+        }
+        long stageGap = SoakTimers.SECOND_STAGE_AFTER.toMillis();
+        return switch (random.nextInt(6)) {
+            case 0, 1 -> random.nextLong(timeout);
+            case 2, 3 -> timeout + random.nextLong(-15, 15);
+            // Between the stages, or just after the second.
+            case 4 -> timeout + random.nextLong(stageGap + 30);
+            // As the short lease runs out, if a fault has stranded the delivery.
+            default -> timeout + Timing.SHORT.lease().toMillis() + random.nextLong(-50, 100);
+        };
+    }
+
+    private String timerWithoutStages() {
+        return behavior == HandlerBehavior.LONG ? SoakTimers.LONG_JOB : SoakTimers.DEFAULT;
+    }
+
+    private static Step step(Operation operation, String timer, long afterMillis) {
+        return new Step(List.of(new Action(operation, timer)), NO_SEQUENCE, afterMillis);
+    }
+
+    private SessionPlan plan(boolean payloads, boolean blocking) {
+        return new SessionPlan(session, Duration.ofMillis(timeout), payloads, blocking, steps);
+    }
+
+    private boolean oneIn(int count) {
+        return random.nextInt(count) == 0;
+    }
+}

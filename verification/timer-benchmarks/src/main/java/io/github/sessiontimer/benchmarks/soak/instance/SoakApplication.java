@@ -1,0 +1,96 @@
+package io.github.sessiontimer.benchmarks.soak.instance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
+import io.github.sessiontimer.benchmarks.soak.history.Journal;
+import io.lettuce.core.internal.HostAndPort;
+import io.lettuce.core.resource.MappingSocketAddressResolver;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.data.redis.ClientResourcesBuilderCustomizer;
+import org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.context.annotation.Bean;
+
+/** A service that starts, stops and handles timers, and records all of it. Its standard input turns the load on and off. */
+@SpringBootConfiguration(proxyBeanMethods = false)
+// Only these two, since a run starts dozens of instances.
+@ImportAutoConfiguration({RedisAutoConfiguration.class, SessionTimerAutoConfiguration.class})
+@EnableConfigurationProperties(SoakApplication.Settings.class)
+public class SoakApplication {
+
+    public static final String LOAD_ON = "on";
+    public static final String LOAD_OFF = "off";
+
+    /**
+     * What differs between instances.
+     *
+     * @param rate new sessions a second
+     * @param proxies the port to connect to in place of each server's own
+     */
+    @ConfigurationProperties("soak")
+    record Settings(
+            String name,
+            String directory,
+            long seed,
+            int rate,
+            @DefaultValue Map<Integer, Integer> proxies) {}
+
+    public static void main(String[] args) throws IOException {
+        SpringApplication application = new SpringApplication(SoakApplication.class);
+        Map<String, Object> properties = new HashMap<>(SoakTimers.PROPERTIES);
+        properties.putAll(Map.of(
+                "spring.application.name", "soak",
+                "spring.main.banner-mode", "off",
+                "spring.main.web-application-type", "none",
+                "session-timer.workers", "32"));
+        application.setDefaultProperties(properties);
+        LoadGenerator load = application.run(args).getBean(LoadGenerator.class);
+        load.start();
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        for (String line = input.readLine(); line != null; line = input.readLine()) {
+            load.openSessions(line.equals(LOAD_ON));
+        }
+    }
+
+    /** Never closed: a call may still be answered while the context closes. */
+    @Bean(destroyMethod = "")
+    Journal journal(Settings settings) {
+        return new Journal(Path.of(settings.directory()), settings.name());
+    }
+
+    @Bean
+    StatusCollector status() {
+        return new StatusCollector();
+    }
+
+    @Bean
+    RecordingListener listener(Settings settings, Journal journal, StatusCollector status) {
+        return new RecordingListener(settings.name(), journal, status);
+    }
+
+    @Bean
+    LoadGenerator load(SessionTimerService timers, Journal journal, StatusCollector status, Settings settings) {
+        return new LoadGenerator(new RecordingCaller(timers, journal, status), status, settings);
+    }
+
+    /** Sentinel and Cluster announce the servers' own addresses, so the detour has to be taken in the client. */
+    @Bean
+    ClientResourcesBuilderCustomizer throughProxies(Settings settings) {
+        UnaryOperator<HostAndPort> detour = server -> HostAndPort.of(
+                server.getHostText(), settings.proxies().getOrDefault(server.getPort(), server.getPort()));
+        return resources -> resources.socketAddressResolver(MappingSocketAddressResolver.create(detour));
+    }
+}

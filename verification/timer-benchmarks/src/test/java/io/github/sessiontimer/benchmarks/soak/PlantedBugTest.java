@@ -1,0 +1,32 @@
+package io.github.sessiontimer.benchmarks.soak;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.core.io.ClassPathResource;
+
+class PlantedBugTest {
+
+    @ParameterizedTest
+    @EnumSource
+    void eachPatchStillChangesTheLibrarysScript(PlantedBug sabotage, @TempDir Path root) throws IOException {
+        Path copy = sabotage.writeTo(root);
+
+        String original = new ClassPathResource(root.relativize(copy).toString()).getContentAsString(UTF_8);
+        assertThat(copy).content(UTF_8).isNotEqualTo(original);
+    }
+
+    @Test
+    void aPatchThatNoLongerAppliesSaysSo() {
+        assertThatIllegalStateException()
+                .isThrownBy(() -> PlantedBug.TOKEN.patch("return 0"))
+                .withMessageContaining("PlantedBug.TOKEN no longer applies: settle.lua");
+    }
+}
