@@ -12,6 +12,8 @@ import org.awaitility.core.ConditionTimeoutException;
 /** Takes the instances through one run: the warm-up, the rounds of faults, and the delivery of the last timers. */
 final class FaultSchedule {
 
+    private static final long TIMERS_PER_REPORT = 50_000;
+
     private final SoakSetup setup;
     private final RunSize size;
     private final Fleet fleet;
@@ -42,12 +44,19 @@ final class FaultSchedule {
         while (injected < size.faults() && !setup.faults().isEmpty()) {
             finishRound(injector.injectNextRound(size.faults() - injected > 1));
         }
-        fleet.awaitTimers(size.timers());
+        awaitRemainingTimers();
         try {
             // A timeout that the last fault has stranded is late, but should not be taken for lost.
             fleet.drain(lastFaultEndedAt + setup.phase().timing.lease().toNanos() / 1000);
         } catch (ConditionTimeoutException e) {
             System.err.println("Delivery has not come to an end. The timers that are still waiting count as lost.");
+        }
+    }
+
+    private void awaitRemainingTimers() {
+        while (fleet.timers() < size.timers()) {
+            fleet.awaitTimers(Math.min(size.timers(), fleet.timers() + TIMERS_PER_REPORT));
+            System.err.printf("%s: %,d of %,d timers%n", setup.label(), fleet.timers(), size.timers());
         }
     }
 

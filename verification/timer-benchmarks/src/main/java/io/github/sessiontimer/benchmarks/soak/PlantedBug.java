@@ -12,50 +12,121 @@ import org.springframework.core.io.ClassPathResource;
 
 /** A bug for the checker to catch: a patched copy of one of the library's scripts, put ahead of it on the classpath. */
 enum PlantedBug {
-    LEASE(
-            "Leases that ran out are not taken back",
+    // Those whose runs take longest come first.
+    RECORD_FORMAT(
+            "Records are written in a form that the release cannot read",
             Finding.LOST,
-            "claim.lua",
-            "if e.state == 'firing' then",
-            "if e.state == 'firing' then return redis.call('ZREM', key, member) elseif false then"),
+            "lib/records.lua",
+            "local next, type = next, type",
+            "local next, type, real = next, type, cmsgpack local cmsgpack = { pack = function(entry) return"
+                    + " real.pack({ entry }) end, unpack = function(text) local read = real.unpack(text) return"
+                    + " read[1] or read end }"),
+    LATE_POLL(
+            "A poll that its instance has given up on still claims",
+            Finding.UNEXPLAINED_ATTEMPT,
+            "commands/poll.lua",
+            " or now > request.notAfter",
+            ""),
+    LEASE(
+            "A timeout whose lease ran out is given up",
+            Finding.LOST,
+            "lib/delivery-transitions.lua",
+            "return retryAfter(entry, 0, now) end",
+            "return bury(entry, 'Planted', now) end"),
+    LONG_LEASE(
+            "Leases last three times as long as they should",
+            Finding.LATE,
+            "lib/shards.lua",
+            "local clock = redis.call('TIME')",
+            "local clock = redis.call('TIME') request.lease = request.lease and 3 * request.lease"),
     RENEWAL(
             "The lease of a first attempt is not extended",
             Finding.UNEXPLAINED_REPEAT,
-            "renew.lua",
-            "redis.call('ZADD', t.leases, leaseEnds, id)",
-            "if e.attempt > 1 then redis.call('ZADD', t.leases, leaseEnds, id) end"),
+            "commands/renew.lua",
+            "table.insert(leases, score)",
+            "table.insert(leases, entry.attempt > 1 and score or redis.call('ZSCORE', timer.keys.leases,"
+                    + " ids[i]))"),
     TOKEN(
             "An acknowledgement's token is not checked",
             Finding.LOST,
-            "settle.lua",
-            "if e.token == s.token then",
-            "if e.token == s.token or s.op == 'finish' then"),
+            "lib/settlements.lua",
+            "if slot.entry.token ~= settlement.token then",
+            "if slot.entry.token ~= settlement.token and settlement.op ~= 'finish' then"),
     STOP(
             "A stop answers `STOPPED` while the handler runs",
             Finding.AFTER_STOP,
-            "write.lua",
-            "e.state == 'firing' and FIRING or STOPPED",
-            "STOPPED"),
+            "lib/call-transitions.lua",
+            "entry.state == 'firing' and 'FIRING' or 'STOPPED'",
+            "'STOPPED'"),
     RECORD(
-            "The script for plain calls overlooks a record",
+            "A plain call overlooks a record",
             Finding.AFTER_STOP,
-            "plain.lua",
-            "if records[i] ~= false then",
-            "if false then"),
-    RUN(
-            "A stop overlooks that its timer has been claimed in a run",
-            Finding.AFTER_STOP,
-            "batch.lua",
-            "if claimed > 0 then",
-            "if false then"),
+            "lib/plain-calls.lua",
+            "if records[i] ~= false then break end",
+            ""),
     DEADLINE(
             "Timers are claimed 20 ms ahead",
             Finding.EARLY,
-            "claim.lua",
-            "redis.call('ZCOUNT', t.due, '-inf', digits(now))",
-            "redis.call('ZCOUNT', t.due, '-inf', digits(now + 20000))");
+            "lib/claims.lua",
+            "shards.digits(round.shard.now)",
+            "shards.digits(round.shard.now + 20000)"),
+    SECOND_START(
+            "A start that answers `ALREADY_RUNNING` moves the deadline",
+            Finding.NEVER_STARTED,
+            "lib/plain-calls.lua",
+            "timer.keys.due, 'NX', command.score",
+            "timer.keys.due, command.score"),
+    STAGE(
+            "A second stage comes after half its time",
+            Finding.EARLY,
+            "lib/delivery-transitions.lua",
+            "+ advance.delay)",
+            "+ advance.delay / 2)"),
+    PAUSE(
+            "A paused timer can still be claimed",
+            Finding.WHILE_PAUSED,
+            "lib/listings.lua",
+            "if entry.paused then return nil end",
+            ""),
+    RESUME(
+            "A resume leaves the deadline where it was",
+            Finding.EARLY,
+            "lib/call-transitions.lua",
+            "entry.due = shift(entry.due)",
+            "entry.due = entry.due"),
+    RESUME_ANSWER(
+            "A resume returns true for a timer that was not paused",
+            Finding.WRONG_ANSWER,
+            "lib/call-transitions.lua",
+            "if not paused then return 0 end",
+            "if not paused then return 1 end"),
+    LATE_START(
+            "A start from before the last stop is applied",
+            Finding.WRONG_ORDER,
+            "lib/call-transitions.lua",
+            " or sequence <= (entry.stopped or '')",
+            ""),
+    SUCCESSOR(
+            "A timer that fires forgets the later start",
+            Finding.LOST,
+            "lib/entries.lua",
+            "if left.at and entry.successor and",
+            "if false and"),
+    PAYLOAD(
+            "A later start that takes over has the earlier one's payload",
+            Finding.WRONG_EVENT,
+            "lib/call-transitions.lua",
+            "successor.takesSuccessorPayload = true",
+            "successor.takesSuccessorPayload = nil"),
+    CHANGE(
+            "Some changes fail between their stop and their start",
+            Finding.HALF_CHANGE,
+            "lib/calls.lua",
+            "place = bindValues(command, batch.values, place)",
+            "place = bindValues(command, batch.values, place) if command == commands[2] and"
+                    + " string.find(batch.ids[i], '7%-QUICK') then refusal = 'Planted' end");
 
-    private static final String SCRIPTS = "io/github/sessiontimer/internal/store/redis/";
+    private static final String SCRIPTS = "io/github/sessiontimer/internal/store/redis/lua/";
 
     final String label;
     final Finding expected;
@@ -73,7 +144,19 @@ enum PlantedBug {
 
     /** The faults without which the bug does not show. */
     List<Kind> faults() {
-        return this == LEASE ? List.of(Kind.KILL) : List.of();
+        return switch (this) {
+            case LEASE, LONG_LEASE -> List.of(Kind.KILL);
+            case LATE_POLL -> List.of(Kind.REDIS_STALL);
+            default -> List.of();
+        };
+    }
+
+    Phase phase() {
+        return switch (this) {
+            case RECORD_FORMAT -> Phase.DEPLOY;
+            case LATE_POLL -> Phase.STALLS;
+            default -> Phase.FAULTS;
+        };
     }
 
     /** Writes the patched script under this classpath root, and returns its path. */

@@ -9,7 +9,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,10 +28,8 @@ import picocli.CommandLine.ParameterException;
 public final class Soak implements Callable<Integer> {
 
     private static final int RATE = 2400;
-    private static final int BRIEF_RATE = 1000;
-
-    /** Of the faults on one topology, one in this many is a stall. */
-    private static final int FAULTS_PER_STALL = 7;
+    private static final int BREAK_RATE = 500;
+    private static final int DURABILITY_RATE = 1000;
 
     private static final Path ROOT = Path.of(System.getProperty("project.root", "."));
     private static final Path OUTPUT = Path.of("verification", "timer-benchmarks", "target", "soak");
@@ -68,8 +66,8 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--rate",
             paramLabel = "N",
-            description =
-                    "new sessions a second (default: " + RATE + "; " + BRIEF_RATE + " with --break or --durability)")
+            description = "new sessions a second (default: " + RATE + "; " + BREAK_RATE + " with --break; "
+                    + DURABILITY_RATE + " with --durability)")
     private @Nullable Integer rate;
 
     @Option(
@@ -99,10 +97,15 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--durability", description = "instead, measure what Redis loses under weaker settings")
     private boolean durability;
 
+    @Option(
+            names = "--recheck",
+            description = "run nothing, and check the histories of the last soak, --break or --durability again")
+    private boolean recheck;
+
     @Option(names = "--write", description = "also write the figures into docs/reliability.md")
     private boolean write;
 
-    @Option(names = "--no-build", description = "use the last build")
+    @Option(names = "--no-build", description = "skip Maven, and use the last build")
     @SuppressWarnings("UnusedVariable") // The script reads it.
     private boolean noBuild;
 
@@ -113,9 +116,7 @@ public final class Soak implements Callable<Integer> {
     @SuppressWarnings("UnusedVariable") // Picocli reads it.
     private boolean help;
 
-    private final long beganAt = System.nanoTime();
     private final List<String> arguments;
-    private final List<SoakRun> runs = new ArrayList<>();
 
     private Soak(String[] arguments) {
         this.arguments = List.of(arguments);
@@ -128,7 +129,30 @@ public final class Soak implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException, InterruptedException, ExecutionException {
+        checkOptions();
+        String section = bugs != null ? "break" : durability ? "durability" : "soak";
+        Path directory = ROOT.resolve(OUTPUT).resolve(section);
+        Duration tolerance = Duration.ofSeconds(toleranceSeconds);
+        RunSeries series = new RunSeries(directory, command(), tolerance);
+        if (recheck) {
+            series.checkEarlierRuns();
+            require(!series.runs().isEmpty(), directory + " holds no run to check. Leave out --recheck to make one.");
+        } else {
+            series.deleteEarlierRuns();
+            run(series);
+        }
+
+        List<SoakRun> runs = series.runs();
+        String markdown = SoakReport.introduction(runs, tolerance) + "\n" + tables(runs);
+        System.out.println(markdown);
+        if (write) {
+            new MarkdownSection(ROOT.resolve("docs/reliability.md"), section).write(markdown);
+        }
+        return verdict(runs);
+    }
+
+    private void checkOptions() {
         require(
                 instances == null || instances >= 2,
                 "--instances must be at least 2, so that one can take over from another.");
@@ -138,44 +162,49 @@ public final class Soak implements Callable<Integer> {
                 "--rate must be at least one session a second for each instance.");
         require(toleranceSeconds >= 1, "--tolerance must be at least 1 second.");
         require(bugs == null || !durability, "--break and --durability are separate runs. Choose one.");
-        if (bugs != null) {
-            return plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs);
-        }
-        return durability ? measureDurability() : soak();
-    }
-
-    private int soak() throws IOException, InterruptedException {
         for (RedisLayout layout : topologies) {
             require(
                     !setupsFor(layout).isEmpty(),
                     "None of --kinds applies to " + layout.label + " in these --phases. Leave it out of --topologies.");
         }
-        RunSize size = new RunSize(
-                share(timers),
-                (int) share(faults),
-                Objects.requireNonNullElse(rate, RATE),
-                Objects.requireNonNullElse(instances, 3),
-                seed);
-        for (RedisLayout layout : topologies) {
-            soak(setupsFor(layout), size);
-        }
-        publish("soak", SoakReport.soak(runs), size);
-        return exit(
-                runs.stream().allMatch(run -> run.result().passed()), "No promise was broken", "A promise was broken");
     }
 
-    /** Runs the phases on one topology. The last one makes up the timers and faults that are still wanted. */
-    private void soak(List<SoakSetup> setups, RunSize size) throws IOException, InterruptedException {
-        long timersLeft = size.timers();
-        int faultsLeft = size.faults();
-        for (SoakSetup setup : setups) {
-            int ownFaults = setup.phase() == Phase.STALLS ? Math.max(2, size.faults() / FAULTS_PER_STALL) : 0;
-            boolean last = setup.equals(setups.get(setups.size() - 1));
-            SoakRun run = run("soak", setup, last ? size.with(timersLeft, faultsLeft) : size.with(0, ownFaults));
-            run.result().examples().forEach(System.err::println);
-            timersLeft -= run.timers();
-            faultsLeft -= run.faults();
+    private void run(RunSeries series) throws IOException, InterruptedException, ExecutionException {
+        if (bugs != null) {
+            series.plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs, size(5_000, 3, BREAK_RATE, 2));
+        } else if (durability) {
+            for (SoakSetup setup : SoakSetup.durabilities()) {
+                series.run(setup, size(10_000, 3, DURABILITY_RATE, 2));
+            }
+        } else {
+            for (RedisLayout layout : topologies) {
+                series.runPhases(setupsFor(layout), size(share(timers), (int) share(faults), RATE, 3));
+            }
         }
+    }
+
+    private String tables(List<SoakRun> runs) {
+        if (bugs != null) {
+            return SoakReport.plantedBugs(runs);
+        }
+        return durability ? SoakReport.durability(runs) : SoakReport.soak(runs);
+    }
+
+    private int verdict(List<SoakRun> runs) {
+        if (runs.stream().anyMatch(SoakRun::brokeOff)) {
+            return exit(1, "A run broke off");
+        }
+        if (bugs != null) {
+            return runs.stream().allMatch(SoakRun::caughtItsBug)
+                    ? exit(0, "Every bug was caught")
+                    : exit(1, "A bug was not caught");
+        }
+        if (durability) {
+            return 0;
+        }
+        return runs.stream().allMatch(run -> run.result().passed())
+                ? exit(0, "No promise was broken")
+                : exit(1, "A promise was broken");
     }
 
     private List<SoakSetup> setupsFor(RedisLayout layout) {
@@ -194,29 +223,12 @@ public final class Soak implements Callable<Integer> {
         return setups;
     }
 
-    private int plant(List<PlantedBug> chosen) throws IOException, InterruptedException {
-        boolean allCaught = true;
-        for (PlantedBug bug : chosen) {
-            allCaught &= run("break", SoakSetup.with(bug), briefSize()).result().count(bug.expected) > 0;
-        }
-        publish("break", SoakReport.plantedBugs(runs), briefSize());
-        return exit(allCaught, "Every bug was caught", "A bug was not caught");
-    }
-
-    private int measureDurability() throws IOException, InterruptedException {
-        for (SoakSetup setup : SoakSetup.durabilities()) {
-            run("durability", setup, briefSize());
-        }
-        publish("durability", SoakReport.durability(runs), briefSize());
-        return 0;
-    }
-
-    private RunSize briefSize() {
+    private RunSize size(long timerCount, int faultCount, int defaultRate, int defaultInstances) {
         return new RunSize(
-                10_000,
-                3,
-                Objects.requireNonNullElse(rate, BRIEF_RATE),
-                Objects.requireNonNullElse(instances, 2),
+                timerCount,
+                faultCount,
+                Objects.requireNonNullElse(rate, defaultRate),
+                Objects.requireNonNullElse(instances, defaultInstances),
                 seed);
     }
 
@@ -224,42 +236,17 @@ public final class Soak implements Callable<Integer> {
         return (total + topologies.size() - 1) / topologies.size();
     }
 
-    private SoakRun run(String mode, SoakSetup setup, RunSize size) throws IOException, InterruptedException {
-        Path directory = OUTPUT.resolve(mode + "-" + (runs.size() + 1));
-        System.err.println("==> " + setup.label() + "; history and logs go to " + directory);
-        SoakRun run = SoakRun.of(setup, size, Duration.ofSeconds(toleranceSeconds), ROOT.resolve(directory));
-        System.err.println("Found: " + run.result().findings());
-        runs.add(run);
-        return run;
+    /** The command line, without the options that make no difference to the figures. */
+    private String command() {
+        List<String> words = new ArrayList<>(List.of("scripts/soak"));
+        words.addAll(arguments);
+        words.removeAll(List.of("--write", "--no-build"));
+        return String.join(" ", words);
     }
 
-    private void publish(String section, String tables, RunSize size) throws IOException {
-        List<String> command = new ArrayList<>(List.of("scripts/soak"));
-        command.addAll(arguments);
-        command.removeAll(List.of("--write", "--no-build"));
-        String markdown =
-                "`%s` took %d s: %d instances, %d new sessions a second, seed %d, Redis %s, Java %s, %d cores (%s %s).\n\n%s"
-                        .formatted(
-                                String.join(" ", command),
-                                TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - beganAt),
-                                size.instances(),
-                                size.rate(),
-                                size.seed(),
-                                runs.get(0).redisVersion(),
-                                Runtime.version().feature(),
-                                Runtime.getRuntime().availableProcessors(),
-                                System.getProperty("os.name"),
-                                System.getProperty("os.arch"),
-                                tables);
-        System.out.println(markdown);
-        if (write) {
-            new MarkdownSection(ROOT.resolve("docs/reliability.md"), section).write(markdown);
-        }
-    }
-
-    private static int exit(boolean passed, String success, String failure) {
-        System.err.println("==> " + (passed ? success : failure));
-        return passed ? 0 : 1;
+    private static int exit(int status, String message) {
+        System.err.println("==> " + message);
+        return status;
     }
 
     private void require(boolean condition, String message) {

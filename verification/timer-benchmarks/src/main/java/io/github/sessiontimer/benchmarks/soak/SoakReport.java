@@ -23,6 +23,28 @@ final class SoakReport {
 
     private SoakReport() {}
 
+    /** Says how the runs were made, and which of them broke off. */
+    static String introduction(List<SoakRun> runs, Duration tolerance) {
+        RunRecord first = runs.get(0).record();
+        long endedAt =
+                runs.stream().mapToLong(run -> run.record().endedAt()).max().orElseThrow();
+        StringBuilder text = new StringBuilder(String.format(
+                Locale.ROOT,
+                "`%s` took %d s: %d instances, %d new sessions a second, seed %d, a tolerance of %d s, %s.\n",
+                first.command(),
+                (endedAt - first.beganAt()) / 1000,
+                first.size().instances(),
+                first.size().rate(),
+                first.size().seed(),
+                tolerance.toSeconds(),
+                first.machine()));
+        runs.stream()
+                .filter(SoakRun::brokeOff)
+                .forEach(run -> text.append("\nThe run \"%s\" broke off, and is not counted: %s\n"
+                        .formatted(run.setup().label(), run.record().brokeOffWith())));
+        return text.toString();
+    }
+
     static String soak(List<SoakRun> runs) {
         return totals(runs) + "\n" + repeatRate(runs) + "\n" + recoveries(runs);
     }

@@ -32,8 +32,7 @@ record SoakSetup(
     }
 
     static SoakSetup with(PlantedBug bug) {
-        Phase phase = Phase.STALLS.faults().stream().anyMatch(bug.faults()::contains) ? Phase.STALLS : Phase.FAULTS;
-        return new SoakSetup(bug.label, RedisLayout.STANDALONE, phase, RedisServer.DURABLE, 0, bug.faults(), bug);
+        return new SoakSetup(bug.label, RedisLayout.STANDALONE, bug.phase(), RedisServer.DURABLE, 0, bug.faults(), bug);
     }
 
     /** Weaker settings, each next to the one that prevents its loss. */

@@ -23,10 +23,14 @@ class ShortSoakTest {
         RunSize size = new RunSize(5_000, faults.size(), 400, 2, 1);
         SoakSetup setup = SoakSetup.durable(RedisLayout.STANDALONE, Phase.FAULTS, faults);
 
-        SoakRun run = SoakRun.of(setup, size, TOLERANCE, Path.of("target", "soak", "test"));
+        Path directory = Path.of("target", "soak", "test");
+
+        SoakRunner.run("ShortSoakTest", setup, size, directory);
+        SoakRun run = SoakRun.check(directory, TOLERANCE);
 
         System.out.println(SoakReport.soak(List.of(run)));
         CheckResult result = run.result();
+        assertThat(run.record().brokeOffWith()).isNull();
         assertThat(result.examples()).as("broken promises").isEmpty();
         assertThat(run.recoveries()).flatMap(Recovery::kinds).containsExactlyInAnyOrderElementsOf(faults);
         assertThat(run.timers()).isGreaterThanOrEqualTo(size.timers());

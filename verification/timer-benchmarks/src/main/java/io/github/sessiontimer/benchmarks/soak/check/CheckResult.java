@@ -13,7 +13,7 @@ import java.util.Map;
 /** The totals of one history, and what was found in it. */
 public final class CheckResult {
 
-    private static final int EXAMPLES_EACH = 3;
+    private static final int EXAMPLES_EACH = 20;
 
     private final Map<Finding, Long> findings = new EnumMap<>(Finding.class);
     private final long[] tallies = new long[Tally.values().length];

@@ -60,6 +60,7 @@ final class LoadGenerator {
         clock.scheduleWithFixedDelay(() -> System.out.println(status.report().line()), 0, REPORT_MILLIS, MILLISECONDS);
     }
 
+    /** Once this is turned off, each session that is under way makes at most one more call. */
     void openSessions(boolean on) {
         opening = on;
     }
@@ -108,7 +109,7 @@ final class LoadGenerator {
     }
 
     private void scheduleStep(SessionPlan plan, int step) {
-        if (step < plan.steps().size()) {
+        if (opening && step < plan.steps().size()) {
             var unused = clock.schedule(
                     () -> call(plan, step), plan.steps().get(step).afterMillis(), MILLISECONDS);
         } else {
