@@ -7,6 +7,7 @@ import io.github.sessiontimer.benchmarks.soak.check.Recovery;
 import io.github.sessiontimer.benchmarks.soak.check.Tally;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.instance.SoakTimers;
+import io.github.sessiontimer.benchmarks.soak.instance.Timing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,8 +31,10 @@ record SoakRun(RunRecord record, CheckResult result, List<Recovery> recoveries) 
         SoakHistory history = record.brokeOffWith() == null
                 ? SoakHistory.read(directory)
                 : new SoakHistory(List.of(), List.of(), Set.of());
-        Duration lease = record.setup().phase().timing.lease();
-        CheckResult result = Checker.check(history, new CheckSettings(lease, tolerance, SoakTimers.SECOND_STAGES));
+        Timing timing = record.setup().phase().timing;
+        CheckResult result = Checker.check(
+                history,
+                new CheckSettings(timing.lease(), timing.shutdownTimeout(), tolerance, SoakTimers.SECOND_STAGES));
         Files.write(directory.resolve(VIOLATIONS_FILE), result.examples());
         return new SoakRun(record, result, Recovery.of(history));
     }

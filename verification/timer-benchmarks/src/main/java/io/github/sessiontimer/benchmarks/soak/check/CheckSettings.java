@@ -6,11 +6,12 @@ import java.util.Map;
 /**
  * What the checker must know of a run beside its history.
  *
- * @param lease the instances' setting
+ * @param lease the instances' setting, as is {@code shutdownTimeout}
  * @param tolerance how long a timeout may wait once no fault holds it back
  * @param secondStages for each timer that has two stages, the time from the first being handled to the second
  */
-public record CheckSettings(Duration lease, Duration tolerance, Map<String, Duration> secondStages) {
+public record CheckSettings(
+        Duration lease, Duration shutdownTimeout, Duration tolerance, Map<String, Duration> secondStages) {
 
     static long micros(Duration duration) {
         return duration.toNanos() / 1000;

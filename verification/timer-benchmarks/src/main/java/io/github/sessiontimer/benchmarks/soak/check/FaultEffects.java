@@ -11,13 +11,18 @@ final class FaultEffects {
     /** An instance holds a timeout from its claim to its acknowledgement. The history shows neither, so allow this much. */
     private static final long UNSEEN_HOLD = 1_000_000;
 
+    /** From a handler's last line until the library sees that it has returned. */
+    private static final long UNSEEN_RETURN = 50_000;
+
     private final List<Fault> faults;
     private final long lease;
+    private final long shutdownTimeout;
     private final long tolerance;
 
     FaultEffects(List<Fault> faults, CheckSettings settings) {
         this.faults = faults;
         this.lease = CheckSettings.micros(settings.lease());
+        this.shutdownTimeout = CheckSettings.micros(settings.shutdownTimeout());
         this.tolerance = CheckSettings.micros(settings.tolerance());
     }
 
@@ -44,6 +49,14 @@ final class FaultEffects {
                 .anyMatch(fault -> fault.kind().canStrandAClaim()
                         && fault.beganAt() < run.beganAt()
                         && fault.endedAt() + UNSEEN_HOLD >= run.dueAt());
+    }
+
+    /** Whether the run was still going when a shutdown stopped waiting. It is then repeated even if it returns. */
+    boolean cutShortByShutdown(HandlerRun run) {
+        return faults.stream()
+                .anyMatch(fault -> fault.kind().isShutdown()
+                        && fault.target().equals(run.instance())
+                        && run.endedAt() + UNSEEN_RETURN >= fault.beganAt() + shutdownTimeout);
     }
 
     boolean explainRepeat(HandlerRun first, HandlerRun repeat) {

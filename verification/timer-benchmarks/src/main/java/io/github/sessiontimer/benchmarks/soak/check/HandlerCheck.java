@@ -49,7 +49,8 @@ final class HandlerCheck {
         boolean inTurn = before.endedAt() <= repeat.beganAt();
         if (inTurn && before.exit() == Exit.THREW) {
             findings.add(Finding.REPEAT_AFTER_EXCEPTION);
-        } else if (inTurn && before.exit() == Exit.INTERRUPTED) {
+        } else if (inTurn
+                && (before.exit() == Exit.INTERRUPTED || context.faults().cutShortByShutdown(before))) {
             findings.add(Finding.REPEAT_AFTER_SHUTDOWN);
         } else {
             boolean explained = context.faults().explainRepeat(before, repeat);

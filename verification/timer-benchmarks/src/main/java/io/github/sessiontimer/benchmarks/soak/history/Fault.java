@@ -44,6 +44,10 @@ public record Fault(int round, Kind kind, String target, long beganAt, long ende
             };
         }
 
+        public boolean isShutdown() {
+            return this == SHUTDOWN || this == DEPLOY || this == ROLLBACK;
+        }
+
         /** Whether it can keep an instance from renewing or acknowledging for a whole lease. */
         public boolean canCostALease() {
             return switch (this) {

@@ -55,7 +55,7 @@ public class SoakApplication {
                 "spring.application.name", "soak",
                 "spring.main.banner-mode", "off",
                 "spring.main.web-application-type", "none",
-                "session-timer.workers", "32"));
+                "session-timer.workers", "64"));
         application.setDefaultProperties(properties);
         LoadGenerator load = application.run(args).getBean(LoadGenerator.class);
         load.start();

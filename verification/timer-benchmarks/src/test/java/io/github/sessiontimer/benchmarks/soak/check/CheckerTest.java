@@ -37,6 +37,7 @@ import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.ST
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -322,5 +323,19 @@ class CheckerTest {
     /** A handler that is still running when a stop answers STOPPED, over a lease after it began. */
     private static Story outlasting() {
         return started().stop(3200, STOPPED).delivered(1001, 1002, 3600);
+    }
+
+    @Test
+    void aHandlerThatOutlastsTheWaitAtShutdownIsRepeatedEvenIfItReturns() {
+        assertFinds(repeatedAfterAShutdownAt(1500), Finding.REPEAT_AFTER_SHUTDOWN);
+        assertFinds(repeatedAfterAShutdownAt(2000), Finding.UNEXPLAINED_REPEAT);
+    }
+
+    private static Story repeatedAfterAShutdownAt(long time) {
+        return Story.started()
+                .delivered(1001, 1005, 2510)
+                .fault(Fault.Kind.SHUTDOWN, "a", time, 2600)
+                .delivered(1001, 2700, 2710)
+                .on("b");
     }
 }

@@ -201,7 +201,9 @@ final class Story {
 
     CheckResult result() {
         return Checker.check(
-                history(), new CheckSettings(lease, Duration.ofSeconds(2), Map.of(STAGED, Duration.ofMillis(300))));
+                history(),
+                new CheckSettings(
+                        lease, Duration.ofSeconds(1), Duration.ofSeconds(2), Map.of(STAGED, Duration.ofMillis(300))));
     }
 
     private Story call(Operation operation, long at, long sequence, Answer answer) {
