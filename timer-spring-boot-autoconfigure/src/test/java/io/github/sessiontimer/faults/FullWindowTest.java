@@ -189,7 +189,7 @@ class FullWindowTest {
     }
 
     @Test
-    void withMinReplicasNoBatchOfAWindowThatAFailoverLosesCountsAsDone() {
+    void withMinReplicasOneBatchIsInFlightAndOneThatAFailoverLosesIsInDoubt() {
         try (RedisSentinel redis = RedisSentinel.start();
                 Service service = Service.on(redis).with("min-replicas=1", "command-timeout=1m")) {
             SessionTimerService timers = service.startWithoutListener().timers();
@@ -199,14 +199,15 @@ class FullWindowTest {
             primary.freeze();
             List<Pair> pairs = sendPairs(timers);
             primary.thaw();
-            await().until(() -> primary.admin().zcard(service.key("default:due")) > WINDOW);
+            await().until(() -> primary.admin().zcard(service.key("default:due")) > 1);
+            assertThat(primary.admin().zrange(service.key("default:due"), 0, -1))
+                    .containsExactly("chat-0", "");
 
             primary.kill();
             Replicas.letBackIn(replicas);
             redis.awaitSuccessorOf(primary);
 
-            assertThat(pairs.subList(0, WINDOW))
-                    .allMatch(pair -> isInDoubt(pair.start().join()));
+            assertThat(pairs.get(0).start().join()).matches(FullWindowTest::isInDoubt);
             for (Pair pair : pairs) {
                 // A stop that has returned holds, and it has found each start that had returned.
                 if (pair.stop().join() instanceof StopResult stopped) {

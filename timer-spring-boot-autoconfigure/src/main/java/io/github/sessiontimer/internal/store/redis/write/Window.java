@@ -35,6 +35,7 @@ final class Window {
     /** How long a round trip is remembered as the shortest, so that the window widens if the network gets slower. */
     private static final long SHORTEST_KEPT_FOR = TimeUnit.SECONDS.toNanos(10);
 
+    private final int maxBatches;
     private final List<WriteBatch> batches = new ArrayList<>();
     private final Set<String> sessions = new HashSet<>();
 
@@ -44,6 +45,14 @@ final class Window {
     private long shortestRoundTrip = Long.MAX_VALUE;
     private long shortestInPeriod = Long.MAX_VALUE;
     private long periodBeganAt = System.nanoTime();
+
+    /**
+     * @param confirmsWrites whether each batch ends with {@code WAIT}. That blocks the connection, so further batches would
+     *     only queue up, each for a trip to the replicas of its own. One at a time, all waiting calls share a trip.
+     */
+    Window(boolean confirmsWrites) {
+        this.maxBatches = confirmsWrites ? 1 : MAX_BATCHES;
+    }
 
     boolean isEmpty() {
         return batches.isEmpty();
@@ -55,7 +64,7 @@ final class Window {
             return true;
         }
         Spacing spacing = batches.get(batches.size() - 1).calls.get(0).isPlain() ? PLAIN_CALLS : OTHER_CALLS;
-        return batches.size() < Math.min(MAX_BATCHES, shortestRoundTrip / spacing.roundTripPerBatch())
+        return batches.size() < Math.min(maxBatches, shortestRoundTrip / spacing.roundTripPerBatch())
                 && waitingCalls >= sessions.size() / spacing.inFlightPerWaiting();
     }
 

@@ -51,7 +51,7 @@ public final class WriteLane {
     private final BooleanSupplier applicationStopped;
 
     private final CallQueue waiting = new CallQueue();
-    private final Window window = new Window();
+    private final Window window;
 
     /** Calls whose reply was lost, and whose callers wait for the fence. */
     private final CallQueue inDoubt = new CallQueue();
@@ -71,6 +71,7 @@ public final class WriteLane {
             Duration watchInterval,
             BooleanSupplier applicationStopped) {
         this.shard = shard;
+        this.window = new Window(shard.confirmsWrites());
         this.limit = limit;
         this.scheduler = scheduler;
         this.callTimeout = callTimeout.toNanos();
