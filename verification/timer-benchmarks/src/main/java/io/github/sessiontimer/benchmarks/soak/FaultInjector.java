@@ -21,7 +21,7 @@ import java.util.concurrent.FutureTask;
 final class FaultInjector {
 
     private static final Duration CALM = Duration.ofMillis(400);
-    private static final Duration LONGEST_RECOVERY = Duration.ofSeconds(15);
+    private static final Duration LONGEST_RECOVERY = Duration.ofSeconds(5);
 
     /** Two faults of one round begin up to this far apart, in either order. */
     private static final long LONGEST_OFFSET_MILLIS = 200;

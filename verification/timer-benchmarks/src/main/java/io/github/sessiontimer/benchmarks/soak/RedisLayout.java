@@ -47,7 +47,7 @@ enum RedisLayout {
     }
 
     int shards() {
-        return this == CLUSTER ? 6 : 1;
+        return this == CLUSTER ? 3 : 1;
     }
 
     boolean allows(Fault.Kind kind) {

@@ -66,7 +66,7 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--rate",
             paramLabel = "N",
-            description = "new sessions a second (default: " + RATE + "; " + BREAK_RATE + " with --break; "
+            description = "the most new sessions a second (default: " + RATE + "; " + BREAK_RATE + " with --break; "
                     + DURABILITY_RATE + " with --durability)")
     private @Nullable Integer rate;
 

@@ -30,7 +30,7 @@ final class SoakReport {
                 runs.stream().mapToLong(run -> run.record().endedAt()).max().orElseThrow();
         StringBuilder text = new StringBuilder(String.format(
                 Locale.ROOT,
-                "`%s` took %d s: %d instances, %d new sessions a second, seed %d, a tolerance of %d s, %s.\n",
+                "`%s` took %d s: %d instances, up to %d new sessions a second, seed %d, a tolerance of %d s, %s.\n",
                 first.command(),
                 (endedAt - first.beganAt()) / 1000,
                 first.size().instances(),

@@ -21,10 +21,12 @@ record SoakSetup(
         List<Kind> faults,
         @Nullable PlantedBug bug) {
 
+    private static final List<String> EVERY_SECOND = List.of("appendonly yes", "appendfsync everysec");
     private static final List<String> DEFAULT_SNAPSHOTS = List.of("save 3600 1", "save 300 100", "save 60 10000");
 
     static SoakSetup durable(RedisLayout layout, Phase phase, List<Kind> faults) {
-        List<String> config = new ArrayList<>(RedisServer.DURABLE);
+        // With replicas, it is WAIT that keeps a write through a failover.
+        List<String> config = new ArrayList<>(layout == RedisLayout.STANDALONE ? RedisServer.DURABLE : EVERY_SECOND);
         // Small, so that rewrites happen during a run, and a restart has little to load.
         config.add("auto-aof-rewrite-min-size 8mb");
         int minReplicas = layout == RedisLayout.STANDALONE ? 0 : 1;
@@ -39,7 +41,7 @@ record SoakSetup(
     static List<SoakSetup> durabilities() {
         return List.of(
                 restarted("Snapshots only (Redis's default)", DEFAULT_SNAPSHOTS),
-                restarted("`appendfsync everysec`", List.of("appendonly yes", "appendfsync everysec")),
+                restarted("`appendfsync everysec`", EVERY_SECOND),
                 restarted("`appendfsync always`", RedisServer.DURABLE),
                 failedOver(0, Kind.FAILOVER),
                 failedOver(0, Kind.LAGGING_FAILOVER),

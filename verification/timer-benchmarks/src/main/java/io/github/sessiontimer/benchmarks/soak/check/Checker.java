@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * Judges each timer of each session by itself. A call in doubt has some answer that nobody saw, so the timer is judged
- * under every answer that the call can have had, and the reading with the fewest violations counts.
+ * under every answer that the call can have had, and the reading with the lightest violations counts.
  */
 public final class Checker {
 
@@ -78,13 +78,11 @@ public final class Checker {
         List<Reading> readings = withEveryAnswer(calls).stream()
                 .map(assumed -> new Reading(assumed, TimerCheck.check(assumed, runs, context)))
                 .toList();
-        long fewest = readings.stream()
-                .mapToLong(it -> it.findings().violations())
-                .min()
-                .orElseThrow();
+        long lightest =
+                readings.stream().mapToLong(it -> it.findings().weight()).min().orElseThrow();
         // Of readings that are equally good, one that blames the release comes last.
         return readings.stream()
-                .filter(it -> it.findings().violations() == fewest)
+                .filter(it -> it.findings().weight() == lightest)
                 .sorted(Comparator.comparing(it -> ReleaseFaults.areBlamedIn(it.findings())))
                 .toList();
     }

@@ -22,7 +22,14 @@ final class Findings {
         return all;
     }
 
-    long violations() {
-        return all.stream().filter(Finding::isViolation).count();
+    /**
+     * How badly these findings speak for a reading of the calls in doubt. A slow machine is enough for lateness and for
+     * a lost claim, so any number of those weighs less than one other violation.
+     */
+    long weight() {
+        return all.stream()
+                .filter(Finding::isViolation)
+                .mapToLong(finding -> finding == Finding.LATE || finding == Finding.UNEXPLAINED_ATTEMPT ? 1 : 1000)
+                .sum();
     }
 }

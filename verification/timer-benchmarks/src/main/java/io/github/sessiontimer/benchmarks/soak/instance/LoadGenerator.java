@@ -8,10 +8,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 
-/** Opens sessions, steadily and in waves, whether or not Redis answers, and takes each through its {@link SessionPlan}. */
+/** Opens sessions, steadily and in waves, and takes each through its {@link SessionPlan}. */
 final class LoadGenerator {
 
     private static final long TICK_MILLIS = 20;
@@ -24,7 +25,16 @@ final class LoadGenerator {
     private static final double WAVE_SHARE = 0.2;
 
     private static final int WAVE_TICKS = 200;
-    private static final int BLOCKING_CALLERS = 32;
+    /**
+     * No session opens while this many calls wait for their answers. Without that, a machine that once fell behind
+     * would never catch up, and the faults would not be the only thing that goes wrong.
+     */
+    private static final int MOST_WAITING_CALLS = 200;
+
+    private static final int BLOCKING_CALLERS = 64;
+
+    /** A JVM that has only just started is too slow for the full rate. */
+    private static final double WARM_UP_SECONDS = 3;
 
     private final RecordingCaller caller;
     private final StatusCollector status;
@@ -40,10 +50,13 @@ final class LoadGenerator {
             new LinkedBlockingQueue<>(),
             new ThreadPoolExecutor.DiscardPolicy());
 
+    private final AtomicInteger waitingCalls = new AtomicInteger();
     private volatile boolean opening;
     private long tickedAt = System.nanoTime();
+    private double secondsOpen;
     private double owed;
     private double saved;
+    private double leftOfWave;
     private long ticks;
     private long sessions;
 
@@ -73,18 +86,28 @@ final class LoadGenerator {
 
     private void tick() {
         long now = System.nanoTime();
-        double more = opening ? settings.rate() * Math.min((now - tickedAt) / 1e9, LONGEST_TICK_SECONDS) : 0;
+        double seconds = opening ? Math.min((now - tickedAt) / 1e9, LONGEST_TICK_SECONDS) : 0;
+        secondsOpen += seconds;
+        double more = seconds * settings.rate() * Math.min(1, secondsOpen / WARM_UP_SECONDS);
         owed += more * (1 - WAVE_SHARE);
         saved += more * WAVE_SHARE;
         tickedAt = now;
-        for (; owed >= 1; owed--) {
-            open(SessionPlanner.draw(nextName(), random));
+        if (++ticks % WAVE_TICKS == 0) {
+            leftOfWave = saved;
+            saved = 0;
         }
-        if (++ticks % WAVE_TICKS == 0 && opening) {
-            for (; saved >= 1; saved--) {
-                open(SessionPlanner.drawForWave(nextName(), ticks / WAVE_TICKS % 2 == 0, random));
+        for (; owed >= 1; owed--) {
+            if (hasRoom()) {
+                open(SessionPlanner.draw(nextName(), random));
             }
         }
+        for (; leftOfWave >= 1 && opening && hasRoom(); leftOfWave--) {
+            open(SessionPlanner.drawForWave(nextName(), ticks / WAVE_TICKS % 2 == 0, random));
+        }
+    }
+
+    private boolean hasRoom() {
+        return waitingCalls.get() < MOST_WAITING_CALLS;
     }
 
     private String nextName() {
@@ -97,6 +120,7 @@ final class LoadGenerator {
     }
 
     private void call(SessionPlan plan, int step) {
+        waitingCalls.incrementAndGet();
         if (plan.blocking()) {
             blockingThreads.execute(() -> callNow(plan, step));
         } else {
@@ -105,7 +129,10 @@ final class LoadGenerator {
     }
 
     private void callNow(SessionPlan plan, int step) {
-        var unused = caller.call(plan, step).thenRun(() -> scheduleStep(plan, step + 1));
+        var unused = caller.call(plan, step).thenRun(() -> {
+            waitingCalls.decrementAndGet();
+            scheduleStep(plan, step + 1);
+        });
     }
 
     private void scheduleStep(SessionPlan plan, int step) {

@@ -331,6 +331,13 @@ class CheckerTest {
         assertFinds(repeatedAfterAShutdownAt(2000), Finding.UNEXPLAINED_REPEAT);
     }
 
+    @Test
+    void aLateDeliveryOfAStartInDoubtIsNotTakenForOneWithoutAStart() {
+        Story story = new Story().start(0, IN_DOUBT).delivered(1001, 5000, 5010).attempt(2);
+
+        assertFinds(story, Finding.LATE, Finding.UNEXPLAINED_ATTEMPT);
+    }
+
     private static Story repeatedAfterAShutdownAt(long time) {
         return Story.started()
                 .delivered(1001, 1005, 2510)
