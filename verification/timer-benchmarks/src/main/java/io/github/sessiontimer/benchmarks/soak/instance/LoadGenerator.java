@@ -22,9 +22,9 @@ final class LoadGenerator {
     private static final double LONGEST_TICK_SECONDS = 0.2;
 
     /** This share of the sessions is saved up, and opened at once every {@link #WAVE_TICKS} ticks. */
-    private static final double WAVE_SHARE = 0.2;
+    private static final double WAVE_SHARE = 0.8;
 
-    private static final int WAVE_TICKS = 200;
+    private static final int WAVE_TICKS = 25;
     /**
      * No session opens while this many calls wait for their answers. Without that, a machine that once fell behind
      * would never catch up, and the faults would not be the only thing that goes wrong.
@@ -102,7 +102,7 @@ final class LoadGenerator {
             }
         }
         for (; leftOfWave >= 1 && opening && hasRoom(); leftOfWave--) {
-            open(SessionPlanner.drawForWave(nextName(), ticks / WAVE_TICKS % 2 == 0, random));
+            open(SessionPlanner.drawForWave(nextName(), random));
         }
     }
 

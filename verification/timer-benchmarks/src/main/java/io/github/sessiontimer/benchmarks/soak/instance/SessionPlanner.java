@@ -42,26 +42,31 @@ final class SessionPlanner {
         return new SessionPlanner(name, timeout, random).anyKind();
     }
 
-    /** The sessions of a wave fall due together, and so make a backlog. */
-    static SessionPlan drawForWave(String name, boolean allPlain, RandomGenerator random) {
+    /** The sessions of a wave have plain timers that fall due together, and so are claimed in bulk. */
+    static SessionPlan drawForWave(String name, RandomGenerator random) {
         SessionPlanner planner = new SessionPlanner(name, SoakTimers.LONGEST_TIMEOUT.toMillis() / 2, random);
-        planner.addUnnumberedCalls(planner.timerWithoutStages(), false);
-        return planner.plan(!allPlain && planner.oneIn(5), false);
+        String timer = planner.behavior == HandlerBehavior.LONG ? SoakTimers.LONG_JOB : SoakTimers.PLAIN;
+        if (planner.behavior != HandlerBehavior.QUICK || planner.oneIn(10)) {
+            planner.addUnnumberedCalls(timer, false);
+        } else {
+            planner.steps.add(step(START, timer, 0));
+        }
+        return planner.plan(false, false);
     }
 
     private SessionPlan anyKind() {
         int percent = behavior == HandlerBehavior.LONG ? 0 : random.nextInt(100);
-        if (percent < 55) {
+        if (percent < 25) {
             addUnnumberedCalls(timerWithoutStages(), false);
             return plan(oneIn(5), oneIn(8));
         }
         String timer = oneIn(2) ? SoakTimers.CUSTOMER_IDLE : SoakTimers.DEFAULT;
-        if (percent < 70) {
+        if (percent < 50) {
             boolean pauses = !oneIn(3);
             addUnnumberedCalls(pauses ? timer : SoakTimers.CUSTOMER_IDLE, pauses);
             return plan(oneIn(2), pauses);
         }
-        if (percent < 85) {
+        if (percent < 75) {
             Operation start = oneIn(4) ? RESTART : START;
             addMessages(number -> List.of(new Action(number % 2 == 1 ? start : STOP, timer)));
             return plan(oneIn(2), oneIn(8));

@@ -9,6 +9,9 @@ public final class SoakTimers {
     /** No stages. */
     static final String DEFAULT = "default";
 
+    /** No stages, payloads, numbers or pauses, so it takes the paths for plain timers. */
+    static final String PLAIN = "plain";
+
     /** Two stages. A desk runs it while the customer is silent. */
     static final String CUSTOMER_IDLE = "customer-idle";
 
@@ -30,6 +33,7 @@ public final class SoakTimers {
             "session-timer.timers.customer-idle.stages[0].after", "1s",
             "session-timer.timers.customer-idle.stages[1].name", SECOND_STAGE,
             "session-timer.timers.customer-idle.stages[1].after", SECOND_STAGE_AFTER.toMillis() + "ms",
+            "session-timer.timers.plain.timeout", "1s",
             "session-timer.timers.agent-reply.timeout", "1s",
             "session-timer.timers.long-job.retry.backoff", "1m",
             "session-timer.retry.backoff", "100ms",
