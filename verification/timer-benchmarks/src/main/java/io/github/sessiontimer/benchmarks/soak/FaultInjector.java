@@ -33,6 +33,7 @@ final class FaultInjector {
     private final Timing timing;
     private final Random random;
     private final List<Kind> deck = new ArrayList<>();
+    private boolean dealtOneOfEach;
     private int round;
 
     FaultInjector(Fleet fleet, RedisTopology redis, SoakSetup setup, long seed) {
@@ -44,15 +45,14 @@ final class FaultInjector {
         this.redis = new RedisFaults(redis, timing, new Random(random.nextLong()));
     }
 
-    /** Deals from a shuffled deck, so that every kind comes up equally often. */
+    /** Deals from a shuffled deck, so that every kind comes up. */
     List<Fault> injectNextRound(boolean twoAllowed) throws InterruptedException {
-        if (deck.isEmpty()) {
-            deck.addAll(kinds);
-            Collections.shuffle(deck, random);
+        while (deck.isEmpty()) {
+            refillDeck();
         }
         round++;
         Kind kind = deck.remove(0);
-        Optional<Kind> second = twoAllowed && random.nextBoolean()
+        Optional<Kind> second = twoAllowed && random.nextInt(3) > 0
                 ? deck.stream()
                         .filter(other -> other.strikesRedis() != kind.strikesRedis())
                         .findFirst()
@@ -65,6 +65,22 @@ final class FaultInjector {
                 kind.strikesRedis()
                         ? redis.inject(round, kind)
                         : instances.inject(round, kind, instances.victimOf(kind)));
+    }
+
+    /** Every other deck has one of each kind. Those between them favor the kinds that take little time. */
+    private void refillDeck() {
+        List<Kind> more = new ArrayList<>();
+        for (Kind kind : kinds) {
+            int extra = switch (kind) {
+                case FAILOVER, LAGGING_FAILOVER -> 0;
+                case SCRIPT_FLUSH, MIGRATION -> 3;
+                default -> 1;
+            };
+            more.addAll(Collections.nCopies(extra, kind));
+        }
+        deck.addAll(dealtOneOfEach ? more : kinds);
+        dealtOneOfEach = !dealtOneOfEach;
+        Collections.shuffle(deck, random);
     }
 
     /** One step of a deploy or a rollback. */

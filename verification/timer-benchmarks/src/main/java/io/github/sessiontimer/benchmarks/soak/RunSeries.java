@@ -16,7 +16,7 @@ import org.springframework.util.FileSystemUtils;
 final class RunSeries {
 
     /** Of the faults on one topology, one in this many is a stall. */
-    private static final int FAULTS_PER_STALL = 7;
+    private static final int FAULTS_PER_STALL = 12;
 
     /** A run with a planted bug waits for most of its time. */
     private static final int BUGS_AT_ONCE = 3;

@@ -27,8 +27,8 @@ import picocli.CommandLine.ParameterException;
         })
 public final class Soak implements Callable<Integer> {
 
-    private static final int RATE = 3600;
-    private static final int BREAK_RATE = 1000;
+    private static final int RATE = 6000;
+    private static final int BREAK_RATE = 600;
     private static final int DURABILITY_RATE = 1000;
 
     private static final Path ROOT = Path.of(System.getProperty("project.root", "."));
@@ -39,7 +39,7 @@ public final class Soak implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "standalone, sentinel, cluster (default: all)")
-    private List<RedisLayout> topologies = List.of(RedisLayout.values());
+    private List<RedisLayout> topologies = List.of(RedisLayout.CLUSTER, RedisLayout.SENTINEL, RedisLayout.STANDALONE);
 
     @Option(names = "--phases", split = ",", paramLabel = "NAME", description = "deploy, stalls, faults (default: all)")
     private List<Phase> phases = List.of(Phase.values());
@@ -171,15 +171,25 @@ public final class Soak implements Callable<Integer> {
 
     private void run(RunSeries series) throws IOException, InterruptedException, ExecutionException {
         if (bugs != null) {
-            series.plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs, size(8_000, 3, BREAK_RATE, 2));
+            series.plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs, size(4_000, 3, BREAK_RATE, 2));
         } else if (durability) {
             for (SoakSetup setup : SoakSetup.durabilities()) {
                 series.run(setup, size(10_000, 3, DURABILITY_RATE, 2));
             }
         } else {
-            for (RedisLayout layout : topologies) {
-                series.runPhases(setupsFor(layout), size(share(timers), (int) share(faults), RATE, 3));
-            }
+            soak(series);
+        }
+    }
+
+    /** Each topology gets its share of the faults. The last one goes on until all together have had the timers. */
+    private void soak(RunSeries series) throws IOException, InterruptedException {
+        int faultsEach = (faults + topologies.size() - 1) / topologies.size();
+        for (int i = 0; i < topologies.size(); i++) {
+            long timersLeft =
+                    timers - series.runs().stream().mapToLong(SoakRun::timers).sum();
+            series.runPhases(
+                    setupsFor(topologies.get(i)),
+                    size(i == topologies.size() - 1 ? timersLeft : 0, faultsEach, RATE, 3));
         }
     }
 
@@ -230,10 +240,6 @@ public final class Soak implements Callable<Integer> {
                 Objects.requireNonNullElse(rate, defaultRate),
                 Objects.requireNonNullElse(instances, defaultInstances),
                 seed);
-    }
-
-    private long share(long total) {
-        return (total + topologies.size() - 1) / topologies.size();
     }
 
     /** The command line, without the options that make no difference to the figures. */

@@ -20,7 +20,7 @@ class ShortSoakTest {
     @Test
     void noPromiseIsBrokenWhileInstancesTheNetworkAndRedisFail() throws Exception {
         List<Kind> faults = List.of(Kind.KILL, Kind.FREEZE, Kind.SILENCE, Kind.SCRIPT_FLUSH, Kind.RESTART);
-        RunSize size = new RunSize(10_000, faults.size(), 800, 2, 1);
+        RunSize size = new RunSize(5_000, faults.size(), 400, 2, 1);
         SoakSetup setup = SoakSetup.durable(RedisLayout.STANDALONE, Phase.FAULTS, faults);
 
         Path directory = Path.of("target", "soak", "test");

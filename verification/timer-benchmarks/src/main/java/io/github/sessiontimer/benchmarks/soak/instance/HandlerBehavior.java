@@ -20,13 +20,13 @@ enum HandlerBehavior {
 
     static HandlerBehavior draw(RandomGenerator random) {
         int perMille = random.nextInt(1000);
-        if (perMille < 2) {
+        if (perMille < 6) {
             return LONG;
         }
-        if (perMille < 12) {
+        if (perMille < 36) {
             return SLOW;
         }
-        return perMille < 17 ? FLAKY : QUICK;
+        return perMille < 50 ? FLAKY : QUICK;
     }
 
     static HandlerBehavior of(String sessionId) {

@@ -21,15 +21,18 @@ final class LoadGenerator {
     /** The sessions that an instance missed while it was frozen are not made up for. */
     private static final double LONGEST_TICK_SECONDS = 0.2;
 
-    /** This share of the sessions is saved up, and opened at once every {@link #WAVE_TICKS} ticks. */
-    private static final double WAVE_SHARE = 0.8;
+    /**
+     * Up to this many sessions a second come steadily. The rest are saved up for a wave every {@link #WAVE_TICKS} ticks,
+     * where each costs a fraction of the processor time.
+     */
+    private static final double STEADY_RATE = 150;
 
     private static final int WAVE_TICKS = 25;
     /**
      * No session opens while this many calls wait for their answers. Without that, a machine that once fell behind
      * would never catch up, and the faults would not be the only thing that goes wrong.
      */
-    private static final int MOST_WAITING_CALLS = 200;
+    private static final int MOST_WAITING_CALLS = 300;
 
     private static final int BLOCKING_CALLERS = 64;
 
@@ -89,8 +92,9 @@ final class LoadGenerator {
         double seconds = opening ? Math.min((now - tickedAt) / 1e9, LONGEST_TICK_SECONDS) : 0;
         secondsOpen += seconds;
         double more = seconds * settings.rate() * Math.min(1, secondsOpen / WARM_UP_SECONDS);
-        owed += more * (1 - WAVE_SHARE);
-        saved += more * WAVE_SHARE;
+        double steadyShare = Math.min(0.8, STEADY_RATE / settings.rate());
+        owed += more * steadyShare;
+        saved += more * (1 - steadyShare);
         tickedAt = now;
         if (++ticks % WAVE_TICKS == 0) {
             leftOfWave = saved;

@@ -30,26 +30,28 @@ final class SessionPlanner {
     private final long timeout;
     private final List<Step> steps = new ArrayList<>();
 
-    private SessionPlanner(String name, long timeout, RandomGenerator random) {
+    private SessionPlanner(String name, long timeout, HandlerBehavior behavior, RandomGenerator random) {
         this.random = random;
-        this.behavior = HandlerBehavior.draw(random);
+        this.behavior = behavior;
         this.session = name + "-" + behavior;
         this.timeout = timeout;
     }
 
     static SessionPlan draw(String name, RandomGenerator random) {
         long timeout = TIMEOUT_STEP * (1 + random.nextLong(SoakTimers.LONGEST_TIMEOUT.toMillis() / TIMEOUT_STEP));
-        return new SessionPlanner(name, timeout, random).anyKind();
+        return new SessionPlanner(name, timeout, HandlerBehavior.draw(random), random).anyKind();
     }
 
     /** The sessions of a wave have plain timers that fall due together, and so are claimed in bulk. */
     static SessionPlan drawForWave(String name, RandomGenerator random) {
-        SessionPlanner planner = new SessionPlanner(name, SoakTimers.LONGEST_TIMEOUT.toMillis() / 2, random);
-        String timer = planner.behavior == HandlerBehavior.LONG ? SoakTimers.LONG_JOB : SoakTimers.PLAIN;
-        if (planner.behavior != HandlerBehavior.QUICK || planner.oneIn(10)) {
-            planner.addUnnumberedCalls(timer, false);
-        } else {
+        boolean onlyStarts = random.nextInt(10) > 0;
+        HandlerBehavior behavior = onlyStarts ? HandlerBehavior.QUICK : HandlerBehavior.draw(random);
+        SessionPlanner planner = new SessionPlanner(name, SoakTimers.LONGEST_TIMEOUT.toMillis() / 2, behavior, random);
+        String timer = behavior == HandlerBehavior.LONG ? SoakTimers.LONG_JOB : SoakTimers.PLAIN;
+        if (onlyStarts) {
             planner.steps.add(step(START, timer, 0));
+        } else {
+            planner.addUnnumberedCalls(timer, false);
         }
         return planner.plan(false, false);
     }
