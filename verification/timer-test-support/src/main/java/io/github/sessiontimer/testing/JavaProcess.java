@@ -132,7 +132,6 @@ public final class JavaProcess implements AutoCloseable {
         private final Class<?> mainClass;
         private final List<String> options =
                 new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"));
-        private final List<String> launcher = new ArrayList<>();
         private final List<String> arguments = new ArrayList<>();
         private final Map<String, String> environment = new HashMap<>();
         private @Nullable Consumer<String> listener;
@@ -149,12 +148,6 @@ public final class JavaProcess implements AutoCloseable {
         /** Passes these as system properties, where Spring Boot finds them. */
         public Builder properties(Map<String, String> properties) {
             properties.forEach((key, value) -> options.add("-D" + key + "=" + value));
-            return this;
-        }
-
-        /** Has it give way to the servers when the processors are busy. */
-        public Builder lowPriority() {
-            launcher.addAll(List.of("nice", "-n", "10"));
             return this;
         }
 
@@ -175,7 +168,7 @@ public final class JavaProcess implements AutoCloseable {
         }
 
         public JavaProcess start() {
-            List<String> command = new ArrayList<>(launcher);
+            List<String> command = new ArrayList<>();
             command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
             command.addAll(options);
             command.add(mainClass.getName());

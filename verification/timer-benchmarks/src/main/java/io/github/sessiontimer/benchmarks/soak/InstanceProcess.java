@@ -31,8 +31,6 @@ final class InstanceProcess {
         this.library = library;
         this.log = directory.resolve(name + ".log");
         this.process = JavaProcess.of(SoakApplication.class)
-                // Redis has one thread, which would otherwise starve among the hundreds of the instances.
-                .lowPriority()
                 .jvmOptions("-XX:+UseSerialGC", "-Xms128m", "-Xmx256m", "-Xmn64m")
                 // These shorten the start.
                 .jvmOptions(

@@ -17,10 +17,10 @@ enum PlantedBug {
             "Records are written in a form that the release cannot read",
             Finding.LOST,
             "lib/records.lua",
-            "local next, type = next, type",
-            "local next, type, real = next, type, cmsgpack local cmsgpack = { pack = function(entry) return"
-                    + " real.pack({ entry }) end, unpack = function(text) local read = real.unpack(text) return"
-                    + " read[1] or read end }"),
+            "local records = {}",
+            "local records, real = {}, cmsgpack local cmsgpack = {"
+                    + " pack = function(entry) return real.pack({ entry }) end,"
+                    + " unpack = function(text) local read = real.unpack(text) return read[1] or read end }"),
     LATE_POLL(
             "A poll that its instance has given up on still claims",
             Finding.UNEXPLAINED_ATTEMPT,
@@ -37,8 +37,8 @@ enum PlantedBug {
             "Leases last three times as long as they should",
             Finding.LATE,
             "lib/shards.lua",
-            "local clock = redis.call('TIME')",
-            "local clock = redis.call('TIME') request.lease = request.lease and 3 * request.lease"),
+            "function shards.open(request, keys)",
+            "function shards.open(request, keys) request.lease = request.lease and 3 * request.lease"),
     RENEWAL(
             "The lease of a first attempt is not extended",
             Finding.UNEXPLAINED_REPEAT,
@@ -122,9 +122,9 @@ enum PlantedBug {
             "Some changes fail between their stop and their start",
             Finding.HALF_CHANGE,
             "lib/calls.lua",
-            "place = bindValues(command, batch.values, place)",
-            "place = bindValues(command, batch.values, place) if command == commands[2] and"
-                    + " string.find(batch.ids[i], '7%-QUICK') then refusal = 'Planted' end");
+            "local command = commands[n]",
+            "local command = commands[n]"
+                    + " if n == 2 and string.find(id, '7%-QUICK') then refusal = { 'ERROR', 'Planted' } end");
 
     private static final String SCRIPTS = "io/github/sessiontimer/internal/store/redis/lua/";
 

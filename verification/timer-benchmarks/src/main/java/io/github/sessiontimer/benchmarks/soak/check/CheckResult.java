@@ -16,7 +16,7 @@ public final class CheckResult {
     private static final int EXAMPLES_EACH = 20;
 
     private final Map<Finding, Long> findings = new EnumMap<>(Finding.class);
-    private final long[] tallies = new long[Tally.values().length];
+    private final Map<Tally, Long> tallies = new EnumMap<>(Tally.class);
     private final List<String> examples = new ArrayList<>();
 
     CheckResult() {}
@@ -35,7 +35,7 @@ public final class CheckResult {
     }
 
     public long count(Tally tally) {
-        return tallies[tally.ordinal()];
+        return tallies.getOrDefault(tally, 0L);
     }
 
     /** The first few sessions with each kind of violation. */
@@ -74,6 +74,8 @@ public final class CheckResult {
     }
 
     private void count(Tally tally, boolean applies) {
-        tallies[tally.ordinal()] += applies ? 1 : 0;
+        if (applies) {
+            tallies.merge(tally, 1L, Long::sum);
+        }
     }
 }
