@@ -137,11 +137,13 @@ class ServerFaultTest {
         try (RedisServer redis = RedisServer.start();
                 Service service = Service.on(redis).with("min-replicas=9", "command-timeout=1s")) {
             SessionTimerService timers = service.start().timers();
-            await().until(() -> !redis.info("cmdstat_wait").isEmpty());
 
             for (int i = 0; i < 4; i++) {
                 String waits = redis.info("cmdstat_wait");
-                await().until(() -> !redis.info("cmdstat_wait").equals(waits));
+                await().until(() -> {
+                    Waiting.failureOf(() -> timers.stop("chat"));
+                    return !redis.info("cmdstat_wait").equals(waits);
+                });
                 assertThat(retrying(timers::count)).isZero();
             }
 

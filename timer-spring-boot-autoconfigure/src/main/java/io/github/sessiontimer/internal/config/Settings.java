@@ -26,7 +26,7 @@ public record Settings(
         List<Adoption> adoptions,
         List<KeyExpiry> keyExpiries) {
 
-    /** The most that timers times shards may come to. Every instance looks at each pair once per poll interval. */
+    /** The most that timers times shards may come to. Every instance has to check each pair regularly. */
     public static final int MAX_TIMERS_TIMES_SHARDS = 32_768;
 
     /** A timer with {@code adopt-from}. */
@@ -42,7 +42,7 @@ public record Settings(
             throw new SetupException(
                     timers.size() + " timers (with 'default') on " + shardCount + " shards make " + product
                             + " pairs, and the limit is " + MAX_TIMERS_TIMES_SHARDS
-                            + ". Every instance checks each pair once per poll-interval, so more would make timeouts late.",
+                            + ". Every instance has to check each pair regularly, so more would make timeouts late.",
                     "Declare at most " + MAX_TIMERS_TIMES_SHARDS / shardCount
                             + " timers under session-timer.timers, or use a new namespace with fewer session-timer.shards.");
         }

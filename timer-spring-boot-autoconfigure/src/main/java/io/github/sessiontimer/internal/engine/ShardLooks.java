@@ -21,18 +21,23 @@ import java.util.stream.IntStream;
  *
  * <p>Hints from the store do that at once, but may be lost. So each shard also gets one <em>look</em> every poll
  * interval: a single call that reads the next deadline of all timers, and claims nothing. The shards take turns, evenly
- * spread over the interval, and each has at most one look in flight.
+ * spread over the interval, and each has at most one look in flight. With very many timers and shards, a round
+ * takes longer than the interval.
  */
 final class ShardLooks implements HintListener {
 
     /** How soon a shard that could not be reached is tried again. */
     private static final long OUTAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(200);
 
+    /** What a round of looks takes at least for each timer and shard, so that looks leave Redis time for the rest. */
+    private static final long MIN_TIME_PER_TIMER_SHARD = TimeUnit.SECONDS.toNanos(1) / 4096;
+
     private final EngineContext context;
     private final Map<String, TimerQueue> queuesByTimer;
     private final List<WatchedTimer> timers;
     private final int shards;
     private final long pollInterval;
+    private final long roundTime;
 
     // Guarded by the engine's lock.
     private final Set<Integer> wanted = new LinkedHashSet<>();
@@ -50,6 +55,7 @@ final class ShardLooks implements HintListener {
                 .toList();
         this.shards = context.store().shards();
         this.pollInterval = context.settings().pollInterval().toNanos();
+        this.roundTime = Math.max(pollInterval, MIN_TIME_PER_TIMER_SHARD * timers.size() * shards);
         this.answerTimes = new long[shards];
         Arrays.fill(answerTimes, context.now());
         this.nextRoutineAt = context.now() + routineGap();
@@ -109,11 +115,11 @@ final class ShardLooks implements HintListener {
     }
 
     private long routineGap() {
-        return Math.max(1, pollInterval / shards);
+        return Math.max(1, roundTime / shards);
     }
 
     private long wantRoutineLooks(long now) {
-        if (now - nextRoutineAt >= pollInterval) {
+        if (now - nextRoutineAt >= roundTime) {
             // A whole round was missed, as after a freeze. One look at each shard makes up for all of them.
             wantAll();
             nextRoutineAt = now + routineGap();

@@ -16,12 +16,16 @@ final class CountsCache {
 
     static final Duration PERIOD = Duration.ofSeconds(2);
 
+    /** Past this many timers times shards, the period and the age grow in proportion, to bound the load on Redis. */
+    private static final double MAX_TIMER_SHARDS_PER_PERIOD = 4096;
+
     /** Bridges one failed refresh, but no outage. */
     static final Duration MAX_AGE = Duration.ofSeconds(5);
 
     private final TimerStore store;
     private final List<TimerDefinition> timers;
     private final LongSupplier nanoTime;
+    private final double stretch;
     private final Map<String, Reading> readings = new ConcurrentHashMap<>();
     private final AtomicBoolean refreshing = new AtomicBoolean();
 
@@ -31,12 +35,18 @@ final class CountsCache {
         this.store = store;
         this.timers = timers;
         this.nanoTime = nanoTime;
+        this.stretch = Math.max(1, timers.size() * store.shards() / MAX_TIMER_SHARDS_PER_PERIOD);
+    }
+
+    /** Returns how often to {@link #refresh}. */
+    long periodMillis() {
+        return (long) (PERIOD.toMillis() * stretch);
     }
 
     /** Returns nothing if the store has not answered lately. */
     Optional<TimerCounts> current(String timer) {
         return Optional.ofNullable(readings.get(timer))
-                .filter(reading -> nanoTime.getAsLong() - reading.takenAt() <= MAX_AGE.toNanos())
+                .filter(reading -> nanoTime.getAsLong() - reading.takenAt() <= (long) (MAX_AGE.toNanos() * stretch))
                 .map(Reading::counts);
     }
 

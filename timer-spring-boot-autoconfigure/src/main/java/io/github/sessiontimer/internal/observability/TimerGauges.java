@@ -79,7 +79,7 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
             CustomizableThreadFactory threads = new CustomizableThreadFactory("session-timer-gauges-");
             threads.setDaemon(true);
             refresher = Executors.newSingleThreadScheduledExecutor(threads);
-            refresher.scheduleWithFixedDelay(cache::refresh, 0, CountsCache.PERIOD.toMillis(), MILLISECONDS);
+            refresher.scheduleWithFixedDelay(cache::refresh, 0, cache.periodMillis(), MILLISECONDS);
         }
     }
 

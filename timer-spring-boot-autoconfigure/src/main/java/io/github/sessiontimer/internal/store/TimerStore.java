@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store;
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +14,9 @@ import java.util.concurrent.CompletableFuture;
  * command timeout, possibly on an I/O thread, and fails only with a {@link SessionTimerException}.
  */
 public interface TimerStore extends AutoCloseable {
+
+    /** How many shards are counted at once. Polls would have to wait behind hundreds of such calls. */
+    int COUNTS_IN_FLIGHT = 8;
 
     /** Returns the number of shards. Each session belongs to one. */
     int shards();
@@ -73,11 +77,17 @@ public interface TimerStore extends AutoCloseable {
 
     /** Counts many timers over all shards, with one call to each. A timer with damaged keys on any is left out. */
     default CompletableFuture<Map<String, TimerCounts>> counts(List<TimerDefinition> timers) {
-        CompletableFuture<Map<String, TimerCounts>> sums = counts(0, timers);
-        for (int shard = 1; shard < shards(); shard++) {
-            sums = sums.thenCombine(counts(shard, timers), TimerCounts::sumByName);
+        List<CompletableFuture<Map<String, TimerCounts>>> calls = new ArrayList<>();
+        for (int shard = 0; shard < shards(); shard++) {
+            int next = shard;
+            calls.add(
+                    shard < COUNTS_IN_FLIGHT
+                            ? counts(shard, timers)
+                            : calls.get(shard - COUNTS_IN_FLIGHT).thenCompose(earlier -> counts(next, timers)));
         }
-        return sums;
+        return calls.stream()
+                .reduce((sums, call) -> sums.thenCombine(call, TimerCounts::sumByName))
+                .orElseThrow();
     }
 
     /** Counts a timer over all shards. */

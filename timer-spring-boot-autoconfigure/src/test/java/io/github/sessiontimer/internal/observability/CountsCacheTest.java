@@ -9,6 +9,7 @@ import io.github.sessiontimer.internal.store.TimerStore;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -37,9 +38,13 @@ class CountsCacheTest {
 
     private final List<CompletableFuture<Map<String, TimerCounts>>> calls = new ArrayList<>();
     private long now;
+    private int shards = 1;
 
     private final TimerStore store = (TimerStore) Proxy.newProxyInstance(
             getClass().getClassLoader(), new Class<?>[] {TimerStore.class}, (proxy, method, arguments) -> {
+                if (method.getName().equals("shards")) {
+                    return shards;
+                }
                 CompletableFuture<Map<String, TimerCounts>> call = new CompletableFuture<>();
                 calls.add(call);
                 return call;
@@ -57,6 +62,15 @@ class CountsCacheTest {
 
         calls.get(0).complete(Map.of("idle", COUNTS));
         assertThat(cache.current("idle")).contains(COUNTS);
+    }
+
+    @Test
+    void veryManyTimersAndShardsAreCountedLessOften() {
+        assertThat(cache.periodMillis()).isEqualTo(2000);
+        shards = 256;
+
+        assertThat(new CountsCache(store, Collections.nCopies(100, TIMER), () -> now).periodMillis())
+                .isEqualTo(12_500);
     }
 
     @Test
