@@ -3,11 +3,13 @@ package io.github.sessiontimer.benchmarks.soak;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,6 +27,10 @@ import picocli.CommandLine.ParameterException;
         })
 public final class Soak implements Callable<Integer> {
 
+    private static final int RATE = 6000;
+    private static final int BREAK_RATE = 600;
+    private static final int DURABILITY_RATE = 1000;
+
     private static final Path ROOT = Path.of(System.getProperty("project.root", "."));
     private static final Path OUTPUT = Path.of("verification", "timer-benchmarks", "target", "soak");
 
@@ -33,19 +39,22 @@ public final class Soak implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "standalone, sentinel, cluster (default: all)")
-    private List<Topology> topologies = List.of(Topology.values());
+    private List<RedisLayout> topologies = List.of(RedisLayout.CLUSTER, RedisLayout.SENTINEL, RedisLayout.STANDALONE);
+
+    @Option(names = "--phases", split = ",", paramLabel = "NAME", description = "deploy, stalls, faults (default: all)")
+    private List<Phase> phases = List.of(Phase.values());
 
     @Option(
             names = "--timers",
             paramLabel = "N",
-            description = "the least number to start, over all topologies (default: 1000000)")
-    private long timers = 1_000_000;
+            description = "the least number to start, over all topologies (default: 3000000)")
+    private long timers = 3_000_000;
 
     @Option(
             names = "--faults",
             paramLabel = "N",
-            description = "the least number to inject, over all topologies (default: 100)")
-    private int faults = 100;
+            description = "the least number to inject, over all topologies (default: 300)")
+    private int faults = 300;
 
     @Option(
             names = "--kinds",
@@ -57,11 +66,21 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--rate",
             paramLabel = "N",
-            description = "new sessions a second (default: 3000; 1000 with --break or --durability)")
+            description = "the most new sessions a second (default: " + RATE + "; " + BREAK_RATE + " with --break; "
+                    + DURABILITY_RATE + " with --durability)")
     private @Nullable Integer rate;
 
-    @Option(names = "--instances", paramLabel = "N", description = "instance JVMs (default: 3)")
-    private int instances = 3;
+    @Option(
+            names = "--tolerance",
+            paramLabel = "SECONDS",
+            description = "how long a timeout may wait once no fault holds it back (default: 2)")
+    private int toleranceSeconds = 2;
+
+    @Option(
+            names = "--instances",
+            paramLabel = "N",
+            description = "instance JVMs (default: 3; 2 with --break or --durability)")
+    private @Nullable Integer instances;
 
     @Option(names = "--seed", paramLabel = "N", description = "decides the faults and the sessions' calls (default: 1)")
     private long seed = 1;
@@ -72,16 +91,21 @@ public final class Soak implements Callable<Integer> {
             split = ",",
             paramLabel = "BUG",
             description = "instead, put in each of these bugs and exit with 1 unless it is caught:"
-                    + " lease, renewal, token, stop, record, run, deadline (default: all)")
-    private @Nullable List<Sabotage> sabotages;
+                    + " ${COMPLETION-CANDIDATES} (default: all)")
+    private @Nullable List<PlantedBug> bugs;
 
     @Option(names = "--durability", description = "instead, measure what Redis loses under weaker settings")
     private boolean durability;
 
+    @Option(
+            names = "--recheck",
+            description = "run nothing, and check the histories of the last soak, --break or --durability again")
+    private boolean recheck;
+
     @Option(names = "--write", description = "also write the figures into docs/reliability.md")
     private boolean write;
 
-    @Option(names = "--no-build", description = "use the last build")
+    @Option(names = "--no-build", description = "skip Maven, and use the last build")
     @SuppressWarnings("UnusedVariable") // The script reads it.
     private boolean noBuild;
 
@@ -92,7 +116,6 @@ public final class Soak implements Callable<Integer> {
     @SuppressWarnings("UnusedVariable") // Picocli reads it.
     private boolean help;
 
-    private final long beganAt = System.nanoTime();
     private final List<String> arguments;
 
     private Soak(String[] arguments) {
@@ -106,100 +129,130 @@ public final class Soak implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
-        require(instances >= 2, "--instances must be at least 2, so that one can take over from another.");
-        require(timers >= 0 && faults >= 0, "--timers and --faults cannot be negative.");
-        require(rate == null || rate >= instances, "--rate must be at least one session a second for each instance.");
-        require(sabotages == null || !durability, "--break and --durability are separate runs. Choose one.");
-        if (sabotages != null) {
-            return sabotage(sabotages.isEmpty() ? List.of(Sabotage.values()) : sabotages);
+    public Integer call() throws IOException, InterruptedException, ExecutionException {
+        checkOptions();
+        String section = bugs != null ? "break" : durability ? "durability" : "soak";
+        Path directory = ROOT.resolve(OUTPUT).resolve(section);
+        Duration tolerance = Duration.ofSeconds(toleranceSeconds);
+        RunSeries series = new RunSeries(directory, command(), tolerance);
+        if (recheck) {
+            series.checkEarlierRuns();
+            require(!series.runs().isEmpty(), directory + " holds no run to check. Leave out --recheck to make one.");
+        } else {
+            series.deleteEarlierRuns();
+            run(series);
         }
-        return durability ? measureDurability() : soak();
-    }
 
-    private int soak() throws IOException, InterruptedException {
-        List<Scenario> scenarios = new ArrayList<>();
-        for (Topology topology : topologies) {
-            List<Fault.Kind> chosen =
-                    topology.faults().stream().filter(kinds::contains).toList();
-            require(
-                    !chosen.isEmpty(),
-                    "None of --kinds applies to " + topology.label + ". Leave it out of --topologies.");
-            scenarios.add(Scenario.durable(topology, chosen));
-        }
-        Dose dose =
-                new Dose(share(timers), (int) share(faults), Objects.requireNonNullElse(rate, 3000), instances, seed);
-        List<Run> runs = run("soak", scenarios, dose);
-        publish("soak", Report.soak(runs), runs, dose);
-        runs.forEach(run -> run.verdict().examples().forEach(System.err::println));
-        return exit(
-                runs.stream().allMatch(run -> run.verdict().passed()), "No promise was broken", "A promise was broken");
-    }
-
-    private int sabotage(List<Sabotage> bugs) throws IOException, InterruptedException {
-        Dose dose = briefDose();
-        List<Run> runs = run("break", bugs.stream().map(Scenario::sabotaged).toList(), dose);
-        publish("break", Report.sabotage(runs), runs, dose);
-        boolean caught = runs.stream()
-                .allMatch(run -> run.verdict()
-                                .count(Objects.requireNonNull(run.scenario().sabotage()).expected)
-                        > 0);
-        return exit(caught, "Every bug was caught", "A bug was not caught");
-    }
-
-    private int measureDurability() throws IOException, InterruptedException {
-        Dose dose = briefDose();
-        List<Run> runs = run("durability", Scenario.durabilities(), dose);
-        publish("durability", Report.durability(runs), runs, dose);
-        return 0;
-    }
-
-    private Dose briefDose() {
-        return new Dose(10_000, 3, Objects.requireNonNullElse(rate, 1000), instances, seed);
-    }
-
-    private long share(long total) {
-        return (total + topologies.size() - 1) / topologies.size();
-    }
-
-    private static List<Run> run(String mode, List<Scenario> scenarios, Dose dose)
-            throws IOException, InterruptedException {
-        List<Run> runs = new ArrayList<>();
-        for (Scenario scenario : scenarios) {
-            Path directory = OUTPUT.resolve(mode + "-" + (runs.size() + 1));
-            System.err.println("==> " + scenario.label() + "; history and logs go to " + directory);
-            runs.add(Run.of(scenario, dose, ROOT.resolve(directory)));
-        }
-        return runs;
-    }
-
-    private void publish(String section, String tables, List<Run> runs, Dose dose) throws IOException {
-        List<String> command = new ArrayList<>(List.of("scripts/soak"));
-        command.addAll(arguments);
-        command.removeAll(List.of("--write", "--no-build"));
-        String markdown =
-                "`%s` took %d s: %d instances, %d new sessions a second, seed %d, Redis %s, Java %s, %d cores (%s %s).\n\n%s"
-                        .formatted(
-                                String.join(" ", command),
-                                TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - beganAt),
-                                dose.instances(),
-                                dose.rate(),
-                                dose.seed(),
-                                runs.get(0).redisVersion(),
-                                Runtime.version().feature(),
-                                Runtime.getRuntime().availableProcessors(),
-                                System.getProperty("os.name"),
-                                System.getProperty("os.arch"),
-                                tables);
+        List<SoakRun> runs = series.runs();
+        String markdown = SoakReport.introduction(runs, tolerance) + "\n" + tables(runs);
         System.out.println(markdown);
         if (write) {
-            new Page(ROOT.resolve("docs/reliability.md"), section).write(markdown);
+            new MarkdownSection(ROOT.resolve("docs/reliability.md"), section).write(markdown);
+        }
+        return verdict(runs);
+    }
+
+    private void checkOptions() {
+        require(
+                instances == null || instances >= 2,
+                "--instances must be at least 2, so that one can take over from another.");
+        require(timers >= 0 && faults >= 0, "--timers and --faults cannot be negative.");
+        require(
+                rate == null || rate >= Objects.requireNonNullElse(instances, 3),
+                "--rate must be at least one session a second for each instance.");
+        require(toleranceSeconds >= 1, "--tolerance must be at least 1 second.");
+        require(bugs == null || !durability, "--break and --durability are separate runs. Choose one.");
+        for (RedisLayout layout : topologies) {
+            require(
+                    !setupsFor(layout).isEmpty(),
+                    "None of --kinds applies to " + layout.label + " in these --phases. Leave it out of --topologies.");
         }
     }
 
-    private static int exit(boolean passed, String success, String failure) {
-        System.err.println("==> " + (passed ? success : failure));
-        return passed ? 0 : 1;
+    private void run(RunSeries series) throws IOException, InterruptedException, ExecutionException {
+        if (bugs != null) {
+            series.plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs, size(4_000, 3, BREAK_RATE, 2));
+        } else if (durability) {
+            for (SoakSetup setup : SoakSetup.durabilities()) {
+                series.run(setup, size(10_000, 3, DURABILITY_RATE, 2));
+            }
+        } else {
+            soak(series);
+        }
+    }
+
+    /** Each topology gets its share of the faults. The last one goes on until all together have had the timers. */
+    private void soak(RunSeries series) throws IOException, InterruptedException {
+        int faultsEach = (faults + topologies.size() - 1) / topologies.size();
+        for (int i = 0; i < topologies.size(); i++) {
+            long timersLeft =
+                    timers - series.runs().stream().mapToLong(SoakRun::timers).sum();
+            series.runPhases(
+                    setupsFor(topologies.get(i)),
+                    size(i == topologies.size() - 1 ? timersLeft : 0, faultsEach, RATE, 3));
+        }
+    }
+
+    private String tables(List<SoakRun> runs) {
+        if (bugs != null) {
+            return SoakReport.plantedBugs(runs);
+        }
+        return durability ? SoakReport.durability(runs) : SoakReport.soak(runs);
+    }
+
+    private int verdict(List<SoakRun> runs) {
+        if (runs.stream().anyMatch(SoakRun::brokeOff)) {
+            return exit(1, "A run broke off");
+        }
+        if (bugs != null) {
+            return runs.stream().allMatch(SoakRun::caughtItsBug)
+                    ? exit(0, "Every bug was caught")
+                    : exit(1, "A bug was not caught");
+        }
+        if (durability) {
+            return 0;
+        }
+        return runs.stream().allMatch(run -> run.result().passed())
+                ? exit(0, "No promise was broken")
+                : exit(1, "A promise was broken");
+    }
+
+    private List<SoakSetup> setupsFor(RedisLayout layout) {
+        List<SoakSetup> setups = new ArrayList<>();
+        for (Phase phase : EnumSet.copyOf(phases)) {
+            List<Fault.Kind> chosen = phase.faults().stream()
+                    .filter(layout::allows)
+                    .filter(kinds::contains)
+                    .toList();
+            if (phase == Phase.DEPLOY
+                    ? kinds.contains(Fault.Kind.DEPLOY) || kinds.contains(Fault.Kind.ROLLBACK)
+                    : !chosen.isEmpty()) {
+                setups.add(SoakSetup.durable(layout, phase, chosen));
+            }
+        }
+        return setups;
+    }
+
+    private RunSize size(long timerCount, int faultCount, int defaultRate, int defaultInstances) {
+        return new RunSize(
+                timerCount,
+                faultCount,
+                Objects.requireNonNullElse(rate, defaultRate),
+                Objects.requireNonNullElse(instances, defaultInstances),
+                seed);
+    }
+
+    /** The command line, without the options that make no difference to the figures. */
+    private String command() {
+        List<String> words = new ArrayList<>(List.of("scripts/soak"));
+        words.addAll(arguments);
+        words.removeAll(List.of("--write", "--no-build"));
+        return String.join(" ", words);
+    }
+
+    private static int exit(int status, String message) {
+        System.err.println("==> " + message);
+        return status;
     }
 
     private void require(boolean condition, String message) {
