@@ -52,6 +52,9 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      * Returns whether {@code retry.max-attempts} is used up if this delivery fails. That can be later than {@link
      * #attempt()} suggests, as a delivery that was lost with its instance is no failure. It is false in a subclass that
      * does not override it.
+     *
+     * <p>Under {@code stages-from: start} it is also true if the next stage is due before {@code retry.backoff} allows
+     * another attempt. A failure then gives this stage up.
      */
     public boolean isLastAttempt() {
         return false;
@@ -93,7 +96,8 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
 
     /**
      * Makes this stage fire again, as a new event. The delay counts from when the listener returns normally. The new
-     * deadline is never later than the end of the timer's {@code max-lifetime}.
+     * deadline is never later than the end of the timer's {@code max-lifetime}. With business hours, the delay is open
+     * time. Under {@code stages-from: start}, a snooze that reaches the next stage's deadline ends this stage instead.
      *
      * @return false if {@code max-lifetime} is used up, so that this delivery is the stage's last
      */

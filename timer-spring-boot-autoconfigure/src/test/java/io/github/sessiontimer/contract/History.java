@@ -5,13 +5,19 @@ import static java.time.Duration.ofSeconds;
 
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.DeadlineForecast;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.OpenTimeAnswers;
+import io.github.sessiontimer.internal.store.OwnStages;
 import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.StartRules;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
@@ -33,7 +39,11 @@ final class History {
     /** Whether starts and stops may carry payloads and numbers. Without them, Redis takes its shortest paths. */
     private final boolean rich;
 
-    History(Twins twins, Random random) {
+    /** Whether calls may choose stages and business hours. */
+    private final boolean ownRules;
+
+    History(Twins twins, Random random, boolean ownRules) {
+        this.ownRules = ownRules;
         this.twins = twins;
         this.timer = twins.timer;
         this.everyStage =
@@ -67,7 +77,7 @@ final class History {
     private void step() {
         int kind = random.nextInt(20);
         if (kind < 6) {
-            twins.apply(note(some(4, () -> new Twins.Call(oneOf(SESSIONS), some(2, this::command)))));
+            twins.apply(note(some(4, () -> new Twins.Call(oneOf(SESSIONS), call()))));
         } else if (kind < 11) {
             twins.clock.skip(note(ofSeconds(1 + random.nextInt(4))));
         } else if (kind < 17 || twins.claims.isEmpty()) {
@@ -95,8 +105,18 @@ final class History {
         twins.poll(note(stages), note(settlements), note(oneOf(List.of(0, few, 9))));
     }
 
+    private List<Command<?>> call() {
+        List<Command<?>> commands = new ArrayList<>(some(ownRules ? 3 : 2, this::command));
+        if (ownRules && random.nextInt(8) == 0) {
+            commands.add(0, new Command.AsOf(timer, OpenTimeAnswers.none(now() - span())));
+        }
+        return commands;
+    }
+
     private Command<?> command() {
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(16)) {
+            case 7, 8, 9 -> reschedule();
+            case 10 -> new Command.FireNow(timer);
             case 0, 1 -> new Command.Stop(timer, number());
             case 2 -> new Command.Pause(timer);
             case 3, 4 -> new Command.Resume(timer);
@@ -108,11 +128,59 @@ final class History {
 
     private Command<?> start() {
         boolean absolute = random.nextInt(4) == 0;
-        long time = span() + (absolute ? Micros.of(twins.clock.instant().minusSeconds(1)) : 0);
-        byte[] payload =
-                rich && random.nextBoolean() ? "x".repeat(random.nextInt(5)).getBytes(UTF_8) : null;
-        return new Command.Start(
-                timer, time, absolute, random.nextBoolean(), random.nextInt(3) == 0, number(), payload);
+        StartRules rules = new StartRules(stages(), hours());
+        Command.Start start = new Command.Start(
+                timer,
+                time(absolute),
+                absolute,
+                random.nextBoolean(),
+                random.nextInt(3) == 0,
+                number(),
+                payload(),
+                rules);
+        if (rules.hours() == null || absolute || random.nextBoolean()) {
+            return start;
+        }
+        long due = Micros.of(
+                Twins.CALENDARS.get(rules.hours()).plus(twins.clock.instant(), Micros.toDuration(start.time())));
+        return start.withForecast(
+                random.nextBoolean()
+                        ? new DeadlineForecast(now() - 7, now(), due - 7, true)
+                        : new DeadlineForecast(now() - 7, now() - random.nextInt(2), due, false));
+    }
+
+    private Command<?> reschedule() {
+        boolean absolute = random.nextInt(6) == 0;
+        OptionalLong time = absolute || random.nextInt(3) == 0 ? OptionalLong.of(time(absolute)) : OptionalLong.empty();
+        return new Command.Reschedule(
+                timer, time, absolute, stages(), random.nextBoolean() ? hours() : null, payload());
+    }
+
+    private OwnStages stages() {
+        Map<String, Long> afters = new HashMap<>();
+        for (TimerDefinition.Stage stage : timer.stages()) {
+            if (ownRules && random.nextInt(3) == 0) {
+                afters.put(stage.name(), random.nextInt(3) == 0 ? OwnStages.SKIPPED : 2 * span());
+            }
+        }
+        OwnStages stages = new OwnStages(afters);
+        return everyStage.stream().allMatch(stages::skips) ? OwnStages.NONE : stages;
+    }
+
+    private String hours() {
+        return ownRules && random.nextBoolean() ? oneOf(List.of("5 of 8", "2 of 3")) : null;
+    }
+
+    private byte[] payload() {
+        return rich && random.nextBoolean() ? "x".repeat(random.nextInt(5)).getBytes(UTF_8) : null;
+    }
+
+    private long time(boolean absolute) {
+        return span() + (absolute ? now() - 1_000_000 : 0);
+    }
+
+    private long now() {
+        return Micros.of(twins.clock.instant());
     }
 
     private Settlement settlement(Claim claim) {
@@ -122,7 +190,10 @@ final class History {
             case 0 -> new Settlement.Finish(lease, false);
             case 1 -> new Settlement.Defer(lease, span(), random.nextBoolean());
             case 2 -> new Settlement.Retry(lease, span());
-            case 3 -> new Settlement.Bury(lease, "broken");
+            case 3 ->
+                random.nextInt(4) == 0
+                        ? new Settlement.KeepingStage(new Settlement.Bury(lease, "no hours"))
+                        : new Settlement.Bury(lease, "broken");
             case 4 -> new Settlement.Release(lease, claim.fresh());
             default ->
                 next == null ? new Settlement.Finish(lease, true) : new Settlement.Advance(lease, next.name(), span());

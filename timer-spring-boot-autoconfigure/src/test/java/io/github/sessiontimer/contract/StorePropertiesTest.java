@@ -95,8 +95,26 @@ class StorePropertiesTest {
     @Property(tries = 50, seed = "1", shrinking = ShrinkingMode.OFF)
     void bothStoresAnswerAlikeAtEveryStepAndRedisEndsEmpty(
             @ForAll("settings") String settings, @ForAll("seeds") long seed) {
-        History history =
-                new History(new Twins(namespace, clock, Definitions.timer(NAME, settings), redis), new Random(seed));
+        play(settings, seed, false);
+    }
+
+    @Provide
+    Arbitrary<String> stages() {
+        String three = "stages[0].name=nudge stages[0].after=1s stages[1].name=warn stages[1].after=3s "
+                + "stages[2].name=close stages[2].after=6s";
+        return Arbitraries.of(
+                three, three + " stages-from=start", three + " stages-from=start jitter=1s", "stages-from=start", "");
+    }
+
+    @Property(tries = 60, seed = "4", shrinking = ShrinkingMode.OFF)
+    void soTheyDoWhenEachTimerHasItsOwnStagesAndHours(
+            @ForAll("settings") String settings, @ForAll("stages") String stages, @ForAll("seeds") long seed) {
+        play(settings.replaceAll("stages\\S+", "") + " " + stages, seed, true);
+    }
+
+    private void play(String settings, long seed, boolean ownRules) {
+        Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, settings), redis);
+        History history = new History(twins, new Random(seed), ownRules);
 
         history.play(60);
         history.end();

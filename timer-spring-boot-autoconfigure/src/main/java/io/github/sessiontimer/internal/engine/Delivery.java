@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.NextStage;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,7 @@ final class Delivery implements Timeout {
     @Nullable
     Outcome lostAs;
 
+    private volatile long nextStageDueAt = Long.MAX_VALUE;
     private volatile boolean handlerEnded;
     private volatile @Nullable Duration snooze;
 
@@ -60,7 +62,32 @@ final class Delivery implements Timeout {
 
     @Override
     public boolean isLastAttempt() {
-        return claim.failures() + 1 >= timer().retry().maxAttempts();
+        TimerDefinition.Retry retry = timer().retry();
+        return claim.failures() + 1 >= retry.maxAttempts()
+                || storeTime(context.now()) + retry.backoffAfter(claim.failures()) >= nextStageDueAt;
+    }
+
+    /**
+     * Works out when the next stage is due, where stages count from the start. It may ask the application's resolver, so
+     * it is done once, on the worker's thread.
+     */
+    void findNextStage() {
+        NextStage next = claim.nextStage();
+        try {
+            nextStageDueAt = next == null
+                    ? Long.MAX_VALUE
+                    : next.dueAt(context.settings().calendars());
+        } catch (RuntimeException e) {
+            // This stage can still be handled. The failure is reported when the timer has to go on to the next one.
+            nextStageDueAt = Long.MAX_VALUE;
+        }
+    }
+
+    /** Returns whether this is a retry that must not be made, as it would hold up a stage that counts from the start. */
+    boolean mustGiveWay() {
+        return claim.nextStage() != null
+                && claim.failures() > 0
+                && (claim.failures() >= timer().retry().maxAttempts() || storeTime(context.now()) >= nextStageDueAt);
     }
 
     @Override

@@ -32,8 +32,11 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
     }
 
     static DeliveryResult failed(Delivery delivery, Throwable failure) {
-        Claim claim = delivery.claim();
-        OptionalLong wait = waitBeforeRetry(delivery, failure);
+        return failed(delivery.timer(), delivery.claim(), failure);
+    }
+
+    static DeliveryResult failed(TimerDefinition timer, Claim claim, Throwable failure) {
+        OptionalLong wait = waitBeforeRetry(timer.retry(), claim, failure);
         if (wait.isEmpty()) {
             return new DeliveryResult(new Settlement.Bury(claim.lease(), Causes.describe(failure)), Outcome.DEAD);
         }
@@ -41,11 +44,10 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
     }
 
     /** Returns nothing if there is no retry. Of the exceptions that have a say in that, the outermost decides. */
-    private static OptionalLong waitBeforeRetry(Delivery delivery, Throwable failure) {
-        if (delivery.isLastAttempt()) {
+    private static OptionalLong waitBeforeRetry(TimerDefinition.Retry retry, Claim claim, Throwable failure) {
+        if (claim.failures() + 1 >= retry.maxAttempts()) {
             return OptionalLong.empty();
         }
-        TimerDefinition.Retry retry = delivery.timer().retry();
         for (Throwable cause : Causes.of(failure)) {
             if (cause instanceof PermanentFailureException || cause instanceof UndeliverableException) {
                 return OptionalLong.empty();
@@ -54,8 +56,7 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
                 return OptionalLong.of(retry.addJitter(Micros.of(chosen.delay())));
             }
         }
-        return OptionalLong.of(
-                retry.addJitter(retry.backoffAfter(delivery.claim().failures())));
+        return OptionalLong.of(retry.addJitter(retry.backoffAfter(claim.failures())));
     }
 
     /**
@@ -64,6 +65,16 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
      */
     static DeliveryResult interruptedByShutdown(Delivery delivery) {
         return new DeliveryResult(new Settlement.Release(delivery.claim().lease(), false), null);
+    }
+
+    /** Fails a retry without making it, which has the store give its stage up. */
+    static DeliveryResult givingWay(Delivery delivery) {
+        Claim claim = delivery.claim();
+        return claim.failures() >= delivery.timer().retry().maxAttempts()
+                ? new DeliveryResult(
+                        new Settlement.Bury(claim.lease(), "Its instance died or froze while the handler ran."),
+                        Outcome.DEAD)
+                : new DeliveryResult(new Settlement.Retry(claim.lease(), 0), Outcome.RETRIED);
     }
 
     static DeliveryResult overdue(Delivery delivery) {

@@ -46,6 +46,7 @@ public final class Engine {
     private final Poller poller;
     private final LeaseKeeper leaseKeeper;
     private final DeadLetterNotices notices;
+    private final OpenTimeSettlements openTime;
     private final boolean listens;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
@@ -76,7 +77,8 @@ public final class Engine {
         this.workers = new Workers(context, waiting, handler);
         this.looks = new ShardLooks(context, queuesByTimer);
         this.notices = new DeadLetterNotices(context, deadLetterListeners);
-        PollReplies replies = new PollReplies(context, workers, waiting, looks, notices);
+        this.openTime = new OpenTimeSettlements(context);
+        PollReplies replies = new PollReplies(context, workers, waiting, looks, notices, openTime);
         store.onBurialByCall(replies::reportBurial);
         this.poller = new Poller(context, workers, waiting, replies);
         this.leaseKeeper = new LeaseKeeper(context, workers, waiting);
@@ -181,6 +183,7 @@ public final class Engine {
         schedule.advanceTo(context.now());
         return workers.running().isEmpty()
                 && waiting.isEmpty()
+                && openTime.isIdle()
                 && looks.isIdle()
                 && schedule.isQuiet()
                 && (!schedule.waitsForRoom(context.now()) || workers.size() == 0);
@@ -202,7 +205,11 @@ public final class Engine {
             context.locked(workers::interruptAll);
             turnUntil(
                     context.now() + FINAL_SETTLE_WAIT,
-                    () -> workers.running().isEmpty() && context.schedule().isSettled() && notices.isIdle());
+                    () -> workers.running().isEmpty()
+                            && context.schedule().isSettled()
+                            && openTime.isIdle()
+                            && notices.isIdle());
+            openTime.close();
             notices.close();
             log.summarize();
         } finally {

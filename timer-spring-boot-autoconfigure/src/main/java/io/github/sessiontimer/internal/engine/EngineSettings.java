@@ -1,7 +1,9 @@
 package io.github.sessiontimer.internal.engine;
 
+import io.github.sessiontimer.BusinessHours;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /**
@@ -9,6 +11,7 @@ import java.util.function.LongSupplier;
  *
  * @param workerThreads makes the handlers' threads
  * @param nanoTime a monotonic clock, such as {@code System::nanoTime}
+ * @param calendars resolves business hours by name; it may block, and throws if there are none
  */
 public record EngineSettings(
         int workers,
@@ -17,4 +20,5 @@ public record EngineSettings(
         Duration lease,
         ThreadFactory workerThreads,
         LogContext logContext,
-        LongSupplier nanoTime) {}
+        LongSupplier nanoTime,
+        Function<String, BusinessHours> calendars) {}

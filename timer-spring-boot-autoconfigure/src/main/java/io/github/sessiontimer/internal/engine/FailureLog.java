@@ -65,6 +65,9 @@ final class FailureLog {
         } else if (outcome == Outcome.DEAD && settlement instanceof Settlement.Bury bury) {
             fate = "becomes a dead letter";
             detail = " " + onOneLine(bury.error());
+        } else if (outcome == Outcome.GIVEN_UP) {
+            fate = "is given up, so that the next stage is on time";
+            detail = settlement instanceof Settlement.Bury bury ? " " + onOneLine(bury.error()) : "";
         } else if (pending.sentBefore) {
             fate = "has an unknown outcome, as the store's answer was lost";
         } else if (outcome == Outcome.LEASE_LOST) {
@@ -75,6 +78,15 @@ final class FailureLog {
         String sessionId = onOneLine(pending.lease().sessionId());
         String subject = describe(timer.name(), sessionId, pending.stage, pending.attempt);
         logFate(timer, sessionId, outcome == Outcome.DEAD, fate, subject + "." + detail);
+    }
+
+    void hoursFailed(TimerDefinition timer, PendingSettlement pending, Throwable failure) {
+        String sessionId = onOneLine(pending.lease().sessionId());
+        String subject = describe(timer.name(), sessionId, pending.stage, pending.attempt);
+        Kind kind = new Kind(false, "Timeouts of timer '" + timer.name() + "' failed for want of their business hours");
+        try (LogContext.Scope unused = logContext.open(timer.name(), sessionId)) {
+            log.log(kind, sessionId, () -> "The next deadline cannot be worked out: " + subject, failure);
+        }
     }
 
     /** For a dead letter that the store made by its own decision. */

@@ -10,7 +10,9 @@ public enum Outcome {
     POSTPONED,
     /** A stop or a new start came first. */
     SUPERSEDED,
-    LEASE_LOST;
+    LEASE_LOST,
+    /** A stage that counts from the start has failed, and has given way to the next. */
+    GIVEN_UP;
 
     /** Returns why the store no longer has a delivery under our token, going by whether its lease has run out. */
     static Outcome ofLoss(long leaseEndsAt, long now) {

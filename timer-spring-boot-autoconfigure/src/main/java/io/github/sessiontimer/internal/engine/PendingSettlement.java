@@ -1,7 +1,9 @@
 package io.github.sessiontimer.internal.engine;
 
+import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.Settlement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class PendingSettlement {
 
-    final DeliveryResult result;
+    /** Without its payload. */
+    final Claim claim;
+
+    DeliveryResult result;
+    /** What the store is sent: the result's settlement, with whatever has been found out about business hours. */
+    Settlement toSend;
+
     final String stage;
     final int attempt;
 
@@ -24,7 +32,9 @@ final class PendingSettlement {
     private final @Nullable Outcome lostAs;
 
     PendingSettlement(Delivery delivery, DeliveryResult result) {
+        this.claim = delivery.claim().withoutPayload();
         this.result = result;
+        this.toSend = result.settlement();
         this.stage = delivery.claim().stage();
         this.attempt = delivery.claim().attempt();
         this.weight = Poll.weight(delivery.timer(), delivery.claim(), result.settlement());

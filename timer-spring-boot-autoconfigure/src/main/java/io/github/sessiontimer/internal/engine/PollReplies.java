@@ -2,8 +2,10 @@ package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.OpenTimeQuestion;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Takes in what the store answers to polls. Runs on the store's threads. */
@@ -14,18 +16,21 @@ final class PollReplies {
     private final WaitingDeliveries waiting;
     private final ShardLooks looks;
     private final DeadLetterNotices notices;
+    private final OpenTimeSettlements openTime;
 
     PollReplies(
             EngineContext context,
             Workers workers,
             WaitingDeliveries waiting,
             ShardLooks looks,
-            DeadLetterNotices notices) {
+            DeadLetterNotices notices,
+            OpenTimeSettlements openTime) {
         this.context = context;
         this.workers = workers;
         this.waiting = waiting;
         this.looks = looks;
         this.notices = notices;
+        this.openTime = openTime;
     }
 
     void answered(SentPoll sent, Poll.Reply reply) {
@@ -35,6 +40,7 @@ final class PollReplies {
         context.locked(() -> {
             scheduleNextPoll(sent, reply, now);
             sent.settling().forEach(settlement -> waiting.settled(settlement.lease()));
+            answerQuestions(sent, reply);
             acceptClaims(sent, reply, now);
             workers.wakeOne(now);
         });
@@ -43,18 +49,35 @@ final class PollReplies {
     private void reportOutcomes(SentPoll sent, Poll.Reply reply, long now) {
         TimerDefinition timer = sent.poll().timer();
         for (PendingSettlement settlement : sent.settling()) {
+            if (!reply.questions().isEmpty() && reply.questions().containsKey(settlement.lease())) {
+                continue;
+            }
+            boolean givenUp = !reply.givenUp().isEmpty() && reply.givenUp().contains(settlement.lease());
             boolean lost = !reply.lost().isEmpty() && reply.lost().contains(settlement.lease());
-            Outcome outcome = lost ? settlement.whyLost(now) : settlement.result.outcome();
+            Outcome outcome = lost ? settlement.whyLost(now) : givenUp ? Outcome.GIVEN_UP : settlement.result.outcome();
             if (outcome != null) {
                 context.failures().settled(timer, settlement, outcome);
                 context.observer().ended(timer.name(), settlement.stage, outcome);
             }
             // One that is no longer held may have been buried by the earlier poll whose answer was lost.
-            if (settlement.result.outcome() == Outcome.DEAD && (!lost || settlement.sentBefore)) {
+            if (outcome == Outcome.DEAD
+                    || (lost && settlement.sentBefore && settlement.result.outcome() == Outcome.DEAD)) {
                 notices.add(timer, settlement.lease().sessionId());
             }
         }
         reply.buried().forEach(burial -> reportBurial(timer, burial));
+    }
+
+    private void answerQuestions(SentPoll sent, Poll.Reply reply) {
+        if (reply.questions().isEmpty()) {
+            return;
+        }
+        for (PendingSettlement settlement : sent.settling()) {
+            Set<OpenTimeQuestion> questions = reply.questions().get(settlement.lease());
+            if (questions != null) {
+                openTime.answer(sent.timerShard(), settlement, questions, reply.now());
+            }
+        }
     }
 
     /** For a dead letter that the store made by its own decision. */

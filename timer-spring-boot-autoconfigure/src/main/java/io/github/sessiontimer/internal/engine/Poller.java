@@ -113,7 +113,7 @@ final class Poller {
                 timerShard.timer(),
                 timerShard.shard,
                 timerShard.queue.stages,
-                settling.stream().map(pending -> pending.result.settlement()).toList(),
+                settling.stream().map(pending -> pending.toSend).toList(),
                 allowance.room(),
                 tokenPrefix + Long.toString(++polls, 36),
                 context.settings().lease(),

@@ -85,6 +85,12 @@ final class Worker {
     }
 
     private DeliveryResult deliver(Delivery current) {
+        if (current.claim().nextStage() != null) {
+            current.findNextStage();
+            if (current.mustGiveWay()) {
+                return DeliveryResult.givingWay(current);
+            }
+        }
         if (current.isSuspect() && !announce(current)) {
             return DeliveryResult.handedBack(current);
         }

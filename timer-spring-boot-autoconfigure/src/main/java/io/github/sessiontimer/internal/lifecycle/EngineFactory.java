@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.engine.EngineObserver;
 import io.github.sessiontimer.internal.engine.EngineSettings;
 import io.github.sessiontimer.internal.engine.LogContext;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.listener.DeliveredEvent;
 import io.github.sessiontimer.internal.listener.TimeoutListeners;
@@ -56,7 +57,8 @@ public final class EngineFactory {
                         settings.lease(),
                         threads.workers(),
                         context.getBeanProvider(LogContext.class).getIfAvailable(() -> LogContext.NONE),
-                        clock::nanoTime),
+                        clock::nanoTime,
+                        context.getBean(Calendars.class)::requireStored),
                 listeners.watchedTimers(),
                 handler(listeners),
                 listeners.deadLetterListeners(context),

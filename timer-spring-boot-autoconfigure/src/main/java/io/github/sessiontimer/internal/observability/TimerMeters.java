@@ -29,6 +29,7 @@ final class TimerMeters {
 
     private final MeterRegistry registry;
     private final Tags tags;
+    private final Outcome[] outcomes;
     private final Counter[] starts;
     private final Counter[] stops;
     private final Map<String, Counter[]> deliveriesByStage = new ConcurrentHashMap<>();
@@ -36,6 +37,8 @@ final class TimerMeters {
     TimerMeters(MeterRegistry registry, TimerDefinition timer) {
         this.registry = registry;
         this.tags = Tags.of("timer", timer.name());
+        // Only a timer that counts its stages from the start can give one up. That outcome is the last.
+        this.outcomes = Arrays.copyOf(Outcome.values(), Outcome.GIVEN_UP.ordinal() + (timer.stagesFromStart() ? 1 : 0));
         this.starts = counters("session.timer.starts", "Calls of start", tags, "result", StartResult.values());
         this.stops = counters("session.timer.stops", "Calls of stop", tags, "result", StopResult.values());
         this.lateness = histogram("session.timer.lateness", "From the deadline to the first attempt's handler");
@@ -70,7 +73,7 @@ final class TimerMeters {
                 "Deliveries that have ended",
                 tags.and("stage", stage),
                 "outcome",
-                Outcome.values());
+                outcomes);
     }
 
     private Counter[] counters(String name, String description, Tags common, String key, Enum<?>[] values) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fresh true if it comes straight from its deadline, and is no retry, replay or repeat
  * @param ownTimeout the timeout that its start chose, if that was stored
  * @param lifetimeEnd the time past which no snooze may push it
+ * @param nextStage null unless stages count from the start, and one follows
  */
 @SuppressWarnings("ArrayRecordComponent") // Claims are never compared, and the payload is not copied again.
 public record Claim(
@@ -23,4 +24,23 @@ public record Claim(
         OptionalLong sequence,
         OptionalLong ownTimeout,
         OptionalLong lifetimeEnd,
-        byte @Nullable [] payload) {}
+        byte @Nullable [] payload,
+        @Nullable NextStage nextStage) {
+
+    public Claim withoutPayload() {
+        return payload == null
+                ? this
+                : new Claim(
+                        lease,
+                        stage,
+                        dueAt,
+                        attempt,
+                        failures,
+                        fresh,
+                        sequence,
+                        ownTimeout,
+                        lifetimeEnd,
+                        null,
+                        nextStage);
+    }
+}

@@ -1,9 +1,9 @@
 package io.github.sessiontimer.internal.store;
 
-import java.util.List;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +31,11 @@ public sealed interface Command<R> {
     /** Returns whether the store may send the command back with {@linkplain OpenTimeQuestion questions}. */
     default boolean mayAsk() {
         return this instanceof Pause || this instanceof Resume || this instanceof Reschedule || this instanceof FireNow;
+    }
+
+    /** Returns whether the command counts from the time of an {@link AsOf}. */
+    default boolean countsTime() {
+        return this instanceof Start || mayAsk();
     }
 
     static int payloadBytes(List<? extends Command<?>> commands) {

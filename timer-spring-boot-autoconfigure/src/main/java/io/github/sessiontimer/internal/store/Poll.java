@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.store;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -64,8 +65,22 @@ public record Poll(
      * @param now the store's clock
      * @param nextIn the span until another poll would find something to do, or {@link #NEVER}
      * @param lost the settlements' leases that were no longer held
+     * @param givenUp those whose failed stage has given way to the next
+     * @param questions those that are still held, and have to be sent again as {@link Settlement.Answered}
      */
-    public record Reply(long now, long nextIn, List<Claim> claims, Set<Lease> lost, List<Burial> buried) {}
+    public record Reply(
+            long now,
+            long nextIn,
+            List<Claim> claims,
+            Set<Lease> lost,
+            List<Burial> buried,
+            Set<Lease> givenUp,
+            Map<Lease, Set<OpenTimeQuestion>> questions) {
+
+        public Reply(long now, long nextIn, List<Claim> claims, Set<Lease> lost, List<Burial> buried) {
+            this(now, nextIn, claims, lost, buried, Set.of(), Map.of());
+        }
+    }
 
     /** A dead letter that the store made by its own decision. */
     public record Burial(String sessionId, String stage, String error) {}

@@ -66,6 +66,10 @@ public record TimerDefinition(
         return stored == null ? firstStage().name() : stored;
     }
 
+    public boolean declares(String stage) {
+        return stages.stream().anyMatch(declared -> declared.name().equals(stage));
+    }
+
     /** Returns the stage that follows this one, or null after the last. */
     public @Nullable Stage stageAfter(String stage) {
         for (int i = 1; i < stages.size(); i++) {

@@ -6,10 +6,10 @@ import static java.time.Duration.ofSeconds;
 import static org.awaitility.Awaitility.await;
 
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
@@ -93,7 +93,15 @@ abstract class EngineRig {
     Engine engine(TimerStore over, TimeoutHandler handler) {
         Engine engine = new Engine(
                 over,
-                new EngineSettings(workers, 500, pollInterval, lease, Thread::new, logContext, System::nanoTime),
+                new EngineSettings(
+                        workers,
+                        500,
+                        pollInterval,
+                        lease,
+                        Thread::new,
+                        logContext,
+                        System::nanoTime,
+                        Calendars.NONE::requireStored),
                 Stream.concat(Stream.of(timer), otherTimers.stream())
                         .map(each -> new WatchedTimer(each, Set.of(TimerDefinition.ONLY_STAGE)))
                         .toList(),
@@ -179,7 +187,9 @@ abstract class EngineRig {
     }
 
     Optional<State> state(String session) {
-        return store.apply(session, new Command.Status(timer)).join().map(stored -> stored.status().state());
+        return store.apply(session, new Command.Status(timer))
+                .join()
+                .map(stored -> stored.status().state());
     }
 
     TimerCounts counts() {

@@ -1,16 +1,18 @@
 package io.github.sessiontimer.internal.store.memory;
 
-import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.StagePlan;
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.memory.Entry.State;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Applies one command to one session's timer, as lib/call-transitions.lua does. */
 final class CallTransitions {
@@ -18,23 +20,24 @@ final class CallTransitions {
     private final TimerTable table;
     private final TimerDefinition timer;
     private final long now;
+    private final Deadlines deadlines;
     private Entry entry;
 
-    private CallTransitions(TimerTable table, TimerDefinition timer, String sessionId, long now) {
+    /** {@code now} is the time that the command counts from. */
+    CallTransitions(TimerTable table, TimerDefinition timer, Entry entry, long now, OpenTime openTime) {
         this.table = table;
         this.timer = timer;
         this.now = now;
-        this.entry = table.take(sessionId, now);
+        this.deadlines = new Deadlines(openTime, now);
+        this.entry = entry;
     }
 
-    static Object apply(TimerTable table, String sessionId, Command<?> command, long now) {
-        CallTransitions transitions = new CallTransitions(table, command.timer(), sessionId, now);
-        Object result = transitions.apply(command);
-        table.put(transitions.entry, now);
-        return result;
+    /** Returns the entry to store. */
+    Entry entry() {
+        return entry;
     }
 
-    private Object apply(Command<?> command) {
+    Object apply(Command<?> command) {
         if (command instanceof Command.Start start) {
             return start(start);
         } else if (command instanceof Command.Stop stop) {
@@ -43,6 +46,12 @@ final class CallTransitions {
             return pause();
         } else if (command instanceof Command.Resume) {
             return resume();
+        } else if (command instanceof Command.Reschedule change) {
+            return reschedule(change);
+        } else if (command instanceof Command.FireNow) {
+            return fireNow();
+        } else if (command instanceof Command.AsOf) {
+            return true;
         } else if (command instanceof Command.Replay) {
             return replay();
         } else if (command instanceof Command.Discard) {
@@ -50,7 +59,7 @@ final class CallTransitions {
         } else if (command instanceof Command.Import) {
             throw new IllegalArgumentException("The store in memory has no outside to import from.");
         }
-        return status().map(status -> new StoredStatus(status, null));
+        return status().map(status -> new StoredStatus(status, inHours()));
     }
 
     private StartResult start(Command.Start start) {
@@ -62,36 +71,42 @@ final class CallTransitions {
             entry.high = sequence;
         }
         if (!entry.isRunning()) {
-            replaceWith(firstStage(start, now, OptionalLong.empty()));
+            replaceWith(firstStage(start, OptionalLong.empty(), OptionalLong.empty()));
             return StartResult.STARTED;
         }
-        long from = entry.paused.orElse(now);
-        if (start.restart() && from < entry.limit.orElse(Long.MAX_VALUE)) {
-            Entry restarted = firstStage(start, from, entry.limit);
+        if (start.restart() && entry.paused.orElse(now) < entry.limit.orElse(Long.MAX_VALUE)) {
+            Entry restarted = firstStage(start, entry.paused, entry.limit);
             if (sequence.isPresent() && entry.limit.isPresent()) {
                 restarted.firstSequence = entry.firstSequence;
-                restarted.successor = firstStage(start, from, OptionalLong.empty());
+                restarted.successor = firstStage(start, entry.paused, OptionalLong.empty());
             }
             replaceWith(restarted);
             return StartResult.RESTARTED;
         }
         if (sequence.isPresent()) {
-            entry.successor = firstStage(start, from, OptionalLong.empty());
+            entry.successor = firstStage(start, entry.paused, OptionalLong.empty());
         }
         return StartResult.ALREADY_RUNNING;
     }
 
-    private Entry firstStage(Command.Start start, long from, OptionalLong limit) {
+    private Entry firstStage(Command.Start start, OptionalLong paused, OptionalLong limit) {
+        long from = paused.orElse(now);
         long span = start.absolute() ? Math.max(0, start.time() - now) : start.time();
         Duration lifetime = timer.maxLifetime();
         Entry first = new Entry(entry.sessionId);
         first.limit = limit.isPresent() || lifetime == null ? limit : OptionalLong.of(from + Micros.of(lifetime));
         first.due = Math.min(from + span, first.limit.orElse(Long.MAX_VALUE));
-        first.stage = timer.staged() ? timer.firstStage().name() : null;
+        first.stage = timer.staged() ? new StagePlan(timer, start.rules().stages()).first() : null;
         first.sequence = start.sequence();
         first.firstSequence = start.sequence();
         first.timeout = start.keepsTimeout() ? OptionalLong.of(span) : OptionalLong.empty();
         first.payload = start.payload() == null ? null : start.payload().clone();
+        first.stages = start.rules().stages();
+        first.hours = start.hours();
+        first.origin = timer.stagesFromStart() ? OptionalLong.of(from) : OptionalLong.empty();
+        if (first.hours != null) {
+            deadlines.countFirstStage(first, start, paused);
+        }
         return first;
     }
 
@@ -145,6 +160,10 @@ final class CallTransitions {
         if (entry.paused.isPresent() || !entry.isRunning()) {
             return false;
         }
+        deadlines.pause(entry, entry.state == State.PENDING);
+        if (entry.successor != null) {
+            deadlines.pause(entry.successor, true);
+        }
         entry.paused = OptionalLong.of(now);
         return true;
     }
@@ -153,19 +172,35 @@ final class CallTransitions {
         if (entry.paused.isEmpty()) {
             return false;
         }
+        endPause();
+        if (entry.state == State.PENDING) {
+            deadlines.resume(entry);
+        }
+        return true;
+    }
+
+    private void endPause() {
         if (entry.state == State.PENDING) {
             entry.due = shift(entry.due);
         } else if (entry.state == State.RETRYING) {
             entry.at = shift(entry.at);
         }
         entry.limit = shift(entry.limit);
+        entry.origin = shiftOrigin(entry.origin);
         Entry successor = entry.successor;
         if (successor != null) {
             successor.due = shift(successor.due);
             successor.limit = shift(successor.limit);
+            successor.origin = shiftOrigin(successor.origin);
+            deadlines.resume(successor);
         }
         entry.paused = OptionalLong.empty();
-        return true;
+    }
+
+    private OptionalLong shiftOrigin(OptionalLong origin) {
+        return origin.isPresent()
+                ? OptionalLong.of(Math.max(0, origin.getAsLong() + now - entry.paused.orElse(now)))
+                : origin;
     }
 
     /** Returns the time that is as far ahead now as this one was when the timer was paused. */
@@ -175,6 +210,32 @@ final class CallTransitions {
 
     private OptionalLong shift(OptionalLong time) {
         return time.isPresent() ? OptionalLong.of(shift(time.getAsLong())) : time;
+    }
+
+    private boolean reschedule(Command.Reschedule change) {
+        if (!entry.isRunning()) {
+            return false;
+        }
+        entry = new Reschedules(table, change, deadlines).apply(entry);
+        return true;
+    }
+
+    /** What is due already keeps its place in a backlog, unless it might then be too late to be delivered. */
+    private boolean fireNow() {
+        if (entry.state != State.PENDING && entry.state != State.RETRYING) {
+            return false;
+        }
+        if (entry.paused.isPresent()) {
+            endPause();
+        }
+        if (entry.state == State.RETRYING) {
+            entry.at = Math.min(entry.at, now);
+        } else if (entry.due > now || timer.overdue().action() != TimerDefinition.Overdue.Action.FIRE) {
+            entry.due = now;
+            entry.since = OptionalLong.empty();
+            entry.ticket = table.ticket(timer);
+        }
+        return true;
     }
 
     private boolean replay() {
@@ -217,6 +278,14 @@ final class CallTransitions {
                 Micros.toInstant(due),
                 Micros.toDuration(next - now),
                 entry.attempt));
+    }
+
+    private StoredStatus.@Nullable InHours inHours() {
+        if (entry.hours == null || entry.state != State.PENDING) {
+            return null;
+        }
+        OptionalLong latest = entry.paused.isPresent() && entry.capped ? shift(entry.limit) : OptionalLong.empty();
+        return new StoredStatus.InHours(entry.hours, now, latest.orElse(Long.MAX_VALUE));
     }
 
     private static boolean isAtLeast(OptionalLong seen, OptionalLong number) {

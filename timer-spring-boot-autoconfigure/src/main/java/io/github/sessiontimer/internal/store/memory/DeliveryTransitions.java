@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.memory;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.StagePlan;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.memory.Entry.State;
 import java.util.OptionalLong;
@@ -15,23 +16,36 @@ record DeliveryTransitions(TimerTable table, TimerDefinition timer, long now) {
         entry.state = State.FIRING;
         entry.stage = timer.staged() ? stage : null;
         entry.token = poll.token();
-        entry.hasNextStage = timer.stageAfter(stage) != null;
+        entry.hasNextStage = new StagePlan(timer, entry.stages).next(stage) != null;
         entry.at = now + Micros.of(poll.lease());
         entry.attempt++;
     }
 
     /** A lease that has run out is the handler's failure only if the handler is known to have begun. */
     void expireLease(Entry entry) {
-        if (entry.begun && ++entry.failures >= timer.retry().maxAttempts()) {
+        boolean dies = diesWithItsLease(entry);
+        entry.failures += entry.begun ? 1 : 0;
+        if (dies) {
             entry.bury("Its instance died or froze while the handler ran, in attempt " + entry.attempt + ".", now);
         } else {
             entry.retryAfter(0, now);
         }
     }
 
+    /** Counted from the start, only the last stage can become a dead letter. The instance gives any other up. */
+    boolean diesWithItsLease(Entry entry) {
+        return entry.begun
+                && entry.failures + 1 >= timer.retry().maxAttempts()
+                && !(timer.stagesFromStart() && entry.hasNextStage);
+    }
+
     /** Returns the entry to store. */
     Entry settle(Entry entry, Settlement settlement) {
-        if (settlement instanceof Settlement.Finish finish) {
+        if (settlement instanceof Settlement.KeepingStage keeping) {
+            return settle(entry, keeping.settlement());
+        } else if (settlement instanceof Settlement.Answered answered) {
+            return settle(entry, answered.settlement());
+        } else if (settlement instanceof Settlement.Finish finish) {
             return entry.finished(timer, finish.fired(), now);
         } else if (settlement instanceof Settlement.Advance advance) {
             entry.stage = advance.stage();

@@ -2,12 +2,13 @@ package io.github.sessiontimer.internal.store.memory;
 
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.OwnStages;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One session's timer: the fields of the record in docs/storage.md. An absent timer is an ended one. */
-final class Entry {
+final class Entry implements Cloneable {
 
     enum State {
         PENDING,
@@ -55,8 +56,35 @@ final class Entry {
     @Nullable
     Entry successor;
 
+    OwnStages stages = OwnStages.NONE;
+
+    @Nullable
+    String hours;
+
+    /** Where stages count from the start: since when the timer has been running, and how long it had run before. */
+    OptionalLong origin = OptionalLong.empty();
+
+    long used;
+    /** A deadline in business hours was set to the open time {@code span} after {@code since}. */
+    OptionalLong since = OptionalLong.empty();
+
+    long span;
+    /** Whether {@code limit} cuts a deadline in business hours when that is worked out again. */
+    boolean capped;
+
     Entry(String sessionId) {
         this.sessionId = sessionId;
+    }
+
+    /** Returns a copy that a transition can change without changing this entry. */
+    Entry copy() {
+        try {
+            Entry copy = (Entry) clone();
+            copy.successor = successor == null ? null : successor.copy();
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     int size() {

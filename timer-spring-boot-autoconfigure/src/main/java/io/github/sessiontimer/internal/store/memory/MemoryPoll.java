@@ -2,16 +2,23 @@ package io.github.sessiontimer.internal.store.memory;
 
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.NextStage;
+import io.github.sessiontimer.internal.store.OpenTimeAnswers;
+import io.github.sessiontimer.internal.store.OpenTimeQuestion;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.StagePlan;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.memory.Entry.State;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out one poll, as commands/poll.lua does. */
 final class MemoryPoll {
@@ -28,6 +35,8 @@ final class MemoryPoll {
 
     private final List<Claim> claims = new ArrayList<>();
     private final Set<Lease> lost = new HashSet<>();
+    private final Set<Lease> givenUp = new HashSet<>();
+    private final Map<Lease, Set<OpenTimeQuestion>> questions = new HashMap<>();
     private final List<Poll.Burial> buried = new ArrayList<>();
     private int claimedBytes;
 
@@ -47,7 +56,8 @@ final class MemoryPoll {
         if (timer.maxRate() > 0) {
             wake = Math.max(wake, (long) Math.ceil(table.pacedUntil));
         }
-        return new Poll.Reply(now, wake == Poll.NEVER ? wake : Math.max(0, wake - now), claims, lost, buried);
+        return new Poll.Reply(
+                now, wake == Poll.NEVER ? wake : Math.max(0, wake - now), claims, lost, buried, givenUp, questions);
     }
 
     private void settle(Settlement settlement) {
@@ -56,12 +66,36 @@ final class MemoryPoll {
             table.turn = null;
         }
         Entry entry = table.take(lease.sessionId(), now);
-        if (entry.isHeldUnder(lease)) {
-            entry = transitions.settle(entry, settlement);
-        } else {
+        if (!entry.isHeldUnder(lease)) {
             lost.add(lease);
+        } else if (RuleSettlements.applyTo(entry, timer)) {
+            entry = settleByRules(entry, settlement);
+        } else {
+            entry = transitions.settle(entry, settlement);
         }
         table.put(entry, now);
+    }
+
+    /** It works on a copy, as the settlement may have to wait for answers about business hours. */
+    private Entry settleByRules(Entry entry, Settlement sent) {
+        Settlement.Answered answered = sent instanceof Settlement.Answered given
+                ? given
+                : new Settlement.Answered(sent, OpenTimeAnswers.none(now));
+        OpenTime openTime = new OpenTime(answered.answers().byQuestion());
+        RuleSettlements rules = new RuleSettlements(
+                table,
+                timer,
+                entry.copy(),
+                new Deadlines(openTime, answered.answers().asOf()));
+        Entry settled = rules.settle(answered.settlement());
+        if (!openTime.missing.isEmpty()) {
+            questions.put(sent.lease(), openTime.missing);
+            return entry;
+        }
+        if (rules.hasGivenUp()) {
+            givenUp.add(sent.lease());
+        }
+        return settled;
     }
 
     /** Claims until something is in the way, and returns when it no longer will be. */
@@ -96,8 +130,7 @@ final class MemoryPoll {
     /** Only what goes to a handler counts against the rate. */
     private boolean isMetered(Entry entry) {
         boolean lapses = entry.state == State.PENDING && timer.overdue().lapses(now - entry.due);
-        boolean dies = entry.begun && entry.failures + 1 >= timer.retry().maxAttempts();
-        return timer.maxRate() > 0 && !lapses && !dies && entry.paused.isEmpty();
+        return timer.maxRate() > 0 && !lapses && !transitions.diesWithItsLease(entry) && entry.paused.isEmpty();
     }
 
     private void offer(Entry entry) {
@@ -127,16 +160,29 @@ final class MemoryPoll {
             table.turn = poll.token();
             table.turnEnds = entry.at;
         }
+        StagePlan plan = new StagePlan(timer, entry.stages);
+        String stage = timer.stageOrFirst(entry.stage);
         claims.add(new Claim(
                 new Lease(entry.sessionId, poll.token()),
-                timer.stageOrFirst(entry.stage),
+                stage,
                 entry.due,
                 entry.attempt,
                 entry.failures,
                 fresh,
                 entry.sequence,
-                entry.timeout,
+                entry.timeout.isPresent() ? entry.timeout : plan.ownAfter(stage),
                 entry.limit,
-                entry.payload == null ? null : entry.payload.clone()));
+                entry.payload == null ? null : entry.payload.clone(),
+                nextStage(entry, plan, stage)));
+    }
+
+    private @Nullable NextStage nextStage(Entry entry, StagePlan plan, String stage) {
+        String next = timer.stagesFromStart() ? plan.next(stage) : null;
+        if (next == null) {
+            return null;
+        }
+        Deadlines.ensureOrigin(entry, plan.after(stage));
+        return new NextStage(
+                entry.origin.orElseThrow(), Deadlines.spanFromOrigin(entry, plan.after(next)), entry.hours);
     }
 }

@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.store.EventIds;
 import io.github.sessiontimer.internal.store.HintListener;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.OpenTimeNeededException;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.TimerCounts;
@@ -47,9 +48,11 @@ public final class MemoryTimerStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
-        return atomically(now -> commands.stream()
-                .map(command -> CallTransitions.apply(table(command.timer()), sessionId, command, now))
-                .toList());
+        try {
+            return atomically(now -> new MemoryCall(this::table, sessionId, commands, now).apply());
+        } catch (OpenTimeNeededException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     @Override

@@ -60,6 +60,12 @@ final class TimerTable {
         return isForgotten(entry, now) ? new Entry(sessionId) : entry;
     }
 
+    /** Returns a copy of what {@link #take} would, and leaves the table as it is. */
+    Entry copyOf(String sessionId, long now) {
+        Entry entry = entries.get(sessionId);
+        return entry == null || isForgotten(entry, now) ? new Entry(sessionId) : entry.copy();
+    }
+
     void put(Entry entry, long now) {
         if (isForgotten(entry, now)) {
             return;
@@ -126,7 +132,7 @@ final class TimerTable {
                 pending, leases.size(), dead.size(), backlog, Micros.toDuration(now - oldest), suspended);
     }
 
-    private static boolean isForgotten(Entry entry, long now) {
+    static boolean isForgotten(Entry entry, long now) {
         return entry.state == Entry.State.ENDED && entry.at <= now;
     }
 

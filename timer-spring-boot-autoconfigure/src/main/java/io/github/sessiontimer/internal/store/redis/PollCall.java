@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.NextStage;
+import io.github.sessiontimer.internal.store.OpenTimeQuestion;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
@@ -13,12 +15,14 @@ import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
+import io.github.sessiontimer.internal.store.redis.script.RuleCodec;
 import io.github.sessiontimer.internal.store.redis.script.Sequences;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +45,8 @@ final class PollCall {
     private final int shards;
     private final Duration callTimeout;
     private final Set<Lease> lost = new HashSet<>();
+    private final Set<Lease> givenUp = new HashSet<>();
+    private final Map<Lease, Set<OpenTimeQuestion>> questions = new HashMap<>();
     private final List<Poll.Burial> buried = new ArrayList<>();
 
     PollCall(Poll poll, Shard shard, int shards, Duration callTimeout) {
@@ -67,11 +73,17 @@ final class PollCall {
             sent.addAll(group);
         }
         return shard.runPrepared(() -> invocation(descriptions, sent)).thenCompose(reply -> {
-            noteLostAndBuried(reply, sent);
+            noteRemarksAndBurials(reply, sent);
             return reply.size() == LENGTH_OF_UNFINISHED_REPLY
                     ? run(sent.subList((int) reply.number(1), sent.size()))
                     : CompletableFuture.completedFuture(new Poll.Reply(
-                            reply.number(0), reply.optionalNumber(4).orElse(Poll.NEVER), claims(reply), lost, buried));
+                            reply.number(0),
+                            reply.optionalNumber(4).orElse(Poll.NEVER),
+                            claims(reply),
+                            lost,
+                            buried,
+                            givenUp,
+                            questions));
         });
     }
 
@@ -85,6 +97,7 @@ final class PollCall {
                 .put("token", poll.token())
                 .put("lease", Micros.of(poll.lease()))
                 .put("stages", describeStages(new WatchedTimer(timer, poll.stages())))
+                .put("declared", RuleCodec.declared(timer))
                 .put("maxAttempts", timer.retry().maxAttempts());
         if (timer.staged()) {
             request.put("firstStage", timer.firstStage().name());
@@ -114,12 +127,23 @@ final class PollCall {
     }
 
     /** {@code op} names a function of lib/delivery-transitions.lua. */
-    private static RequestJson describe(Settlement settlement) {
+    private RequestJson describe(Settlement settlement) {
+        if (settlement instanceof Settlement.Answered answered) {
+            return describe(answered.settlement())
+                    .put("asOf", answered.answers().asOf())
+                    .put("known", RuleCodec.known(answered.answers()));
+        }
+        if (settlement instanceof Settlement.KeepingStage keeping) {
+            return describe(keeping.settlement()).flag("keepsStage", true);
+        }
         RequestJson json = new RequestJson().put("token", settlement.lease().token());
         if (settlement instanceof Settlement.Finish finish) {
             json.put("op", "finish").flag("fired", finish.fired());
         } else if (settlement instanceof Settlement.Advance advance) {
             json.put("op", "advance").put("stage", advance.stage()).put("delay", advance.delay());
+            if (!timer.jitter().isZero()) {
+                json.put("jitter", advance.jitter(timer));
+            }
         } else if (settlement instanceof Settlement.Defer defer) {
             json.put("op", "defer").put("delay", defer.delay()).flag("withinLifetime", defer.withinLifetime());
         } else if (settlement instanceof Settlement.Retry retry) {
@@ -132,10 +156,14 @@ final class PollCall {
         return json;
     }
 
-    private void noteLostAndBuried(Reply reply, List<Settlement> sent) {
-        Reply places = reply.list(2);
-        for (int i = 0; i < places.size(); i++) {
-            lost.add(sent.get((int) places.number(i)).lease());
+    private void noteRemarksAndBurials(Reply reply, List<Settlement> sent) {
+        for (Reply remark : reply.lists(2)) {
+            Lease lease = sent.get((int) remark.number(0)).lease();
+            switch (remark.text(1)) {
+                case "ASK" -> questions.put(lease, RuleCodec.questions(remark, 2));
+                case "GIVEN_UP" -> givenUp.add(lease);
+                default -> lost.add(lease);
+            }
         }
         for (Reply letter : reply.lists(3)) {
             buried.add(new Poll.Burial(letter.text(0), timer.stageOrFirst(letter.optionalText(1)), letter.text(2)));
@@ -164,7 +192,8 @@ final class PollCall {
                     Sequences.decode(claim.optionalText(6)),
                     claim.optionalNumber(7),
                     claim.optionalNumber(8),
-                    claim.number(9) == 1 ? payloads.bytes(nextPayload++) : null));
+                    claim.number(9) == 1 ? payloads.bytes(nextPayload++) : null,
+                    claim.isList(10) ? nextStage(claim.list(10)) : null));
         }
         claims.sort(Comparator.comparingLong(Claim::dueAt));
         return claims;
@@ -182,6 +211,11 @@ final class PollCall {
                 none,
                 none,
                 none,
+                null,
                 null);
+    }
+
+    private static NextStage nextStage(Reply next) {
+        return new NextStage(next.number(0), next.number(1), next.optionalText(2));
     }
 }

@@ -2,7 +2,6 @@ package io.github.sessiontimer.internal.store.redis.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
@@ -10,12 +9,16 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.OpenTimeNeededException;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.StagePlan;
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
+import io.github.sessiontimer.internal.store.redis.script.RuleCodec;
 import io.github.sessiontimer.internal.store.redis.script.Sequences;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
@@ -33,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts one batch to commands/write.lua, and reads the reply.
  *
- * <p>A call's shape is its commands without their sequence numbers and payloads. Most calls of a batch share a few
- * shapes, so each shape is sent once, and the numbers and payloads travel beside them.
+ * <p>A call's shape is its commands without their sequence numbers, payloads and rules. Most calls of a batch share a few
+ * shapes, so each shape is sent once, and those values travel beside them.
  */
 final class WriteCodec {
 
@@ -70,10 +73,16 @@ final class WriteCodec {
     /** Places are counted from 1, as in Lua. */
     private int placeOfShape(Call call) {
         List<RequestJson> shape = new ArrayList<>(call.commands.size());
+        boolean hasAsOf = call.commands.get(0) instanceof Command.AsOf;
+        boolean mayAsk = false;
         for (Command<?> command : call.commands) {
-            shape.add(describe(command).flag("plain", call.isPlain()));
+            shape.add(describe(command)
+                    .flag("plain", call.isPlain())
+                    .flag("countsTime", hasAsOf && command.countsTime()));
             writes |= !(command instanceof Command.Status);
+            mayAsk |= command.mayAsk();
         }
+        shape.get(0).flag("mayAsk", mayAsk);
         return shapePlaces.computeIfAbsent(shape, unseen -> shapePlaces.size() + 1);
     }
 
@@ -101,27 +110,66 @@ final class WriteCodec {
                     .put("remembered", Micros.of(Command.Import.REMEMBERED));
             return change.start() == null ? json : describeStart(change.start(), json.flag("grows", !change.running()));
         }
+        if (command instanceof Command.Reschedule change) {
+            return describeReschedule(change, json.put("op", "reschedule"));
+        }
+        if (command instanceof Command.FireNow) {
+            return json.put("op", "fireNow")
+                    .flag("lapses", command.timer().overdue().action() != TimerDefinition.Overdue.Action.FIRE);
+        }
+        if (command instanceof Command.AsOf asOf) {
+            return json.put("op", "asOf")
+                    .put("time", asOf.answers().asOf())
+                    .put("known", RuleCodec.known(asOf.answers()));
+        }
         return json.put("op", command.getClass().getSimpleName().toLowerCase(Locale.ROOT));
     }
 
     private RequestJson describeStart(Command.Start start, RequestJson json) {
         TimerDefinition timer = start.timer();
         grows = true;
-        json.put("time", start.time())
-                .flag("absolute", start.absolute())
+        json.flag("absolute", start.absolute())
                 .flag("restart", start.restart())
                 .flag("keepsTimeout", start.keepsTimeout());
         if (timer.staged()) {
-            json.put("stage", timer.firstStage().name());
+            json.put("stage", new StagePlan(timer, start.rules().stages()).first());
         }
         if (timer.maxLifetime() != null) {
             json.put("lifetime", Micros.of(timer.maxLifetime()));
         }
         addSequence(start.sequence(), json);
-        if (start.payload() != null) {
-            values.add(start.payload());
+        addPayload(start.payload(), json);
+        if (!start.hasRules()) {
+            return json.put("time", start.time());
         }
-        return json.flag("hasPayload", start.payload() != null);
+        values.addAll(RuleCodec.values(start));
+        return json.flag("hasRules", true).flag("fromStart", timer.stagesFromStart());
+    }
+
+    /** One that only moves a deadline takes no memory, so a full Redis still takes it. */
+    private RequestJson describeReschedule(Command.Reschedule change, RequestJson json) {
+        boolean stores = change.payload() != null
+                || change.hours() != null
+                || !change.stages().isEmpty();
+        grows |= stores;
+        json.flag("grows", stores)
+                .flag("absolute", change.absolute())
+                .put("declared", RuleCodec.declared(change.timer()));
+        change.time().ifPresent(time -> json.put("time", time));
+        if (!change.stages().isEmpty()) {
+            json.put("stages", RuleCodec.text(change.stages()));
+        }
+        if (change.hours() != null) {
+            json.put("hours", change.hours());
+        }
+        return addPayload(change.payload(), json);
+    }
+
+    private RequestJson addPayload(byte @Nullable [] payload, RequestJson json) {
+        if (payload != null) {
+            values.add(payload);
+        }
+        return json.flag("hasPayload", payload != null);
     }
 
     private RequestJson addSequence(OptionalLong sequence, RequestJson json) {
@@ -138,13 +186,16 @@ final class WriteCodec {
         List<Answer> answers = new ArrayList<>(batch.calls.size());
         for (int place = 0; place < results.size(); ) {
             List<? extends Command<?>> commands = batch.calls.get(answers.size()).commands;
-            answers.add(answer(commands, results, place));
+            answers.add(answer(commands, results, place, reply.number(0)));
             place += commands.size();
         }
         return answers;
     }
 
-    private static Answer answer(List<? extends Command<?>> commands, Reply results, int first) {
+    private static Answer answer(List<? extends Command<?>> commands, Reply results, int first, long now) {
+        if (results.isList(first) && results.list(first).text(0).equals("ASK")) {
+            return new Answer(List.of(), new OpenTimeNeededException(now, RuleCodec.questions(results.list(first), 1)));
+        }
         if (results.isList(first) && results.list(first).text(0).equals("ERROR")) {
             String error = results.list(first).text(1);
             return new Answer(
@@ -155,12 +206,12 @@ final class WriteCodec {
         }
         Object[] decoded = new Object[commands.size()];
         for (int i = 0; i < decoded.length; i++) {
-            decoded[i] = result(commands.get(i), results, first + i);
+            decoded[i] = result(commands.get(i), results, first + i, now);
         }
         return new Answer(List.of(decoded), null);
     }
 
-    private static Object result(Command<?> command, Reply results, int place) {
+    private static Object result(Command<?> command, Reply results, int place, long now) {
         if (command instanceof Command.Start) {
             return StartResult.valueOf(results.text(place));
         }
@@ -168,18 +219,26 @@ final class WriteCodec {
             return StopResult.valueOf(results.text(place));
         }
         if (command instanceof Command.Status) {
-            return results.isList(place) ? Optional.of(new StoredStatus(status(command.timer(), results.list(place)), null)) : Optional.empty();
+            return results.isList(place)
+                    ? Optional.of(status(command.timer(), results.list(place), now))
+                    : Optional.empty();
         }
         return results.number(place) == 1;
     }
 
-    private static TimerStatus status(TimerDefinition timer, Reply status) {
-        return new TimerStatus(
+    private static StoredStatus status(TimerDefinition timer, Reply status, long now) {
+        TimerStatus stored = new TimerStatus(
                 TimerStatus.State.valueOf(status.text(0)),
                 timer.stageOrFirst(status.optionalText(1)),
                 Micros.toInstant(status.number(2)),
                 Micros.toDuration(status.number(3)),
                 (int) status.number(4));
+        return new StoredStatus(
+                stored,
+                status.size() > 5
+                        ? new StoredStatus.InHours(
+                                status.text(5), now, status.optionalNumber(6).orElse(Long.MAX_VALUE))
+                        : null);
     }
 
     /** Passes on the dead letters that the batch has made of corrupt records. */

@@ -9,19 +9,22 @@
 --   token, lease    what the claims are held under, and for how long
 --   stages          for each stage that the caller listens to, whether another follows it. '' stands for an entry that
 --                   names no stage.
+--   declared        the timer's stages, see lib/stages
 --   firstStage      if the timer has stages
 --   maxAttempts     for a handler that dies with its instance
 --   interval        the span between two claims, if the timer has `max-rate`
 --   lapse           the lateness past which the caller will not deliver, if there is one
 -- Reply:
 --   the time
---   how many of the settlements it has made, and the places of those that were no longer held
+--   how many of the settlements it has dealt with, and remarks on some, which begin with the settlement's place from 0:
+--     { place, 'LOST' } if it was no longer held, { place, 'GIVEN_UP' } if its failed stage has given way to the next,
+--     or { place, 'ASK', question... } if it has to be sent again with answers (see lib/open-time)
 --   the dead letters that it has made, each { session id, stage, error }
 --   and, unless the caller has to send the rest of the poll again:
 --   the span until there is more to do, or -1
 --   the plain claims, in pages of { session ids, deadlines }
 --   the other claims, each { session id, stage, deadline, attempt, failures, fresh, sequence, timeout, limit,
---     1 if it has a payload }
+--     1 if it has a payload, the next stage or 0 }; see lib/rule-claims for the last
 --   their payloads
 local claims = include('lib/claims')
 local listings = include('lib/listings')
@@ -36,17 +39,17 @@ local shard, timer = shards.open(request, KEYS), request.timers[1]
 if not shard then return redis.error_reply('UNPREPARED') end
 if timers.check(shard, timer) then return redis.error_reply(timer.damage) end
 shards.beginWithRemoval(shard)
-timer.buried = {}
+timer.buried, timer.declared = {}, request.declared
 
-local now, settled, lost = shard.now, 0, {}
+local now, settled, remarks = shard.now, 0, {}
 if #ARGV > 1 then
-  settled, lost = include('lib/settlements').apply(shard, timer, request.settlements, { unpack(ARGV, 2) })
+  settled, remarks = include('lib/settlements').apply(shard, timer, request.settlements, { unpack(ARGV, 2) })
   if timer.ordered then include('lib/turns').release(shard, timer, request.settlements) end
 end
 -- Claims whose reply nobody reads would be stranded until their leases end.
 if settled < #ARGV - 1 or now > request.notAfter then
   shards.finishWrite(shard)
-  return { now, settled, lost, timer.buried }
+  return { now, settled, remarks, timer.buried }
 end
 
 local hasMoreToSweep = sweeps.sweep(shard, timer)
@@ -72,4 +75,4 @@ if hasMoreToSweep then nextAt = now end
 local payloads = claims.readPayloads(round)
 shards.finishWrite(shard)
 local nextIn = nextAt and math.max(0, nextAt - now) or -1
-return { now, settled, lost, timer.buried, nextIn, round.plain, round.withRecord, payloads }
+return { now, settled, remarks, timer.buried, nextIn, round.plain, round.withRecord, payloads }

@@ -1,11 +1,12 @@
 -- Applies a batch of calls in order. A call is one or more commands for one session, which are applied all or none.
 --
 -- KEYS: the shard's meta, then the keys of each timer (see lib/shards).
--- ARGV: the request; each call's session id; then the sequence numbers and payloads, in the order of their commands.
+-- ARGV: the request; each call's session id; then the numbers, payloads and rules, in the order of their commands.
 -- Request: `epoch` and `notAfter`, which fence the batch; `grows`, if any command does; `shapes`, the distinct lists of
 --   commands; and `calls`, which has the place of its shape for each call. WriteCodec.java makes the commands.
 -- Reply: the time, and a list with a result for each command: what its transition returned, or { 'ERROR', text }. The
 --   list ends after an earlier call if the script has done as much as it may. The caller sends the rest again.
+--   A call that needs business hours has { 'ASK', question... } for each command, and no effect (see lib/open-time).
 --   After that, for each timer whose corrupt records it has made dead letters: { name, { session id, '', error }... }.
 local plainCalls = include('lib/plain-calls')
 local shards = include('lib/shards')

@@ -1,7 +1,8 @@
 -- What each of the application's calls does to one entry. CallTransitions.java does the same for the store in memory.
 --
--- A transition is `(entry, command, timer, now) -> result, entry`. It touches neither Redis nor the clock, may change
--- the entry that it is given, and returns the entry only if it is to be stored.
+-- A transition is `(entry, command, timer, now, answers) -> result, entry`. It touches neither Redis nor the clock, may
+-- change the entry that it is given, and returns the entry only if it is to be stored. Only business hours need
+-- `answers`: see lib/open-time. The modules for those are included where they are used, so other timers never load them.
 --
 -- Sequence numbers are text of 20 digits, so '' is below them all. An entry has `high`, the highest start seen, and
 -- `stopped`, the highest stop. Its `successor` is the highest start as it would run on its own, kept in case a stop
@@ -26,6 +27,17 @@ local function firstStage(start, now, from, limit)
     stage.due, stage.limit = math.min(stage.due, limit), limit
   end
   if start.keepsTimeout then stage.timeout = span end
+  if start.hasRules then
+    stage.stages, stage.hours = start.stages, start.hours
+    if start.fromStart then stage.origin = from end
+  end
+  return stage
+end
+
+-- Returns the same in the start's business hours. Time stands still at `paused`, if the timer is paused.
+local function firstStageInHours(start, now, answers, paused, limit)
+  local stage = firstStage(start, now, paused or now, limit)
+  if stage.hours then include('lib/deadlines').countFirstStage(stage, start, now, paused, answers) end
   return stage
 end
 
@@ -36,26 +48,26 @@ local function replace(old, new)
   return new
 end
 
-function transitions.start(entry, start, _, now)
+function transitions.start(entry, start, _, now, answers)
   local sequence = start.sequence
   if sequence then
     if sequence <= (entry.high or '') or sequence <= (entry.stopped or '') then return 'STALE' end
     entry.high = sequence
   end
-  if not entries.isRunning(entry) then return 'STARTED', replace(entry, firstStage(start, now, now)) end
+  if not entries.isRunning(entry) then return 'STARTED', replace(entry, firstStageInHours(start, now, answers)) end
 
-  local from = entry.paused or now -- Time stands still for a paused timer.
-  if start.restart and from < (entry.limit or math.huge) then
-    local restarted = firstStage(start, now, from, entry.limit)
+  local paused = entry.paused
+  if start.restart and (paused or now) < (entry.limit or math.huge) then
+    local restarted = firstStageInHours(start, now, answers, paused, entry.limit)
     if sequence and entry.limit then
       -- The lifetime is an earlier start's, which a late stop may still end.
       restarted.firstSequence = entry.firstSequence or entry.sequence or ''
-      restarted.successor = firstStage(start, now, from)
+      restarted.successor = firstStageInHours(start, now, answers, paused)
     end
     return 'RESTARTED', replace(entry, restarted)
   end
   if not sequence then return 'ALREADY_RUNNING' end
-  entry.successor = firstStage(start, now, from)
+  entry.successor = firstStageInHours(start, now, answers, paused)
   return 'ALREADY_RUNNING', entry
 end
 
@@ -92,24 +104,59 @@ function transitions.stop(entry, stop, timer, now)
   return 'NOT_FOUND', sequence and entry
 end
 
-function transitions.pause(entry, _, _, now)
+function transitions.pause(entry, _, _, now, answers)
   if entry.paused or not entries.isRunning(entry) then return 0 end
+  local successor = entry.successor
+  if entry.hours or entry.origin then include('lib/deadlines').pause(entry, entry.state == 'pending', now, answers) end
+  if successor and (successor.hours or successor.origin) then
+    include('lib/deadlines').pause(successor, true, now, answers)
+  end
   entry.paused = now
   return 1, entry
 end
 
-function transitions.resume(entry, _, _, now)
+-- Moves the times of a paused entry and its successor, so that each is as far ahead now as it was at the pause.
+local function endPause(entry, now, answers)
   local paused, successor = entry.paused, entry.successor
-  if not paused then return 0 end
-  -- Returns the time that is as far ahead now as this one was when the timer was paused.
   local function shift(time) return time and now + math.max(0, time - paused) end
-  entry.paused, entry.limit = nil, shift(entry.limit)
+  local function shiftOrigin(origin) return origin and math.max(0, origin + now - paused) end
+  entry.paused, entry.limit, entry.origin = nil, shift(entry.limit), shiftOrigin(entry.origin)
   if entry.state == 'pending' then entry.due = shift(entry.due) end
   if entry.state == 'retrying' then entry.at = shift(entry.at) end
   if successor then
     successor.due, successor.limit = shift(successor.due), shift(successor.limit)
+    successor.origin = shiftOrigin(successor.origin)
+    if successor.hours then include('lib/deadlines').resume(successor, now, answers) end
+  end
+end
+
+function transitions.resume(entry, _, _, now, answers)
+  if not entry.paused then return 0 end
+  endPause(entry, now, answers)
+  if entry.hours and entry.state == 'pending' then include('lib/deadlines').resume(entry, now, answers) end
+  return 1, entry
+end
+
+function transitions.reschedule(...) return include('lib/reschedules').apply(...) end
+
+-- What is due already keeps its place in a backlog, unless the timer `lapses`: then it might be too late to be delivered.
+function transitions.fireNow(entry, command, _, now, answers)
+  if entry.state ~= 'pending' and entry.state ~= 'retrying' then return 0 end
+  if entry.paused then endPause(entry, now, answers) end
+  if entry.state == 'retrying' then
+    entry.at = math.min(entry.at, now)
+  elseif entry.due > now or command.lapses then
+    entry.due, entry.since, entry.span, entry.ticket = now, nil, nil, nil
   end
   return 1, entry
+end
+
+-- The first command of a call that counts from an earlier `time`, and has the `known` answers of lib/open-time.
+function transitions.asOf() return 1 end
+
+-- Returns the time that a command of such a call counts from, or nil for the present. It is never before a pause.
+function transitions.timeOf(command, entry, asOf)
+  return command.countsTime and math.max(asOf.time, entry.paused or 0) or nil
 end
 
 function transitions.replay(entry, _, _, now)
@@ -132,7 +179,8 @@ function transitions.import(entry, change, timer, now)
   return 1, replace(stopped or entry, started)
 end
 
--- The result is state, stage, deadline, remaining time and attempt, or 0 if there is no timer.
+-- The result is state, stage, deadline, remaining time and attempt, or 0 if there is no timer. A deadline in business
+-- hours adds their name, and the latest deadline that a resume could give or -1. StoredStatus.java finishes that.
 function transitions.status(entry, _, _, now)
   local state, due, remaining = entry.state, entry.due, 0
   if state == 'ended' then
@@ -143,7 +191,12 @@ function transitions.status(entry, _, _, now)
     if entry.paused and state == 'pending' then due = now + remaining end
     if entry.paused then state = 'paused' end
   end
-  return { string.upper(state), entry.stage or '', due, remaining, entry.attempt or 0 }
+  local status = { string.upper(state), entry.stage or '', due, remaining, entry.attempt or 0 }
+  if entry.hours and entry.state == 'pending' then
+    local limit = entry.paused and entry.capped and entry.limit
+    status[6], status[7] = entry.hours, limit and now + math.max(0, limit - entry.paused) or -1
+  end
+  return status
 end
 
 return transitions

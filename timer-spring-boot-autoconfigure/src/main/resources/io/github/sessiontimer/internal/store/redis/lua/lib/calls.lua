@@ -55,15 +55,48 @@ local function endIfUnlisted(workspace, slot)
   end
 end
 
-local function applyCommand(workspace, id, command, budget)
+local function applyCommand(workspace, id, command, budget, asOf)
   local op, slot = command.op, workspaces.slot(workspace, id)
   budgets.spend(budget, workspace.records[id] and budgets.RECORD or budgets.PLAIN, slot.storedBytes)
   if op == 'import' then return include('lib/imports').apply(workspace, slot, command) end
   if op == 'start' and slot.entry.state ~= 'ended' then endIfUnlisted(workspace, slot) end
 
-  local result, entry = transitions[op](slot.entry, command, workspace.timer, workspace.now)
+  local now = asOf and transitions.timeOf(command, slot.entry, asOf) or workspace.now
+  local result, entry = transitions[op](slot.entry, command, workspace.timer, now, asOf)
   if entry then workspaces.put(workspace, slot, entry) end
   return result
+end
+
+-- The calls of a shape share its commands, which get each call's own values in turn. Returns the place of the next value.
+local function bindValues(commands, values, place)
+  for n = 1, #commands do
+    local command = commands[n]
+    if command.numbered then
+      command.sequence, place = values[place], place + 1
+    end
+    if command.hasPayload then
+      command.payload, place = values[place], place + 1
+    end
+    if command.hasRules then
+      local stages, hours = values[place + 1], values[place + 2]
+      command.time, command.forecastFrom, command.forecastUntil, command.forecastDue, command.forecastMoves =
+        struct.unpack('>ddddd', values[place])
+      command.stages, command.hours, place = stages ~= '' and stages or nil, hours ~= '' and hours or nil, place + 3
+    end
+  end
+  return place
+end
+
+-- Returns the result of a call that needs more answers about business hours, or nil.
+local function findQuestions(opened, id, commands, asOf)
+  local rehearsals = include('lib/rehearsals')
+  if not rehearsals.isNeeded(opened, id, commands) then return nil end
+  -- The rehearsal has to meet the same entries as the call.
+  for _, command in ipairs(commands) do
+    local workspace = opened[command.timer]
+    if command.op == 'start' then endIfUnlisted(workspace, workspaces.slot(workspace, id)) end
+  end
+  return rehearsals.findQuestions(opened, id, commands, asOf)
 end
 
 -- Goes on after the plain calls that already have their `results`, until the batch or the budget ends.
@@ -74,17 +107,12 @@ function calls.applyRest(shard, batch, results)
   for i = first, #batch.calls do
     if budgets.isSpent(budget) then break end
     local id, shape = batch.ids[i], batch.calls[i]
-    local commands, refusal = batch.shapes[shape], refusals[shape]
+    local commands = batch.shapes[shape]
+    nextValue = bindValues(commands, values, nextValue)
+    local asOf = commands[1].op == 'asOf' and commands[1]
+    local refusal = refusals[shape] or (commands[1].mayAsk and findQuestions(opened, id, commands, asOf))
     for n = 1, #commands do
-      -- The calls of a shape share its commands, which get each call's own values in turn.
-      local command = commands[n]
-      if command.numbered then
-        command.sequence, nextValue = values[nextValue], nextValue + 1
-      end
-      if command.hasPayload then
-        command.payload, nextValue = values[nextValue], nextValue + 1
-      end
-      results[#results + 1] = refusal or applyCommand(opened[command.timer], id, command, budget)
+      results[#results + 1] = refusal or applyCommand(opened[commands[n].timer], id, commands[n], budget, asOf)
     end
   end
   for _, workspace in pairs(opened) do

@@ -45,12 +45,15 @@ local function admit(round, entry)
 end
 
 local function lease(round, id, entry, hasNextStage)
-  local fresh = entry.state == 'pending'
+  local fresh, declared, ownAfter, nextStage = entry.state == 'pending', round.timer.declared, nil, nil
+  if entry.stages or declared.fromStart then
+    hasNextStage, ownAfter, nextStage = include('lib/rule-claims').describe(entry, declared)
+  end
   transitions.claim(entry, round.request.token, round.request.firstStage, hasNextStage)
   -- stylua: ignore
   round.withRecord[#round.withRecord + 1] = {
     id, entry.stage or '', entry.due, entry.attempt, entry.failures or 0, fresh and 1 or 0,
-    entry.sequence or '', entry.timeout or -1, entry.limit or -1, entry.size and 1 or 0,
+    entry.sequence or '', entry.timeout or ownAfter or -1, entry.limit or -1, entry.size and 1 or 0, nextStage or 0,
   }
   if entry.size then round.withPayload[#round.withPayload + 1] = id end
   return entry
@@ -59,7 +62,9 @@ end
 -- Returns what becomes of an entry that is due, or nil if the round has no room for it.
 local function offer(round, id, entry)
   if entry.state == 'firing' then
-    entry = transitions.expireLease(entry, round.request.maxAttempts, round.shard.now)
+    -- Counted from the start, only the last stage can become a dead letter. The instance gives any other up.
+    local mayDie = not (round.timer.declared.fromStart and entry.hasNextStage)
+    entry = transitions.expireLease(entry, mayDie and round.request.maxAttempts or math.huge, round.shard.now)
     if entry.state == 'dead' then table.insert(round.timer.buried, { id, entry.stage or '', entry.error }) end
     if entry.state == 'dead' or entry.paused then return entry end
   end

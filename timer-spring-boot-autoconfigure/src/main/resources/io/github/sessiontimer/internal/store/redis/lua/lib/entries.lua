@@ -38,4 +38,13 @@ function entries.finished(entry, timer, now, fired)
   return left
 end
 
+-- Returns a copy that a transition can change without changing the entry.
+function entries.copy(entry)
+  local copy = {}
+  for name, value in pairs(entry) do
+    copy[name] = name == 'successor' and entries.copy(value) or value
+  end
+  return copy
+end
+
 return entries

@@ -8,13 +8,13 @@ local NUMBER, COUNT = 2 ^ 62, 2 ^ 31
 -- stylua: ignore
 local BOUNDS = {
   due = NUMBER, at = NUMBER, paused = NUMBER, limit = NUMBER, timeout = NUMBER, size = NUMBER, ticket = NUMBER,
-  fired = NUMBER, attempt = COUNT, failures = COUNT,
+  fired = NUMBER, origin = NUMBER, used = NUMBER, since = NUMBER, span = NUMBER, attempt = COUNT, failures = COUNT,
 }
 -- stylua: ignore
 local OTHER_TYPES = {
-  state = 'string', stage = 'string', token = 'string', error = 'string',
+  state = 'string', stage = 'string', token = 'string', error = 'string', stages = 'string', hours = 'string',
   sequence = 'string', high = 'string', stopped = 'string', opener = 'string',
-  more = 'boolean', begun = 'boolean', parked = 'boolean', successor = 'table',
+  more = 'boolean', begun = 'boolean', parked = 'boolean', capped = 'boolean', successor = 'table',
 }
 local PLAIN_LEASE_MARK = string.byte('!')
 

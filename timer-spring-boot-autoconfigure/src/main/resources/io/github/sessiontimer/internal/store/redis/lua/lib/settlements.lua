@@ -1,26 +1,39 @@
 -- Ends deliveries. An entry that is held under another token is left alone.
 local budgets = include('lib/budgets')
+local entries = include('lib/entries')
 local plainLeases = include('lib/plain-leases')
 local transitions = include('lib/delivery-transitions')
 local workspaces = include('lib/workspaces')
 
 local settlements = {}
 
--- Returns whether the entry was still held.
-local function settleEntry(workspace, id, settlement, budget)
-  local slot = workspaces.slot(workspace, id)
+-- It works on a copy, as the settlement may have to wait for answers about business hours (see lib/open-time).
+local function settleByRules(workspace, slot, settlement, place)
+  local answers, now = { known = settlement.known or {}, missing = {} }, settlement.asOf or workspace.now
+  local entry, givenUp =
+    include('lib/rule-settlements').apply(entries.copy(slot.entry), settlement, workspace.timer, now, answers)
+  if #answers.missing > 0 then return { place, 'ASK', unpack(answers.missing) } end
+  workspaces.put(workspace, slot, entry)
+  return givenUp and { place, 'GIVEN_UP' } or nil
+end
+
+-- Returns a remark, unless the settlement has been made as it was meant.
+local function settleEntry(workspace, id, settlement, place, budget)
+  local slot, timer = workspaces.slot(workspace, id), workspace.timer
+  local entry = slot.entry
   budgets.spend(budget, budgets.RECORD, slot.storedBytes)
-  if slot.entry.token ~= settlement.token then return false end
-  local transition = transitions[settlement.op]
-  workspaces.put(workspace, slot, transition(slot.entry, settlement, workspace.timer, workspace.shard.now))
-  return true
+  if entry.token ~= settlement.token then return { place, 'LOST' } end
+  if entry.hours or entry.stages or timer.declared.fromStart then
+    return settleByRules(workspace, slot, settlement, place)
+  end
+  workspaces.put(workspace, slot, transitions[settlement.op](entry, settlement, timer, workspace.now))
 end
 
 -- Each of `groups` is a settlement, with `op`, `token` and its own fields, for the next `count` of the session `ids`.
--- Returns how many were settled before the budget ended, and the places, from 0, of those that were no longer held.
+-- Returns how many were settled before the budget ended, and the remarks that commands/poll describes.
 function settlements.apply(shard, timer, groups, ids)
   local workspace, budget = workspaces.open(shard, timer, ids), budgets.new()
-  local settled, lost, finishedPlain = 0, {}, {}
+  local settled, remarks, finishedPlain = 0, {}, {}
   for _, settlement in ipairs(groups) do
     local plainPrefix = settlement.op == 'finish' and timer.keepFired == 0 and plainLeases.prefix(settlement.token)
     for place = settled + 1, settled + settlement.count do
@@ -30,8 +43,8 @@ function settlements.apply(shard, timer, groups, ids)
         finishedPlain[#finishedPlain + 1] = id
       elseif budgets.isSpent(budget) then
         break
-      elseif not settleEntry(workspace, id, settlement, budget) then
-        lost[#lost + 1] = place - 1
+      else
+        remarks[#remarks + 1] = settleEntry(workspace, id, settlement, place - 1, budget)
       end
       settled = place
     end
@@ -39,7 +52,7 @@ function settlements.apply(shard, timer, groups, ids)
   end
   if #finishedPlain > 0 then plainLeases.finish(timer, finishedPlain) end
   workspaces.save(workspace)
-  return settled, lost
+  return settled, remarks
 end
 
 return settlements

@@ -1,0 +1,72 @@
+package io.github.sessiontimer.internal.store.memory;
+
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.OpenTimeAnswers;
+import io.github.sessiontimer.internal.store.OpenTimeNeededException;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the commands of one call, all or none, as lib/calls.lua and lib/rehearsals.lua do. */
+final class MemoryCall {
+
+    private final Function<TimerDefinition, TimerTable> tables;
+    private final String sessionId;
+    private final List<? extends Command<?>> commands;
+    private final long now;
+    private final @Nullable OpenTimeAnswers answers;
+    private final OpenTime openTime;
+
+    MemoryCall(
+            Function<TimerDefinition, TimerTable> tables,
+            String sessionId,
+            List<? extends Command<?>> commands,
+            long now) {
+        this.tables = tables;
+        this.sessionId = sessionId;
+        this.commands = commands;
+        this.now = now;
+        this.answers = !commands.isEmpty() && commands.get(0) instanceof Command.AsOf asOf ? asOf.answers() : null;
+        this.openTime = new OpenTime(answers == null ? Map.of() : answers.byQuestion());
+    }
+
+    /** Returns the results, or throws an {@link OpenTimeNeededException} before it has changed anything. */
+    List<Object> apply() {
+        if (commands.stream().anyMatch(Command::mayAsk)) {
+            rehearse();
+        }
+        List<Object> results = new ArrayList<>();
+        for (Command<?> command : commands) {
+            TimerTable table = tables.apply(command.timer());
+            CallTransitions transitions = transitions(table, command, table.take(sessionId, now));
+            results.add(transitions.apply(command));
+            table.put(transitions.entry(), now);
+        }
+        return results;
+    }
+
+    private void rehearse() {
+        Map<TimerTable, Entry> copies = new HashMap<>();
+        for (Command<?> command : commands) {
+            TimerTable table = tables.apply(command.timer());
+            Entry copy = copies.computeIfAbsent(table, unseen -> table.copyOf(sessionId, now));
+            CallTransitions transitions = transitions(table, command, copy);
+            transitions.apply(command);
+            Entry changed = transitions.entry();
+            copies.put(table, TimerTable.isForgotten(changed, now) ? new Entry(sessionId) : changed);
+        }
+        if (!openTime.missing.isEmpty()) {
+            throw new OpenTimeNeededException(now, openTime.missing);
+        }
+    }
+
+    /** A command that counts from an earlier time never counts from before a pause. */
+    private CallTransitions transitions(TimerTable table, Command<?> command, Entry entry) {
+        long time = answers != null && command.countsTime() ? Math.max(answers.asOf(), entry.paused.orElse(0)) : now;
+        return new CallTransitions(table, command.timer(), entry, time, openTime);
+    }
+}
