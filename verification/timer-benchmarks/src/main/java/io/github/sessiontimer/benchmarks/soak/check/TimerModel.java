@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimerModel {
 
-    private final Findings findings;
     private final List<Countdown> countdowns = new ArrayList<>(1);
     private @Nullable Countdown current;
 
@@ -23,13 +22,11 @@ final class TimerModel {
     private long highestStart;
     private long highestStop;
 
-    private TimerModel(Findings findings) {
-        this.findings = findings;
-    }
+    private TimerModel() {}
 
     /** None of the calls may be in doubt. */
     static List<Countdown> countdownsOf(List<TimerCall> calls, Findings findings) {
-        TimerModel model = new TimerModel(findings);
+        TimerModel model = new TimerModel();
         for (TimerCall call : calls) {
             if (call.answer() != Answer.REFUSED) {
                 findings.addIf(!model.canAnswer(call), Finding.WRONG_ANSWER);
