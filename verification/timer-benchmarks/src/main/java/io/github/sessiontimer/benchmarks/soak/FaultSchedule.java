@@ -3,7 +3,6 @@ package io.github.sessiontimer.benchmarks.soak;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import io.github.sessiontimer.benchmarks.soak.history.Fault.Kind;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
-import io.github.sessiontimer.benchmarks.soak.instance.SoakTimers;
 import io.github.sessiontimer.testing.RedisTopology;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.awaitility.core.ConditionTimeoutException;
 /** Takes the instances through one run: the warm-up, the rounds of faults, and the delivery of the last timers. */
 final class FaultSchedule {
 
+    private static final Duration WARM_UP = Duration.ofSeconds(4);
     private static final long TIMERS_PER_REPORT = 50_000;
 
     private final SoakSetup setup;
@@ -34,8 +34,7 @@ final class FaultSchedule {
     void run() throws InterruptedException {
         fleet.start();
         // The first fault should find as many timers waiting, and as many handlers running, as any other.
-        fleet.awaitTimers(size.rate()
-                * SoakTimers.LONGEST_TIMEOUT.plus(Duration.ofSeconds(1)).toSeconds());
+        Thread.sleep(WARM_UP.toMillis());
         injector.awaitCalm();
         if (setup.phase() == Phase.DEPLOY) {
             replaceEveryInstance(Kind.DEPLOY);

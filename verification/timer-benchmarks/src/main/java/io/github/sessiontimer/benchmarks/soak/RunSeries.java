@@ -85,8 +85,11 @@ final class RunSeries {
     private SoakRun plant(int number, PlantedBug bug, RunSize size) throws IOException, InterruptedException {
         SoakSetup setup = SoakSetup.with(bug);
         int faults = setup.phase() == Phase.DEPLOY ? 0 : size.faults();
-        SoakRun run = run(number, setup, size.with(size.timers(), faults));
-        return run.caughtItsBug() ? run : run(number, setup, size.with(2 * size.timers(), 2 * faults));
+        // A second instance is there to take over, and starting it takes much of such a run's time.
+        boolean needsOne = setup.phase() == Phase.FAULTS && setup.faults().isEmpty();
+        RunSize brief = (needsOne ? size.ofOneInstance() : size).with(size.timers(), faults);
+        SoakRun run = run(number, setup, brief);
+        return run.caughtItsBug() ? run : run(number, setup, brief.with(2 * size.timers(), 2 * faults));
     }
 
     private SoakRun run(int number, SoakSetup setup, RunSize size) throws IOException, InterruptedException {

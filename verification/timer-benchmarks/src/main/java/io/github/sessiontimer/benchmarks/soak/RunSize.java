@@ -7,6 +7,10 @@ package io.github.sessiontimer.benchmarks.soak;
  */
 record RunSize(long timers, int faults, int rate, int instances, long seed) {
 
+    RunSize ofOneInstance() {
+        return new RunSize(timers, faults, rate / instances, 1, seed);
+    }
+
     RunSize with(long otherTimers, int otherFaults) {
         return new RunSize(otherTimers, otherFaults, rate, instances, seed);
     }

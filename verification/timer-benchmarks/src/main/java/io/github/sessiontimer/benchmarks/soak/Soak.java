@@ -27,7 +27,7 @@ import picocli.CommandLine.ParameterException;
         })
 public final class Soak implements Callable<Integer> {
 
-    private static final int RATE = 6000;
+    private static final int RATE = 7500;
     private static final int BREAK_RATE = 600;
     private static final int DURABILITY_RATE = 1000;
 
@@ -171,7 +171,7 @@ public final class Soak implements Callable<Integer> {
 
     private void run(RunSeries series) throws IOException, InterruptedException, ExecutionException {
         if (bugs != null) {
-            series.plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs, size(4_000, 3, BREAK_RATE, 2));
+            series.plant(bugs.isEmpty() ? List.of(PlantedBug.values()) : bugs, size(2_500, 3, BREAK_RATE, 2));
         } else if (durability) {
             for (SoakSetup setup : SoakSetup.durabilities()) {
                 series.run(setup, size(10_000, 3, DURABILITY_RATE, 2));

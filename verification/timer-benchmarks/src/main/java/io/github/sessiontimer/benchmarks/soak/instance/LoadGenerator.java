@@ -28,13 +28,10 @@ final class LoadGenerator {
     private static final double STEADY_RATE = 150;
 
     private static final int WAVE_TICKS = 25;
-    /**
-     * No session opens while this many calls wait for their answers. Without that, a machine that once fell behind
-     * would never catch up, and the faults would not be the only thing that goes wrong.
-     */
-    private static final int MOST_WAITING_CALLS = 300;
+    /** No session opens while this many calls wait for their answers. A wave leaves half of them to the steady ones. */
+    private static final int MOST_WAITING_CALLS = 400;
 
-    private static final int BLOCKING_CALLERS = 64;
+    private static final int BLOCKING_CALLERS = 32;
 
     /** A JVM that has only just started is too slow for the full rate. */
     private static final double WARM_UP_SECONDS = 3;
@@ -54,6 +51,7 @@ final class LoadGenerator {
             new ThreadPoolExecutor.DiscardPolicy());
 
     private final AtomicInteger waitingCalls = new AtomicInteger();
+    private final WaveSize waveSize = new WaveSize();
     private volatile boolean opening;
     private long tickedAt = System.nanoTime();
     private double secondsOpen;
@@ -97,21 +95,17 @@ final class LoadGenerator {
         saved += more * (1 - steadyShare);
         tickedAt = now;
         if (++ticks % WAVE_TICKS == 0) {
-            leftOfWave = saved;
+            leftOfWave = saved * waveSize.nextShare(status.wasStrained());
             saved = 0;
         }
         for (; owed >= 1; owed--) {
-            if (hasRoom()) {
+            if (waitingCalls.get() < MOST_WAITING_CALLS) {
                 open(SessionPlanner.draw(nextName(), random));
             }
         }
-        for (; leftOfWave >= 1 && opening && hasRoom(); leftOfWave--) {
+        for (; leftOfWave >= 1 && opening && waitingCalls.get() < MOST_WAITING_CALLS / 2; leftOfWave--) {
             open(SessionPlanner.drawForWave(nextName(), random));
         }
-    }
-
-    private boolean hasRoom() {
-        return waitingCalls.get() < MOST_WAITING_CALLS;
     }
 
     private String nextName() {

@@ -8,6 +8,10 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Gathers the next {@link InstanceStatus} from any thread. */
 final class StatusCollector {
 
+    /** In microseconds. It is below {@link Recovery#NOTICEABLE}, so the load eases before it counts as trouble. */
+    private static final long STRAINED = 300_000;
+
+    private final AtomicBoolean strained = new AtomicBoolean();
     private final AtomicLong timers = new AtomicLong();
     private final AtomicInteger underWay = new AtomicInteger();
     private final AtomicBoolean ended = new AtomicBoolean();
@@ -27,13 +31,22 @@ final class StatusCollector {
     }
 
     void failed() {
+        strained.set(true);
         troubled.set(true);
     }
 
     void waited(long micros) {
+        if (micros > STRAINED) {
+            strained.set(true);
+        }
         if (micros > Recovery.NOTICEABLE) {
             troubled.set(true);
         }
+    }
+
+    /** Whether a call or a delivery has failed or been slow since this was last asked. */
+    boolean wasStrained() {
+        return strained.getAndSet(false);
     }
 
     InstanceStatus report() {
