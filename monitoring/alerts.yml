@@ -40,7 +40,7 @@ groups:
 
       - alert: SessionTimerHandlersFailing
         expr: >-
-          sum by (job, timer) (rate(session_timer_deliveries_total{outcome=~"retried|dead"}[5m]))
+          sum by (job, timer) (rate(session_timer_deliveries_total{outcome=~"retried|given_up|dead"}[5m]))
           / sum by (job, timer) (rate(session_timer_deliveries_total[5m])) > 0.1
         for: 10m
         labels:

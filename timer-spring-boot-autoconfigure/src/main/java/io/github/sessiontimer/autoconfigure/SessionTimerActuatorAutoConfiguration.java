@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.observability.Boot3HealthIndicator;
 import io.github.sessiontimer.internal.observability.Boot4HealthIndicator;
 import io.github.sessiontimer.internal.observability.Inspector;
 import io.github.sessiontimer.internal.observability.Reports;
+import io.github.sessiontimer.internal.observability.SessionActions;
 import io.github.sessiontimer.internal.observability.SessionTimersEndpoint;
 import io.github.sessiontimer.internal.store.TimerStore;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
@@ -68,7 +69,8 @@ public final class SessionTimerActuatorAutoConfiguration {
                 EngineLifecycle lifecycle,
                 SessionTimerService service,
                 SessionTimerAdmin admin) {
-            return new SessionTimersEndpoint(new Inspector(settings, store, lifecycle, service, admin), admin);
+            return new SessionTimersEndpoint(
+                    new Inspector(settings, store, lifecycle, service, admin), admin, new SessionActions(service));
         }
     }
 }

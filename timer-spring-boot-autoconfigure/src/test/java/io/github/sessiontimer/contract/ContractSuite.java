@@ -15,6 +15,18 @@ abstract class ContractSuite {
     class Stages extends StagesContract {}
 
     @Nested
+    class OwnStages extends OwnStagesContract {}
+
+    @Nested
+    class StagesFromStart extends StagesFromStartContract {}
+
+    @Nested
+    class Reschedules extends ReschedulesContract {}
+
+    @Nested
+    class Hours extends HoursContract {}
+
+    @Nested
     class Sequences extends SequencesContract {}
 
     @Nested

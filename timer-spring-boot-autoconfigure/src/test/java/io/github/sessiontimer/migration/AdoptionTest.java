@@ -376,4 +376,30 @@ class AdoptionTest {
                 .havingRootCause()
                 .withMessageContainingAll("cannot adopt from the key 'chat_timeouts'", "WRONGTYPE", "a sorted set");
     }
+
+    @Test
+    void anAdoptedTimerCanBeRescheduledInBusinessHoursAndItsMarkerFollows() {
+        instance = new Instance(
+                server,
+                events,
+                "timers.idle.adopt-from=" + OLD,
+                "timers.idle.hours=always",
+                "business-hours.always.zone=UTC",
+                "business-hours.always.open=mon-sun 00:00-24:00");
+        timer = instance.timer("idle");
+        redis.zadd(OLD, (double) later.toEpochMilli(), "a");
+
+        assertThat(timer.pause("a")).isTrue();
+        assertThat(timer.async().resume("a").toCompletableFuture().join()).isTrue();
+        assertThat(timer.reschedule("a", StartOptions.defaults().deadline(later.plusSeconds(60))))
+                .isTrue();
+        assertThat(redis.zscore(OLD, "a"))
+                .isEqualTo(8e15 + later.plusSeconds(60).toEpochMilli());
+
+        redis.zrem(OLD, "a");
+        assertThat(timer.reschedule("a", Duration.ZERO))
+                .as("after an old instance's stop")
+                .isFalse();
+        assertThat(timer.fireNow("a")).isFalse();
+    }
 }

@@ -31,10 +31,12 @@ public class SessionTimersEndpoint {
 
     private final Inspector inspector;
     private final SessionTimerAdmin admin;
+    private final SessionActions sessions;
 
-    public SessionTimersEndpoint(Inspector inspector, SessionTimerAdmin admin) {
+    public SessionTimersEndpoint(Inspector inspector, SessionTimerAdmin admin, SessionActions sessions) {
         this.inspector = inspector;
         this.admin = admin;
+        this.sessions = sessions;
     }
 
     /** {@code GET /} */
@@ -75,10 +77,36 @@ public class SessionTimersEndpoint {
         });
     }
 
-    /** {@code POST /{timer}/dead-letters} */
+    /** {@code POST /{timer}/session} and {@code POST /{timer}/dead-letters} */
     @WriteOperation
-    public WebEndpointResponse<OperationResponseBody> changeDeadLetter(
-            @Selector String timer, @Selector String view, @Nullable String action, @Nullable String sessionId) {
+    public WebEndpointResponse<OperationResponseBody> change(
+            @Selector String timer,
+            @Selector String view,
+            @Nullable String action,
+            @Nullable String sessionId,
+            @Nullable String remaining,
+            @Nullable String deadline) {
+        if (!view.equals("session")) {
+            return changeDeadLetter(timer, view, action, sessionId);
+        }
+        return guarded(() -> {
+            String id = required(sessionId, "JSON field 'sessionId'");
+            boolean found = switch (required(action, "JSON field 'action'")) {
+                case "reschedule" -> sessions.reschedule(timer, id, remaining, deadline);
+                case "fire-now", "fireNow" -> sessions.fireNow(timer, id);
+                default -> throw unknownAction(action, "reschedule or fire-now");
+            };
+            return found
+                    ? new WebEndpointResponse<>(STATUS_NO_CONTENT)
+                    : problem(
+                            STATUS_NOT_FOUND,
+                            "The timer '" + timer
+                                    + "' of this session is absent, has fired, is a dead letter or is in a handler.");
+        });
+    }
+
+    private WebEndpointResponse<OperationResponseBody> changeDeadLetter(
+            String timer, String view, @Nullable String action, @Nullable String sessionId) {
         return under(view, DEAD_LETTERS, () -> {
             String id = required(sessionId, "JSON field 'sessionId'");
             boolean found = switch (required(action, "JSON field 'action'")) {

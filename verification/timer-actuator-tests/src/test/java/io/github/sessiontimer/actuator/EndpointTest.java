@@ -12,6 +12,8 @@ import io.github.sessiontimer.actuator.Host.Answer;
 import io.github.sessiontimer.testing.RedisExtension;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -189,5 +191,35 @@ class EndpointTest {
                                 "replay or discard",
                                 "1 to 512 bytes"),
                         (answer, reason) -> assertThat(answer.body()).contains(reason));
+    }
+
+    @Test
+    void anOperatorMovesADeadlineAndFiresATimer() throws Exception {
+        host.timer("default").start("moved", Duration.ofHours(1));
+        Instant deadline = Instant.now().plus(Duration.ofDays(2)).truncatedTo(ChronoUnit.SECONDS);
+
+        assertThat(changeSession("reschedule", "remaining", " 5 h").status()).isEqualTo(204);
+        assertThat(host.timer("default").status("moved").orElseThrow().remaining())
+                .isBetween(Duration.ofHours(4), Duration.ofHours(5));
+        assertThat(changeSession("reschedule", "deadline", deadline.toString()).status())
+                .isEqualTo(204);
+        assertThat(changeSession("reschedule", "remaining", "90").at("error"))
+                .asString()
+                .contains("'90'", "unit");
+        assertThat(changeSession("reschedule", "deadline", "2031-01-01T10:00").status())
+                .isEqualTo(400);
+        assertThat(changeSession("reschedule", "timeout", "1h").at("error"))
+                .asString()
+                .contains("'remaining'");
+        assertThat(host.timer("default").status("moved").orElseThrow().dueAt()).isEqualTo(deadline);
+
+        Map<String, String> fire = Map.of("action", "fire-now", "sessionId", "moved");
+        assertThat(host.post("sessiontimers/default/session", fire).status()).isEqualTo(204);
+        await().atMost(MAX_WAIT).until(() -> host.application().handled.contains("moved"));
+        assertThat(host.post("sessiontimers/default/session", fire).status()).isEqualTo(404);
+    }
+
+    private static Answer changeSession(String action, String field, String value) throws Exception {
+        return host.post("sessiontimers/default/session", Map.of("action", action, "sessionId", "moved", field, value));
     }
 }

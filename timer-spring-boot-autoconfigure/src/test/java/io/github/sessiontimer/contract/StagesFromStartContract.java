@@ -1,0 +1,152 @@
+package io.github.sessiontimer.contract;
+
+import static io.github.sessiontimer.StartOptions.defaults;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.sessiontimer.PermanentFailureException;
+import io.github.sessiontimer.RetryAfterException;
+import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.Poll;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+/** An SLA that reminds after 3 hours and breaches after 4. */
+abstract class StagesFromStartContract extends Contract {
+
+    private static final String SLA = "timers.sla.stages-from=start timers.sla.stages[0].name=remind "
+            + "timers.sla.stages[0].after=3h timers.sla.stages[1].name=breach timers.sla.stages[1].after=4h";
+
+    private SessionTimer sla(String... settings) {
+        instance(SLA + " " + String.join(" ", settings));
+        return timers.timer("sla");
+    }
+
+    @Test
+    void eachStageCountsFromTheStartLessPauses() {
+        SessionTimer sla = sla();
+        sla.start("a");
+        advance(ofHours(1));
+        sla.pause("a");
+        advance(ofHours(2));
+        sla.resume("a");
+        clock.skip(ofMinutes(150));
+
+        advance(ofHours(2));
+
+        assertThat(timeline()).containsExactly("a remind at 5h30m", "a breach at 6h");
+    }
+
+    @Test
+    void aReminderThatFailsIsNotRetriedPastTheBreach() {
+        SessionTimer sla = sla("retry.backoff=25m retry.max-backoff=25m");
+        List<Boolean> last = new CopyOnWriteArrayList<>();
+        handler = event -> {
+            last.add(event.isLastAttempt());
+            failIf(event.stage().equals("remind"));
+        };
+        sla.start("a");
+
+        advance(ofHours(9));
+
+        assertThat(timeline())
+                .containsExactly("a remind at 3h", "a remind at 3h25m", "a remind at 3h50m", "a breach at 4h");
+        assertThat(last).containsExactly(false, false, true, false);
+    }
+
+    @Test
+    void afterAnOutageEachStageGetsOneAttemptAndNoRetryIsMade() {
+        SessionTimer sla = sla("retry.backoff=5m");
+        handler = event -> failIf(event.stage().equals("remind"));
+        sla.start("retrying");
+        advance(ofHours(3));
+        sla.start("waiting");
+        clock.skip(ofHours(5));
+
+        runWhatIsDue();
+
+        assertThat(timeline())
+                .containsExactlyInAnyOrder(
+                        "retrying remind at 3h",
+                        "retrying breach at 8h",
+                        "waiting remind at 8h",
+                        "waiting breach at 8h")
+                .containsSubsequence("waiting remind at 8h", "waiting breach at 8h");
+    }
+
+    @Test
+    void howeverAStageFailsOrSnoozesOnlyTheLastBecomesADeadLetter() {
+        SessionTimer sla = sla();
+        handler = event -> {
+            if (event.sessionId().equals("permanent")) {
+                throw new PermanentFailureException("The ticket is gone.");
+            } else if (event.stage().equals("remind") && event.sessionId().equals("limited")) {
+                throw new RetryAfterException(ofHours(2));
+            } else if (event.stage().equals("remind")) {
+                event.snooze(ofHours(2));
+            }
+        };
+        startAll(sla, List.of("permanent", "limited", "snoozed"), defaults());
+
+        advance(ofHours(9));
+
+        assertThat(each(event -> event.stage() + " " + event.dueAt()))
+                .hasSize(6)
+                .containsOnly("remind " + at(ofHours(3)), "breach " + at(ofHours(4)));
+        assertThat(admin.deadLetters("sla", 0))
+                .extracting(letter -> letter.sessionId() + " " + letter.stage())
+                .containsExactly("permanent breach");
+    }
+
+    @Test
+    void aReminderThatKillsItsInstancesIsGivenUp() {
+        Instance instance = instance(SLA, "retry.max-attempts=1");
+        timers.timer("sla").start("a");
+        clock.skip(ofHours(3));
+        Poll poll = new Poll(instance.definition("sla"), 0, Set.of("remind"), List.of(), 1, "killed", ofSeconds(1));
+        Claim claim = instance.store().poll(poll).join().claims().get(0);
+        instance.store()
+                .renew(poll.timer(), 0, List.of(claim.lease()), ofSeconds(1), true)
+                .join();
+
+        advance(ofHours(2));
+
+        assertThat(timeline()).containsExactly("a breach at 4h");
+    }
+
+    @Test
+    void raisingThePriorityCountsFromTheStartAndCanMakeItDueAtOnce() {
+        SessionTimer sla = sla("overdue.action=drop");
+        startAll(sla, List.of("urgent", "high"), defaults());
+        advance(ofMinutes(90));
+
+        sla.reschedule("urgent", defaults().stage("remind", ofMinutes(30)).stage("breach", ofHours(1)));
+        sla.reschedule("high", defaults().stage("breach", ofHours(2)));
+        advance(ofHours(9));
+
+        assertThat(timeline())
+                .containsExactly(
+                        "urgent remind at 1h30m", "urgent breach at 1h30m", "high remind at 2h", "high breach at 2h");
+    }
+
+    @Test
+    void stagesThatDoNotRiseAreRefused() {
+        SessionTimer sla = sla();
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> sla.start("a", defaults().stage("breach", ofHours(3))))
+                .withMessageContainingAll("'remind'", "'breach'");
+        assertThatIllegalArgumentException().isThrownBy(() -> sla.start("a", ofHours(5)));
+        assertThatThrownBy(() -> instance(SLA.replace("4h", "3h"))).hasStackTraceContaining("stages[1].after");
+        assertThat(sla.start("a", defaults().skipStage("remind").timeout(ofHours(1))))
+                .isEqualTo(StartResult.STARTED);
+    }
+}
