@@ -2,7 +2,6 @@ package io.github.sessiontimer.internal.store;
 
 import io.github.sessiontimer.BusinessHours;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.OptionalLong;
 
 /**
@@ -17,21 +16,25 @@ public record DeadlineForecast(long from, long until, long due, boolean movesWit
     /** Covers no time at all. */
     public static final DeadlineForecast NONE = new DeadlineForecast(0, -1, 0, false);
 
-    private static final Duration MARGIN = Duration.ofSeconds(2);
+    private static final long MARGIN = Micros.of(Duration.ofSeconds(2));
 
     /** Returns {@link #NONE} if the calendar opens or closes close to {@code roughlyNow}, or close to the deadline. */
     public static DeadlineForecast of(BusinessHours calendar, long roughlyNow, long span) {
-        Instant from = Micros.toInstant(roughlyNow).minus(MARGIN);
-        Instant until = Micros.toInstant(roughlyNow).plus(MARGIN);
-        long width = Micros.of(until) - Micros.of(from);
-        long due = Micros.of(calendar.plus(from, Micros.toDuration(span)));
-        long moved = Micros.of(calendar.plus(until, Micros.toDuration(span))) - due;
-        boolean isSteady = moved == 0 || (moved == width && Micros.of(calendar.between(from, until)) == width);
-        return isSteady ? new DeadlineForecast(Micros.of(from), Micros.of(until), due, moved > 0) : NONE;
+        long from = Math.max(0, roughlyNow - MARGIN);
+        long until = from + 2 * MARGIN;
+        long due = OpenTimeQuestion.plus(calendar, from, span);
+        long moved = OpenTimeQuestion.plus(calendar, until, span) - due;
+        if (moved == 0) {
+            return new DeadlineForecast(from, until, due, false);
+        }
+        long open = Micros.of(calendar.between(Micros.toInstant(from), Micros.toInstant(until)));
+        return moved == until - from && open == moved ? new DeadlineForecast(from, until, due, true) : NONE;
     }
 
     /** Returns the deadline of a start at this time, if the forecast covers it. */
     public OptionalLong at(long now) {
-        return now < from || now > until ? OptionalLong.empty() : OptionalLong.of(movesWithClock ? due + now - from : due);
+        return now < from || now > until
+                ? OptionalLong.empty()
+                : OptionalLong.of(movesWithClock ? due + now - from : due);
     }
 }

@@ -11,8 +11,6 @@ public record NextStage(long from, long span, @Nullable String hours) {
 
     /** Returns its deadline. It may block, as {@code calendars} may. */
     public long dueAt(Function<String, BusinessHours> calendars) {
-        return hours == null
-                ? from + span
-                : new OpenTimeQuestion(OpenTimeQuestion.Kind.PLUS, from, span, hours).answerBy(calendars.apply(hours));
+        return hours == null ? from + span : OpenTimeQuestion.plus(calendars.apply(hours), from, span);
     }
 }

@@ -1,7 +1,6 @@
 package io.github.sessiontimer.internal.store;
 
 import io.github.sessiontimer.BusinessHours;
-import java.time.Instant;
 
 /**
  * A piece of calendar arithmetic that a transition needs. A store knows no calendars. If it lacks an answer, it changes
@@ -14,6 +13,9 @@ import java.time.Instant;
  * @param operand a span for {@link Kind#PLUS}, and a time for {@link Kind#BETWEEN}
  */
 public record OpenTimeQuestion(Kind kind, long from, long operand, String hours) {
+
+    /** Lua's numbers are exact up to here, in the year 2255. A calendar that is hardly ever open can reach further. */
+    private static final long LATEST_DEADLINE = 9_000_000_000_000_000L;
 
     /** The method of {@link BusinessHours} that answers it. */
     public enum Kind {
@@ -33,9 +35,12 @@ public record OpenTimeQuestion(Kind kind, long from, long operand, String hours)
     }
 
     public long answerBy(BusinessHours calendar) {
-        Instant start = Micros.toInstant(from);
         return kind == Kind.PLUS
-                ? Micros.of(calendar.plus(start, Micros.toDuration(operand)))
-                : Micros.of(calendar.between(start, Micros.toInstant(operand)));
+                ? plus(calendar, from, operand)
+                : Micros.of(calendar.between(Micros.toInstant(from), Micros.toInstant(operand)));
+    }
+
+    static long plus(BusinessHours calendar, long from, long span) {
+        return Math.min(Micros.of(calendar.plus(Micros.toInstant(from), Micros.toDuration(span))), LATEST_DEADLINE);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Map;
 /**
  * The stages in which one session's timer differs from its definition.
  *
- * @param afters by the stage's name, its own {@code after} or {@link #SKIPPED}
+ * @param afters by the stage's name, its own delay or {@link #SKIPPED}
  */
 public record OwnStages(Map<String, Long> afters) {
 

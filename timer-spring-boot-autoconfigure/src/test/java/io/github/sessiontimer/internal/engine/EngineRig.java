@@ -26,12 +26,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
@@ -103,7 +103,11 @@ abstract class EngineRig {
                         System::nanoTime,
                         Calendars.NONE::requireStored),
                 Stream.concat(Stream.of(timer), otherTimers.stream())
-                        .map(each -> new WatchedTimer(each, Set.of(TimerDefinition.ONLY_STAGE)))
+                        .map(each -> new WatchedTimer(
+                                each,
+                                each.stages().stream()
+                                        .map(TimerDefinition.Stage::name)
+                                        .collect(Collectors.toSet())))
                         .toList(),
                 timeout -> {
                     begun.add(sessionOf(timeout));

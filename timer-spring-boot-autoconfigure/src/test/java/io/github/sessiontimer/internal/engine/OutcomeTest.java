@@ -44,6 +44,20 @@ class OutcomeTest extends EngineRig {
     }
 
     @Test
+    void aStageThatWouldHoldUpTheNextIsGivenUp() {
+        timer = Definitions.timer(
+                "idle",
+                "stages-from=start stages[0].name=remind stages[0].after=0s stages[1].name=breach stages[1].after=1ms");
+        engine(timeout -> {
+            if (timeout.claim().stage().equals("remind")) {
+                throw new IOException("Broken");
+            }
+        });
+        start("a");
+        assertOutcomes(Outcome.GIVEN_UP, Outcome.HANDLED);
+    }
+
+    @Test
     void aSnoozeIsPostponed() {
         engine(timeout -> timeout.snooze(ofHours(1)));
         start("a");

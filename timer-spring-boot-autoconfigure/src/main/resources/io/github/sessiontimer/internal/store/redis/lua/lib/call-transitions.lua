@@ -2,7 +2,7 @@
 --
 -- A transition is `(entry, command, timer, now, answers) -> result, entry`. It touches neither Redis nor the clock, may
 -- change the entry that it is given, and returns the entry only if it is to be stored. Only business hours need
--- `answers`: see lib/open-time. The modules for those are included where they are used, so other timers never load them.
+-- `answers`: see lib/open-time. Their modules are included where they are used, so other timers never load them.
 --
 -- Sequence numbers are text of 20 digits, so '' is below them all. An entry has `high`, the highest start seen, and
 -- `stopped`, the highest stop. Its `successor` is the highest start as it would run on its own, kept in case a stop
@@ -139,7 +139,7 @@ end
 
 function transitions.reschedule(...) return include('lib/reschedules').apply(...) end
 
--- What is due already keeps its place in a backlog, unless the timer `lapses`: then it might be too late to be delivered.
+-- What is due already keeps its place in a backlog, unless the timer `lapses` and might then not deliver it.
 function transitions.fireNow(entry, command, _, now, answers)
   if entry.state ~= 'pending' and entry.state ~= 'retrying' then return 0 end
   if entry.paused then endPause(entry, now, answers) end

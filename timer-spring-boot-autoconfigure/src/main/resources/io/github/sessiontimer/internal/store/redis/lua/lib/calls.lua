@@ -67,7 +67,7 @@ local function applyCommand(workspace, id, command, budget, asOf)
   return result
 end
 
--- The calls of a shape share its commands, which get each call's own values in turn. Returns the place of the next value.
+-- The calls of a shape share its commands, which get each call's own values in turn. Returns the next place.
 local function bindValues(commands, values, place)
   for n = 1, #commands do
     local command = commands[n]

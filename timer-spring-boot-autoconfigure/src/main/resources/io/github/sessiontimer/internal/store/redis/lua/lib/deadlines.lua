@@ -18,7 +18,7 @@ function deadlines.set(entry, from, span, limit, answers)
   cut(entry, openTime.plus(answers, hours, from, span), limit)
 end
 
--- Sets the deadline to a given time, but not past the entry's lifetime. `paused` is when the timer was paused, if it is.
+-- Sets the deadline to a given time, but not past the entry's lifetime. `paused` is the time of a pause, if any.
 function deadlines.setAt(entry, time, now, paused, answers)
   entry.since, entry.span = nil, nil
   cut(entry, paused and paused + openTime.between(answers, entry.hours, now, time) or math.max(now, time), entry.limit)

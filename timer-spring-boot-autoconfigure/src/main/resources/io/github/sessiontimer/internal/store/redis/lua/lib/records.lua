@@ -21,7 +21,7 @@ local PLAIN_LEASE_MARK = string.byte('!')
 -- Globals are slow to look up, and these are used for every record.
 local next, type, pcall, byte, find, msgpack = next, type, pcall, string.byte, string.find, cmsgpack
 
--- Returns false, or raises an error, if a field has the wrong type. A field that a later release has added may have any.
+-- Returns false, or raises an error, if a field has the wrong type. A field of a later release may have any.
 local function isWellTyped(fields)
   for name, value in next, fields do
     local bound = BOUNDS[name]

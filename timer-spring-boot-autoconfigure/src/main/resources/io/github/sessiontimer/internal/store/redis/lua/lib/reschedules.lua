@@ -13,7 +13,7 @@ local function endRetries(entry)
   entry.since, entry.span, entry.capped, entry.ticket, entry.parked = nil, nil, nil, nil, nil
 end
 
--- Moves the deadline of a pending entry, and returns whether it has. `newAfter` says that its stage has another `after`.
+-- Moves the deadline of a pending entry, and returns whether it has. `newAfter` says that its `after` has changed.
 local function move(entry, change, stage, newAfter, now, answers)
   local from, fromStart = entry.paused or now, change.declared.fromStart and stage
   local left = change.hours and not (change.time or newAfter or fromStart) and deadlines.spanLeft(entry, now, answers)

@@ -1,7 +1,7 @@
 -- Ends the deliveries of entries that have their own stages or business hours, or count their stages from the start.
 -- RuleSettlements.java does the same for the store in memory. Nothing here touches Redis or the clock.
 --
--- What follows a stage is decided here rather than by the instance, as a reschedule may change it while the handler runs.
+-- What follows a stage is decided here, not by the instance, as a reschedule may change it while the handler runs.
 local deadlines = include('lib/deadlines')
 local stages = include('lib/stages')
 local transitions = include('lib/delivery-transitions')
