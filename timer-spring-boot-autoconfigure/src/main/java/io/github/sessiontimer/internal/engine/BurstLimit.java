@@ -22,7 +22,7 @@ final class BurstLimit {
     BurstLimit(double maxRate, int shards, long now) {
         boolean needed = maxRate > 0 && shards > Math.max(1, maxRate);
         // The cap keeps the arithmetic on times from overflowing, however small the rate is.
-        this.interval = needed ? (long) Math.min(SECOND / maxRate, (double) (Long.MAX_VALUE / 4)) : 0;
+        this.interval = needed ? (long) Math.min(SECOND / maxRate, Long.MAX_VALUE / 4.0) : 0;
         this.fullAt = now;
     }
 
