@@ -49,6 +49,7 @@ final class Fleet implements AutoCloseable {
         properties.putAll(setup.phase().timing.properties());
         properties.put("session-timer.min-replicas", Integer.toString(setup.minReplicas()));
         properties.put("session-timer.shards", Integer.toString(setup.layout().shards()));
+        properties.put("soak.own-rules", Boolean.toString(setup.phase() != Phase.DEPLOY));
         properties.put("soak.rate", Integer.toString(Math.max(1, size.rate() / size.instances())));
         redis.servers().forEach(server -> proxies.put(server, FaultProxy.to(server)));
     }

@@ -50,8 +50,8 @@ enum PlantedBug {
             "An acknowledgement's token is not checked",
             Finding.LOST,
             "lib/settlements.lua",
-            "if slot.entry.token ~= settlement.token then",
-            "if slot.entry.token ~= settlement.token and settlement.op ~= 'finish' then"),
+            "if entry.token ~= settlement.token then",
+            "if entry.token ~= settlement.token and settlement.op ~= 'finish' then"),
     STOP(
             "A stop answers `STOPPED` while the handler runs",
             Finding.AFTER_STOP,
@@ -98,8 +98,8 @@ enum PlantedBug {
             "A resume returns true for a timer that was not paused",
             Finding.WRONG_ANSWER,
             "lib/call-transitions.lua",
-            "if not paused then return 0 end",
-            "if not paused then return 1 end"),
+            "if not entry.paused then return 0 end",
+            "if not entry.paused then return 1 end"),
     LATE_START(
             "A start from before the last stop is applied",
             Finding.WRONG_ORDER,
@@ -118,6 +118,25 @@ enum PlantedBug {
             "lib/call-transitions.lua",
             "successor.takesSuccessorPayload = true",
             "successor.takesSuccessorPayload = nil"),
+    REVIVAL(
+            "A reschedule sets a timer going that has been stopped",
+            Finding.REVIVED,
+            "lib/reschedules.lua",
+            "if not entries.isRunning(entry) then",
+            "if entry.state == 'ended' then entry.state, entry.due = 'pending', now end"
+                    + " if not entries.isRunning(entry) then"),
+    FIRE_NOW(
+            "`fireNow` leaves the deadline where it was",
+            Finding.WRONG_ANSWER,
+            "lib/call-transitions.lua",
+            "entry.due > now or command.lapses",
+            "false"),
+    OWN_STAGE(
+            "A start's own `after` of a stage is ignored",
+            Finding.EARLY,
+            "lib/stages.lua",
+            "after = ownAfter or tonumber(after)",
+            "after = tonumber(after)"),
     CHANGE(
             "Some changes fail between their stop and their start",
             Finding.HALF_CHANGE,

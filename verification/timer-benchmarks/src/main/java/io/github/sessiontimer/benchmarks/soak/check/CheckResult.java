@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
@@ -61,6 +62,10 @@ public final class CheckResult {
             count(Tally.TIMERS, call.started());
             count(Tally.STOPPED, call.answer() == Answer.STOPPED);
             count(Tally.STALE, call.answer() == Answer.STALE);
+            count(Tally.OWN_STAGES, call.started() && call.ownStages() != OwnStages.NONE);
+            count(Tally.MOVED, call.answer() == Answer.ACCEPTED);
+            count(Tally.NOT_MOVED, call.operation().movesADeadline() && call.answer() == Answer.UNCHANGED);
+            count(Tally.UNANSWERED_STEPS, call.answer() == Answer.APPLIED);
             count(Tally.PAUSED, call.answer() == Answer.PAUSED);
         }
     }

@@ -15,8 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Judges each timer of each session by itself. A call in doubt has some answer that nobody saw, so the timer is judged
- * under every answer that the call can have had, and the reading with the lightest violations counts.
+ * Judges each timer of each session by itself. What some calls did was not seen: a call in doubt, a step of a change that
+ * has no answer, or a reschedule, which does not say which stage it moved. So the timer is judged under everything that
+ * they can have done, and the reading with the lightest violations counts.
  */
 public final class Checker {
 
@@ -25,7 +26,7 @@ public final class Checker {
     private final FaultEffects faults;
     private final CheckResult result = new CheckResult();
 
-    /** A timer's calls with an answer assumed for each one in doubt, and what follows from that. */
+    /** A timer's calls with an answer assumed for each one whose effect was not seen, and what follows from that. */
     private record Reading(List<TimerCall> calls, Findings findings) {}
 
     private Checker(SoakHistory history, CheckSettings settings) {
@@ -74,16 +75,19 @@ public final class Checker {
         TimerCheck.Context context = new TimerCheck.Context(
                 faults,
                 new ReleaseFaults(release, release.contains(session.caller())),
-                settings.secondStages().get(timer));
+                StageSpan.declared(settings.secondStages().get(timer)));
         List<Reading> readings = withEveryAnswer(calls).stream()
                 .map(assumed -> new Reading(assumed, TimerCheck.check(assumed, runs, context)))
                 .toList();
-        long lightest =
-                readings.stream().mapToLong(it -> it.findings().weight()).min().orElseThrow();
+        long fewest = readings.stream()
+                .mapToLong(it -> it.findings().graveViolations())
+                .min()
+                .orElseThrow();
         // Of readings that are equally good, one that blames the release comes last.
         return readings.stream()
-                .filter(it -> it.findings().weight() == lightest)
-                .sorted(Comparator.comparing(it -> ReleaseFaults.areBlamedIn(it.findings())))
+                .filter(it -> it.findings().graveViolations() == fewest)
+                .sorted(Comparator.comparingLong((Reading it) -> it.findings().weight())
+                        .thenComparing(it -> ReleaseFaults.areBlamedIn(it.findings())))
                 .toList();
     }
 
@@ -91,10 +95,11 @@ public final class Checker {
         List<List<TimerCall>> readings = List.of(calls);
         for (int i = 0; i < calls.size(); i++) {
             TimerCall call = calls.get(i);
-            if (call.inDoubt()) {
+            List<Answer> possible = possibleAnswers(call);
+            if (!possible.equals(List.of(call.answer()))) {
                 List<List<TimerCall>> more = new ArrayList<>();
                 for (List<TimerCall> reading : readings) {
-                    for (Answer answer : possibleAnswers(call)) {
+                    for (Answer answer : possible) {
                         List<TimerCall> assumed = new ArrayList<>(reading);
                         assumed.set(i, call.answered(call.answeredAt(), answer));
                         more.add(assumed);
@@ -107,8 +112,15 @@ public final class Checker {
     }
 
     private static List<Answer> possibleAnswers(TimerCall call) {
-        return Stream.concat(call.operation().answers().stream(), Stream.of(Answer.REFUSED))
-                .toList();
+        List<Answer> applied = call.operation().answers();
+        return switch (call.answer()) {
+            case IN_DOUBT, ERROR ->
+                Stream.concat(applied.stream(), Stream.of(Answer.REFUSED)).toList();
+            case APPLIED -> applied;
+            case ACCEPTED ->
+                applied.stream().filter(answer -> answer != Answer.UNCHANGED).toList();
+            default -> List.of(call.answer());
+        };
     }
 
     /** Whether the two timers can be read so that every change reached both or neither. */

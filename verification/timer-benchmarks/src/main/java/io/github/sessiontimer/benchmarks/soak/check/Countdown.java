@@ -6,18 +6,27 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A timer as one start timed it, from that start to its last stage or to the call that ended it. */
+/** A timer as one call timed it, from that call to its last stage or to the call that ended it or moved its deadline. */
 final class Countdown {
 
+    /** The start whose payload and number it carries. */
     final TimerCall start;
+
+    /** The start itself, or the reschedule or fireNow that set the deadline of the first of its stages. */
+    final TimerCall timedBy;
+
+    final StageSpan stages;
     final List<Pause> pauses = new ArrayList<>(0);
 
-    /** The pauses that returned false, and so say that the last stage had been claimed. */
-    final List<TimerCall> declinedPauses = new ArrayList<>(0);
+    /** The pauses and reschedules that returned false, and so say that the last stage had been claimed. */
+    final List<TimerCall> declined = new ArrayList<>(0);
+
+    /** The reschedules and fireNows that moved nothing, and so say that the first deadline had passed. */
+    final List<TimerCall> idleMoves = new ArrayList<>(0);
 
     final List<HandlerRun> runs = new ArrayList<>(1);
 
-    /** The start itself, or the late stop that put this countdown in the place of an earlier one. */
+    /** The call that timed it, or the late stop that put this countdown in the place of an earlier one. */
     TimerCall setGoingBy;
 
     /** The countdown that such a late stop ended. */
@@ -27,11 +36,13 @@ final class Countdown {
     @Nullable
     TimerCall end;
 
-    Countdown(TimerCall start, boolean paused) {
+    Countdown(TimerCall start, TimerCall timedBy, StageSpan stages, boolean paused) {
         this.start = start;
-        this.setGoingBy = start;
+        this.timedBy = timedBy;
+        this.stages = stages;
+        this.setGoingBy = timedBy;
         if (paused) {
-            pause(start);
+            pause(timedBy);
         }
     }
 
@@ -49,20 +60,28 @@ final class Countdown {
 
     /** The deadline of the first stage, before any pause. */
     DeadlineRange deadlineAtStart() {
-        return new DeadlineRange(start.madeAt() + start.timeout(), start.answeredAt() + start.timeout());
+        return new DeadlineRange(timedBy.madeAt() + timedBy.timeout(), timedBy.answeredAt() + timedBy.timeout());
     }
 
     /** The deadlines that the first stage can have had. */
     List<DeadlineRange> deadlines() {
-        return deadlineAtStart().through(pauses, start.timeout());
+        return deadlineAtStart().through(pauses, timedBy.timeout());
     }
 
-    /** Whether a run of the first stage is this countdown's. One that a pause should have moved still is. */
-    boolean timed(HandlerRun run) {
+    /** A first stage is known by its deadline and its number. A second follows a first stage handled before it. */
+    boolean caused(HandlerRun run) {
+        if (run.stage() == stages.first()) {
+            return timed(run);
+        }
+        return stages.contains(run.stage()) && hadHandlerReturnBy(run.dueAt() - stages.gap(), stages.first());
+    }
+
+    /** A run that a pause should have moved is still this countdown's. */
+    private boolean timed(HandlerRun run) {
         DeadlineRange atStart = deadlineAtStart();
         long latest = atStart.latest();
         for (Pause pause : pauses) {
-            latest = pause.resume() == null ? latest : pause.overBy() + start.timeout();
+            latest = pause.resume() == null ? latest : pause.overBy() + timedBy.timeout();
         }
         return run.sequence() == start.sequence() && atStart.earliest() <= run.dueAt() && run.dueAt() <= latest;
     }

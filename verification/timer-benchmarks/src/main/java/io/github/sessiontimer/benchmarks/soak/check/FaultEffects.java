@@ -59,6 +59,10 @@ final class FaultEffects {
                         && run.endedAt() + UNSEEN_RETURN >= fault.beganAt() + shutdownTimeout);
     }
 
+    boolean canHaveCostTheLease(HandlerRun run) {
+        return !striking(run).isEmpty();
+    }
+
     boolean explainRepeat(HandlerRun first, HandlerRun repeat) {
         return striking(first).stream().anyMatch(fault -> fault.beganAt() < repeat.beganAt());
     }

@@ -6,6 +6,7 @@ public enum Finding {
     EARLY("Early", true),
     LATE("Later than the bound", true),
     AFTER_STOP("Running, begun or current after a stop", true),
+    REVIVED("Stopped or fired, and revived by `reschedule` or `fireNow`", true),
     WHILE_PAUSED("Begun while paused", true),
     UNEXPLAINED_REPEAT("Repeats that nothing explains", true),
     UNEXPLAINED_ATTEMPT("Attempts that were counted and not made, with no fault to explain it", true),

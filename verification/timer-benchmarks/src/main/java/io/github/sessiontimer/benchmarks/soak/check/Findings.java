@@ -6,6 +6,8 @@ import java.util.List;
 /** What was found in one timer of one session. */
 final class Findings {
 
+    private static final long GRAVE = 1000;
+
     private final List<Finding> all = new ArrayList<>(0);
 
     void add(Finding finding) {
@@ -29,7 +31,12 @@ final class Findings {
     long weight() {
         return all.stream()
                 .filter(Finding::isViolation)
-                .mapToLong(finding -> finding == Finding.LATE || finding == Finding.UNEXPLAINED_ATTEMPT ? 1 : 1000)
+                .mapToLong(finding -> finding == Finding.LATE || finding == Finding.UNEXPLAINED_ATTEMPT ? 1 : GRAVE)
                 .sum();
+    }
+
+    /** How many of the violations a slow machine cannot account for. */
+    long graveViolations() {
+        return weight() / GRAVE;
     }
 }

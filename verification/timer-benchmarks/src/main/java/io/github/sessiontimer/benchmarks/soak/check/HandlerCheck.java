@@ -71,7 +71,7 @@ final class HandlerCheck {
             if (!pause.covers(run.beganAt())) {
                 continue;
             }
-            if (oneMayBegin && run.stage() < context.lastStage() && run.dueAt() <= pausedBy) {
+            if (oneMayBegin && run.stage() < countdown.stages.last() && run.dueAt() <= pausedBy) {
                 oneMayBegin = false;
             } else {
                 findings.add(lostLeaseOr(Finding.WHILE_PAUSED, pausedBy, run));
@@ -101,8 +101,8 @@ final class HandlerCheck {
     private boolean leavesAHandlerRunning(TimerCall end, HandlerRun run) {
         return switch (end.answer()) {
             case FIRING, STALE -> true;
-            case STARTED -> run.stage() == context.lastStage();
-            case RESTARTED -> run.stage() < context.lastStage();
+            case STARTED -> run.stage() == countdown.stages.last();
+            case RESTARTED -> run.stage() < countdown.stages.last();
             default -> false;
         };
     }

@@ -22,12 +22,12 @@ final class ProgressCheck {
         this.countdown = countdown;
         this.context = context;
         this.findings = findings;
-        this.lastStage = context.lastStage();
+        this.lastStage = countdown.stages.last();
     }
 
     void run() {
         boolean late = false;
-        for (int stage = 1; stage <= lastStage; stage++) {
+        for (int stage = countdown.stages.first(); stage <= lastStage; stage++) {
             List<DeadlineRange> deadlines = deadlinesOf(stage);
             List<HandlerRun> runs = runsOf(stage);
             runs.forEach(run -> checkDeadline(run, deadlines));
@@ -45,7 +45,7 @@ final class ProgressCheck {
     }
 
     private List<DeadlineRange> deadlinesOf(int stage) {
-        if (stage == 1) {
+        if (stage == countdown.stages.first()) {
             return countdown.deadlines();
         }
         LongSummaryStatistics handled = runsOf(1).stream()
@@ -57,7 +57,7 @@ final class ProgressCheck {
         }
         // The second stage is timed from the acknowledgement of the first, which a fault can hold back.
         long acknowledgedBy = context.faults().latestBeginning(handled.getMax());
-        long gap = context.stageGap();
+        long gap = countdown.stages.gap();
         return new DeadlineRange(handled.getMin() + gap, acknowledgedBy + gap).through(countdown.pauses, gap);
     }
 
@@ -70,7 +70,7 @@ final class ProgressCheck {
     }
 
     private boolean isLost() {
-        if (countdown.declinedPauses.stream().anyMatch(this::cameBeforeTheLastDeadline)) {
+        if (countdown.declined.stream().anyMatch(this::cameBeforeTheLastDeadline)) {
             return true;
         }
         TimerCall end = countdown.end;

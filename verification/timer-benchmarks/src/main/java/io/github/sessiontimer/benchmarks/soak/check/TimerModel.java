@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimerModel {
 
+    private final StageSpan declared;
     private final List<Countdown> countdowns = new ArrayList<>(1);
     private @Nullable Countdown current;
 
@@ -22,11 +23,13 @@ final class TimerModel {
     private long highestStart;
     private long highestStop;
 
-    private TimerModel() {}
+    private TimerModel(StageSpan declared) {
+        this.declared = declared;
+    }
 
-    /** None of the calls may be in doubt. */
-    static List<Countdown> countdownsOf(List<TimerCall> calls, Findings findings) {
-        TimerModel model = new TimerModel();
+    /** Each call must have one of its operation's answers, or have been refused. */
+    static List<Countdown> countdownsOf(List<TimerCall> calls, StageSpan declared, Findings findings) {
+        TimerModel model = new TimerModel(declared);
         for (TimerCall call : calls) {
             if (call.answer() != Answer.REFUSED) {
                 findings.addIf(!model.canAnswer(call), Finding.WRONG_ANSWER);
@@ -43,7 +46,14 @@ final class TimerModel {
                     case ALREADY_RUNNING, RESTARTED, STOPPED, FIRING -> current != null;
                     case PAUSED -> current != null && !isPaused();
                     case RESUMED -> isPaused();
-                    case UNCHANGED -> call.operation() == Operation.PAUSE || !isPaused();
+                    case UNCHANGED ->
+                        call.operation() == Operation.PAUSE || call.operation() == Operation.FIRE_NOW || !isPaused();
+                    case MOVED_FIRST_STAGE, MOVED_SECOND_STAGE ->
+                        current != null && current.stages.contains(call.answer().movedStage());
+                    case KEPT_DEADLINE ->
+                        current != null
+                                && (call.operation() == Operation.FIRE_NOW
+                                        || current.stages.first() < current.stages.last());
                     default -> true;
                 };
     }
@@ -55,13 +65,15 @@ final class TimerModel {
 
     private void apply(TimerCall call) {
         switch (call.answer()) {
-            case STARTED -> replaceCurrent(call, new Countdown(call, false));
-            case RESTARTED -> replaceCurrent(call, new Countdown(call, isPaused()));
-            case ALREADY_RUNNING -> successor = call.isNumbered() ? new Countdown(call, isPaused()) : successor;
+            case STARTED -> replaceCurrent(call, startedBy(call, false));
+            case RESTARTED -> replaceCurrent(call, startedBy(call, isPaused()));
+            case ALREADY_RUNNING -> successor = call.isNumbered() ? startedBy(call, isPaused()) : successor;
             case STOPPED, FIRING, NOT_FOUND -> replaceCurrent(call, null);
             case STALE -> applyStale(call);
             case PAUSED -> pause(call);
             case RESUMED -> resume(call);
+            case MOVED_FIRST_STAGE, MOVED_SECOND_STAGE -> move(call);
+            case KEPT_DEADLINE -> keepDeadline(call);
             case UNCHANGED -> noteDeclined(call);
             default -> throw new IllegalArgumentException("The outcome of this call is not known: " + call);
         }
@@ -69,6 +81,28 @@ final class TimerModel {
             highestStop = Math.max(highestStop, call.sequence());
         } else if (call.answer() != Answer.STALE) {
             highestStart = Math.max(highestStart, call.sequence());
+        }
+    }
+
+    private Countdown startedBy(TimerCall start, boolean paused) {
+        return new Countdown(start, start, declared.with(start.ownStages()), paused);
+    }
+
+    /** What is left of the timer becomes a new countdown. Where there is no timer, none begins. */
+    private void move(TimerCall call) {
+        int stage = call.answer().movedStage();
+        if (current != null && current.stages.contains(stage)) {
+            boolean paused = isPaused() && call.operation() == Operation.RESCHEDULE;
+            replaceCurrent(call, new Countdown(current.start, call, current.stages.from(stage), paused));
+        }
+    }
+
+    private void keepDeadline(TimerCall call) {
+        if (current != null) {
+            current.idleMoves.add(call);
+        }
+        if (call.operation() == Operation.FIRE_NOW) {
+            resume(call);
         }
     }
 
@@ -113,8 +147,13 @@ final class TimerModel {
     }
 
     private void noteDeclined(TimerCall call) {
-        if (call.operation() == Operation.PAUSE && current != null && !current.isPaused()) {
-            current.declinedPauses.add(call);
+        if (current == null || call.operation() == Operation.RESUME) {
+            return;
+        }
+        if (call.operation() == Operation.FIRE_NOW) {
+            current.idleMoves.add(call);
+        } else if (!current.isPaused()) {
+            current.declined.add(call);
         }
     }
 

@@ -80,6 +80,7 @@ final class HistoryReader {
                 shared(field[3]),
                 TimerCall.Operation.valueOf(field[4]),
                 parseLong(field[5]),
+                OwnStages.valueOf(field[8]),
                 field[6],
                 parseLong(field[7]),
                 at,

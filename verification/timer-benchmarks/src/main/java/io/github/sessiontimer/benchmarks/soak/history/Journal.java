@@ -50,7 +50,8 @@ public final class Journal implements AutoCloseable {
                 call.operation(),
                 call.timeout(),
                 call.payload(),
-                call.sequence());
+                call.sequence(),
+                call.ownStages());
     }
 
     public void answer(long at, String session, String timer, TimerCall.Answer answer) {

@@ -3,9 +3,10 @@ package io.github.sessiontimer.benchmarks.soak.history;
 import java.util.List;
 
 /**
- * One call to one timer of a session. A session makes its calls one after the other, and its starts all have the same
- * timeout. The steps of a {@code change} are calls to different timers with the same {@code madeAt}.
+ * One call to one timer of a session. A session makes its calls one after the other, and its starts and reschedules
+ * all have the same timeout. The steps of a {@code change} are calls to different timers with the same {@code madeAt}.
  *
+ * @param timeout 0 for {@code fireNow}
  * @param payload a digest of the payload, or {@link Journal#NO_PAYLOAD}
  * @param sequence the message's number, or {@link #NO_SEQUENCE}
  * @param answeredAt {@link SoakHistory#NEVER} if its instance died first
@@ -14,6 +15,7 @@ public record TimerCall(
         String timer,
         Operation operation,
         long timeout,
+        OwnStages ownStages,
         String payload,
         long sequence,
         long madeAt,
@@ -27,7 +29,9 @@ public record TimerCall(
         RESTART(Answer.STARTED, Answer.RESTARTED, Answer.STALE),
         STOP(Answer.STOPPED, Answer.FIRING, Answer.NOT_FOUND, Answer.STALE),
         PAUSE(Answer.PAUSED, Answer.UNCHANGED),
-        RESUME(Answer.RESUMED, Answer.UNCHANGED);
+        RESUME(Answer.RESUMED, Answer.UNCHANGED),
+        RESCHEDULE(Answer.MOVED_FIRST_STAGE, Answer.MOVED_SECOND_STAGE, Answer.KEPT_DEADLINE, Answer.UNCHANGED),
+        FIRE_NOW(Answer.MOVED_FIRST_STAGE, Answer.MOVED_SECOND_STAGE, Answer.KEPT_DEADLINE, Answer.UNCHANGED);
 
         @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
         private final List<Answer> answers;
@@ -36,7 +40,11 @@ public record TimerCall(
             this.answers = List.of(answers);
         }
 
-        /** What it can answer when Redis applies it. */
+        public boolean movesADeadline() {
+            return this == RESCHEDULE || this == FIRE_NOW;
+        }
+
+        /** What can come of it when Redis applies it. */
         public List<Answer> answers() {
             return answers;
         }
@@ -54,14 +62,31 @@ public record TimerCall(
         PAUSED,
         /** A resume returned true. */
         RESUMED,
-        /** A pause or a resume returned false. */
+        /** A reschedule or a fireNow returned true. The checker works out which of the next three it stands for. */
+        ACCEPTED,
+        MOVED_FIRST_STAGE,
+        MOVED_SECOND_STAGE,
+        /** A reschedule met a handler that has a stage to follow, or a fireNow met a timeout that was due already. */
+        KEPT_DEADLINE,
+        /** A pause, a resume, a reschedule or a fireNow returned false. */
         UNCHANGED,
+        /** It was part of a change that succeeded, and such a step has no answer of its own. */
+        APPLIED,
         /** It failed, and the library said that it had no effect. */
         REFUSED,
         /** It failed and may have had its effect, or its instance died before the answer. */
         IN_DOUBT,
         /** It ended in a way that no fault accounts for. */
-        ERROR
+        ERROR;
+
+        /** The stage whose deadline was moved, or 0. */
+        public int movedStage() {
+            return switch (this) {
+                case MOVED_FIRST_STAGE -> 1;
+                case MOVED_SECOND_STAGE -> 2;
+                default -> 0;
+            };
+        }
     }
 
     public boolean isNumbered() {
@@ -81,6 +106,6 @@ public record TimerCall(
     }
 
     public TimerCall answered(long at, Answer how) {
-        return new TimerCall(timer, operation, timeout, payload, sequence, madeAt, at, how);
+        return new TimerCall(timer, operation, timeout, ownStages, payload, sequence, madeAt, at, how);
     }
 }

@@ -100,7 +100,7 @@ final class LoadGenerator {
         }
         for (; owed >= 1; owed--) {
             if (waitingCalls.get() < MOST_WAITING_CALLS) {
-                open(SessionPlanner.draw(nextName(), random));
+                open(SessionPlanner.draw(nextName(), settings.ownRules(), random));
             }
         }
         for (; leftOfWave >= 1 && opening && waitingCalls.get() < MOST_WAITING_CALLS / 2; leftOfWave--) {

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
+import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import java.time.Duration;
 import java.util.List;
@@ -9,8 +10,14 @@ import java.util.List;
  *
  * @param payloads whether its starts carry one
  * @param blocking whether a thread waits for each call, instead of using {@code async()}
+ * @param ownStages what its starts change about the timer that has stages
  */
-record SessionPlan(String session, Duration timeout, boolean payloads, boolean blocking, List<Step> steps) {
+record SessionPlan(
+        String session, Duration timeout, boolean payloads, boolean blocking, OwnStages ownStages, List<Step> steps) {
+
+    OwnStages ownStagesOf(String timer) {
+        return timer.equals(SoakTimers.CUSTOMER_IDLE) ? ownStages : OwnStages.NONE;
+    }
 
     /**
      * One call, made this long after the answer to the one before.

@@ -1,12 +1,15 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.NO_SEQUENCE;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.FIRE_NOW;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.PAUSE;
+import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.RESCHEDULE;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.RESTART;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.RESUME;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.START;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.STOP;
 
+import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Action;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Step;
@@ -23,6 +26,9 @@ final class SessionPlanner {
 
     private static final long TIMEOUT_STEP = 200;
     private static final int MOST_UNNUMBERED_CALLS = 4;
+    private static final List<Operation> OWN_RULE_CALLS =
+            List.of(RESCHEDULE, RESCHEDULE, RESCHEDULE, FIRE_NOW, FIRE_NOW, PAUSE, RESUME, STOP, STOP, RESTART);
+    private static final List<Operation> OWN_RULE_STEPS = List.of(RESCHEDULE, RESCHEDULE, PAUSE, RESUME, STOP);
 
     private final RandomGenerator random;
     private final String session;
@@ -37,9 +43,13 @@ final class SessionPlanner {
         this.timeout = timeout;
     }
 
-    static SessionPlan draw(String name, RandomGenerator random) {
+    /** With {@code ownRules}, it may use the calls that the release does not have. */
+    static SessionPlan draw(String name, boolean ownRules, RandomGenerator random) {
         long timeout = TIMEOUT_STEP * (1 + random.nextLong(SoakTimers.LONGEST_TIMEOUT.toMillis() / TIMEOUT_STEP));
-        return new SessionPlanner(name, timeout, HandlerBehavior.draw(random), random).anyKind();
+        SessionPlanner planner = new SessionPlanner(name, timeout, HandlerBehavior.draw(random), random);
+        return ownRules && planner.behavior != HandlerBehavior.LONG && planner.oneIn(4)
+                ? planner.withOwnRules()
+                : planner.anyKind();
     }
 
     /** The sessions of a wave have plain timers that fall due together, and so are claimed in bulk. */
@@ -80,6 +90,27 @@ final class SessionPlanner {
         return plan(true, true);
     }
 
+    /** A start, and two to four calls that move, pause or end it. In a third of the sessions each is a change of two timers. */
+    private SessionPlan withOwnRules() {
+        List<String> timers = oneIn(3)
+                ? List.of(SoakTimers.CUSTOMER_IDLE, SoakTimers.AGENT_REPLY)
+                : List.of(oneIn(3) ? SoakTimers.DEFAULT : SoakTimers.CUSTOMER_IDLE);
+        List<Operation> choices = timers.size() == 1 ? OWN_RULE_CALLS : OWN_RULE_STEPS;
+        steps.add(
+                new Step(timers.stream().map(timer -> new Action(START, timer)).toList(), NO_SEQUENCE, 0));
+        for (int left = random.nextInt(2, 5); left > 0; left--) {
+            List<Action> actions = timers.stream()
+                    .map(timer -> new Action(anyOf(choices), timer))
+                    .toList();
+            steps.add(new Step(actions, NO_SEQUENCE, oneIn(2) ? random.nextLong(timeout / 2) : criticalMoment()));
+        }
+        // A timer that stayed paused could hide a loss.
+        steps.add(
+                new Step(timers.stream().map(timer -> new Action(RESUME, timer)).toList(), NO_SEQUENCE, 50));
+        return new SessionPlan(
+                session, Duration.ofMillis(timeout), oneIn(2), oneIn(4), anyOf(List.of(OwnStages.values())), steps);
+    }
+
     /** The agent writes the odd messages and the customer the even ones. Each stops one timer and starts the other. */
     private static List<Action> deskMessage(long number) {
         return number % 2 == 1
@@ -94,7 +125,7 @@ final class SessionPlanner {
         while (steps.size() < MOST_UNNUMBERED_CALLS
                 && random.nextInt(100) < (behavior == HandlerBehavior.QUICK ? 35 : 60)) {
             long after = operation == STOP ? random.nextLong(50) : criticalMoment();
-            operation = List.of(START, RESTART, STOP, STOP).get(random.nextInt(4));
+            operation = anyOf(List.of(START, RESTART, STOP, STOP));
             steps.add(step(operation, timer, after));
         }
         if (withPause) {
@@ -152,7 +183,11 @@ final class SessionPlanner {
     }
 
     private SessionPlan plan(boolean payloads, boolean blocking) {
-        return new SessionPlan(session, Duration.ofMillis(timeout), payloads, blocking, steps);
+        return new SessionPlan(session, Duration.ofMillis(timeout), payloads, blocking, OwnStages.NONE, steps);
+    }
+
+    private <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
     private boolean oneIn(int count) {

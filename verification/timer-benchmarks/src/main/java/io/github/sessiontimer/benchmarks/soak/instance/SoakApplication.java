@@ -38,6 +38,7 @@ public class SoakApplication {
      * What differs between instances.
      *
      * @param rate new sessions a second
+     * @param ownRules whether to make the calls that the release does not have
      * @param proxies the port to connect to in place of each server's own
      */
     @ConfigurationProperties("soak")
@@ -46,6 +47,7 @@ public class SoakApplication {
             String directory,
             long seed,
             int rate,
+            boolean ownRules,
             @DefaultValue Map<Integer, Integer> proxies) {}
 
     public static void main(String[] args) throws IOException {

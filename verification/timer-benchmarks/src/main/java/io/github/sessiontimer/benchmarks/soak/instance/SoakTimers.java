@@ -21,6 +21,7 @@ public final class SoakTimers {
     /** Its handler never fails, and its backoff is long, so it shows when a shutdown is taken for a failure. */
     static final String LONG_JOB = "long-job";
 
+    static final String FIRST_STAGE = "warn";
     static final String SECOND_STAGE = "close";
     static final Duration SECOND_STAGE_AFTER = Duration.ofMillis(300);
 
@@ -29,7 +30,7 @@ public final class SoakTimers {
 
     /** Each start gives its own timeout, which is the time until the first stage. */
     static final Map<String, String> PROPERTIES = Map.of(
-            "session-timer.timers.customer-idle.stages[0].name", "warn",
+            "session-timer.timers.customer-idle.stages[0].name", FIRST_STAGE,
             "session-timer.timers.customer-idle.stages[0].after", "1s",
             "session-timer.timers.customer-idle.stages[1].name", SECOND_STAGE,
             "session-timer.timers.customer-idle.stages[1].after", SECOND_STAGE_AFTER.toMillis() + "ms",

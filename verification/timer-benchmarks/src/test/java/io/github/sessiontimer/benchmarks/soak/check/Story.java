@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun.Exit;
+import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
@@ -32,6 +33,7 @@ final class Story {
     private final List<Draft> drafts = new ArrayList<>();
     private final List<Fault> faults = new ArrayList<>();
     private String timer = PLAIN;
+    private OwnStages ownStages = OwnStages.NONE;
     private Duration lease = Duration.ofSeconds(2);
     private Set<String> release = Set.of();
 
@@ -72,6 +74,12 @@ final class Story {
 
     static Story startedWithStages() {
         return new Story().timer(STAGED).start(0, Answer.STARTED);
+    }
+
+    static Story startedWith(OwnStages own) {
+        Story story = new Story().timer(STAGED);
+        story.ownStages = own;
+        return story.start(0, Answer.STARTED);
     }
 
     static void assertClean(Story story) {
@@ -125,6 +133,14 @@ final class Story {
 
     Story resume(long at, Answer answer) {
         return call(Operation.RESUME, at, TimerCall.NO_SEQUENCE, answer);
+    }
+
+    Story reschedule(long at, Answer answer) {
+        return call(Operation.RESCHEDULE, at, TimerCall.NO_SEQUENCE, answer);
+    }
+
+    Story fireNow(long at, Answer answer) {
+        return call(Operation.FIRE_NOW, at, TimerCall.NO_SEQUENCE, answer);
     }
 
     Story delivered(long dueAt, long beganAt, long endedAt) {
@@ -207,7 +223,16 @@ final class Story {
     }
 
     private Story call(Operation operation, long at, long sequence, Answer answer) {
-        calls.add(new TimerCall(timer, operation, 1000 * MS, "-", sequence, at * MS, (at + 2) * MS, answer));
+        calls.add(new TimerCall(
+                timer,
+                operation,
+                operation == Operation.FIRE_NOW ? 0 : 1000 * MS,
+                ownStages,
+                "-",
+                sequence,
+                at * MS,
+                (at + 2) * MS,
+                answer));
         return this;
     }
 

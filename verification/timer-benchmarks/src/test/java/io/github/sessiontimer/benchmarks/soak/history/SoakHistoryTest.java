@@ -21,8 +21,10 @@ class SoakHistoryTest {
     @Test
     void whatAKilledInstanceLeftOpenIsInDoubtOrCutOffAtItsDeath() throws IOException {
         Fault kill = new Fault(1, Fault.Kind.KILL, "a", 140, 150);
-        TimerCall start = new TimerCall("idle", Operation.START, 100, "note", 4, 10, 12, Answer.STARTED);
-        TimerCall stop = new TimerCall("idle", Operation.STOP, 100, "-", 5, 130, SoakHistory.NEVER, Answer.IN_DOUBT);
+        TimerCall start =
+                new TimerCall("idle", Operation.START, 100, OwnStages.SKIP_FIRST, "note", 4, 10, 12, Answer.STARTED);
+        TimerCall stop = new TimerCall(
+                "idle", Operation.STOP, 100, OwnStages.NONE, "-", 5, 130, SoakHistory.NEVER, Answer.IN_DOUBT);
         HandlerRun first = new HandlerRun("a", "idle", 1, "event", 111, 1, "note", 4, 120, 140, Exit.CUT_OFF, 0);
         HandlerRun second = new HandlerRun("b", "idle", 1, "event", 111, 2, "note", 4, 300, 310, Exit.RETURNED, 305);
         try (Journal a = new Journal(directory, "a");
@@ -48,8 +50,8 @@ class SoakHistoryTest {
     @Test
     void eachStepOfAChangeGetsItsOwnAnswer() throws IOException {
         Files.writeString(directory.resolve("a.history"), """
-                call 10 s reply STOP 100 - 1
-                call 10 s idle START 100 - 1
+                call 10 s reply STOP 100 - 1 NONE
+                call 10 s idle START 100 - 1 NONE
                 answer 12 s reply NOT_FOUND
                 answer 12 s idle STARTED
                 """);
@@ -63,13 +65,13 @@ class SoakHistoryTest {
     @Test
     void onlyTheLastLineMayBeCutShort() throws IOException {
         Path journal = directory.resolve("a.history");
-        Files.writeString(journal, "call 10 s idle START 100 - 0\nanswer 12 s idle STAR");
+        Files.writeString(journal, "call 10 s idle START 100 - 0 NONE\nanswer 12 s idle STAR");
         assertThat(SoakHistory.read(directory).sessions())
                 .flatMap(Session::calls)
                 .map(TimerCall::answer)
                 .containsExactly(Answer.IN_DOUBT);
 
-        Files.writeString(journal, "call 10 s idle START 100 - 0\nanswer 12 s idle STAR\n");
+        Files.writeString(journal, "call 10 s idle START 100 - 0 NONE\nanswer 12 s idle STAR\n");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> SoakHistory.read(directory))
                 .withMessageEndingWith("a.history: answer 12 s idle STAR");
