@@ -6,10 +6,26 @@ session-timer:
         - { name: close, after: 10s }
     agent-reply:
       timeout: 10s
+      stages-from: start  # a change of priority counts from the customer's message
 
 chat:
   instance: chat-1  # this instance's name on the page
   ports: ""         # where the browser finds all instances, if there are several
+  tenants:
+    acme:  # keeps the timers' own times
+      warn-after: ${session-timer.timers.customer-idle.stages[0].after}
+      close-after: ${session-timer.timers.customer-idle.stages[1].after}
+      reply: ${session-timer.timers.agent-reply.timeout}
+      urgent-reply: 5s
+    globex:  # gives no warning, and counts only office hours towards a reply
+      close-after: 15s
+      reply: 4h
+      urgent-reply: 1h
+      office:
+        zone: Europe/Berlin
+        days: [monday, tuesday, wednesday, thursday, friday]
+        opens: "09:00"
+        closes: "17:00"
 
 spring:
   application.name: chat

@@ -1,9 +1,14 @@
 // The address names the chat (?chat=) and the idle chats (#crowd=), so that a reload or another instance finds them.
+// Until a chat has its first message, it names the tenant (?tenant=) instead.
+
+const DEFAULT_TENANT = 'acme';
 
 export const randomId = () => Math.random().toString(36).slice(2, 8);
 
 export const chatLink = (id) => `/?${new URLSearchParams({ chat: id })}`;
+export const newChatLink = (tenant) => (tenant === DEFAULT_TENANT ? '/' : `/?${new URLSearchParams({ tenant })}`);
 
+export const tenantInAddress = () => new URLSearchParams(location.search).get('tenant') || DEFAULT_TENANT;
 export const chatInAddress = () => new URLSearchParams(location.search).get('chat');
 export const crowdInAddress = () => location.hash.match(/^#crowd=(\w{1,16})$/)?.[1];
 

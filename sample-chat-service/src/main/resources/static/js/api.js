@@ -1,14 +1,17 @@
 // The service's routes. Each call is safe to repeat: a message has a key, and is stored once however often it is sent.
+import { tenantInAddress } from './address.js';
 import { sendToAny } from './instances.js';
 import { sleep } from './time.js';
 
-export const NEW_CHAT = { state: 'new', timers: {}, messages: [] };
+export const NEW_CHAT = { state: 'new', tenant: tenantInAddress(), timers: {}, messages: [] };
 
 const chatPath = (id) => `/api/sessions/${encodeURIComponent(id)}`;
 
 export const getChat = (id) => call('GET', chatPath(id)).catch((error) => (error.status === 404 ? NEW_CHAT : Promise.reject(error)));
 export const postMessage = (id, message) => call('POST', `${chatPath(id)}/messages`, message);
 export const setHold = (id, hold) => call(hold ? 'PUT' : 'DELETE', `${chatPath(id)}/hold`);
+export const setPriority = (id, priority) => call('PUT', `${chatPath(id)}/priority/${priority}`);
+export const getTenants = () => call('GET', '/api/tenants');
 export const getTimeouts = () => call('GET', '/api/timeouts');
 
 /** Repeats the call for as long as Redis or every instance is down. Any other failure is thrown. */

@@ -13,6 +13,9 @@ export function showChat(chat) {
   $('#slow-agent').hidden = !chat.slowAgent;
   setText($('#hold'), chat.onHold ? 'Resume' : 'Put on hold');
   setEnabled($('#hold'), running);
+  $('#urgent').hidden = chat.priority !== 'urgent';
+  setText($('#priority'), chat.priority === 'urgent' ? 'Make normal' : 'Make urgent');
+  setEnabled($('#priority'), running);
   if (running) setText($('#timers .refusal'), '');
   showMessages(chat.messages);
 }

@@ -3,6 +3,7 @@ import { chatInAddress, putChatInAddress, randomId } from './address.js';
 import { NEW_CHAT, getChat, outlastingOutages } from './api.js';
 import { showChat } from './chat.js';
 import { showCountdowns } from './countdowns.js';
+import { showTenant } from './tenants.js';
 
 export const chatId = chatInAddress() || randomId();
 export let chat;
@@ -40,6 +41,7 @@ export async function refreshChat() {
 function show(next) {
   chat = next;
   showChat(chat);
+  showTenant(chat);
   showCountdowns(chat);
 }
 

@@ -1,10 +1,11 @@
-import { getTimeouts, setHold } from './api.js';
+import { getTimeouts, setHold, setPriority } from './api.js';
 import { SIDES } from './chat.js';
 import { setUpCrowd } from './crowd.js';
 import { chat, chatId, refreshChat, write } from './current-chat.js';
 import { $, onPress, setText } from './dom.js';
 import { setUpLinks } from './links.js';
 import { setUpMessageForm } from './message-form.js';
+import { setUpTenants } from './tenants.js';
 import { every } from './time.js';
 import { showTimeouts } from './timeouts.js';
 
@@ -16,12 +17,21 @@ async function refresh() {
 
 function toggleHold() {
   const hold = !chat.onHold;
-  return write(() => setHold(chatId, hold)).catch((error) => setText($('#timers .refusal'), error.message));
+  return write(() => setHold(chatId, hold)).catch(showRefusal);
 }
+
+function togglePriority() {
+  const priority = chat.priority === 'urgent' ? 'normal' : 'urgent';
+  return write(() => setPriority(chatId, priority)).catch(showRefusal);
+}
+
+const showRefusal = (error) => setText($('#timers .refusal'), error.message);
 
 setText($('#chat-id'), `Chat ${chatId}`);
 SIDES.forEach(setUpMessageForm);
 onPress($('#hold'), toggleHold);
+onPress($('#priority'), togglePriority);
+setUpTenants();
 setUpCrowd();
 setUpLinks();
 every(300, refresh);

@@ -2,7 +2,7 @@
 import { randomId } from './address.js';
 import { postMessage } from './api.js';
 import { showPending } from './chat.js';
-import { chatId, write } from './current-chat.js';
+import { chat, chatId, write } from './current-chat.js';
 import { $, setText } from './dom.js';
 
 // The service's own rules, from NewMessage. Checked here too, so that a refused text never leaves its field.
@@ -19,7 +19,7 @@ export function setUpMessageForm(side) {
   field.addEventListener('input', () => refuse(''));
   field.form.addEventListener('submit', async () => {
     field.focus();
-    const message = { from: side, text: field.value, key: randomId() };
+    const message = { from: side, text: field.value, key: randomId(), tenant: chat.tenant };
     if (message.text === '') return; // As on the second click of a double click.
     const reason = reasonToRefuse(message.text);
     refuse(reason);

@@ -44,6 +44,12 @@ public final class Api {
         return http.put().uri("/api/sessions/{id}/hold", id).exchange();
     }
 
+    public ResponseSpec prioritize(String id, String priority) {
+        return http.put()
+                .uri("/api/sessions/{id}/priority/{priority}", id, priority)
+                .exchange();
+    }
+
     public ResponseSpec resume(String id) {
         return http.delete().uri("/api/sessions/{id}/hold", id).exchange();
     }

@@ -8,13 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
@@ -26,7 +29,12 @@ import org.springframework.context.annotation.Bean;
 @AutoConfigureTestTimers(start = "2027-03-26T15:00:00Z")
 @SpringBootTest(
         classes = FixedStartTest.Application.class,
-        properties = {"session-timer.timers.failing.retry.max-attempts=2"})
+        properties = {
+            "session-timer.timers.failing.retry.max-attempts=2",
+            "session-timer.timers.async.retry.max-attempts=1",
+            "session-timer.business-hours.berlin.zone=Europe/Berlin",
+            "session-timer.business-hours.berlin.open=mon-fri 09:00-17:00"
+        })
 class FixedStartTest {
 
     private static final Instant START = Instant.parse("2027-03-26T15:00:00Z");
@@ -61,6 +69,15 @@ class FixedStartTest {
         @OnSessionTimeout("default")
         void note(SessionTimeoutEvent event) {
             calledAt.add(clock.instant());
+        }
+
+        @OnSessionTimeout("async")
+        CompletableFuture<Void> failLater(SessionTimeoutEvent event) {
+            return CompletableFuture.runAsync(
+                    () -> {
+                        throw new IllegalStateException("later");
+                    },
+                    CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS));
         }
 
         @OnSessionTimeout("failing")
@@ -106,6 +123,24 @@ class FixedStartTest {
         assertThat(time.failures())
                 .map(Throwable::toString)
                 .containsExactly("java.io.IOException: first", "java.lang.AssertionError: last");
+    }
+
+    @Test
+    void advanceWaitsForAListenersFutureAndNotesItsFailure() {
+        timers.timer("async").start("a");
+
+        time.advance(ofHours(1));
+
+        assertThat(time.failures()).map(Throwable::toString).containsExactly("java.lang.IllegalStateException: later");
+    }
+
+    @Test
+    void aTimerInBusinessHoursFiresAfterTheWeekend() {
+        timers.start("a", StartOptions.defaults().timeout(ofHours(4)).hours("berlin"));
+
+        time.advanceTo(Instant.parse("2027-04-01T00:00:00Z"));
+
+        assertThat(listeners.calledAt()).containsExactly(Instant.parse("2027-03-29T12:00:00+02:00"));
     }
 
     @Test

@@ -5,12 +5,14 @@ import io.github.sessiontimer.sample.chat.Message.Sender;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A chat and the rules for changing it. Immutable: a change that does not apply returns the same chat. */
-public record Chat(State state, boolean onHold, boolean slowAgent, List<Message> messages) {
+public record Chat(
+        String tenant, Priority priority, State state, boolean onHold, boolean slowAgent, List<Message> messages) {
 
-    static final Chat EMPTY = new Chat(State.CLOSED, false, false, List.of());
+    static final Chat EMPTY = new Chat(Tenants.DEFAULT, Priority.NORMAL, State.CLOSED, false, false, List.of());
     static final int KEPT_MESSAGES = 500;
 
     private static final String WARNING = "Are you still there? This chat will close soon if we don't hear from you.";
@@ -25,6 +27,17 @@ public record Chat(State state, boolean onHold, boolean slowAgent, List<Message>
         CLOSED
     }
 
+    /** A stored chat may have neither a tenant nor a priority. */
+    public Chat {
+        tenant = Objects.requireNonNullElse(tenant, Tenants.DEFAULT);
+        priority = Objects.requireNonNullElse(priority, Priority.NORMAL);
+    }
+
+    /** Only a chat without messages can choose its tenant. */
+    Chat forTenant(String chosen) {
+        return messages.isEmpty() ? new Chat(chosen, priority, state, onHold, slowAgent, messages) : this;
+    }
+
     Chat post(Sender from, String text, String instance) {
         return post(from, text, instance, null);
     }
@@ -36,27 +49,44 @@ public record Chat(State state, boolean onHold, boolean slowAgent, List<Message>
         }
         boolean byAgent = from == Sender.AGENT;
         State next = byAgent && state == State.WARNED ? State.WARNED : State.OPEN;
-        return new Chat(next, onHold, slowAgent && !byAgent, plus(from, text, false, instance, key));
+        return new Chat(tenant, priority, next, onHold, slowAgent && !byAgent, plus(from, text, false, instance, key));
     }
 
     Chat warn(String instance) {
         return state == State.OPEN
-                ? new Chat(State.WARNED, onHold, false, plus(Sender.AGENT, WARNING, true, instance, null))
+                ? new Chat(
+                        tenant,
+                        priority,
+                        State.WARNED,
+                        onHold,
+                        false,
+                        plus(Sender.AGENT, WARNING, true, instance, null))
                 : this;
     }
 
-    Chat close(String instance) {
-        return state == State.WARNED
-                ? new Chat(State.CLOSED, false, false, plus(Sender.SYSTEM, CLOSING, true, instance, null))
+    /** Closes once for the message with this number, so that a repeated timeout leaves a reopened chat alone. */
+    Chat close(long asked, String instance) {
+        return state != State.CLOSED && !hasMessageAfter(asked, Sender.SYSTEM)
+                ? new Chat(
+                        tenant,
+                        priority,
+                        State.CLOSED,
+                        false,
+                        false,
+                        plus(Sender.SYSTEM, CLOSING, true, instance, null))
                 : this;
     }
 
     Chat flagSlowAgent() {
-        return state == State.OPEN ? new Chat(state, onHold, true, messages) : this;
+        return state == State.OPEN ? new Chat(tenant, priority, state, onHold, true, messages) : this;
     }
 
     Chat hold(boolean hold) {
-        return state == State.CLOSED ? this : new Chat(state, hold, slowAgent, messages);
+        return state == State.CLOSED ? this : new Chat(tenant, priority, state, hold, slowAgent, messages);
+    }
+
+    Chat prioritize(Priority next) {
+        return state == State.CLOSED ? this : new Chat(tenant, next, state, onHold, slowAgent, messages);
     }
 
     boolean hasMessageAfter(long number, Sender from) {

@@ -3,6 +3,7 @@ package io.github.sessiontimer.sample.chat;
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.sample.chat.Message.Sender;
 import java.time.Duration;
@@ -19,17 +20,24 @@ import org.springframework.stereotype.Service;
 @Service
 public class ChatService {
 
-    private static final String CUSTOMER_IDLE = "customer-idle";
-    private static final String AGENT_REPLY = "agent-reply";
+    public static final String CUSTOMER_IDLE = "customer-idle";
+    public static final String AGENT_REPLY = "agent-reply";
+
     private static final List<String> TIMERS = List.of(CUSTOMER_IDLE, AGENT_REPLY);
     private static final Duration HOLD_SNOOZE = Duration.ofSeconds(5);
 
     private final ChatRepository chats;
+    private final Tenants tenants;
     private final SessionTimerService timers;
     private final String instance;
 
-    ChatService(ChatRepository chats, SessionTimerService timers, @Value("${chat.instance}") String instance) {
+    ChatService(
+            ChatRepository chats,
+            Tenants tenants,
+            SessionTimerService timers,
+            @Value("${chat.instance}") String instance) {
         this.chats = chats;
+        this.tenants = tenants;
         this.timers = timers;
         this.instance = instance;
     }
@@ -38,9 +46,13 @@ public class ChatService {
         return post(id, from, text, null);
     }
 
-    /** A repeat with the same key adds no message, but sets the timers, in case the first try died before it did. */
     public Chat post(String id, Sender from, String text, @Nullable String key) {
-        Chat chat = chats.update(id, current -> current.post(from, text, instance, key));
+        return post(id, Tenants.DEFAULT, from, text, key);
+    }
+
+    /** A repeat with the same key adds no message, but sets the timers, in case the first try died before it did. */
+    public Chat post(String id, String tenant, Sender from, String text, @Nullable String key) {
+        Chat chat = chats.update(id, current -> current.forTenant(tenant).post(from, text, instance, key));
         if (chat.state() != Chat.State.CLOSED) {
             followLastMessage(id, chat);
         }
@@ -50,6 +62,12 @@ public class ChatService {
     public Chat hold(String id, boolean hold) {
         Chat chat = chats.update(id, current -> current.hold(hold));
         followHold(id, chat.onHold());
+        return chat;
+    }
+
+    public Chat prioritize(String id, Priority priority) {
+        Chat chat = chats.update(id, current -> current.prioritize(priority));
+        followPriority(id, chat);
         return chat;
     }
 
@@ -78,7 +96,10 @@ public class ChatService {
      */
     @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "close")
     void close(SessionTimeoutEvent event) {
-        unlessAnswered(event, Sender.CUSTOMER, chat -> chat.close(instance))
+        unlessAnswered(
+                        event,
+                        Sender.CUSTOMER,
+                        chat -> chat.close(event.sequence().orElseThrow(), instance))
                 .filter(chat -> chat.state() == Chat.State.CLOSED)
                 .ifPresent(chat -> timers.change(event.sessionId())
                         .stopAll()
@@ -116,12 +137,44 @@ public class ChatService {
         boolean byAgent = last.from() == Sender.AGENT;
         timers.change(id)
                 .stop(byAgent ? AGENT_REPLY : CUSTOMER_IDLE)
-                .start(byAgent ? CUSTOMER_IDLE : AGENT_REPLY)
+                .start(byAgent ? CUSTOMER_IDLE : AGENT_REPLY, byAgent ? idleRules(chat) : replyRules(chat))
                 .sequence(last.number())
                 .apply();
         if (chat.onHold()) {
             followHold(id, true);
         }
+        if (!byAgent) {
+            catchUpWithPriority(id, chat);
+        }
+    }
+
+    private StartOptions idleRules(Chat chat) {
+        Tenant tenant = tenants.of(chat);
+        StartOptions rules = StartOptions.defaults().stage("close", tenant.closeAfter());
+        return tenant.warnAfter() == null ? rules.skipStage("warn") : rules.stage("warn", tenant.warnAfter());
+    }
+
+    private StartOptions replyRules(Chat chat) {
+        return tenants.of(chat).office() == null
+                ? replyTime(chat)
+                : replyTime(chat).hours(chat.tenant());
+    }
+
+    private StartOptions replyTime(Chat chat) {
+        return StartOptions.defaults().stage("timeout", tenants.of(chat).replyWithin(chat.priority()));
+    }
+
+    /** The new time counts from the customer's message, less any hold, so the reply may be overdue at once. */
+    private void followPriority(String id, Chat chat) {
+        timers.timer(AGENT_REPLY).reschedule(id, replyTime(chat));
+        catchUpWithPriority(id, chat);
+    }
+
+    /** The priority may have changed since this chat was read, and that change may have reached the timer first. */
+    private void catchUpWithPriority(String id, Chat applied) {
+        chats.find(id)
+                .filter(chat -> chat.priority() != applied.priority())
+                .ifPresent(chat -> followPriority(id, chat));
     }
 
     /** Pauses have no sequence numbers, so this looks again afterwards, in case it overtook a later call. */

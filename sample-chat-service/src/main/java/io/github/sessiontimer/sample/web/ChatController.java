@@ -7,6 +7,9 @@ import static org.springframework.http.HttpStatus.NOT_FOUND;
 
 import io.github.sessiontimer.sample.chat.Chat;
 import io.github.sessiontimer.sample.chat.ChatService;
+import io.github.sessiontimer.sample.chat.Priority;
+import io.github.sessiontimer.sample.chat.Tenants;
+import java.time.Clock;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -26,9 +29,13 @@ class ChatController {
     private static final int MAX_ID_BYTES = 512;
 
     private final ChatService chats;
+    private final Tenants tenants;
+    private final Clock clock;
 
-    ChatController(ChatService chats) {
+    ChatController(ChatService chats, Tenants tenants, Clock clock) {
         this.chats = chats;
+        this.tenants = tenants;
+        this.clock = clock;
     }
 
     @GetMapping
@@ -38,7 +45,9 @@ class ChatController {
 
     @PostMapping("/messages")
     ChatView post(@PathVariable String id, @RequestBody NewMessage message) {
-        return view(id, chats.post(validId(id), message.validSender(), message.validText(), message.validKey()));
+        String tenant = message.validTenant(tenants.tenants().keySet());
+        return view(
+                id, chats.post(validId(id), tenant, message.validSender(), message.validText(), message.validKey()));
     }
 
     @PutMapping("/hold")
@@ -57,8 +66,23 @@ class ChatController {
         return view(id, chats.hold(id, false));
     }
 
+    @PutMapping("/priority/{name}")
+    ChatView prioritize(@PathVariable String id, @PathVariable String name) {
+        Priority priority = switch (name) {
+            case "normal" -> Priority.NORMAL;
+            case "urgent" -> Priority.URGENT;
+            default -> throw new ResponseStatusException(BAD_REQUEST, "The priority must be normal or urgent.");
+        };
+        existing(id);
+        Chat chat = chats.prioritize(id, priority);
+        if (chat.state() == Chat.State.CLOSED) {
+            throw new ResponseStatusException(CONFLICT, "A closed chat keeps its priority. A message reopens it.");
+        }
+        return view(id, chat);
+    }
+
     private ChatView view(String id, Chat chat) {
-        return ChatView.of(id, chat, chats.timersOf(id));
+        return ChatView.of(id, chat, chats.timersOf(id), tenants.resolve(chat.tenant()), clock.instant());
     }
 
     private Chat existing(String id) {

@@ -3,6 +3,8 @@ package io.github.sessiontimer.sample.web;
 import static org.springframework.http.HttpStatus.BAD_REQUEST;
 
 import io.github.sessiontimer.sample.chat.Message.Sender;
+import io.github.sessiontimer.sample.chat.Tenants;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.server.ResponseStatusException;
@@ -11,7 +13,8 @@ import org.springframework.web.server.ResponseStatusException;
 record NewMessage(
         @Nullable String from,
         @Nullable String text,
-        @Nullable String key) {
+        @Nullable String key,
+        @Nullable String tenant) {
 
     private static final int MAX_TEXT_LENGTH = 4000;
     private static final int MAX_KEY_LENGTH = 64;
@@ -19,6 +22,13 @@ record NewMessage(
     /** Spaces, controls and fillers. {@code isBlank()} misses the no-break and zero-width ones. */
     private static final Pattern INVISIBLE =
             Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}\\u115F\\u1160\\u2800\\u3164\\uFE0F\\uFFA0]*");
+
+    String validTenant(Set<String> known) {
+        if (tenant != null && !known.contains(tenant)) {
+            throw new ResponseStatusException(BAD_REQUEST, "'tenant' must be one of " + known + ", or be left out.");
+        }
+        return tenant == null ? Tenants.DEFAULT : tenant;
+    }
 
     Sender validSender() {
         if ("agent".equals(from)) {

@@ -288,6 +288,89 @@ class ChatServiceTest extends OnVirtualTime {
                 .endsWith(502L);
     }
 
+    @Test
+    void aTenantWithoutAWarningClosesAfterItsOwnTime() {
+        chats.post(id, "globex", AGENT, "Anything else?", null);
+
+        advanceSeconds(14);
+        assertThat(chat().state()).isEqualTo(OPEN);
+        advanceSeconds(1);
+
+        assertThat(chat().messages()).extracting(Message::from).containsExactly(AGENT, SYSTEM);
+        assertThat(chats.post(id, CUSTOMER, "Wait").tenant()).isEqualTo("globex");
+    }
+
+    @Test
+    void aRepeatedCloseLeavesAReopenedChatOpen() {
+        Chat closed = Chat.EMPTY.post(AGENT, "Anything else?", "chat-1").close(1, "chat-1");
+
+        assertThat(closed.post(AGENT, "One more thing", "chat-1")
+                        .close(1, "chat-1")
+                        .state())
+                .isEqualTo(OPEN);
+    }
+
+    @Test
+    void aReplyInOfficeHoursCountsNeitherTheWeekendNorAHold() {
+        chats.post(id, "globex", CUSTOMER, "Where is my order?", null);
+        advanceTo("2027-03-26T16:30");
+        chats.hold(id, true);
+        advanceTo("2027-03-29T10:00");
+        chats.hold(id, false);
+
+        advanceTo("2027-03-29T13:29:59");
+        assertThat(chat().slowAgent()).isFalse();
+        advanceSeconds(1);
+        assertThat(chat().slowAgent()).isTrue();
+        assertThat(time.failures()).isEmpty();
+    }
+
+    @Test
+    void aNewPriorityCountsFromTheCustomersMessage() {
+        chats.post(id, CUSTOMER, "Where is my order?");
+        advanceSeconds(2);
+
+        chats.prioritize(id, Priority.URGENT);
+        assertThat(chats.timersOf(id).get("agent-reply").remaining()).hasSeconds(3);
+        chats.prioritize(id, Priority.NORMAL);
+        advanceSeconds(5);
+        assertThat(chat().slowAgent()).isFalse();
+
+        chats.prioritize(id, Priority.URGENT);
+        advanceSeconds(0);
+        assertThat(chat().slowAgent()).isTrue();
+    }
+
+    @Test
+    void aNewPriorityStartsNoTimerButHoldsForTheNextQuestion() {
+        chats.post(id, CUSTOMER, "Where is my order?");
+        chats.post(id, AGENT, "On its way");
+
+        chats.prioritize(id, Priority.URGENT);
+        assertThat(chats.timersOf(id)).containsOnlyKeys("customer-idle");
+
+        chats.post(id, CUSTOMER, "When?");
+        assertThat(chats.timersOf(id).get("agent-reply").remaining()).hasSeconds(5);
+    }
+
+    @Test
+    void aNewPriorityThatOvertakesTheStartStillMovesTheDeadline() {
+        justAfterTheNextWrite(() -> chats.prioritize(id, Priority.URGENT));
+
+        chats.post(id, CUSTOMER, "Where is my order?");
+
+        assertThat(chats.timersOf(id).get("agent-reply").remaining()).hasSeconds(5);
+    }
+
+    @Test
+    void aChatThatWasStoredWithoutTenantAndPriorityHasTheDefaults() {
+        RedisExtension.shared().admin().set("chat:" + id, """
+                {"state": "open", "onHold": false, "slowAgent": false, "messages": []}""");
+
+        assertThat(chat().tenant()).isEqualTo("acme");
+        assertThat(chat().priority()).isEqualTo(Priority.NORMAL);
+    }
+
     /** By then a handler has asked {@code isCurrent()}, has read the chat, and has decided what to do. */
     private void justBeforeTheNextWrite(Runnable rival) {
         doAnswer(write -> {

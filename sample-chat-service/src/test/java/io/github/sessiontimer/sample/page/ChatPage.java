@@ -21,6 +21,11 @@ record ChatPage(Page tab) {
         return field;
     }
 
+    void chooseTenant(String name) {
+        find("#tenants a:text-is('" + name + "')").click();
+        assertThat(find("#tenants [aria-current=true]")).hasText(name);
+    }
+
     Locator field(String side) {
         return find("#" + side + " input");
     }

@@ -90,6 +90,44 @@ class ChatPageTest extends OnVirtualTime {
     }
 
     @Test
+    void theOtherTenantClosesWithoutAWarningAndStaysChosen() {
+        assertThat(page.find("#customer-idle small")).hasText("Warns after 10 s, closes 10 s later");
+        page.chooseTenant("globex");
+        assertThat(page.find("#customer-idle small")).hasText("No warning, closes after 15 s");
+
+        page.send("agent", "Anything else?");
+        page.tab().reload();
+        assertThat(page.find("#customer-idle")).containsText("Until the chat is closed");
+        advanceSeconds(15);
+        assertThat(page.messages("customer")).containsText(new String[] {"Anything else?", "closed for inactivity"});
+        assertThat(page.messages("customer")).hasCount(2);
+
+        page.find("#new-chat").click();
+        assertThat(page.state()).hasText("new");
+        assertThat(page.find("#tenants [aria-current=true]")).hasText("globex");
+    }
+
+    @Test
+    void onASundayTheReplyWaitsForTheOfficeAndUrgencyMovesItsDeadline() {
+        advanceTo("2027-03-28T23:00");
+        page.chooseTenant("globex");
+        page.send("customer", "Where is my order?");
+        assertThat(page.find("#agent-reply p")).hasText("Office closed. Due Mon 13:00 in Berlin");
+        assertThat(page.find("#agent-reply small")).containsText("counting only Mon–Fri 09:00–17:00");
+        assertThat(page.find("#agent-reply .dial")).hasText("4:00:00");
+
+        page.find("#priority").click();
+        assertThat(page.find("#urgent")).isVisible();
+        assertThat(page.find("#agent-reply p")).hasText("Office closed. Due Mon 10:00 in Berlin");
+
+        advanceTo("2027-03-29T09:45");
+        assertThat(page.find("#agent-reply p")).hasText("Due Mon 10:00 in Berlin");
+        assertThat(page.find("#agent-reply .dial")).hasText(Pattern.compile("^0:1(5:00|4:5\\d)$"));
+        advanceTo("2027-03-29T10:00");
+        assertThat(page.find("#slow-agent")).isVisible();
+    }
+
+    @Test
     void htmlChineseAndEmojiStayTextInMessagesAndIds() {
         String text = "<b>bold</b> <img src=x> &amp; 你好，还在吗？ 👩‍💻🎉";
         page.tab().navigate(page.tab().url() + "?chat=" + URLEncoder.encode(text, StandardCharsets.UTF_8));
@@ -125,7 +163,8 @@ class ChatPageTest extends OnVirtualTime {
         page.tab().setViewportSize(390, 664);
         page.tab().reload();
         assertThat(page.find("#instances a")).hasText("chat-1 is up");
-        for (String selector : List.of("h1", "#customer-idle", "#agent-reply", "#agent input")) {
+        page.chooseTenant("globex"); // Its rules take the most room.
+        for (String selector : List.of("h1", "#tenants", "#customer-idle", "#agent-reply", "#agent input")) {
             assertThat(page.find(selector)).isInViewport(WHOLLY);
         }
 

@@ -60,6 +60,28 @@ class ChatApiTest extends OnVirtualTime {
     }
 
     @Test
+    void aReplyInOfficeHoursShowsItsDeadlineAndMovesWithThePriority() {
+        advanceTo("2027-03-28T23:00");
+
+        assertJson(api.post(id, Map.of("from", "customer", "text", "Hello", "tenant", "globex")), """
+                {"tenant": "globex", "priority": "normal", "timers": {"agent-reply":
+                 {"remainingMillis": 14400000, "office": {"open": false, "dueAt": "2027-03-29T11:00:00Z"}}}}""");
+        assertJson(api.prioritize(id, "urgent"), """
+                {"priority": "urgent", "timers": {"agent-reply": {"office": {"dueAt": "2027-03-29T08:00:00Z"}}}}""");
+    }
+
+    @Test
+    void anUnknownTenantOrPriorityIsRefusedAndSoIsAPriorityForAClosedChat() {
+        assertProblem(api.post(id, Map.of("from", "agent", "text", "Hi", "tenant", "x")), 400, "[acme, globex]");
+        assertProblem(api.prioritize(id, "urgent"), 404, "No chat");
+
+        api.post(id, "agent", "Hello");
+        assertProblem(api.prioritize(id, "high"), 400, "normal or urgent");
+        advanceSeconds(20);
+        assertProblem(api.prioritize(id, "urgent"), 409, "closed chat");
+    }
+
+    @Test
     void anUnknownChatIsNotFound() {
         assertProblem(api.hold(id), 404, "No chat");
         assertProblem(api.resume(id), 404, "No chat");
