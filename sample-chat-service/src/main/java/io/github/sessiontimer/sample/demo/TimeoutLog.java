@@ -1,6 +1,7 @@
 package io.github.sessiontimer.sample.demo;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,11 +22,13 @@ class TimeoutLog {
 
     private final StringRedisTemplate redis;
     private final JsonMapper json;
+    private final Clock clock;
     private final String instance;
 
-    TimeoutLog(StringRedisTemplate redis, JsonMapper json, @Value("${chat.instance}") String instance) {
+    TimeoutLog(StringRedisTemplate redis, JsonMapper json, Clock clock, @Value("${chat.instance}") String instance) {
         this.redis = redis;
         this.json = json;
+        this.clock = clock;
         this.instance = instance;
     }
 
@@ -35,7 +38,7 @@ class TimeoutLog {
     @EventListener
     @Order(Ordered.HIGHEST_PRECEDENCE)
     void add(SessionTimeoutEvent event) {
-        Instant now = Instant.now();
+        Instant now = clock.instant();
         double lateMillis = Duration.between(event.dueAt(), now).toNanos() / 1e6;
         var entry = new Entry(event.sessionId(), event.timer(), event.stage(), instance, now, lateMillis);
         redis.opsForList().leftPush(KEY, json.writeValueAsString(entry));
