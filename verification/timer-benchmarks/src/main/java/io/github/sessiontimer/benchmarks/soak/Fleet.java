@@ -24,6 +24,9 @@ final class Fleet implements AutoCloseable {
 
     static final int PROXIED = 0;
 
+    /** Sessions a second, over all instances. More would leave the waves too little of two cores. */
+    private static final int STEADY_RATE = 210;
+
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(90);
 
     private final Path directory;
@@ -50,7 +53,9 @@ final class Fleet implements AutoCloseable {
         properties.put("session-timer.min-replicas", Integer.toString(setup.minReplicas()));
         properties.put("session-timer.shards", Integer.toString(setup.layout().shards()));
         properties.put("soak.own-rules", Boolean.toString(setup.phase() != Phase.DEPLOY));
+        int steadyRate = Math.min(STEADY_RATE, size.rate() * 4 / 5);
         properties.put("soak.rate", Integer.toString(Math.max(1, size.rate() / size.instances())));
+        properties.put("soak.steady-rate", Integer.toString(steadyRate / size.instances()));
         redis.servers().forEach(server -> proxies.put(server, FaultProxy.to(server)));
     }
 

@@ -21,12 +21,7 @@ final class LoadGenerator {
     /** The sessions that an instance missed while it was frozen are not made up for. */
     private static final double LONGEST_TICK_SECONDS = 0.2;
 
-    /**
-     * Up to this many sessions a second come steadily. The rest are saved up for a wave every {@link #WAVE_TICKS} ticks,
-     * where each costs a fraction of the processor time.
-     */
-    private static final double STEADY_RATE = 150;
-
+    /** The sessions that do not come steadily are saved up for a wave, where each costs far less processor time. */
     private static final int WAVE_TICKS = 25;
     /** No session opens while this many calls wait for their answers. A wave leaves half of them to the steady ones. */
     private static final int MOST_WAITING_CALLS = 400;
@@ -90,7 +85,7 @@ final class LoadGenerator {
         double seconds = opening ? Math.min((now - tickedAt) / 1e9, LONGEST_TICK_SECONDS) : 0;
         secondsOpen += seconds;
         double more = seconds * settings.rate() * Math.min(1, secondsOpen / WARM_UP_SECONDS);
-        double steadyShare = Math.min(0.8, STEADY_RATE / settings.rate());
+        double steadyShare = (double) settings.steadyRate() / settings.rate();
         owed += more * steadyShare;
         saved += more * (1 - steadyShare);
         tickedAt = now;

@@ -38,6 +38,7 @@ public class SoakApplication {
      * What differs between instances.
      *
      * @param rate new sessions a second
+     * @param steadyRate how many of them do not come in waves
      * @param ownRules whether to make the calls that the release does not have
      * @param proxies the port to connect to in place of each server's own
      */
@@ -47,6 +48,7 @@ public class SoakApplication {
             String directory,
             long seed,
             int rate,
+            int steadyRate,
             boolean ownRules,
             @DefaultValue Map<Integer, Integer> proxies) {}
 
