@@ -244,6 +244,8 @@ abstract class FailuresContract extends Contract {
         noticing.first = letter -> failIf(admin.replay(letter.timer(), letter.sessionId()));
         timers.start("a");
 
+        // The replay's hint may still be on its way when the clock could move on, so the store is looked at again.
+        advance(ofMinutes(5));
         advance(ofHours(1));
 
         assertThat(timeline()).containsExactly("a at 5m", "a at 5m");
