@@ -55,7 +55,7 @@ public final class Bench implements Callable<Integer> {
             names = "--scenarios",
             split = ",",
             paramLabel = "NAME",
-            description = "Of: ${COMPLETION-CANDIDATES}. Default: all but the last three, which are slow.")
+            description = "Of: ${COMPLETION-CANDIDATES}. Default: all but tenants-loopback and the last three.")
     private List<BenchScenario> scenarios = new ArrayList<>();
 
     @Option(
@@ -166,7 +166,7 @@ public final class Bench implements Callable<Integer> {
         });
         runner.run(
                 Arrays.stream(BenchScenario.values())
-                        .filter(scenario -> scenarios.isEmpty() ? !scenario.isStudy() : scenarios.contains(scenario))
+                        .filter(scenario -> scenarios.isEmpty() ? scenario.isDefault() : scenarios.contains(scenario))
                         .toList(),
                 systems);
         return outcomes;

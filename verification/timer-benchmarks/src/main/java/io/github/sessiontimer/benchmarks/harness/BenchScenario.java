@@ -6,6 +6,7 @@ import static io.github.sessiontimer.benchmarks.harness.Route.NETWORK_WITH_TLS;
 import static io.github.sessiontimer.benchmarks.harness.Setup.Workload.DESK;
 import static io.github.sessiontimer.benchmarks.harness.Setup.Workload.NUMBERED;
 import static io.github.sessiontimer.benchmarks.harness.Setup.Workload.PLAIN;
+import static io.github.sessiontimer.benchmarks.harness.Setup.Workload.TENANTS;
 
 import java.util.Locale;
 import java.util.Optional;
@@ -13,9 +14,11 @@ import java.util.Optional;
 /** What can be measured, in the order in which it runs. Where scenarios share a JVM, the heaviest warms it up first. */
 public enum BenchScenario {
     DESK_NETWORK(16),
+    TENANTS_NETWORK(16),
     DESK_TLS(16),
     DESK_MEMORY,
     DESK_LOOPBACK(64),
+    TENANTS_LOOPBACK(64),
     NETWORK_200(200),
     NETWORK_64(64),
     NETWORK_16(16),
@@ -61,6 +64,8 @@ public enum BenchScenario {
     Setup setup(RunSettings settings) {
         return switch (this) {
             case DESK_NETWORK -> Setup.of(DESK, NETWORK);
+            case TENANTS_NETWORK -> Setup.of(TENANTS, NETWORK);
+            case TENANTS_LOOPBACK -> Setup.of(TENANTS, LOOPBACK);
             case DESK_TLS -> Setup.of(DESK, NETWORK_WITH_TLS);
             case DESK_MEMORY, DESK_LOOPBACK -> Setup.of(DESK, LOOPBACK);
             case NETWORK_200, NETWORK_64, NETWORK_16, NETWORK_4, NETWORK_1, NETWORK_LATENCY -> Setup.of(PLAIN, NETWORK);
@@ -75,6 +80,8 @@ public enum BenchScenario {
     /** The other setup, if the scenario compares Session Timer with itself. */
     Optional<Setup> baseline() {
         return switch (this) {
+            case TENANTS_NETWORK -> Optional.of(Setup.of(DESK, NETWORK));
+            case TENANTS_LOOPBACK -> Optional.of(Setup.of(DESK, LOOPBACK));
             case DESK_BACKLOG -> Optional.of(Setup.of(PLAIN, LOOPBACK));
             case MANY_TIMERS -> Optional.of(Setup.declaring(1, SHARDS));
             default -> Optional.empty();
@@ -92,6 +99,16 @@ public enum BenchScenario {
     /** With many timers, even a process that waits for its turn polls enough to disturb the one that is measured. */
     boolean needsMachineToItself() {
         return this == IDLE || this == MANY_TIMERS || this == TIMERS_AND_SHARDS;
+    }
+
+    /** Whether it needs stages and business hours for each start, which only this build has. */
+    boolean hasTenants() {
+        return this == TENANTS_NETWORK || this == TENANTS_LOOPBACK;
+    }
+
+    /** Whether it runs when no scenario is named. */
+    public boolean isDefault() {
+        return !isStudy() && this != TENANTS_LOOPBACK;
     }
 
     /** The studies take minutes each, so they run only when they are named. */

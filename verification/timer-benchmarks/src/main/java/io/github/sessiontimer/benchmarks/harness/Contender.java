@@ -35,6 +35,9 @@ public enum Contender {
 
     /** Whether it takes part once it is named on the command line. */
     boolean canRun(BenchScenario scenario) {
+        if (scenario.hasTenants()) {
+            return this == STARTER;
+        }
         return switch (this) {
             case STARTER -> true;
             case RELEASE -> !scenario.isStudy();

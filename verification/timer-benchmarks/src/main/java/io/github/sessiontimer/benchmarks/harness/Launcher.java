@@ -8,6 +8,7 @@ import io.github.sessiontimer.benchmarks.systems.Recipe;
 import io.github.sessiontimer.benchmarks.systems.RedissonQueue;
 import io.github.sessiontimer.benchmarks.systems.Rqueue;
 import io.github.sessiontimer.benchmarks.systems.Starter;
+import io.github.sessiontimer.benchmarks.systems.TenantDesk;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +28,11 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
 
     SubjectProcess launch(String... flags) {
         boolean desk = setup.workload() == Setup.Workload.DESK;
-        Class<?> sessionTimer = desk ? ChatDesk.class : Starter.class;
+        Class<?> sessionTimer = switch (setup.workload()) {
+            case PLAIN, NUMBERED -> Starter.class;
+            case DESK -> ChatDesk.class;
+            case TENANTS -> TenantDesk.class;
+        };
         return switch (contender) {
             case STARTER -> java(ownClasspath(), sessionTimer, flags);
             case RELEASE -> java(releaseClasspath(), sessionTimer, flags);

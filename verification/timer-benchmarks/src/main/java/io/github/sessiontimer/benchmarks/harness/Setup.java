@@ -11,7 +11,9 @@ record Setup(Workload workload, Route route, int timers, int shards) {
         /** A sequence number and a payload on each start. */
         NUMBERED,
         /** Each call is a chat message, which stops one timer and starts another. */
-        DESK
+        DESK,
+        /** A desk whose chats belong to 1,000 tenants, each with its own stages and business hours. */
+        TENANTS
     }
 
     static Setup of(Workload workload, Route route) {

@@ -9,6 +9,14 @@ enum Figure {
     DESK_NETWORK("Desk messages a second, network, 16 threads", BenchScenario.DESK_NETWORK, Metric.CALLS_PER_SECOND),
     DESK_TLS("Desk messages a second, network with TLS, 16 threads", BenchScenario.DESK_TLS, Metric.CALLS_PER_SECOND),
     DESK_LOOPBACK("Desk messages a second, loopback, 64 threads", BenchScenario.DESK_LOOPBACK, Metric.CALLS_PER_SECOND),
+    TENANTS_NETWORK(
+            "Messages a second of a desk with 1,000 tenants, network, 16 threads",
+            BenchScenario.TENANTS_NETWORK,
+            Metric.CALLS_PER_SECOND),
+    TENANTS_LOOPBACK(
+            "Messages a second of a desk with 1,000 tenants, loopback, 64 threads",
+            BenchScenario.TENANTS_LOOPBACK,
+            Metric.CALLS_PER_SECOND),
     DESK_CPU("Redis's CPU for a desk message, loopback, µs", BenchScenario.DESK_LOOPBACK, Metric.REDIS_MICROS_PER_CALL),
     NETWORK_1("Calls a second, network, 1 thread", BenchScenario.NETWORK_1, Metric.CALLS_PER_SECOND),
     NETWORK_4("Calls a second, network, 4 threads", BenchScenario.NETWORK_4, Metric.CALLS_PER_SECOND),

@@ -45,6 +45,9 @@ final class TargetTable {
         ratio(Figure.DESK_TLS, RECIPE, null, null);
         ratio(Figure.DESK_LOOPBACK, RECIPE, 1.15, 1.5);
         ratio(Figure.DESK_CPU, RECIPE, 1.75, 1.25);
+        for (Figure figure : List.of(Figure.TENANTS_NETWORK, Figure.TENANTS_LOOPBACK)) {
+            ratio(figure, "Our fixed desk", baseline(figure), 0.7, 0.9);
+        }
         for (Figure figure : List.of(Figure.NETWORK_1, Figure.NETWORK_4, Figure.NETWORK_16, Figure.NETWORK_64)) {
             ratio(figure, RECIPE, 0.85, 1.0);
         }

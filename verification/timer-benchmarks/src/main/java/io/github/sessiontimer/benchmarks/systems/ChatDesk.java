@@ -16,6 +16,7 @@ import io.github.sessiontimer.benchmarks.subject.Timers;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -26,15 +27,22 @@ import org.springframework.context.ConfigurableApplicationContext;
  */
 public final class ChatDesk implements Timers {
 
-    private static final StartOptions WITH_PAYLOAD = StartOptions.defaults().payload(PAYLOAD);
+    static final StartOptions WITH_PAYLOAD = StartOptions.defaults().payload(PAYLOAD);
+
+    private static final Rules SAME_FOR_ALL = new Rules(WITH_PAYLOAD, WITH_PAYLOAD);
+
+    /** How a chat's two timers are started. */
+    record Rules(StartOptions customerIdle, StartOptions agentReply) {}
 
     private final AtomicLong messages = new AtomicLong();
     private final ConfigurableApplicationContext context;
     private final SessionTimerService timers;
+    private final Function<String, Rules> rulesOfChat;
 
-    private ChatDesk(DeliveryLog deliveryLog) {
+    ChatDesk(DeliveryLog deliveryLog, Class<? extends Application> application, Function<String, Rules> rulesOfChat) {
+        this.rulesOfChat = rulesOfChat;
         context = SpringHost.run(
-                Application.class,
+                application,
                 deliveryLog,
                 Map.of(
                         "session-timer.timers.customer-idle.stages[0].name", "warn",
@@ -46,17 +54,18 @@ public final class ChatDesk implements Timers {
     }
 
     public static void main(String[] args) {
-        Subject.serve(ChatDesk::new);
+        Subject.serve(deliveryLog -> new ChatDesk(deliveryLog, Application.class, chat -> SAME_FOR_ALL));
     }
 
     @Override
     public boolean start(String sessionId) {
-        return agentWrites(sessionId, WITH_PAYLOAD);
+        return agentWrites(sessionId, rulesOfChat.apply(sessionId).customerIdle());
     }
 
     @Override
     public boolean startAt(String sessionId, Instant deadline) {
-        return agentWrites(sessionId, WITH_PAYLOAD.deadline(deadline));
+        return agentWrites(
+                sessionId, rulesOfChat.apply(sessionId).customerIdle().deadline(deadline));
     }
 
     private boolean agentWrites(String sessionId, StartOptions options) {
@@ -72,7 +81,7 @@ public final class ChatDesk implements Timers {
     public boolean stop(String sessionId) {
         var result = timers.change(sessionId)
                 .stop(CUSTOMER_IDLE)
-                .start(AGENT_REPLY, WITH_PAYLOAD)
+                .start(AGENT_REPLY, rulesOfChat.apply(sessionId).agentReply())
                 .sequence(messages.incrementAndGet())
                 .apply();
         return result.stops().get(CUSTOMER_IDLE) == StopResult.STOPPED;

@@ -110,6 +110,15 @@ class BenchReportTest {
     }
 
     @Test
+    void theTenantsAreComparedWithTheFixedDeskOfTheirOwnRounds() {
+        measured(Figure.TENANTS_NETWORK, STARTER, 60);
+        Reading fixed = Reading.of(Metric.CALLS_PER_SECOND, 100).named(BenchScenario.BASELINE);
+        outcomes.add(new RoundResult("run", BenchScenario.TENANTS_NETWORK, STARTER, 1, List.of(fixed), null));
+
+        assertThat(text()).contains("| 60 | Our fixed desk: 100 | 0.6 | 0.7 | 0.9 | must missed |");
+    }
+
+    @Test
     void theDesksBacklogIsComparedWithThePlainOneOfItsOwnRounds() {
         measured(Figure.BACKLOG, STARTER, 1000);
         measured(Figure.DESK_BACKLOG, STARTER, 40);
