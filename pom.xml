@@ -17,6 +17,7 @@
     <module>timer-spring-boot-starter</module>
     <module>timer-spring-boot-starter-test</module>
     <module>verification/timer-actuator-tests</module>
+    <module>verification/timer-reactive-tests</module>
     <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
     <module>sample-chat-service</module>
