@@ -115,7 +115,7 @@ class BenchReportTest {
         Reading fixed = Reading.of(Metric.CALLS_PER_SECOND, 100).named(BenchScenario.BASELINE);
         outcomes.add(new RoundResult("run", BenchScenario.TENANTS_NETWORK, STARTER, 1, List.of(fixed), null));
 
-        assertThat(text()).contains("| 60 | Our fixed desk: 100 | 0.6 | 0.7 | 0.9 | must missed |");
+        assertThat(text()).contains("| 60 | Our fixed desk: 100 | 0.6 | 0.7 | 0.9 | **must missed** |");
     }
 
     @Test
