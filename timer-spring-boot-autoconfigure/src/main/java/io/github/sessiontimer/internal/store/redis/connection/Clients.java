@@ -52,8 +52,10 @@ final class Clients implements AutoCloseable {
     private <C> CompletableFuture<C> open(
             RedisURI address, boolean subscribes, BiFunction<RedisClient, RedisURI, CompletionStage<C>> connect) {
         unanswered.incrementAndGet();
+        // Lettuce begins with the host's look-up of the address, which may block, and the caller may be an event loop.
         return CompletableFuture.completedFuture(settings.forHandshake(address))
-                .thenCompose(uri -> connect.apply(client(new Kind(subscribes, false)), uri))
+                .thenComposeAsync(
+                        uri -> connect.apply(client(new Kind(subscribes, false)), uri), resources.eventExecutorGroup())
                 .exceptionallyCompose(failure -> {
                     if (!settings.negotiatesProtocol() || !refusesHello(failure)) {
                         return CompletableFuture.failedFuture(failure);
