@@ -27,6 +27,21 @@ class RecipesApplication {
     }
 
     @Bean
+    Tenants tenants() {
+        return mock(Tenants.class);
+    }
+
+    @Bean
+    Tickets tickets() {
+        return mock(Tickets.class);
+    }
+
+    @Bean
+    Sms sms() {
+        return mock(Sms.class);
+    }
+
+    @Bean
     Database database() {
         return new Database();
     }

@@ -1,0 +1,7 @@
+package io.github.sessiontimer.recipes;
+
+interface Tickets {
+    void remind(String ticketId);
+
+    void breach(String ticketId);
+}
