@@ -3,7 +3,7 @@ server:
   port: 0
   shutdown: immediate
 session-timer:
-  command-timeout: 10s
+  command-timeout: 8s
   timers:
     idle:
       stages:

@@ -23,6 +23,8 @@ final class EventLoopWatch {
                 // To hand a task to another thread takes the lock of its queue for a moment.
                 .allowBlockingCallsInside(ThreadPoolExecutor.class.getName(), "execute")
                 .allowBlockingCallsInside("java.util.concurrent.ScheduledThreadPoolExecutor", "delayedExecute")
+                // Whether a line of the log blocks is the host's choice of appender.
+                .allowBlockingCallsInside("ch.qos.logback.classic.Logger", "callAppenders")
                 .blockingMethodCallback(method -> note(new Error("An event loop called " + method)))
                 .install();
     }

@@ -4,21 +4,34 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.BusinessHoursResolver;
 import io.github.sessiontimer.testing.RedisServer;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.SocketAddressResolver;
 import io.micrometer.observation.ObservationRegistry;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.Banner;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 
 /** Runs {@link ReactiveDesk} on a real Redis, with BlockHound on its event loops. */
 class NeverBlocksTest {
@@ -28,25 +41,50 @@ class NeverBlocksTest {
     private static RedisServer redis;
     private static ConfigurableApplicationContext service;
 
-    /** The service starts while Redis is away, so that its very first call has to connect, and to set up all else. */
+    /** The very first call sets up all that is made on demand, such as the JSON mapper. */
     @BeforeAll
-    static void theFirstCallsDoNotBlock() throws Exception {
+    static void theFirstCallDoesNotBlock() throws Exception {
         EventLoopWatch.install();
         redis = RedisServer.start();
-        redis.kill();
         ObservationRegistry observations = ObservationRegistry.create();
         observations.observationConfig().observationHandler(context -> true);
-        service = new SpringApplicationBuilder(ReactiveDesk.class)
+        service = new SpringApplicationBuilder(ReactiveDesk.class, SlowLookUps.class)
                 .bannerMode(Banner.Mode.OFF)
                 .initializers(context -> context.getBeanFactory().registerSingleton("observations", observations))
                 .properties(Map.<String, Object>copyOf(redis.properties()))
                 .run();
 
-        redis.restart();
-        await().atMost(Duration.ofSeconds(60))
-                .until(() -> !call("start-options/first").contains("Unavailable"));
-        assertThat(call("status/first")).isEqualTo("PENDING");
+        assertThat(call("start-hours/first")).isEqualTo("STARTED");
         assertNothingBlocked();
+    }
+
+    /** What the host lends to the timers, and that blocks. */
+    static class SlowLookUps {
+
+        static final AtomicInteger addresses = new AtomicInteger();
+        static final AtomicInteger calendars = new AtomicInteger();
+
+        @Bean
+        BusinessHoursResolver database() {
+            BusinessHours acme = BusinessHours.in(ZoneId.of("Europe/Berlin"))
+                    .open(DayOfWeek.MONDAY, LocalTime.of(9, 0), LocalTime.of(17, 0))
+                    .build();
+            return name -> {
+                calendars.incrementAndGet();
+                LockSupport.parkNanos(1000);
+                return name.equals("acme") ? acme : null;
+            };
+        }
+
+        @Bean(destroyMethod = "shutdown")
+        ClientResources clientResources() {
+            SocketAddressResolver nameServer = SocketAddressResolver.create(host -> {
+                addresses.incrementAndGet();
+                LockSupport.parkNanos(1000);
+                return InetAddress.getAllByName(host);
+            });
+            return ClientResources.builder().socketAddressResolver(nameServer).build();
+        }
     }
 
     @AfterAll
@@ -87,19 +125,52 @@ class NeverBlocksTest {
         });
     }
 
-    @Test
-    void noCallBlocks() throws Exception {
-        assertThat(call("start/a")).isEqualTo("STARTED");
-        assertThat(call("start-timeout/a")).isEqualTo("ALREADY_RUNNING");
-        assertThat(call("stop/a")).isEqualTo("STOPPED");
-        assertThat(call("stop-numbered/a")).isEqualTo("NOT_FOUND");
+    @ParameterizedTest
+    @ValueSource(strings = {"start-options", "start-hours", "change"})
+    void noCallBlocksWithOrWithoutBusinessHours(String start) throws Exception {
+        String id = "/by-" + start;
+        int lookUps = SlowLookUps.calendars.get();
+
+        assertThat(call(start + id)).isEqualTo("STARTED");
+        assertThat(call("start" + id)).isEqualTo("ALREADY_RUNNING");
+        assertThat(call("start-timeout" + id)).isEqualTo("ALREADY_RUNNING");
+        assertThat(call("pause" + id)).isEqualTo("true");
+        assertThat(call("status" + id)).isEqualTo("PAUSED");
+        assertThat(call("resume" + id)).isEqualTo("true");
+        assertThat(call("reschedule" + id)).isEqualTo("true");
+        assertThat(call("reschedule-options" + id)).isEqualTo("true");
+        assertThat(call("fire-now" + id)).isEqualTo("true");
+        assertThat(call("stop" + id)).isIn("STOPPED", "FIRING");
+        assertThat(call("stop-numbered" + id)).isEqualTo("NOT_FOUND");
+
+        if (!start.equals("start-options")) {
+            assertThat(SlowLookUps.calendars).hasValueGreaterThan(lookUps);
+        }
     }
 
     @Test
-    void aCallThatMeetsALostConnectionDoesNotBlock() throws Exception {
+    void aCallWithUnknownHoursFailsWithoutBlocking() throws Exception {
+        assertThat(call("start-unknown-hours/c")).isEqualTo("IllegalArgumentException");
+    }
+
+    @Test
+    void aCallThatHasToOpenItsConnectionDoesNotBlock() throws Exception {
+        assertThat(call("start/before")).isEqualTo("STARTED");
+        int lookUps = SlowLookUps.addresses.get();
         redis.call("SCRIPT", "FLUSH");
         redis.call("CLIENT", "KILL", "TYPE", "normal");
+        // Once the poller has connected again, the service knows that its connections are gone.
+        await().atMost(Duration.ofSeconds(60)).until(() -> SlowLookUps.addresses.get() > lookUps);
 
+        assertThat(call("start/after")).isEqualTo("STARTED");
+    }
+
+    @Test
+    void noCallBlocksWhileRedisIsAwayOrAsItComesBack() throws Exception {
+        redis.kill();
+        assertThat(call("start/away")).isEqualTo("TimerStoreUnavailableException");
+
+        redis.restart();
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> !call("start-options/again").contains("Unavailable"));
 

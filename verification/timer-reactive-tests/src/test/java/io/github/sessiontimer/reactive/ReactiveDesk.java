@@ -63,10 +63,26 @@ class ReactiveDesk {
         return switch (call) {
             case "start" -> timer.start(id);
             case "start-timeout" -> timer.start(id, ofHours(1));
-            case "start-options" -> timer.start(id, own);
+            case "start-options" -> timer.start(id, own.stage("close", ofHours(2)));
             case "start-due" -> timer.start(id, own.timeout(Duration.ZERO));
             case "stop" -> timer.stop(id);
             case "stop-numbered" -> timer.stop(id, 7);
+            case "start-hours" -> timer.start(id, own.hours("acme").stage("close", ofHours(2)));
+            case "start-unknown-hours" -> timer.start(id, own.hours("nobody"));
+            case "pause" -> timer.pause(id);
+            case "resume" -> timer.resume(id);
+            case "reschedule" -> timer.reschedule(id, ofHours(2));
+            case "reschedule-options" -> timer.reschedule(id, own.stage("close", ofHours(3)));
+            case "fire-now" -> timer.fireNow(id);
+            case "change" ->
+                timers.change(id)
+                        .stopAll()
+                        .start("idle", own.hours("acme").stage("close", ofHours(2)))
+                        .pause("idle")
+                        .reschedule("idle", defaults().timeout(ofHours(5)))
+                        .resume("idle")
+                        .applyAsync()
+                        .thenApply(result -> result.starts().get("idle"));
             case "status" ->
                 timer.status(id).thenApply(status -> status.orElseThrow().state());
             case "blocking-start" -> CompletableFuture.completedFuture(timers.start(id));
