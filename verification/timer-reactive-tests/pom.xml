@@ -19,6 +19,7 @@
     <blockhound.version>1.0.13.RELEASE</blockhound.version>
     <!-- The compiler that Spring Boot 3.5 names does not run on the latest JDKs. -->
     <kotlin.version>2.4.21</kotlin.version>
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
   </properties>
 
   <dependencies>
