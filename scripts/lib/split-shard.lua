@@ -11,10 +11,12 @@ local SLOTS, MAX_SHARDS, PAGE_SIZE = 16384, 1024, 100
 -- The session id of members that stay in shard 0, as it has the checksum 0.
 local STAYS = ''
 
--- No session id begins with the byte 0xFF. Such a member is the mark of a change from outside, or is unknown.
+-- No session id begins with the byte 0xFF. Such a member is a history, the mark of a change from outside, or unknown.
 local function idOrMark(member)
   if string.byte(member) ~= 255 then return member end
-  return string.match(member, '^\255adopted (.*)$') or (string.find(member, '^\255expired ') and STAYS)
+  return string.match(member, '^\255history (.*)$')
+    or string.match(member, '^\255adopted (.*)$')
+    or (string.find(member, '^\255expired ') and STAYS)
 end
 
 -- For each kind of a timer's keys, how to get from a member or field to its session id. A new kind needs a line here.
@@ -26,6 +28,7 @@ local SESSION_OF = {
   records = idOrMark,
   queue = function(member) return string.match(member, '^%S* %d+ %d+ (.*)$') end,
   payloads = function(field) return string.match(field, '^\255?(.*)$') end,
+  index = function(member) return string.match(member, '^[^\255]*\255%a%d+ (.*)$') end,
 }
 
 -- What becomes of each field of `meta`. A run names timers by their ranks, so those are delivered again instead.
@@ -34,6 +37,10 @@ local META_FIELDS = {
   epoch = 'copy',
   tickets = 'copy',
   suspended = 'copy',
+  [''] = 'copy',
+  mended = 'copy',
+  unscanned = 'copy',
+  mending = 'drop',
   confirmed = 'drop',
   paced = 'drop',
   runs = 'drop',

@@ -2,6 +2,7 @@ package io.github.sessiontimer;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -62,6 +63,11 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
 
     /** Returns the sequence number of the start that set the timer's deadline, if that start had one. */
     public abstract OptionalLong sequence();
+
+    /** Returns the timer's {@linkplain StartOptions#group group}, if it has one. */
+    public Optional<String> group() {
+        return Optional.empty();
+    }
 
     /**
      * Returns the start's payload, or null if it had none.

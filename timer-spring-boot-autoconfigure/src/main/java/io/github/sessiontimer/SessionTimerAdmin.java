@@ -11,6 +11,9 @@ public interface SessionTimerAdmin {
     /**
      * Returns one page of a timer's dead letters. Pages are counted from 0. The letters are listed shard by shard, and
      * oldest first within a shard.
+     *
+     * <p>The pages shift as letters are replayed or discarded, so a loop that does both skips some. Use {@link #list},
+     * whose cursor keeps its place, or {@link #replayAll} and {@link #discardAll}.
      */
     List<DeadLetter> deadLetters(String timer, int page);
 
@@ -33,4 +36,61 @@ public interface SessionTimerAdmin {
 
     /** Ends a suspension. Timeouts that fell due during it are subject to {@code overdue} and {@code max-rate}. */
     void resumeDelivery(String timer);
+
+    /**
+     * Returns one page of the timers that a query selects, over all shards. A timer that does not change while the pages
+     * are read is on exactly one of them, whatever happens to the others.
+     *
+     * @throws IllegalArgumentException if the timer is not declared, or the cursor belongs to no page of this list
+     */
+    default TimerPage list(TimerQuery query) {
+        throw unsupported("list");
+    }
+
+    /** Returns how many timers a query selects. Its limit and its cursor play no part. */
+    default long count(TimerQuery query) {
+        throw unsupported("count");
+    }
+
+    /**
+     * Stops all timers of a {@linkplain StartOptions#group group}, of every declared timer and in every state, dead
+     * letters included. It works through them in small steps, and ends when it finds no more. After a failure some may
+     * be stopped already, and the call can be repeated.
+     *
+     * @return how many it has stopped
+     */
+    default long stopGroup(String group) {
+        throw unsupported("stopGroup");
+    }
+
+    /**
+     * Replays the dead letters that exist when the call begins, so it ends even if each fails again. After a failure some
+     * may be replayed already, and the call can be repeated.
+     *
+     * @return how many it has replayed
+     */
+    default long replayAll(String timer) {
+        throw unsupported("replayAll");
+    }
+
+    /**
+     * Deletes the dead letters that exist when the call begins. It can be repeated after a failure.
+     *
+     * @return how many it has deleted
+     */
+    default long discardAll(String timer) {
+        throw unsupported("discardAll");
+    }
+
+    /**
+     * Returns what has happened to a session's timers, oldest first. Each timer that has {@code keep-history} remembers
+     * its last 50 changes, each for that long.
+     */
+    default List<TimerHistoryEntry> history(String sessionId) {
+        throw unsupported("history");
+    }
+
+    private UnsupportedOperationException unsupported(String method) {
+        return new UnsupportedOperationException(getClass().getName() + " does not implement " + method + ".");
+    }
 }

@@ -87,6 +87,15 @@ public final class StartOptions {
     }
 
     /**
+     * Puts the timer into a group, such as a tenant, by which {@link SessionTimerAdmin} lists and stops timers. The name
+     * has 1 to 128 bytes. The timer keeps it through its stages; a restart has to name it again.
+     */
+    public StartOptions group(String group) {
+        Objects.requireNonNull(group, "group");
+        return with(copy -> copy.group = group);
+    }
+
+    /**
      * Passes up to 256 KiB to the handler. A {@code String} or {@code byte[]} is stored as it is. Anything else is
      * stored as JSON by the application's Jackson mapper, whose settings decide, for example, whether a date keeps its
      * time zone.
@@ -101,7 +110,7 @@ public final class StartOptions {
         return with(copy -> copy.sequence = OptionalLong.of(sequence));
     }
 
-    /** Begins a running timer again from its first stage, with this start's timeout, stages, hours and payload. */
+    /** Begins a running timer again from its first stage, with this start's timeout, stages, hours, group and payload. */
     public StartOptions restart() {
         return with(copy -> copy.restart = true);
     }
@@ -131,6 +140,11 @@ public final class StartOptions {
         return Optional.ofNullable(values.hours);
     }
 
+    /** Returns the group, if one is set. */
+    public Optional<String> getGroup() {
+        return Optional.ofNullable(values.group);
+    }
+
     /** Returns the payload, if one is set. */
     public Optional<Object> getPayload() {
         return Optional.ofNullable(values.payload);
@@ -154,6 +168,7 @@ public final class StartOptions {
                 && values.stages.equals(that.values.stages)
                 && values.skippedStages.equals(that.values.skippedStages)
                 && Objects.equals(values.hours, that.values.hours)
+                && Objects.equals(values.group, that.values.group)
                 && Objects.equals(values.payload, that.values.payload)
                 && values.sequence.equals(that.values.sequence)
                 && values.restart == that.values.restart;
@@ -167,6 +182,7 @@ public final class StartOptions {
                 values.stages,
                 values.skippedStages,
                 values.hours,
+                values.group,
                 values.payload,
                 values.sequence,
                 values.restart);
@@ -182,6 +198,7 @@ public final class StartOptions {
                 + (values.stages.isEmpty() ? "" : ", stages=" + values.stages)
                 + (values.skippedStages.isEmpty() ? "" : ", skippedStages=" + values.skippedStages)
                 + (values.hours == null ? "" : ", hours=" + values.hours)
+                + (values.group == null ? "" : ", group=" + values.group)
                 + "]";
     }
 
@@ -213,6 +230,9 @@ public final class StartOptions {
         String hours;
 
         @Nullable
+        String group;
+
+        @Nullable
         Object payload;
 
         OptionalLong sequence = OptionalLong.empty();
@@ -225,6 +245,7 @@ public final class StartOptions {
             copy.stages = stages;
             copy.skippedStages = skippedStages;
             copy.hours = hours;
+            copy.group = group;
             copy.payload = payload;
             copy.sequence = sequence;
             copy.restart = restart;

@@ -61,6 +61,11 @@ public final class SessionTimerActuatorAutoConfiguration {
             Reports.Overview.class,
             Reports.Session.class,
             Reports.DeadLetters.class,
+            Reports.Page.class,
+            Reports.Count.class,
+            Reports.Group.class,
+            Reports.SessionHistory.class,
+            Reports.Changed.class,
             Reports.Problem.class
         })
         SessionTimersEndpoint sessionTimersEndpoint(

@@ -51,5 +51,14 @@ abstract class ContractSuite {
     class Failures extends FailuresContract {}
 
     @Nested
+    class Lists extends ListsContract {}
+
+    @Nested
+    class Groups extends GroupsContract {}
+
+    @Nested
+    class KeptHistory extends KeptHistoryContract {}
+
+    @Nested
     class Input extends InputContract {}
 }

@@ -3,6 +3,7 @@ package io.github.sessiontimer.contract;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 
+import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.DeadlineForecast;
@@ -29,6 +30,8 @@ import java.util.stream.Stream;
 final class History {
 
     private static final List<String> SESSIONS = List.of("a", "b", "c");
+    private static final List<State> LISTED =
+            List.of(State.PENDING, State.PAUSED, State.FIRING, State.RETRYING, State.DEAD);
 
     private final Twins twins;
     private final TimerDefinition timer;
@@ -59,6 +62,13 @@ final class History {
                 twins.apply(forEverySession(new Command.Status(timer)));
                 if (i % 4 == 0) {
                     twins.compareCountsAndDeadLetters();
+                    twins.compareList(
+                            oneOf(LISTED),
+                            group(),
+                            random.nextBoolean()
+                                    ? OptionalLong.empty()
+                                    : OptionalLong.of(Micros.of(twins.clock.instant()) + span() - 1_000_000));
+                    twins.compareHistory(oneOf(SESSIONS));
                 }
             }
         } catch (AssertionError e) {
@@ -70,7 +80,7 @@ final class History {
     void end() {
         twins.suspend(false);
         twins.apply(forEverySession(new Command.Stop(timer, OptionalLong.empty())));
-        twins.clock.skip(Collections.max(List.of(timer.remember(), timer.keepFired())));
+        twins.clock.skip(Collections.max(List.of(timer.remember(), timer.keepFired(), timer.keepHistory())));
         twins.poll(everyStage, List.of(), 0);
     }
 
@@ -114,7 +124,7 @@ final class History {
     }
 
     private Command<?> command() {
-        return switch (random.nextInt(16)) {
+        return switch (random.nextInt(17)) {
             case 7, 8, 9 -> reschedule();
             case 10 -> new Command.FireNow(timer);
             case 0, 1 -> new Command.Stop(timer, number());
@@ -122,13 +132,14 @@ final class History {
             case 3, 4 -> new Command.Resume(timer);
             case 5 -> new Command.Replay(timer);
             case 6 -> random.nextBoolean() ? new Command.Discard(timer) : new Command.Status(timer);
+            case 16 -> new Command.StopInGroup(timer, "x");
             default -> start();
         };
     }
 
     private Command<?> start() {
         boolean absolute = random.nextInt(4) == 0;
-        StartRules rules = new StartRules(stages(), hours());
+        StartRules rules = new StartRules(stages(), hours(), group());
         Command.Start start = new Command.Start(
                 timer,
                 time(absolute),
@@ -153,7 +164,7 @@ final class History {
         boolean absolute = random.nextInt(6) == 0;
         OptionalLong time = absolute || random.nextInt(3) == 0 ? OptionalLong.of(time(absolute)) : OptionalLong.empty();
         return new Command.Reschedule(
-                timer, time, absolute, stages(), random.nextBoolean() ? hours() : null, payload());
+                timer, time, absolute, stages(), random.nextBoolean() ? hours() : null, group(), payload());
     }
 
     private OwnStages stages() {
@@ -205,6 +216,10 @@ final class History {
         return rich && random.nextInt(4) > 0
                 ? OptionalLong.of(story.size() / 4 + random.nextInt(8) - 8L)
                 : OptionalLong.empty();
+    }
+
+    private String group() {
+        return rich && random.nextBoolean() ? oneOf(List.of("x", "y")) : null;
     }
 
     private long span() {

@@ -15,6 +15,7 @@ import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import io.github.sessiontimer.testing.IndexAudit;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.ArrayList;
@@ -79,11 +80,13 @@ class StorePropertiesTest {
                         "ordered=true",
                         "max-lifetime=5s",
                         "keep-fired=8s",
+                        "keep-history=9s",
+                        "keep-history=1h",
                         "max-rate=0.5",
                         "overdue.action=postpone",
                         "remember=0s")
                 .set()
-                .ofMaxSize(4)
+                .ofMaxSize(5)
                 .map(chosen -> COMMON + String.join(" ", chosen));
     }
 
@@ -117,6 +120,8 @@ class StorePropertiesTest {
         History history = new History(twins, new Random(seed), ownRules);
 
         history.play(60);
+        assertThat(IndexAudit.differences(RedisExtension.shared().admin(), namespace))
+                .isEmpty();
         history.end();
 
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();

@@ -7,6 +7,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimer;
@@ -121,7 +122,17 @@ class StoredFormatTest extends Contract {
         startAll(timers.timer("queue"), List.of("first in", "a second"), defaults());
         admin.suspendDelivery("queue");
 
-        assertThat(stored().stream().map(Row::readable))
+        // The index, and the empty field of meta, are additions that the first release can do without.
+        assertThat(stored().stream()
+                        .filter(row ->
+                                row.key().endsWith(":index") && !row.name().isEmpty()))
+                .extracting(Row::key, Row::name)
+                .containsExactly(tuple("{0-552}:default:index", "\u00FFh0000000300000000 paused"));
+        assertThat(stored().stream()
+                        .filter(row -> !row.key().endsWith(":index"))
+                        .filter(row ->
+                                !(row.key().endsWith(":meta") && row.name().isEmpty()))
+                        .map(Row::readable))
                 .containsExactlyInAnyOrderElementsOf(
                         pinned().stream().map(Row::readable).toList());
     }

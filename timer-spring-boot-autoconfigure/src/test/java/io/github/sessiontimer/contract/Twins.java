@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.OpenTimeAnswers;
@@ -12,6 +13,7 @@ import io.github.sessiontimer.internal.store.OpenTimeQuestion;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerSearch;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -186,6 +189,39 @@ final class Twins {
                                 letter.attempts(),
                                 letter.error(),
                                 letter.payload().map(Arrays::toString)))
+                        .toList());
+    }
+
+    /** Reads a list two entries at a time. */
+    void compareList(TimerStatus.State state, String group, OptionalLong dueBefore) {
+        TimerSearch.Selection selection = new TimerSearch.Selection(timer, state, group, dueBefore);
+        alike("the list of " + state + " in " + group + " before " + dueBefore, store -> {
+            List<TimerSearch.Found> found = new ArrayList<>();
+            TimerSearch.Position after = null;
+            do {
+                TimerSearch.Listing listing =
+                        store.search().list(selection, 0, after, 2).join();
+                found.addAll(listing.found());
+                after = listing.resumeAfter();
+            } while (after != null);
+            store.search()
+                    .count(selection, 0)
+                    .join()
+                    .ifPresent(count -> assertThat(found).hasSize((int) count));
+            // Tickets have the same order in both stores, but not the same values.
+            return found.stream()
+                    .map(each ->
+                            each.at(new TimerSearch.Position(each.position().time(), 0, each.sessionId())))
+                    .toList();
+        });
+    }
+
+    void compareHistory(String sessionId) {
+        alike(
+                "history",
+                store -> store.search().history(sessionId, List.of(timer)).join().stream()
+                        .map(entry ->
+                                List.of(entry.at(), entry.stage(), entry.action(), entry.detail(), entry.sequence()))
                         .toList());
     }
 

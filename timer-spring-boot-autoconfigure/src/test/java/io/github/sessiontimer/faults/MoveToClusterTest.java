@@ -9,8 +9,10 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
+import io.github.sessiontimer.testing.IndexAudit;
 import io.github.sessiontimer.testing.RedisCluster;
 import io.github.sessiontimer.testing.RedisServer;
 import java.io.File;
@@ -61,6 +63,14 @@ class MoveToClusterTest {
                     .isEqualTo(plain.stream().map(TimerStatus::dueAt).toList());
             assertThat(statuses(timers, PAUSED)).allMatch(status -> status.state() == State.PAUSED);
             assertThat(instance.admin().deadLetters("default", 0)).hasSameSizeAs(DEAD);
+            assertThat(instance.admin()
+                            .list(TimerQuery.of("default").state(State.PAUSED).group("tenant 7"))
+                            .entries())
+                    .hasSameSizeAs(PAUSED);
+            assertThat(cluster.primaries())
+                    .allMatch(server ->
+                            IndexAudit.differences(server.admin(), "chat").isEmpty());
+            assertThat(SUSPENDED).allMatch(id -> instance.admin().history(id).size() == 1);
             assertThat(STOPPED).allMatch(id -> timers.start(id, now(id).sequence(4)) == StartResult.STALE);
             assertThat(SUCCEEDED).allMatch(id -> timers.stop(id, 5) == StopResult.STALE);
             assertThat(DEAD).allMatch(id -> instance.admin().replay("default", id));
@@ -140,7 +150,8 @@ class MoveToClusterTest {
     }
 
     private static Service configured(Service service) {
-        return service.with("namespace=chat", "retry.max-attempts=1", "timers.held.timeout=1h");
+        return service.with(
+                "namespace=chat", "retry.max-attempts=1", "timers.held.timeout=1h", "timers.held.keep-history=1h");
     }
 
     private static void leaveTimersInEveryState(Instance instance) {
@@ -149,7 +160,7 @@ class MoveToClusterTest {
                 .map(id -> timers.async().start(id).toCompletableFuture())
                 .toList()
                 .forEach(CompletableFuture::join);
-        PAUSED.forEach(timers::start);
+        PAUSED.forEach(id -> timers.start(id, StartOptions.defaults().group("tenant 7")));
         PAUSED.forEach(timers::pause);
         STOPPED.forEach(id -> timers.stop(id, 5));
         for (String id : SUCCEEDED) {

@@ -30,6 +30,7 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
     private final int attempt;
     private final boolean lastAttempt;
     private final OptionalLong sequence;
+    private final @Nullable String group;
     private final @Nullable Object payload;
     private final boolean current;
     private final boolean canSnooze;
@@ -45,6 +46,7 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
         attempt = builder.attempt;
         lastAttempt = builder.lastAttempt;
         sequence = builder.sequence;
+        group = builder.group;
         payload = builder.payload;
         current = builder.current;
         canSnooze = builder.canSnooze;
@@ -101,6 +103,11 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
     }
 
     @Override
+    public Optional<String> group() {
+        return Optional.ofNullable(group);
+    }
+
+    @Override
     public <T> @Nullable T payload(Class<T> type) {
         return payload(ParameterizedTypeReference.forType(type));
     }
@@ -145,6 +152,7 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
         private int attempt = 1;
         private boolean lastAttempt;
         private OptionalLong sequence = OptionalLong.empty();
+        private @Nullable String group;
         private @Nullable Object payload;
         private boolean current = true;
         private boolean canSnooze = true;
@@ -200,6 +208,12 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
         /** Sets the start's sequence number. By default there is none. */
         public Builder sequence(long sequence) {
             this.sequence = OptionalLong.of(sequence);
+            return this;
+        }
+
+        /** Sets the group. By default there is none. */
+        public Builder group(String group) {
+            this.group = Limits.checkGroup(group);
             return this;
         }
 

@@ -55,6 +55,9 @@ public class TimerProperties {
     /** How long the status of a timer is reported as FIRED after it was handled. */
     private Duration keepFired = Duration.ofSeconds(0);
 
+    /** How long each of a session's last 50 changes is kept for its history. */
+    private Duration keepHistory = Duration.ofSeconds(0);
+
     /** Whether this service handles the timeouts. If not, it only starts and stops the timer. */
     private boolean deliver = true;
 
@@ -160,6 +163,14 @@ public class TimerProperties {
 
     public void setKeepFired(Duration keepFired) {
         this.keepFired = keepFired;
+    }
+
+    public Duration getKeepHistory() {
+        return keepHistory;
+    }
+
+    public void setKeepHistory(Duration keepHistory) {
+        this.keepHistory = keepHistory;
     }
 
     public boolean isDeliver() {

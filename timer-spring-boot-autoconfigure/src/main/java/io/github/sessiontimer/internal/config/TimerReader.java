@@ -40,6 +40,7 @@ final class TimerReader {
                 timer.isOrdered(),
                 timer.getRemember(),
                 timer.getKeepFired(),
+                timer.getKeepHistory(),
                 timer.isDeliver());
     }
 

@@ -40,7 +40,8 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
         if (wait.isEmpty()) {
             return new DeliveryResult(new Settlement.Bury(claim.lease(), Causes.describe(failure)), Outcome.DEAD);
         }
-        return new DeliveryResult(new Settlement.Retry(claim.lease(), wait.getAsLong()), Outcome.RETRIED);
+        return new DeliveryResult(
+                new Settlement.Retry(claim.lease(), wait.getAsLong(), Causes.describe(failure)), Outcome.RETRIED);
     }
 
     /** Returns nothing if there is no retry. Of the exceptions that have a say in that, the outermost decides. */
@@ -74,7 +75,9 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
                 ? new DeliveryResult(
                         new Settlement.Bury(claim.lease(), "Its instance died or froze while the handler ran."),
                         Outcome.DEAD)
-                : new DeliveryResult(new Settlement.Retry(claim.lease(), 0), Outcome.RETRIED);
+                : new DeliveryResult(
+                        new Settlement.Retry(claim.lease(), 0, "Its instance died or froze while the handler ran."),
+                        Outcome.RETRIED);
     }
 
     static DeliveryResult overdue(Delivery delivery) {

@@ -15,21 +15,31 @@ public final class Limits {
 
     static final int MAX_SESSION_ID_BYTES = 512;
     static final int MAX_HOURS_BYTES = 512;
+    static final int MAX_GROUP_BYTES = 128;
     static final int MAX_PAYLOAD_BYTES = 256 * 1024;
 
     private Limits() {}
 
     public static void checkSessionId(@Nullable String sessionId) {
-        if (sessionId == null || sessionId.isEmpty()) {
-            throw badSessionId(sessionId == null ? "is null" : "is empty");
+        checkName("session id", sessionId, MAX_SESSION_ID_BYTES);
+    }
+
+    public static String checkGroup(@Nullable String group) {
+        return checkName("group", group, MAX_GROUP_BYTES);
+    }
+
+    private static String checkName(String what, @Nullable String name, int maxBytes) {
+        if (name == null || name.isEmpty()) {
+            throw badName(what, name == null ? "is null" : "is empty", maxBytes);
         }
-        long bytes = utf8Length(sessionId);
+        long bytes = utf8Length(name);
         if (bytes < 0) {
-            throw badSessionId("holds an unpaired surrogate, which UTF-8 cannot carry");
+            throw badName(what, "holds an unpaired surrogate, which UTF-8 cannot carry", maxBytes);
         }
-        if (bytes > MAX_SESSION_ID_BYTES) {
-            throw badSessionId("has " + bytes + " bytes");
+        if (bytes > maxBytes) {
+            throw badName(what, "has " + bytes + " bytes", maxBytes);
         }
+        return name;
     }
 
     /** Reads a session id that another program has written. Returns null if it is not 1 to 512 bytes of UTF-8. */
@@ -41,9 +51,9 @@ public final class Limits {
         return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : null;
     }
 
-    private static IllegalArgumentException badSessionId(String flaw) {
+    private static IllegalArgumentException badName(String what, String flaw, int maxBytes) {
         return new IllegalArgumentException(
-                "The session id " + flaw + ". It must be 1 to " + MAX_SESSION_ID_BYTES + " bytes of UTF-8.");
+                "The " + what + " " + flaw + ". It must be 1 to " + maxBytes + " bytes of UTF-8.");
     }
 
     /** Returns how many bytes the text has in UTF-8, or -1 if it holds an unpaired surrogate. */

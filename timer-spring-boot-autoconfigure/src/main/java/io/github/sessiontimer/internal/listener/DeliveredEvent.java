@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.store.EventIds;
 import io.github.sessiontimer.internal.store.Micros;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -70,6 +71,11 @@ public final class DeliveredEvent extends SessionTimeoutEvent {
     @Override
     public OptionalLong sequence() {
         return timeout.claim().sequence();
+    }
+
+    @Override
+    public Optional<String> group() {
+        return Optional.ofNullable(timeout.claim().group());
     }
 
     @Override

@@ -3,12 +3,16 @@ package io.github.sessiontimer.internal.observability;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerPage;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +69,36 @@ public final class Inspector {
         return new Reports.DeadLetters(timer, page, SessionTimerAdmin.PAGE_SIZE, total, letters);
     }
 
+    Reports.Page list(TimerQuery query) {
+        TimerPage page = admin.list(query);
+        return new Reports.Page(
+                query.getTimer(),
+                page.entries().stream().map(Reports.Listed::of).toList(),
+                page.next().orElse(null));
+    }
+
+    Reports.Count count(TimerQuery query) {
+        return new Reports.Count(query.getTimer(), admin.count(query));
+    }
+
+    Reports.Group group(String group) {
+        Map<String, Long> timers = new LinkedHashMap<>();
+        for (TimerDefinition timer : settings.timers()) {
+            TimerQuery query = TimerQuery.of(timer.name()).group(group);
+            for (TimerStatus.State state : EnumSet.complementOf(EnumSet.of(TimerStatus.State.FIRED))) {
+                timers.merge(timer.name(), admin.count(query.state(state)), Long::sum);
+            }
+        }
+        return new Reports.Group(
+                group, timers.values().stream().mapToLong(Long::longValue).sum(), timers);
+    }
+
+    Reports.SessionHistory history(String sessionId) {
+        return new Reports.SessionHistory(
+                sessionId,
+                admin.history(sessionId).stream().map(Reports.Change::of).toList());
+    }
+
     private Reports.Timer report(TimerDefinition timer, TimerCounts counts) {
         Map<String, List<String>> listeners = lifecycle.listenersOf(timer);
         return new Reports.Timer(
@@ -72,6 +106,7 @@ public final class Inspector {
                 counts.backlog(),
                 Reports.seconds(counts.overdue()),
                 counts.firing(),
+                counts.paused(),
                 counts.dead(),
                 counts.suspended(),
                 listeners,

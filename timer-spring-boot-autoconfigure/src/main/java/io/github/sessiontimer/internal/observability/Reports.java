@@ -1,11 +1,14 @@
 package io.github.sessiontimer.internal.observability;
 
 import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.TimerEntry;
+import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.internal.store.HistoryNote;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
@@ -31,6 +34,7 @@ public final class Reports {
             long backlog,
             double overdueSeconds,
             long firing,
+            long paused,
             long dead,
             boolean suspended,
             Map<String, List<String>> listeners,
@@ -58,9 +62,6 @@ public final class Reports {
     public record Letter(
             String sessionId, String stage, String eventId, String dueAt, String failedAt, int attempts, String error) {
 
-        /** A JSON parser's complaint quotes the payload. The log of the instance that failed has all of it. */
-        private static final Pattern QUOTED_PAYLOAD = Pattern.compile("(?s)(The payload cannot be read as \\S+): .*");
-
         static Letter of(DeadLetter letter) {
             return new Letter(
                     letter.sessionId(),
@@ -69,9 +70,72 @@ public final class Reports {
                     letter.dueAt().toString(),
                     letter.failedAt().toString(),
                     letter.attempts(),
-                    QUOTED_PAYLOAD.matcher(letter.error()).replaceFirst("$1"));
+                    HistoryNote.withoutPayload(letter.error()));
         }
     }
+
+    /** One page of a list. {@code next} is null on the last. */
+    public record Page(
+            String timer, List<Listed> entries, @Nullable String next) implements OperationResponseBody {}
+
+    /** One session's timer in a list. */
+    public record Listed(
+            String sessionId,
+            @Nullable String group,
+            TimerStatus.State state,
+            String stage,
+            String dueAt,
+            double remainingSeconds,
+            int attempt,
+            @Nullable String since,
+            @Nullable String error) {
+
+        static Listed of(TimerEntry entry) {
+            TimerStatus status = entry.status();
+            return new Listed(
+                    entry.sessionId(),
+                    entry.group().orElse(null),
+                    status.state(),
+                    status.stage(),
+                    status.dueAt().toString(),
+                    seconds(status.remaining()),
+                    status.attempt(),
+                    entry.since().map(Instant::toString).orElse(null),
+                    entry.error().map(HistoryNote::withoutPayload).orElse(null));
+        }
+    }
+
+    public record Count(String timer, long count) implements OperationResponseBody {}
+
+    /** How many timers a group has in all states together, and how many of them each declared timer has. */
+    public record Group(String group, long count, Map<String, Long> timers) implements OperationResponseBody {}
+
+    public record SessionHistory(String sessionId, List<Change> history) implements OperationResponseBody {}
+
+    /** One entry of a session's history. */
+    public record Change(
+            String at,
+            String timer,
+            String stage,
+            String action,
+            String detail,
+            String instance,
+            @Nullable Long sequence) {
+
+        static Change of(TimerHistoryEntry entry) {
+            return new Change(
+                    entry.at().toString(),
+                    entry.timer(),
+                    entry.stage(),
+                    entry.action(),
+                    entry.detail(),
+                    entry.instance(),
+                    entry.sequence().isPresent() ? entry.sequence().getAsLong() : null);
+        }
+    }
+
+    /** How many timers a bulk action has changed. */
+    public record Changed(long changed) implements OperationResponseBody {}
 
     public record Problem(String error) implements OperationResponseBody {}
 }

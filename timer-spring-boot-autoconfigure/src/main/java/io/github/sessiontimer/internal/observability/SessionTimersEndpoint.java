@@ -7,6 +7,7 @@ import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.
 
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -28,6 +29,9 @@ import org.springframework.lang.Nullable;
 public class SessionTimersEndpoint {
 
     private static final String DEAD_LETTERS = "dead-letters";
+    private static final String ID = "query parameter 'id'";
+    private static final String ACTION = "JSON field 'action'";
+    private static final String SESSION_ID = "JSON field 'sessionId'";
 
     private final Inspector inspector;
     private final SessionTimerAdmin admin;
@@ -45,16 +49,34 @@ public class SessionTimersEndpoint {
         return guarded(() -> ok(inspector.overview()));
     }
 
-    /** {@code GET /session?id=...} */
+    /** {@code GET /session?id=...}, {@code /history?id=...} and {@code /group?id=...} */
     @ReadOperation
     public WebEndpointResponse<OperationResponseBody> session(@Selector String view, @Nullable String id) {
-        return under(view, "session", () -> ok(inspector.session(required(id, "query parameter 'id'"))));
+        return guarded(() -> switch (view) {
+            case "session" -> ok(inspector.session(required(id, ID)));
+            case "history" -> ok(inspector.history(required(id, ID)));
+            case "group" -> ok(inspector.group(required(id, ID)));
+            default -> unknownSegment(view, "'session', 'history' or 'group'");
+        });
     }
 
-    /** {@code GET /{timer}/dead-letters} */
+    /** {@code GET /{timer}/timers}, {@code /{timer}/count} and {@code /{timer}/dead-letters} */
     @ReadOperation
-    public WebEndpointResponse<OperationResponseBody> firstDeadLetters(@Selector String timer, @Selector String view) {
-        return deadLetters(timer, view, "0");
+    public WebEndpointResponse<OperationResponseBody> list(
+            @Selector String timer,
+            @Selector String view,
+            @Nullable String state,
+            @Nullable String group,
+            @Nullable String dueBefore,
+            @Nullable String limit,
+            @Nullable String after) {
+        ListParameters parameters = new ListParameters(state, group, dueBefore, limit, after);
+        return guarded(() -> switch (view) {
+            case "timers" -> ok(inspector.list(parameters.toQuery(timer)));
+            case "count" -> ok(inspector.count(parameters.toQuery(timer)));
+            case DEAD_LETTERS -> ok(inspector.deadLetters(timer, 0));
+            default -> unknownSegment(view, "'timers', 'count' or 'dead-letters'");
+        });
     }
 
     /** {@code GET /{timer}/dead-letters/{page}} */
@@ -68,7 +90,7 @@ public class SessionTimersEndpoint {
     @WriteOperation
     public WebEndpointResponse<OperationResponseBody> changeDelivery(@Selector String timer, @Nullable String action) {
         return guarded(() -> {
-            switch (required(action, "JSON field 'action'")) {
+            switch (required(action, ACTION)) {
                 case "suspend" -> admin.suspendDelivery(timer);
                 case "resume" -> admin.resumeDelivery(timer);
                 default -> throw unknownAction(action, "suspend or resume");
@@ -90,8 +112,8 @@ public class SessionTimersEndpoint {
             return changeDeadLetter(timer, view, action, sessionId);
         }
         return guarded(() -> {
-            String id = required(sessionId, "JSON field 'sessionId'");
-            boolean found = switch (required(action, "JSON field 'action'")) {
+            String id = required(sessionId, SESSION_ID);
+            boolean found = switch (required(action, ACTION)) {
                 case "reschedule" -> sessions.reschedule(timer, id, remaining, deadline);
                 case "fire-now", "fireNow" -> sessions.fireNow(timer, id);
                 default -> throw unknownAction(action, "reschedule or fire-now");
@@ -107,17 +129,39 @@ public class SessionTimersEndpoint {
 
     private WebEndpointResponse<OperationResponseBody> changeDeadLetter(
             String timer, String view, @Nullable String action, @Nullable String sessionId) {
-        return under(view, DEAD_LETTERS, () -> {
-            String id = required(sessionId, "JSON field 'sessionId'");
-            boolean found = switch (required(action, "JSON field 'action'")) {
-                case "replay" -> admin.replay(timer, id);
-                case "discard" -> admin.discard(timer, id);
-                default -> throw unknownAction(action, "replay or discard");
-            };
-            return found
-                    ? new WebEndpointResponse<>(STATUS_NO_CONTENT)
-                    : problem(STATUS_NOT_FOUND, "This session has no dead letter of the timer '" + timer + "'.");
+        return under(view, DEAD_LETTERS, () -> switch (required(action, ACTION)) {
+            case "replay" -> deadLetterChanged(timer, admin.replay(timer, required(sessionId, SESSION_ID)));
+            case "discard" -> deadLetterChanged(timer, admin.discard(timer, required(sessionId, SESSION_ID)));
+            case "replay-all" -> changedAll(sessionId, () -> admin.replayAll(timer));
+            case "discard-all" -> changedAll(sessionId, () -> admin.discardAll(timer));
+            default -> throw unknownAction(action, "replay or discard, or replay-all or discard-all");
         });
+    }
+
+    /** {@code POST /} */
+    @WriteOperation
+    public WebEndpointResponse<OperationResponseBody> changeGroup(@Nullable String action, @Nullable String group) {
+        return guarded(() -> {
+            if (!required(action, ACTION).equals("stop-group")) {
+                throw unknownAction(action, "stop-group");
+            }
+            return ok(new Reports.Changed(admin.stopGroup(required(group, "JSON field 'group'"))));
+        });
+    }
+
+    private static WebEndpointResponse<OperationResponseBody> deadLetterChanged(String timer, boolean found) {
+        return found
+                ? new WebEndpointResponse<>(STATUS_NO_CONTENT)
+                : problem(STATUS_NOT_FOUND, "This session has no dead letter of the timer '" + timer + "'.");
+    }
+
+    private static WebEndpointResponse<OperationResponseBody> changedAll(
+            @Nullable String sessionId, LongSupplier action) {
+        if (sessionId != null) {
+            throw new IllegalArgumentException("This action is for all dead letters of the timer, so it takes no"
+                    + " sessionId. For one session, the action is replay or discard.");
+        }
+        return ok(new Reports.Changed(action.getAsLong()));
     }
 
     private static String required(@Nullable String value, String name) {
@@ -142,9 +186,11 @@ public class SessionTimersEndpoint {
 
     private static WebEndpointResponse<OperationResponseBody> under(
             String view, String expected, Supplier<WebEndpointResponse<OperationResponseBody>> operation) {
-        return view.equals(expected)
-                ? guarded(operation)
-                : problem(STATUS_NOT_FOUND, "Unknown path segment '" + view + "'. Here it is '" + expected + "'.");
+        return view.equals(expected) ? guarded(operation) : unknownSegment(view, "'" + expected + "'");
+    }
+
+    private static WebEndpointResponse<OperationResponseBody> unknownSegment(String view, String choices) {
+        return problem(STATUS_NOT_FOUND, "Unknown path segment '" + view + "'. Here it is " + choices + ".");
     }
 
     /** Answers with the message itself, which the host's error page would leave out. */

@@ -43,6 +43,7 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
         count(timer, "pending", "Timers that wait for their deadline or for a claim", TimerCounts::pending);
         count(timer, "backlog", "Pending timers that are past their deadline", TimerCounts::backlog);
         count(timer, "firing", "Timeouts in a handler or between attempts", TimerCounts::firing);
+        count(timer, "paused", "Timers that are paused", TimerCounts::paused);
         count(timer, "dead", "Dead letters", TimerCounts::dead);
         count(timer, "suspended", "1 while delivery is suspended", counts -> counts.suspended() ? 1 : 0);
         age(

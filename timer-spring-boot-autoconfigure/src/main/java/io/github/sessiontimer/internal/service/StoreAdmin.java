@@ -2,12 +2,17 @@ package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.TimerHistoryEntry;
+import io.github.sessiontimer.TimerPage;
+import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
@@ -19,11 +24,15 @@ public class StoreAdmin implements SessionTimerAdmin {
     private final Settings settings;
     private final StoreCalls calls;
     private final TimerStore store;
+    private final TimerLists lists;
+    private final BulkActions bulk;
 
     public StoreAdmin(Settings settings, StoreCalls calls) {
         this.settings = settings;
         this.calls = calls;
         this.store = calls.store();
+        this.lists = new TimerLists(settings, calls);
+        this.bulk = new BulkActions(calls);
     }
 
     @Override
@@ -66,6 +75,43 @@ public class StoreAdmin implements SessionTimerAdmin {
     @Override
     public void resumeDelivery(String timer) {
         suspend(settings.timer(timer), false);
+    }
+
+    @Override
+    public TimerPage list(TimerQuery query) {
+        return lists.list(query);
+    }
+
+    @Override
+    public long count(TimerQuery query) {
+        return lists.count(query);
+    }
+
+    @Override
+    public long stopGroup(String group) {
+        Limits.checkGroup(group);
+        return settings.timers().stream()
+                .mapToLong(timer -> bulk.stopGroup(timer, group))
+                .sum();
+    }
+
+    @Override
+    public long replayAll(String timer) {
+        return bulk.applyToDeadLetters(new Command.Replay(settings.timer(timer)));
+    }
+
+    @Override
+    public long discardAll(String timer) {
+        return bulk.applyToDeadLetters(new Command.Discard(settings.timer(timer)));
+    }
+
+    @Override
+    public List<TimerHistoryEntry> history(String sessionId) {
+        Limits.checkSessionId(sessionId);
+        List<TimerDefinition> timers = settings.timers();
+        return calls.await(timers.get(0), store.search().history(sessionId, timers)).stream()
+                .sorted(Comparator.comparing(TimerHistoryEntry::at))
+                .toList();
     }
 
     private void suspend(TimerDefinition timer, boolean suspended) {

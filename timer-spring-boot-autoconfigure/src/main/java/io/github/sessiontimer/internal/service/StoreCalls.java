@@ -1,26 +1,27 @@
 package io.github.sessiontimer.internal.service;
 
-import java.util.function.Function;
-import java.util.Optional;
-import java.util.Objects;
-import java.time.InstantSource;
-import java.time.Duration;
-import io.github.sessiontimer.internal.hours.Calendars;
-import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
 import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Carries the application's calls to the store, and their results back to the caller's thread or to a stage. */
@@ -79,7 +80,11 @@ public final class StoreCalls implements AutoCloseable {
 
     /** Refuses commands that name unknown business hours, for a caller that applies them only later. */
     void checkHours(List<? extends Command<?>> commands) {
-        commands.stream().map(Command::hours).filter(Objects::nonNull).distinct().forEach(openTime::requireGiven);
+        commands.stream()
+                .map(Command::hours)
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(openTime::requireGiven);
     }
 
     <R> CompletionStage<R> applyAsync(String sessionId, List<? extends Command<R>> only) {
@@ -117,7 +122,8 @@ public final class StoreCalls implements AutoCloseable {
                 stage.complete(outcome.apply(call.join()));
             } catch (CompletionException e) {
                 if (!(e.getCause() instanceof IllegalArgumentException)) {
-                    commands.forEach(command -> observer.callFailed(command.timer().name()));
+                    commands.forEach(
+                            command -> observer.callFailed(command.timer().name()));
                 }
                 stage.completeExceptionally(causeOf(e));
             }
@@ -128,6 +134,10 @@ public final class StoreCalls implements AutoCloseable {
             call.whenComplete((results, failure) -> callbacks.execute(complete));
         }
         return stage;
+    }
+
+    TimerStatus resolve(StoredStatus stored) {
+        return openTime.resolve(stored);
     }
 
     /** Waits for any other call to the store, which ends within the command timeout. */

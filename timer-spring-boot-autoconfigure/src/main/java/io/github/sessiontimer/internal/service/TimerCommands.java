@@ -1,12 +1,12 @@
 package io.github.sessiontimer.internal.service;
 
-import io.github.sessiontimer.internal.store.StartRules;
-import io.github.sessiontimer.internal.store.StagePlan;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.StagePlan;
+import io.github.sessiontimer.internal.store.StartRules;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,7 +70,10 @@ final class TimerCommands {
                 options.isRestart() || timer.restartOnStart(),
                 options.getSequence(),
                 payloadOf(options),
-                new StartRules(plan.own(), options.getHours().map(Limits::checkHours).orElse(timer.hours()))));
+                new StartRules(
+                        plan.own(),
+                        options.getHours().map(Limits::checkHours).orElse(timer.hours()),
+                        groupOf(options))));
     }
 
     List<Command.Reschedule> reschedule(@Nullable StartOptions given) {
@@ -85,6 +88,7 @@ final class TimerCommands {
                 changes.getDeadline().isPresent(),
                 stages.ofReschedule(changes),
                 changes.getHours().map(Limits::checkHours).orElse(null),
+                groupOf(changes),
                 payloadOf(changes)));
     }
 
@@ -106,7 +110,13 @@ final class TimerCommands {
             return OptionalLong.of(Micros.of(Limits.checkDeadline(deadline, clock.instant())));
         }
         Duration timeout = options.getTimeout().orElse(null);
-        return timeout == null ? OptionalLong.empty() : OptionalLong.of(Micros.of(Limits.checkSpan("timeout", timeout)));
+        return timeout == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(Micros.of(Limits.checkSpan("timeout", timeout)));
+    }
+
+    private static @Nullable String groupOf(StartOptions options) {
+        return options.getGroup().map(Limits::checkGroup).orElse(null);
     }
 
     private byte @Nullable [] payloadOf(StartOptions options) {

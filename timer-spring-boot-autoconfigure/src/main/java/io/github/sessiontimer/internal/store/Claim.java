@@ -24,6 +24,7 @@ public record Claim(
         OptionalLong sequence,
         OptionalLong ownTimeout,
         OptionalLong lifetimeEnd,
+        @Nullable String group,
         byte @Nullable [] payload,
         @Nullable NextStage nextStage) {
 
@@ -40,6 +41,7 @@ public record Claim(
                         sequence,
                         ownTimeout,
                         lifetimeEnd,
+                        group,
                         null,
                         nextStage);
     }

@@ -28,6 +28,11 @@ public sealed interface Command<R> {
         return null;
     }
 
+    /** Returns the group that the command gives its timer, or that it asks for, if any. */
+    default @Nullable String group() {
+        return null;
+    }
+
     /** Returns whether the store may send the command back with {@linkplain OpenTimeQuestion questions}. */
     default boolean mayAsk() {
         return this instanceof Pause || this instanceof Resume || this instanceof Reschedule || this instanceof FireNow;
@@ -87,13 +92,18 @@ public sealed interface Command<R> {
         }
 
         public Start withForecast(DeadlineForecast forecast) {
-            StartRules withForecast = new StartRules(rules.stages(), rules.hours(), forecast);
+            StartRules withForecast = new StartRules(rules.stages(), rules.hours(), rules.group(), forecast);
             return new Start(timer, time, absolute, ownTimeout, restart, sequence, payload, withForecast);
         }
 
         @Override
         public @Nullable String hours() {
             return rules.hours();
+        }
+
+        @Override
+        public @Nullable String group() {
+            return rules.group();
         }
 
         @Override
@@ -114,6 +124,9 @@ public sealed interface Command<R> {
 
     record Stop(TimerDefinition timer, OptionalLong sequence) implements Command<StopResult> {}
 
+    /** Stops the timer if it is in this group. */
+    record StopInGroup(TimerDefinition timer, String group) implements Command<Boolean> {}
+
     record Pause(TimerDefinition timer) implements Command<Boolean> {}
 
     record Resume(TimerDefinition timer) implements Command<Boolean> {}
@@ -130,6 +143,7 @@ public sealed interface Command<R> {
             boolean absolute,
             OwnStages stages,
             @Nullable String hours,
+            @Nullable String group,
             byte @Nullable [] payload)
             implements Command<Boolean> {}
 

@@ -71,6 +71,11 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
+    public TimerSearch search() {
+        return delegate().search();
+    }
+
+    @Override
     public void listen(HintListener listener) {
         delegate().listen(listener);
     }

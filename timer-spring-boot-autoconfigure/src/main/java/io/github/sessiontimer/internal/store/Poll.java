@@ -54,6 +54,8 @@ public record Poll(
                 && claim.payload() == null
                 && claim.sequence().isEmpty()
                 && claim.lifetimeEnd().isEmpty()
+                && claim.group() == null
+                && timer.keepHistory().isZero()
                 && !timer.staged()
                 && timer.keepFired().isZero();
         return plain ? 1 : RECORD_WEIGHT;

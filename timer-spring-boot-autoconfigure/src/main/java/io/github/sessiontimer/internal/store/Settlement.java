@@ -30,7 +30,12 @@ public sealed interface Settlement {
     record Defer(Lease lease, long delay, boolean withinLifetime) implements Settlement {}
 
     /** Counts a failure, and has the same deadline delivered again after the delay. */
-    record Retry(Lease lease, long delay) implements Settlement {}
+    record Retry(Lease lease, long delay, String error) implements Settlement {
+
+        public Retry(Lease lease, long delay) {
+            this(lease, delay, "");
+        }
+    }
 
     /** Makes a dead letter. */
     record Bury(Lease lease, String error) implements Settlement {}

@@ -7,14 +7,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hours the name of the calendar whose open time counts, or null if all time does
  */
-public record StartRules(OwnStages stages, @Nullable String hours, DeadlineForecast forecast) {
+public record StartRules(
+        OwnStages stages, @Nullable String hours, @Nullable String group, DeadlineForecast forecast) {
 
-    public StartRules(OwnStages stages, @Nullable String hours) {
-        this(stages, hours, DeadlineForecast.NONE);
+    public StartRules(OwnStages stages, @Nullable String hours, @Nullable String group) {
+        this(stages, hours, group, DeadlineForecast.NONE);
     }
 
     /** Returns the rules of a start that chooses none of its own. */
     public static StartRules of(TimerDefinition timer) {
-        return new StartRules(OwnStages.NONE, timer.hours());
+        return new StartRules(OwnStages.NONE, timer.hours(), null);
     }
 }

@@ -12,7 +12,8 @@ import java.util.Map;
  * @param backlog those of the pending that are past their deadline
  * @param overdue how long the oldest unclaimed timeout has been due
  */
-public record TimerCounts(long pending, long firing, long dead, long backlog, Duration overdue, boolean suspended) {
+public record TimerCounts(
+        long pending, long firing, long dead, long backlog, Duration overdue, boolean suspended, long paused) {
 
     /** Adds up the counts of the timers that are in both maps. */
     static Map<String, TimerCounts> sumByName(Map<String, TimerCounts> some, Map<String, TimerCounts> others) {
@@ -33,6 +34,7 @@ public record TimerCounts(long pending, long firing, long dead, long backlog, Du
                 dead + other.dead,
                 backlog + other.backlog,
                 overdue.compareTo(other.overdue) >= 0 ? overdue : other.overdue,
-                suspended || other.suspended);
+                suspended || other.suspended,
+                paused + other.paused);
     }
 }

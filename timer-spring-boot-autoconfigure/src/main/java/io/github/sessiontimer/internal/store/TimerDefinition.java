@@ -32,6 +32,7 @@ public record TimerDefinition(
         boolean ordered,
         Duration remember,
         Duration keepFired,
+        Duration keepHistory,
         boolean deliver) {
 
     /** The name of the one stage of a timer that declares none. */

@@ -76,6 +76,8 @@ public interface TimerStore extends AutoCloseable {
     /** Suspends or resumes claims on one shard. */
     CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended);
 
+    TimerSearch search();
+
     /** Sets the one listener that hears of new deadlines. */
     void listen(HintListener listener);
 

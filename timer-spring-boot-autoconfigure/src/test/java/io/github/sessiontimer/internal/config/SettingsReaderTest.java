@@ -64,6 +64,7 @@ class SettingsReaderTest {
                 false,
                 ofMinutes(10),
                 Duration.ZERO,
+                Duration.ZERO,
                 true);
         assertThat(read())
                 .isEqualTo(new Settings(

@@ -55,7 +55,7 @@ public final class Bench implements Callable<Integer> {
             names = "--scenarios",
             split = ",",
             paramLabel = "NAME",
-            description = "Of: ${COMPLETION-CANDIDATES}. Default: all but tenants-loopback and the last three.")
+            description = "Of: ${COMPLETION-CANDIDATES}. Default: all but tenants-loopback, growth, scale-out and cluster.")
     private List<BenchScenario> scenarios = new ArrayList<>();
 
     @Option(

@@ -42,6 +42,8 @@ final class CallTransitions {
             return start(start);
         } else if (command instanceof Command.Stop stop) {
             return stop(stop.sequence());
+        } else if (command instanceof Command.StopInGroup stop) {
+            return stopInGroup(stop.group());
         } else if (command instanceof Command.Pause) {
             return pause();
         } else if (command instanceof Command.Resume) {
@@ -97,6 +99,7 @@ final class CallTransitions {
         first.limit = limit.isPresent() || lifetime == null ? limit : OptionalLong.of(from + Micros.of(lifetime));
         first.due = Math.min(from + span, first.limit.orElse(Long.MAX_VALUE));
         first.stage = timer.staged() ? new StagePlan(timer, start.rules().stages()).first() : null;
+        first.group = start.group();
         first.sequence = start.sequence();
         first.firstSequence = start.sequence();
         first.timeout = start.keepsTimeout() ? OptionalLong.of(span) : OptionalLong.empty();
@@ -154,6 +157,14 @@ final class CallTransitions {
         } else {
             replaceWith(successor);
         }
+    }
+
+    private boolean stopInGroup(String group) {
+        if (!group.equals(entry.group)) {
+            return false;
+        }
+        entry = entry.stopped(timer, now);
+        return true;
     }
 
     private boolean pause() {

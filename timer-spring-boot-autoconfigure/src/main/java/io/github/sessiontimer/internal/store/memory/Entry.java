@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.store.memory;
 
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.OwnStages;
@@ -39,6 +40,9 @@ final class Entry implements Cloneable {
 
     @Nullable
     String token;
+
+    @Nullable
+    String group;
 
     String error = "";
     OptionalLong paused = OptionalLong.empty();
@@ -93,6 +97,17 @@ final class Entry implements Cloneable {
 
     boolean isRunning() {
         return state == State.PENDING || state == State.RETRYING || (state == State.FIRING && hasNextStage);
+    }
+
+    /** Returns the state in which it is listed. No list has {@code FIRED}, which stands for any that has ended. */
+    TimerStatus.State listedState() {
+        return switch (state) {
+            case PENDING -> paused.isPresent() ? TimerStatus.State.PAUSED : TimerStatus.State.PENDING;
+            case RETRYING -> paused.isPresent() ? TimerStatus.State.PAUSED : TimerStatus.State.RETRYING;
+            case FIRING -> TimerStatus.State.FIRING;
+            case DEAD -> TimerStatus.State.DEAD;
+            case ENDED -> TimerStatus.State.FIRED;
+        };
     }
 
     boolean isHeldUnder(Lease lease) {

@@ -43,8 +43,11 @@ final class MemoryCall {
         for (Command<?> command : commands) {
             TimerTable table = tables.apply(command.timer());
             CallTransitions transitions = transitions(table, command, table.take(sessionId, now));
-            results.add(transitions.apply(command));
+            MemoryHistory.Before before = new MemoryHistory.Before(transitions.entry());
+            Object result = transitions.apply(command);
             table.put(transitions.entry(), now);
+            table.history.noteCall(command, result, before, transitions.entry(), now);
+            results.add(result);
         }
         return results;
     }

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.store.memory;
 
 import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.HistoryNote;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.NextStage;
 import io.github.sessiontimer.internal.store.OpenTimeAnswers;
@@ -68,10 +69,15 @@ final class MemoryPoll {
         Entry entry = table.take(lease.sessionId(), now);
         if (!entry.isHeldUnder(lease)) {
             lost.add(lease);
-        } else if (RuleSettlements.applyTo(entry, timer)) {
-            entry = settleByRules(entry, settlement);
         } else {
-            entry = transitions.settle(entry, settlement);
+            MemoryHistory.Before before = new MemoryHistory.Before(entry);
+            entry = RuleSettlements.applyTo(entry, timer)
+                    ? settleByRules(entry, settlement)
+                    : transitions.settle(entry, settlement);
+            String action = givenUp.contains(lease) ? "given_up" : HistoryNote.actionOf(settlement);
+            if (action != null && entry.state != State.FIRING) {
+                table.history.note(timer, action, HistoryNote.textOf(settlement), before, entry, now);
+            }
         }
         table.put(entry, now);
     }
@@ -118,7 +124,11 @@ final class MemoryPoll {
                 return time;
             }
             Entry entry = table.take(next.sessionId, now);
+            boolean lostLease = entry.state == State.FIRING;
             offer(entry);
+            if (lostLease) {
+                table.history.noteLostLease(timer, entry, now);
+            }
             table.put(entry, now);
         }
     }
@@ -172,6 +182,7 @@ final class MemoryPoll {
                 entry.sequence,
                 entry.timeout.isPresent() ? entry.timeout : plan.ownAfter(stage),
                 entry.limit,
+                entry.group,
                 entry.payload == null ? null : entry.payload.clone(),
                 nextStage(entry, plan, stage)));
     }

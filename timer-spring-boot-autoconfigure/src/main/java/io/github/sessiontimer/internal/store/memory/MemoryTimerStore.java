@@ -4,6 +4,7 @@ import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.EventIds;
 import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.store.HistoryNote;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.OpenTimeNeededException;
@@ -11,6 +12,7 @@ import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerSearch;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.time.Duration;
@@ -35,6 +37,7 @@ public final class MemoryTimerStore implements TimerStore {
     private final Map<String, TimerTable> tables = new HashMap<>();
 
     private volatile @Nullable HintListener listener;
+    private @Nullable String instance;
 
     public MemoryTimerStore(String namespace, InstantSource clock) {
         this.namespace = namespace;
@@ -142,6 +145,11 @@ public final class MemoryTimerStore implements TimerStore {
     }
 
     @Override
+    public TimerSearch search() {
+        return new MemorySearch(this);
+    }
+
+    @Override
     public void listen(HintListener newListener) {
         listener = newListener;
     }
@@ -149,12 +157,20 @@ public final class MemoryTimerStore implements TimerStore {
     @Override
     public void close() {}
 
-    private TimerTable table(TimerDefinition timer) {
-        return tables.computeIfAbsent(timer.name(), name -> new TimerTable());
+    TimerTable table(TimerDefinition timer) {
+        return tables.computeIfAbsent(timer.name(), name -> new TimerTable(new MemoryHistory(this::instance)));
+    }
+
+    /** Named at its first use, which most stores never make. */
+    private synchronized String instance() {
+        if (instance == null) {
+            instance = HistoryNote.nameInstance();
+        }
+        return instance;
     }
 
     /** Runs a step at one reading of the clock, and sends its hints once the store's lock is free. */
-    private <T> CompletableFuture<T> atomically(Function<Long, T> step) {
+    <T> CompletableFuture<T> atomically(Function<Long, T> step) {
         T result;
         Map<String, Long> hints = new HashMap<>();
         synchronized (this) {

@@ -28,6 +28,9 @@ final class Reschedules {
             Deadlines.ensureOrigin(entry, new StagePlan(timer, entry.stages).after(stage));
         }
         entry.stages = entry.stages.with(change.stages());
+        if (change.group() != null) {
+            entry.group = change.group();
+        }
         if (change.payload() != null) {
             entry.payload = change.payload().clone();
         }

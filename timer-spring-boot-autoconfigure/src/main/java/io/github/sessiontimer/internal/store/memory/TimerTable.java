@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.store.memory;
 
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerCounts;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,8 @@ final class TimerTable {
     private final NavigableSet<Entry> ended = new TreeSet<>(BY_TIME);
     private final Map<String, Entry> entries = new HashMap<>();
 
+    final MemoryHistory history;
+
     boolean suspended;
     double pacedUntil;
 
@@ -47,6 +51,14 @@ final class TimerTable {
 
     /** The earliest time at which something that was put can be claimed, since this was last reset. */
     long wake = Long.MAX_VALUE;
+
+    TimerTable(MemoryHistory history) {
+        this.history = history;
+    }
+
+    Stream<Entry> entries() {
+        return entries.values().stream();
+    }
 
     Entry take(String sessionId, long now) {
         Entry entry = entries.remove(sessionId);
@@ -114,6 +126,7 @@ final class TimerTable {
     }
 
     void sweep(long now) {
+        history.sweep(now);
         while (!ended.isEmpty() && ended.first().at <= now) {
             take(ended.first().sessionId, now);
         }
@@ -128,8 +141,11 @@ final class TimerTable {
             backlog += ofStage.stream().takeWhile(entry -> entry.due <= now).count();
             oldest = ofStage.isEmpty() ? oldest : Math.min(oldest, ofStage.first().due);
         }
+        long paused = entries()
+                .filter(entry -> entry.listedState() == TimerStatus.State.PAUSED)
+                .count();
         return new TimerCounts(
-                pending, leases.size(), dead.size(), backlog, Micros.toDuration(now - oldest), suspended);
+                pending, leases.size(), dead.size(), backlog, Micros.toDuration(now - oldest), suspended, paused);
     }
 
     static boolean isForgotten(Entry entry, long now) {

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.HistoryNote;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.NextStage;
@@ -153,6 +154,10 @@ final class PollCall {
         } else if (settlement instanceof Settlement.Release release) {
             json.put("op", "release").flag("fresh", release.fresh());
         }
+        String action = timer.keepHistory().isZero() ? null : HistoryNote.actionOf(settlement);
+        if (action != null) {
+            json.put("action", action).put("text", HistoryNote.textOf(settlement));
+        }
         return json;
     }
 
@@ -192,6 +197,7 @@ final class PollCall {
                     Sequences.decode(claim.optionalText(6)),
                     claim.optionalNumber(7),
                     claim.optionalNumber(8),
+                    claim.optionalText(11),
                     claim.number(9) == 1 ? payloads.bytes(nextPayload++) : null,
                     claim.isList(10) ? nextStage(claim.list(10)) : null));
         }
@@ -211,6 +217,7 @@ final class PollCall {
                 none,
                 none,
                 none,
+                null,
                 null,
                 null);
     }

@@ -11,6 +11,7 @@ import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerSearch;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.redis.connection.Connector;
@@ -26,6 +27,8 @@ import io.github.sessiontimer.internal.store.redis.script.OutageLog;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
+import io.github.sessiontimer.internal.store.redis.search.IndexMender;
+import io.github.sessiontimer.internal.store.redis.search.RedisSearch;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
 import io.github.sessiontimer.internal.store.redis.shard.Preparation;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
@@ -58,6 +61,8 @@ public final class RedisTimerStore implements TimerStore {
     private final RightsCheck rightsCheck;
     private final HintSubscription hints;
     private final RedisAccess access;
+    private final IndexMender mender;
+    private final TimerSearch search;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -78,6 +83,8 @@ public final class RedisTimerStore implements TimerStore {
         ScriptRunner runner =
                 new ScriptRunner(topology, scheduler, outages, settings.minReplicas(), settings.commandTimeout());
         this.access = new RedisAccess(endpoint, settings, keys, connector, topology, runner);
+        this.mender = new IndexMender(settings.namespace(), scheduler, callTimeout);
+        this.search = new RedisSearch(shards, keys, mender, scheduler, callTimeout);
         Preparation.Checks checks = new Preparation.Checks(keys, settings);
         WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
@@ -138,7 +145,7 @@ public final class RedisTimerStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
-        return bounded(checkingEviction(shards.get(shard), queries(shard).lookAhead(timers)));
+        return bounded(checkingEviction(shards.get(shard), queries(shard).lookAhead(timers, mender)));
     }
 
     @Override
@@ -189,6 +196,11 @@ public final class RedisTimerStore implements TimerStore {
     @Override
     public void onBurialByCall(BiConsumer<TimerDefinition, Poll.Burial> listener) {
         lanes.forEach(lane -> lane.onBurial(listener));
+    }
+
+    @Override
+    public TimerSearch search() {
+        return search;
     }
 
     @Override

@@ -17,6 +17,7 @@ import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
 import io.github.sessiontimer.internal.store.redis.script.Script;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
+import io.github.sessiontimer.internal.store.redis.search.IndexMender;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,15 +37,22 @@ record ShardQueries(Shard shard, String namespace) {
     /** The most timers, or leases, that one script takes. */
     private static final int PAGE = Poll.MAX_BATCH / Poll.RECORD_WEIGHT;
 
-    CompletableFuture<List<Long>> lookAhead(List<WatchedTimer> watched) {
+    /** In passing, tells the mender of the indexes that need it. */
+    CompletableFuture<List<Long>> lookAhead(List<WatchedTimer> watched, IndexMender mender) {
         return inPages(watched, page -> {
             List<TimerDefinition> timers =
                     page.stream().map(WatchedTimer::timer).toList();
             List<RequestJson> stages =
                     page.stream().map(PollCall::describeStages).toList();
             return run(StoreScripts.LOOK_AHEAD, timers, new RequestJson().put("stages", stages), List.of())
-                    .thenApply(reply -> IntStream.range(0, page.size())
-                            .mapToObj(i -> reply.list(1).optionalNumber(i).orElse(Poll.NEVER)));
+                    .thenApply(reply -> {
+                        Reply unsound = reply.list(2);
+                        for (int i = 0; i < unsound.size(); i++) {
+                            mender.mendLater(shard, timers.get((int) unsound.number(i)));
+                        }
+                        return IntStream.range(0, page.size())
+                                .mapToObj(i -> reply.list(1).optionalNumber(i).orElse(Poll.NEVER));
+                    });
         });
     }
 
@@ -78,7 +86,8 @@ record ShardQueries(Shard shard, String namespace) {
                 counts.number(2),
                 counts.number(3),
                 Micros.toDuration(counts.number(4)),
-                counts.number(5) == 1);
+                counts.number(5) == 1,
+                counts.number(6));
     }
 
     CompletableFuture<Set<Lease>> renew(

@@ -37,7 +37,8 @@ public enum BenchScenario {
     TIMERS_AND_SHARDS,
     GROWTH,
     SCALE_OUT,
-    CLUSTER;
+    CLUSTER,
+    FINDING;
 
     /** The variant of a reading that was taken with {@link #baseline}. */
     public static final String BASELINE = "baseline";
@@ -90,7 +91,7 @@ public enum BenchScenario {
 
     int defaultRounds() {
         return switch (this) {
-            case MEMORY, DESK_MEMORY, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER -> 1;
+            case MEMORY, DESK_MEMORY, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER, FINDING -> 1;
             case IDLE, MANY_TIMERS -> 3;
             default -> 5;
         };
@@ -106,12 +107,12 @@ public enum BenchScenario {
         return this == TENANTS_NETWORK || this == TENANTS_LOOPBACK;
     }
 
-    /** Whether it runs when no scenario is named. */
+    /** Whether it runs when no scenario is named. Most studies take minutes, so they do not. */
     public boolean isDefault() {
-        return !isStudy() && this != TENANTS_LOOPBACK;
+        return isStudy() ? this == FINDING : this != TENANTS_LOOPBACK;
     }
 
-    /** The studies take minutes each, so they run only when they are named. */
+    /** A study is of the starter alone, and has its own part of the page. */
     public boolean isStudy() {
         return compareTo(GROWTH) >= 0;
     }

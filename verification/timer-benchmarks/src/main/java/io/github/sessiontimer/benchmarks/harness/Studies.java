@@ -31,6 +31,9 @@ public final class Studies {
     }
 
     List<Reading> run(BenchScenario scenario) {
+        if (scenario == BenchScenario.FINDING) {
+            return FindingStudy.run(sizes);
+        }
         RedisSite redis =
                 scenario == BenchScenario.CLUSTER ? RedisSite.cluster() : RedisSite.start(Route.LOOPBACK, settings);
         try (Deployment deployment = new Deployment(Contender.STARTER, scenario.setup(settings), settings, redis)) {

@@ -53,6 +53,7 @@ public record BenchReport(Results results, Sizes sizes) {
         addStudy(studies, BenchScenario.GROWTH, "Growth", tables.growth());
         addStudy(studies, BenchScenario.SCALE_OUT, "More instances, with 20 ms handlers", tables.scaleOut());
         addStudy(studies, BenchScenario.CLUSTER, "Redis Cluster", tables.cluster() + ClusterSizing.text(results));
+        addStudy(studies, BenchScenario.FINDING, "Lists, groups and history", tables.finding());
         return studies;
     }
 

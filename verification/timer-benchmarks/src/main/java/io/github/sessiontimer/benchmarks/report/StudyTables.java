@@ -2,6 +2,7 @@ package io.github.sessiontimer.benchmarks.report;
 
 import io.github.sessiontimer.benchmarks.harness.BenchScenario;
 import io.github.sessiontimer.benchmarks.harness.Contender;
+import io.github.sessiontimer.benchmarks.harness.FindingStudy;
 import io.github.sessiontimer.benchmarks.harness.Metric;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +56,32 @@ record StudyTables(Results results) {
                     ours(BenchScenario.CLUSTER, primary, Metric.REDIS_MICROS_PER_CALL));
         }
         return table.toString();
+    }
+
+    String finding() {
+        MarkdownTable pages =
+                new MarkdownTable("", "Among 100,000, ms", "Among a million, ms", "Ratio (goal: 2 or less)");
+        for (String page : List.of(FindingStudy.PAGE, FindingStudy.GROUP_PAGE)) {
+            Results.Series few = ours(BenchScenario.FINDING, page, Metric.P50_MILLIS);
+            Results.Series many = ours(BenchScenario.FINDING, page + FindingStudy.AMONG_MORE, Metric.P50_MILLIS);
+            pages.add(page, few, many, atMost(2, many.over(few)));
+        }
+
+        MarkdownTable holds =
+                new MarkdownTable("", "Stopping a group of 100,000", "Claiming as many", "Ratio (goal: 1 or less)");
+        Results.Series stopping = ours(BenchScenario.FINDING, FindingStudy.STOPPING, Metric.LONGEST_COMMAND_MILLIS);
+        Results.Series claiming = ours(BenchScenario.FINDING, FindingStudy.CLAIMING, Metric.LONGEST_COMMAND_MILLIS);
+        holds.add("The longest script, ms", stopping, claiming, atMost(1, stopping.over(claiming)));
+
+        MarkdownTable costs = new MarkdownTable("", "Bytes of Redis per timer", "Redis CPU per start, µs");
+        for (String kind :
+                List.of(FindingStudy.PLAIN, FindingStudy.GROUPED, FindingStudy.REMEMBERED, FindingStudy.FULL_HISTORY)) {
+            costs.add(
+                    kind,
+                    ours(BenchScenario.FINDING, kind, Metric.BYTES_PER_TIMER),
+                    ours(BenchScenario.FINDING, kind, Metric.REDIS_MICROS_PER_CALL));
+        }
+        return pages + "\n" + holds + "\n" + costs;
     }
 
     private Results.Series ours(BenchScenario scenario, String variant, Metric metric) {

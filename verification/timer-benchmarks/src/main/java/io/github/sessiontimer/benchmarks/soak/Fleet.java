@@ -119,6 +119,14 @@ final class Fleet implements AutoCloseable {
         });
     }
 
+    /** Only this build mends the indexes, so after a rollback one more instance joins. It gets no load. */
+    void ensureThisBuildRuns() {
+        if (places.stream().noneMatch(instance -> instance.library == Library.THIS_BUILD)) {
+            InstanceProcess instance = launch(places.size(), Library.THIS_BUILD);
+            await(instance.name + " is ready", instance::isReady);
+        }
+    }
+
     static void await(String what, Callable<Boolean> condition) {
         Wait.until(what, LONGEST_WAIT, condition);
     }
@@ -139,6 +147,8 @@ final class Fleet implements AutoCloseable {
         String name = "i" + (launched.size() + 1);
         if (library == Library.RELEASE) {
             journal.release(name);
+        } else {
+            own.putAll(SoakTimers.PROPERTIES_OF_THIS_BUILD);
         }
         String classpath = patches + File.pathSeparator + library.classpath();
         InstanceProcess instance = new InstanceProcess(name, library, directory, classpath, own);

@@ -35,6 +35,7 @@ record SoakRun(RunRecord record, CheckResult result, List<Recovery> recoveries) 
         CheckResult result = Checker.check(
                 history,
                 new CheckSettings(timing.lease(), timing.shutdownTimeout(), tolerance, SoakTimers.SECOND_STAGES));
+        StoredDataCheck.addTo(result, directory);
         Files.write(directory.resolve(VIOLATIONS_FILE), result.examples());
         return new SoakRun(record, result, Recovery.of(history));
     }

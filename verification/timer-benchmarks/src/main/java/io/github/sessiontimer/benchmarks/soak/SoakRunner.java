@@ -28,6 +28,10 @@ final class SoakRunner {
             redisVersion = redis.servers().get(0).info("redis_version");
             try {
                 new FaultSchedule(setup, size, redis, fleet, journal).run();
+                if (setup.bug() == null) {
+                    fleet.ensureThisBuildRuns();
+                    StoredDataCheck.run(redis, directory);
+                }
             } finally {
                 keepLogs(redis, directory);
             }

@@ -13,6 +13,11 @@ public final class StoreScripts {
     public static final Script COUNT = Script.load(DIRECTORY, "count");
     public static final Script DEAD_LETTERS = Script.load(DIRECTORY, "dead-letters");
     public static final Script SUSPEND = Script.load(DIRECTORY, "suspend");
+    public static final Script LIST = Script.load(DIRECTORY, "list");
+    public static final Script LIST_SIZE = Script.load(DIRECTORY, "list-size");
+    public static final Script GROUP_MEMBERS = Script.load(DIRECTORY, "group-members");
+    public static final Script HISTORY = Script.load(DIRECTORY, "history");
+    public static final Script MEND = Script.load(DIRECTORY, "mend");
 
     private StoreScripts() {}
 }

@@ -12,7 +12,8 @@ public final class Keys {
     static final int FORMAT = 1;
 
     /** In the order in which the scripts expect them. */
-    private static final List<String> KINDS = List.of("due", "leases", "queue", "dead", "ended", "records", "payloads");
+    private static final List<String> KINDS =
+            List.of("due", "leases", "queue", "dead", "ended", "records", "payloads", "index");
 
     private static final int SLOTS = 16384;
 

@@ -79,28 +79,36 @@ public final class Shard {
             List<byte[]> arguments,
             boolean confirm) {
         List<RequestJson> descriptions = new ArrayList<>(timers.size());
+        boolean keepsHistory = false;
         for (TimerDefinition timer : timers) {
-            descriptions.add(new RequestJson()
+            RequestJson description = new RequestJson()
                     .put("name", timer.name())
                     .put("remember", Micros.of(timer.remember()))
                     .put("keepFired", Micros.of(timer.keepFired()))
-                    .flag("ordered", timer.ordered()));
+                    .flag("ordered", timer.ordered());
+            if (!timer.keepHistory().isZero()) {
+                description.put("keepHistory", Micros.of(timer.keepHistory()));
+                keepsHistory = true;
+            }
+            descriptions.add(description);
         }
         List<byte[]> all = new ArrayList<>(1 + arguments.size());
-        all.add(new RequestJson()
+        RequestJson common = new RequestJson()
                 .put("layout", keys.layout())
                 .put("channel", keys.channel())
                 .put("shard", index)
                 .put("timers", descriptions)
-                .flag("confirm", confirm)
-                .putAll(request)
-                .bytes());
+                .flag("confirm", confirm);
+        if (keepsHistory) {
+            common.put("instance", settings.instance());
+        }
+        all.add(common.putAll(request).bytes());
         all.addAll(arguments);
         return new Invocation(script, purpose, keysOf(timers), all.toArray(byte[][]::new), confirm);
     }
 
     private byte[][] keysOf(List<TimerDefinition> timers) {
-        List<byte[]> all = new ArrayList<>(1 + 7 * timers.size());
+        List<byte[]> all = new ArrayList<>(1 + 8 * timers.size());
         all.add(metaKey);
         for (TimerDefinition timer : timers) {
             all.addAll(Objects.requireNonNull(timerKeys.get(timer.name()), timer.name()));

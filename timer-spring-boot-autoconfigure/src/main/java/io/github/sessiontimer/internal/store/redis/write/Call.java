@@ -34,14 +34,15 @@ public final class Call {
     boolean isPlain() {
         Command<?> command = commands.get(0);
         TimerDefinition timer = command.timer();
-        if (commands.size() > 1 || timer.staged()) {
+        if (commands.size() > 1 || timer.staged() || !timer.keepHistory().isZero()) {
             return false;
         }
         if (command instanceof Command.Start start) {
             return start.sequence().isEmpty()
                     && start.payload() == null
+                    && start.group() == null
                     && !start.keepsTimeout()
- && !start.hasRules()
+                    && !start.hasRules()
                     && !timer.ordered()
                     && timer.maxLifetime() == null;
         }

@@ -1,18 +1,17 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.OpenTimeNeededException;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.StagePlan;
-import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
@@ -20,6 +19,7 @@ import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
 import io.github.sessiontimer.internal.store.redis.script.RuleCodec;
 import io.github.sessiontimer.internal.store.redis.script.Sequences;
+import io.github.sessiontimer.internal.store.redis.script.Statuses;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts one batch to commands/write.lua, and reads the reply.
  *
- * <p>A call's shape is its commands without their sequence numbers, payloads and rules. Most calls of a batch share a few
+ * <p>A call's shape is its commands without their sequence numbers, payloads, rules and groups. Most calls of a batch share a few
  * shapes, so each shape is sent once, and those values travel beside them.
  */
 final class WriteCodec {
@@ -76,7 +76,7 @@ final class WriteCodec {
         boolean hasAsOf = call.commands.get(0) instanceof Command.AsOf;
         boolean mayAsk = false;
         for (Command<?> command : call.commands) {
-            shape.add(describe(command)
+            shape.add(addGroup(command.group(), describe(command))
                     .flag("plain", call.isPlain())
                     .flag("countsTime", hasAsOf && command.countsTime()));
             writes |= !(command instanceof Command.Status);
@@ -101,6 +101,9 @@ final class WriteCodec {
         }
         if (command instanceof Command.Stop stop) {
             return addSequence(stop.sequence(), json.put("op", "stop"));
+        }
+        if (command instanceof Command.StopInGroup) {
+            return json.put("op", "stopInGroup");
         }
         if (command instanceof Command.Import change) {
             json.put("op", "import")
@@ -150,6 +153,7 @@ final class WriteCodec {
     private RequestJson describeReschedule(Command.Reschedule change, RequestJson json) {
         boolean stores = change.payload() != null
                 || change.hours() != null
+                || change.group() != null
                 || !change.stages().isEmpty();
         grows |= stores;
         json.flag("grows", stores)
@@ -170,6 +174,13 @@ final class WriteCodec {
             values.add(payload);
         }
         return json.flag("hasPayload", payload != null);
+    }
+
+    private RequestJson addGroup(@Nullable String group, RequestJson json) {
+        if (group != null) {
+            values.add(group.getBytes(UTF_8));
+        }
+        return json.flag("grouped", group != null);
     }
 
     private RequestJson addSequence(OptionalLong sequence, RequestJson json) {
@@ -220,25 +231,10 @@ final class WriteCodec {
         }
         if (command instanceof Command.Status) {
             return results.isList(place)
-                    ? Optional.of(status(command.timer(), results.list(place), now))
+                    ? Optional.of(Statuses.read(command.timer(), results.list(place), now))
                     : Optional.empty();
         }
         return results.number(place) == 1;
-    }
-
-    private static StoredStatus status(TimerDefinition timer, Reply status, long now) {
-        TimerStatus stored = new TimerStatus(
-                TimerStatus.State.valueOf(status.text(0)),
-                timer.stageOrFirst(status.optionalText(1)),
-                Micros.toInstant(status.number(2)),
-                Micros.toDuration(status.number(3)),
-                (int) status.number(4));
-        return new StoredStatus(
-                stored,
-                status.size() > 5
-                        ? new StoredStatus.InHours(
-                                status.text(5), now, status.optionalNumber(6).orElse(Long.MAX_VALUE))
-                        : null);
     }
 
     /** Passes on the dead letters that the batch has made of corrupt records. */

@@ -71,10 +71,13 @@ public final class CheckResult {
     }
 
     void add(Findings found, Session session) {
-        for (Finding finding : found.all()) {
-            if (findings.merge(finding, 1L, Long::sum) <= EXAMPLES_EACH && finding.isViolation()) {
-                examples.add(finding + " " + session);
-            }
+        found.all().forEach(finding -> add(finding, session));
+    }
+
+    /** Counts one finding. The text of {@code subject} is its example. */
+    public void add(Finding finding, Object subject) {
+        if (findings.merge(finding, 1L, Long::sum) <= EXAMPLES_EACH && finding.isViolation()) {
+            examples.add(finding + " " + subject);
         }
     }
 

@@ -15,6 +15,7 @@ public enum Finding {
     WRONG_ORDER("Late or repeated messages misjudged", true),
     HALF_CHANGE("Changes applied in part", true),
     WRONG_ANSWER("Wrong answers and unexpected errors", true),
+    STORED_DATA("Index members that are stale or missing at the end, and histories that are left", true),
 
     RELEASE_LOST_LATER_START("Known fault of the release: a later start lost to a late stop", false),
     RELEASE_CHARGED_SHUTDOWN("Known fault of the release: a shutdown counted as a failure", false),

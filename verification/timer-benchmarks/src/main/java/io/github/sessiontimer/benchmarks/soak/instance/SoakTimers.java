@@ -40,5 +40,14 @@ public final class SoakTimers {
             "session-timer.retry.backoff", "100ms",
             "session-timer.remember", "2m");
 
+    private static final String GROUPS_PROPERTY = "soak.groups";
+
+    /** Whether this instance's starts may name a group. */
+    static final boolean HAS_GROUPS = Boolean.getBoolean(GROUPS_PROPERTY);
+
+    /** What the release does not have. */
+    public static final Map<String, String> PROPERTIES_OF_THIS_BUILD =
+            Map.of(GROUPS_PROPERTY, "true", "session-timer.timers.customer-idle.keep-history", "3s");
+
     private SoakTimers() {}
 }

@@ -89,6 +89,7 @@ record StepSender(
     private StartOptions startOptions(Action action) {
         StartOptions options = StartOptions.defaults().timeout(plan.timeout());
         options = payload == null ? options : options.payload(payload);
+        options = withGroup(options, action);
         options = action.operation() == Operation.RESTART ? options.restart() : options;
         return switch (plan.ownStagesOf(action.timer())) {
             case NONE -> options;
@@ -131,5 +132,12 @@ record StepSender(
             case RESUME -> Answer.RESUMED;
             default -> Answer.ACCEPTED;
         };
+    }
+
+    /** Half of the sessions get one of a few groups, except in the timer that is there to take the plain path. */
+    private StartOptions withGroup(StartOptions options, Action action) {
+        int tenant = Math.floorMod(plan.session().hashCode(), 16);
+        boolean grouped = SoakTimers.HAS_GROUPS && tenant < 8 && !action.timer().equals(SoakTimers.PLAIN);
+        return grouped ? options.group("tenant-" + tenant) : options;
     }
 }

@@ -2,7 +2,8 @@
 --
 -- KEYS: the shard's meta, then the keys of each timer (see lib/shards).    ARGV: the request.
 -- Reply: the time, and for each timer either an error as text, or a list: pending, firing, dead, backlog, the age of
---   the oldest that is due, and 1 if delivery is suspended.
+--   the oldest that is due, 1 if delivery is suspended, and paused.
+local indexes = include('lib/indexes')
 local listings = include('lib/listings')
 local shards = include('lib/shards')
 local timers = include('lib/timers')
@@ -38,6 +39,12 @@ local function measureQueue(keys)
   return size, backlog, earliest
 end
 
+-- A damaged index must not hide the other counts.
+local function countPaused(keys)
+  local prefix = indexes.prefix('', 'paused')
+  return tonumber(redis.pcall('ZLEXCOUNT', keys.index, '[' .. prefix, '(' .. prefix .. '\255')) or 0
+end
+
 local function count(timer)
   local keys = timer.keys
   local waiting, earliestDeadline = measure(keys.due)
@@ -50,6 +57,7 @@ local function count(timer)
     queuedBacklog + (waiting > 0 and redis.call('ZCOUNT', keys.due, '-inf', shards.digits(now)) or 0),
     now - math.min(earliestDeadline, earliestLeaseEnd, earliestQueued),
     redis.call('HGET', shard.meta, timer.name .. ':suspended') and 1 or 0,
+    countPaused(keys),
   }
 end
 

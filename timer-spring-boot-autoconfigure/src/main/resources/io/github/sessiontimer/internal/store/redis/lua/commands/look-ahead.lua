@@ -3,19 +3,21 @@
 -- KEYS: the shard's meta, then the keys of each timer (see lib/shards).
 -- ARGV: the request. Its `stages` has a table for each timer, whose keys are the stages that the caller listens to.
 -- Reply: the time, and for each timer the span until then, or -1. It is 0 if the timer has runs or something to
---   sweep, and also if a key cannot be read, which the poll then reports.
+--   sweep, and also if a key cannot be read, which the poll then reports. Then the places, from 0, of the timers whose
+--   index needs commands/mend.
 local listings = include('lib/listings')
 local shards = include('lib/shards')
+local sightings = include('lib/sightings')
 
 local request = cjson.decode(ARGV[1])
 local shard = shards.open(request, KEYS)
 if not shard then return redis.error_reply('UNPREPARED') end
 
-local fields = {}
+local fields = { sightings.FIELD }
 for n, timer in ipairs(request.timers) do
-  fields[n] = timer.name .. ':suspended'
+  fields[2 * n], fields[2 * n + 1] = timer.name .. ':suspended', timer.name .. ':mended'
 end
-local suspended, now = redis.call('HMGET', shard.meta, unpack(fields)), shards.digits(shard.now)
+local meta, now = redis.call('HMGET', shard.meta, unpack(fields)), shards.digits(shard.now)
 
 local function untilPoll(timer, stages, isSuspended)
   if timer.runs or redis.call('ZCOUNT', timer.keys.ended, '-inf', now) > 0 then return 0 end
@@ -23,9 +25,10 @@ local function untilPoll(timer, stages, isSuspended)
   return time and math.max(0, time - shard.now) or -1
 end
 
-local spans = {}
+local spans, unsound = {}, {}
 for n, timer in ipairs(request.timers) do
-  local ok, span = pcall(untilPoll, timer, request.stages[n], suspended[n])
+  local ok, span = pcall(untilPoll, timer, request.stages[n], meta[2 * n])
   spans[n] = ok and span or 0
+  if not sightings.isSound(meta[1], meta[2 * n + 1], shard.now) then unsound[#unsound + 1] = n - 1 end
 end
-return { shard.now, spans }
+return { shard.now, spans, unsound }

@@ -1,11 +1,13 @@
 -- Readies a shard for the other commands: checks the user's rights and the layout, and makes the placeholders.
 --
--- KEYS: the shard's meta, then for each timer its due, leases, queue, dead, ended, records and payloads.
+-- KEYS: the shard's meta, then for each timer its due, leases, queue, dead, ended, records, payloads and index.
 -- ARGV: the request.
 -- Request: `layout`; `create`, which lets a shard that has no layout get this one; `epoch`, for a shard that has none;
 --   `fence`, which sets that epoch in any case, so that every batch still on its way is refused; and `channel`.
 -- Reply: the time, the stored layout or '', the epoch, 1 if it created the shard, then the commands that the user may
 --   not run.
+local sightings = include('lib/sightings')
+
 local request = cjson.decode(ARGV[1])
 local META, DUE, QUEUE, RECORDS = KEYS[1], KEYS[2], KEYS[4], KEYS[7]
 local denied = {}
@@ -23,9 +25,9 @@ local function try(command, ...)
 end
 
 local clock, noClock = try('TIME')
-local meta, unreadable = try('HMGET', META, 'layout', 'epoch')
+local meta, unreadable = try('HMGET', META, 'layout', 'epoch', 'unscanned')
 -- A removal comes first, so that a full Redis lets the rest through and a replica refuses all of it.
-local _, unwritable = try('HDEL', META, '')
+local _, unwritable = try('HDEL', META, '-')
 if #denied > 0 then return { 0, '', '', 0, unpack(denied) } end
 if noClock then return redis.error_reply('NOTIME ' .. noClock) end
 if unreadable or unwritable then return redis.error_reply((unreadable or unwritable) .. ' (' .. META .. ')') end
@@ -35,17 +37,23 @@ local layout = storedLayout or (request.create and request.layout)
 local epoch = not request.fence and storedEpoch or request.epoch
 if layout ~= request.layout then return { now, layout or '', epoch, 0 } end
 if not storedLayout or epoch ~= storedEpoch then try('HSET', META, 'layout', layout, 'epoch', epoch) end
+if not storedLayout then try('HSET', META, sightings.FIELD, sightings.NEVER) end
+-- commands/mend has had to leave the records out. If the user may run HSCAN by now, the indexes are mended again.
+if meta[3] and not redis.pcall('HSCAN', META, 0, 'COUNT', 1).err then
+  try('HDEL', META, sightings.FIELD, 'unscanned')
+end
 
 -- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.
 -- A key of the wrong type is passed over here, and reported by the calls that need it.
 -- A hash with a long value is never packed into a list, in which each lookup would scan all the records.
 local FILLER = string.rep('.', 256)
-for first = 2, #KEYS, 7 do
-  local due, leases, queue, dead, ended, records, payloads = unpack(KEYS, first, first + 6)
+for first = 2, #KEYS, 8 do
+  local due, leases, queue, dead, ended, records, payloads, index = unpack(KEYS, first, first + 7)
   for _, key in ipairs({ due, leases, dead, ended }) do
     redis.pcall('ZADD', key, 'NX', '+inf', '')
   end
   redis.pcall('ZADD', queue, 'NX', 0, '')
+  redis.pcall('ZADD', index, 'NX', 0, '')
   redis.pcall('HSETNX', records, '', FILLER)
   redis.pcall('HSETNX', payloads, '', FILLER)
 end

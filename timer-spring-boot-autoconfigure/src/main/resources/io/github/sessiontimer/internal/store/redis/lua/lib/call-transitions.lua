@@ -26,6 +26,7 @@ local function firstStage(start, now, from, limit)
   if limit then
     stage.due, stage.limit = math.min(stage.due, limit), limit
   end
+  if start.group then stage.group = start.group end
   if start.keepsTimeout then stage.timeout = span end
   if start.hasRules then
     stage.stages, stage.hours = start.stages, start.hours
@@ -102,6 +103,11 @@ function transitions.stop(entry, stop, timer, now)
     return 'NOT_FOUND', entry
   end
   return 'NOT_FOUND', sequence and entry
+end
+
+function transitions.stopInGroup(entry, stop, timer, now)
+  if entry.group ~= stop.group then return 0 end
+  return 1, entries.stopped(entry, timer, now)
 end
 
 function transitions.pause(entry, _, _, now, answers)

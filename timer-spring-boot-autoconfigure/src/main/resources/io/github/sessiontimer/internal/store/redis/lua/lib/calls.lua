@@ -57,13 +57,24 @@ end
 
 local function applyCommand(workspace, id, command, budget, asOf)
   local op, slot = command.op, workspaces.slot(workspace, id)
-  budgets.spend(budget, workspace.records[id] and budgets.RECORD or budgets.PLAIN, slot.storedBytes)
+  local isPlain = not (workspace.records[id] or command.grouped)
+  budgets.spend(budget, isPlain and budgets.PLAIN or budgets.RECORD, slot.storedBytes)
   if op == 'import' then return include('lib/imports').apply(workspace, slot, command) end
   if op == 'start' and slot.entry.state ~= 'ended' then endIfUnlisted(workspace, slot) end
 
   local now = asOf and transitions.timeOf(command, slot.entry, asOf) or workspace.now
   local result, entry = transitions[op](slot.entry, command, workspace.timer, now, asOf)
   if entry then workspaces.put(workspace, slot, entry) end
+  return result
+end
+
+-- The same for a timer that keeps a history, which costs as much as another record.
+local function applyAndNote(workspace, id, command, budget, asOf)
+  local history, slot = include('lib/history'), workspaces.slot(workspace, id)
+  local before = history.before(slot.entry)
+  local result = applyCommand(workspace, id, command, budget, asOf)
+  history.noteCall(workspace, slot, command, result, before)
+  budgets.spend(budget, budgets.RECORD, 0)
   return result
 end
 
@@ -82,6 +93,9 @@ local function bindValues(commands, values, place)
       command.time, command.forecastFrom, command.forecastUntil, command.forecastDue, command.forecastMoves =
         struct.unpack('>ddddd', values[place])
       command.stages, command.hours, place = stages ~= '' and stages or nil, hours ~= '' and hours or nil, place + 3
+    end
+    if command.grouped then
+      command.group, place = values[place], place + 1
     end
   end
   return place
@@ -112,7 +126,9 @@ function calls.applyRest(shard, batch, results)
     local asOf = commands[1].op == 'asOf' and commands[1]
     local refusal = refusals[shape] or (commands[1].mayAsk and findQuestions(opened, id, commands, asOf))
     for n = 1, #commands do
-      results[#results + 1] = refusal or applyCommand(opened[commands[n].timer], id, commands[n], budget, asOf)
+      local workspace = opened[commands[n].timer]
+      local apply = not refusal and workspace.timer.keepHistory and applyAndNote or applyCommand
+      results[#results + 1] = refusal or apply(workspace, id, commands[n], budget, asOf)
     end
   end
   for _, workspace in pairs(opened) do

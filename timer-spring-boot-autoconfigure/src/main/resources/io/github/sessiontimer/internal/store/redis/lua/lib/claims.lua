@@ -54,6 +54,7 @@ local function lease(round, id, entry, hasNextStage)
   round.withRecord[#round.withRecord + 1] = {
     id, entry.stage or '', entry.due, entry.attempt, entry.failures or 0, fresh and 1 or 0,
     entry.sequence or '', entry.timeout or ownAfter or -1, entry.limit or -1, entry.size and 1 or 0, nextStage or 0,
+    entry.group or '',
   }
   if entry.size then round.withPayload[#round.withPayload + 1] = id end
   return entry
@@ -76,6 +77,7 @@ end
 -- Removes a member that disagrees with its session's entry. A timer that has nothing else left becomes a dead letter.
 local function removeStray(round, workspace, slot, key, member)
   if not slot.storedKey and not workspace.records[slot.id] then
+    include('lib/sightings').distrustIndexes(round.shard)
     include('lib/quarantine').bury(round.timer, slot.id, 'The stored record is missing.', round.shard.now)
   end
   redis.call('ZREM', key, member)
@@ -89,9 +91,13 @@ local function takeEach(round, workspace, key, members, ids)
     if slot.storedKey ~= key or slot.storedMember ~= member then
       removeStray(round, workspace, slot, key, member)
     else
+      local lostLease = slot.entry.state == 'firing'
       local entry = offer(round, slot.id, slot.entry)
       if entry then
         workspaces.put(workspace, slot, entry)
+        if lostLease and round.timer.keepHistory then
+          include('lib/history').noteLostLease(workspace, slot.id, entry)
+        end
       else
         round.room = 0
       end

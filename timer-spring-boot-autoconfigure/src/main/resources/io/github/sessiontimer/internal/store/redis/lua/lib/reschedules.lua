@@ -1,6 +1,6 @@
 -- What a reschedule does to one entry. Reschedules.java does the same for the store in memory. It is a transition like
 -- those of lib/call-transitions. The change has `declared` (see lib/stages) and what it sets: `time` and `absolute`,
--- `stages`, `hours` and `payload`.
+-- `stages`, `hours`, `group` and `payload`.
 local deadlines = include('lib/deadlines')
 local entries = include('lib/entries')
 local stages = include('lib/stages')
@@ -42,6 +42,7 @@ function reschedules.apply(entry, change, timer, now, answers)
   if not entries.isRunning(entry) then return 0 end
   if change.declared.fromStart then deadlines.ensureOrigin(entry, stages.current(change.declared, entry)) end
   if change.stages then entry.stages = stages.merge(entry.stages, change.stages) end
+  entry.group = change.group or entry.group
   if change.payload then
     entry.size, entry.newPayload, entry.takesSuccessorPayload = #change.payload, change.payload, nil
   end

@@ -73,6 +73,21 @@ local function planListings(timer, slots, leaseEnds)
   return toAdd, toRemove
 end
 
+-- Returns the change of the index, or nil if none of the slots has to do with it, as is usual.
+local function planIndex(slots)
+  local indexes, change
+  for i = 1, #slots do
+    local slot = slots[i]
+    local entry = slot.entry
+    if slot.storedIndex or entry.group or entry.paused or entry.parked then
+      indexes = indexes or include('lib/indexes')
+      change = change or indexes.newChange()
+      indexes.plan(change, slot.storedIndex or {}, indexes.membersOf(slot.id, entry))
+    end
+  end
+  return change
+end
+
 -- Returns the arguments of an HSET and of an HDEL, and brings `stored`, the records by session id, up to date.
 local function planRecords(stored, slots)
   local toSet, toDelete, count = {}, {}, 0
@@ -96,6 +111,7 @@ function saves.write(workspace, leaseEnds)
   local keys, slots = workspace.keys, workspace.changed
   local payloadsToSet, payloadsToDelete = planPayloads(keys.payloads, slots)
   local membersToAdd, membersToRemove = planListings(workspace.timer, slots, leaseEnds)
+  local indexChange = planIndex(slots)
   local recordsToSet, recordsToDelete = planRecords(workspace.records, slots)
 
   -- Additions come first, so that a script that dies halfway leaves a timer listed twice rather than not at all.
@@ -109,6 +125,7 @@ function saves.write(workspace, leaseEnds)
   for key, members in pairs(membersToRemove) do
     call('ZREM', key, members)
   end
+  if indexChange then include('lib/indexes').write(workspace.shard, workspace.timer, indexChange) end
 end
 
 return saves

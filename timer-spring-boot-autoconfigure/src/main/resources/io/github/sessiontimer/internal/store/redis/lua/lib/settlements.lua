@@ -29,13 +29,29 @@ local function settleEntry(workspace, id, settlement, place, budget)
   workspaces.put(workspace, slot, transitions[settlement.op](entry, settlement, timer, workspace.now))
 end
 
+-- The same for a settlement that goes into the history, and so has an `action` and a `text`.
+local function settleAndNote(workspace, id, settlement, place, budget)
+  local history, slot = include('lib/history'), workspaces.slot(workspace, id)
+  local before = history.before(slot.entry)
+  local remark = settleEntry(workspace, id, settlement, place, budget)
+  if not remark or remark[2] == 'GIVEN_UP' then
+    history.note(workspace, id, remark and 'given_up' or settlement.action, settlement.text, before, slot.entry)
+  end
+  budgets.spend(budget, budgets.RECORD, 0)
+  return remark
+end
+
 -- Each of `groups` is a settlement, with `op`, `token` and its own fields, for the next `count` of the session `ids`.
 -- Returns how many were settled before the budget ended, and the remarks that commands/poll describes.
 function settlements.apply(shard, timer, groups, ids)
   local workspace, budget = workspaces.open(shard, timer, ids), budgets.new()
   local settled, remarks, finishedPlain = 0, {}, {}
   for _, settlement in ipairs(groups) do
-    local plainPrefix = settlement.op == 'finish' and timer.keepFired == 0 and plainLeases.prefix(settlement.token)
+    local plainPrefix = settlement.op == 'finish'
+      and timer.keepFired == 0
+      and not settlement.action
+      and plainLeases.prefix(settlement.token)
+    local settle = settlement.action and settleAndNote or settleEntry
     for place = settled + 1, settled + settlement.count do
       local id = ids[place]
       local record = workspace.records[id]
@@ -44,7 +60,7 @@ function settlements.apply(shard, timer, groups, ids)
       elseif budgets.isSpent(budget) then
         break
       else
-        remarks[#remarks + 1] = settleEntry(workspace, id, settlement, place - 1, budget)
+        remarks[#remarks + 1] = settle(workspace, id, settlement, place - 1, budget)
       end
       settled = place
     end

@@ -1,7 +1,8 @@
 -- What every command does with its shard: read the clock and the `meta` hash, and tell pollers and replicas of a write.
 --
 -- A request is JSON with `layout`, `channel`, `shard` and `timers`. Each timer has `name`, `remember`, `keepFired` and
--- `ordered`. The shard's keys are its meta hash and then seven for each timer. All times are microseconds.
+-- `ordered`, and may have `keepHistory`, in which case the request also names its `instance`.
+-- The shard's keys are its meta hash and then eight for each timer. All times are microseconds.
 local shards = {}
 
 -- No poller sleeps longer than this, so a later deadline needs no hint.
@@ -22,16 +23,20 @@ function shards.open(request, keys)
   if clock.err or meta[1] ~= request.layout then return nil end
 
   for n, timer in ipairs(request.timers) do
-    local due, leases, queue, dead, ended, records, payloads = unpack(keys, 7 * n - 5, 7 * n + 1)
-    timer.keys =
-      { due = due, leases = leases, queue = queue, dead = dead, ended = ended, records = records, payloads = payloads }
+    local due, leases, queue, dead, ended, records, payloads, index = unpack(keys, 8 * n - 6, 8 * n + 1)
+    -- stylua: ignore
+    timer.keys = {
+      due = due, leases = leases, queue = queue, dead = dead, ended = ended, records = records, payloads = payloads,
+      index = index,
+    }
     if meta[n + 2] then timer.runs = meta[n + 2] end
   end
   return { request = request, meta = keys[1], epoch = meta[2], now = clock[1] * 1000000 + clock[2] }
 end
 
 -- At maxmemory, a script whose first write is a removal may do anything after it. On a replica, this is what fails.
-function shards.beginWithRemoval(shard) redis.call('HDEL', shard.meta, '') end
+-- The field never exists. It must not be the empty one, which lib/sightings uses.
+function shards.beginWithRemoval(shard) redis.call('HDEL', shard.meta, '-') end
 
 -- Tries a write that could grow memory but changes nothing. Returns Redis's error if it is refused.
 function shards.tryGrowingWrite(shard)

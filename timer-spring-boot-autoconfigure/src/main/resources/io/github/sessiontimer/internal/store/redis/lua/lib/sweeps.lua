@@ -1,4 +1,4 @@
--- Forgets the ended timers that have been remembered long enough.
+-- Forgets the ended timers, and the histories, that have been remembered long enough.
 local budgets = include('lib/budgets')
 local records = include('lib/records')
 local shards = include('lib/shards')
@@ -17,8 +17,13 @@ function sweeps.sweep(shard, timer)
   local ids = redis.call('ZRANGE', keys.ended, '-inf', shards.digits(shard.now), 'BYSCORE', 'LIMIT', 0, budget.weight)
   if #ids == 0 then return false end
 
+  -- A name with this first byte is no session's. It may be a history, which is long, and need not be read.
+  local sessionIds = {}
+  for i, id in ipairs(ids) do
+    sessionIds[i] = string.byte(id) == 255 and '\255' or id
+  end
   local count, payloadFields = 0, {}
-  for i, record in ipairs(redis.call('HMGET', keys.records, unpack(ids))) do
+  for i, record in ipairs(redis.call('HMGET', keys.records, unpack(sessionIds))) do
     if budgets.isSpent(budget) then break end
     local size = successorSize(record)
     if size then table.insert(payloadFields, records.successorField(ids[i])) end

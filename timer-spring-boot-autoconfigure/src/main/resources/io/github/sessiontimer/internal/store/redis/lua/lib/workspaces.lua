@@ -19,6 +19,10 @@ end
 local function entryWithoutRecord(workspace, id, corrupt)
   if corrupt then
     local quarantine = include('lib/quarantine')
+    include('lib/sightings').distrustIndexes(workspace.shard) -- Nothing tells which members the record had.
+    if workspace.timer.keepHistory then
+      include('lib/history').note(workspace, id, 'dead', 'its record was corrupt', {}, {})
+    end
     return quarantine.bury(workspace.timer, id, quarantine.describeCorrupt(corrupt), workspace.now)
   end
   local deadline = redis.call('ZSCORE', workspace.keys.due, id)
@@ -45,6 +49,7 @@ function workspaces.slot(workspace, id)
     storedSize = size,
     storedBytes = (size or 0) + (successorSize or 0),
   }
+  if entry.group or entry.paused or entry.parked then slot.storedIndex = include('lib/indexes').membersOf(id, entry) end
   if successorSize then slot.hasSuccessorPayload = true end
   workspace.slots[id] = slot
   return slot
@@ -65,6 +70,7 @@ end
 -- Writes what has changed, after which no slot may be used again. Changed entries that are firing get a lease until
 -- `leaseEnds`, or keep their lease if that is nil.
 function workspaces.save(workspace, leaseEnds)
+  if workspace.notes then include('lib/history').save(workspace) end
   if #workspace.changed == 0 then return end
   saves.write(workspace, leaseEnds)
   workspace.slots, workspace.changed = {}, {}

@@ -1,0 +1,132 @@
+package io.github.sessiontimer;
+
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says which sessions of one timer to list or count. Immutable: each method returns a changed copy. */
+public final class TimerQuery {
+
+    /** The most entries on one page. */
+    public static final int MAX_LIMIT = 1000;
+
+    private static final int DEFAULT_LIMIT = 100;
+
+    private final String timer;
+    private final TimerStatus.State state;
+    private final @Nullable String group;
+    private final @Nullable Instant dueBefore;
+    private final int limit;
+    private final @Nullable String cursor;
+
+    private TimerQuery(
+            String timer,
+            TimerStatus.State state,
+            @Nullable String group,
+            @Nullable Instant dueBefore,
+            int limit,
+            @Nullable String cursor) {
+        this.timer = timer;
+        this.state = state;
+        this.group = group;
+        this.dueBefore = dueBefore;
+        this.limit = limit;
+        this.cursor = cursor;
+    }
+
+    /** Returns the query for the first 100 sessions in which this timer is pending. */
+    public static TimerQuery of(String timer) {
+        Objects.requireNonNull(timer, "timer");
+        return new TimerQuery(timer, TimerStatus.State.PENDING, null, null, DEFAULT_LIMIT, null);
+    }
+
+    /**
+     * Selects the timers in this state. Pending, paused and firing timers come by deadline, retrying ones by their next
+     * attempt, and dead letters oldest first.
+     *
+     * @throws IllegalArgumentException for {@code FIRED}, since a timer that has ended is in no list
+     */
+    public TimerQuery state(TimerStatus.State state) {
+        if (Objects.requireNonNull(state, "state") == TimerStatus.State.FIRED) {
+            throw new IllegalArgumentException("The state FIRED cannot be listed, since such a timer has ended."
+                    + " Ask for one session's status or history.");
+        }
+        return new TimerQuery(timer, state, group, dueBefore, limit, cursor);
+    }
+
+    /** Selects only the timers that were started with this {@linkplain StartOptions#group group}. */
+    public TimerQuery group(String group) {
+        return new TimerQuery(timer, state, Objects.requireNonNull(group, "group"), dueBefore, limit, cursor);
+    }
+
+    /** Selects only the timers whose {@linkplain TimerStatus#dueAt deadline} lies before this instant. */
+    public TimerQuery dueBefore(Instant instant) {
+        return new TimerQuery(timer, state, group, Objects.requireNonNull(instant, "instant"), limit, cursor);
+    }
+
+    /** Sets the most entries on a page, 1 to 1,000. */
+    public TimerQuery limit(int limit) {
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw new IllegalArgumentException("The limit is " + limit + ". It must be 1 to " + MAX_LIMIT + ".");
+        }
+        return new TimerQuery(timer, state, group, dueBefore, limit, cursor);
+    }
+
+    /** Goes on after an earlier page of the same timer, state and group, whose {@link TimerPage#next} this is. */
+    public TimerQuery after(String cursor) {
+        return new TimerQuery(timer, state, group, dueBefore, limit, Objects.requireNonNull(cursor, "cursor"));
+    }
+
+    /** Returns the timer's name. */
+    public String getTimer() {
+        return timer;
+    }
+
+    /** Returns the state, which is {@code PENDING} unless another is set. */
+    public TimerStatus.State getState() {
+        return state;
+    }
+
+    /** Returns the group, if one is set. */
+    public Optional<String> getGroup() {
+        return Optional.ofNullable(group);
+    }
+
+    /** Returns the bound on the deadlines, if one is set. */
+    public Optional<Instant> getDueBefore() {
+        return Optional.ofNullable(dueBefore);
+    }
+
+    /** Returns the most entries on a page. */
+    public int getLimit() {
+        return limit;
+    }
+
+    /** Returns the cursor, if one is set. */
+    public Optional<String> getAfter() {
+        return Optional.ofNullable(cursor);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TimerQuery that
+                && timer.equals(that.timer)
+                && state == that.state
+                && Objects.equals(group, that.group)
+                && Objects.equals(dueBefore, that.dueBefore)
+                && limit == that.limit
+                && Objects.equals(cursor, that.cursor);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(timer, state, group, dueBefore, limit, cursor);
+    }
+
+    @Override
+    public String toString() {
+        return "TimerQuery[timer=%s, state=%s, group=%s, dueBefore=%s, limit=%d, after=%s]"
+                .formatted(timer, state, group, dueBefore, limit, cursor);
+    }
+}

@@ -1,0 +1,213 @@
+package io.github.sessiontimer.faults;
+
+import static io.github.sessiontimer.faults.Waiting.await;
+import static java.time.Duration.ZERO;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.TimerEntry;
+import io.github.sessiontimer.TimerHistoryEntry;
+import io.github.sessiontimer.TimerPage;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerStatus.State;
+import io.github.sessiontimer.testing.IndexAudit;
+import io.github.sessiontimer.testing.RedisCluster;
+import io.github.sessiontimer.testing.RedisServer;
+import io.lettuce.core.AclSetuserArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Lists, bulk actions and history on a cluster, at a bounded cost, and with an index that is damaged. */
+@FaultTest
+@Tag("store")
+class FindingTest {
+
+    private static final TimerQuery ALL = TimerQuery.of("default");
+    private static final StartOptions OF_TENANT = StartOptions.defaults().group("tenant-7");
+
+    @Test
+    void everythingWorksOnACluster() {
+        try (RedisCluster redis = RedisCluster.start(0);
+                Service service = Service.on(redis).with("keep-history=1h", "retry.max-attempts=1")) {
+            Instance instance = service.start(event -> {
+                throw new IllegalStateException("The database is away");
+            });
+            SessionTimerAdmin admin = instance.admin();
+            startAll(instance.timers(), "waits-", 500, OF_TENANT);
+            startAll(instance.timers(), "dies-", 200, OF_TENANT.timeout(ZERO));
+            instance.timers().pause("waits-0");
+
+            List<TimerEntry> entries = new ArrayList<>();
+            await().until(() -> admin.count(ALL.state(State.DEAD)) == 200);
+            for (TimerQuery query = ALL.group("tenant-7").limit(64); query != null; ) {
+                TimerPage page = admin.list(query);
+                entries.addAll(page.entries());
+                query = page.next().map(query::after).orElse(null);
+            }
+            assertThat(entries).extracting(TimerEntry::sessionId).hasSize(499).doesNotHaveDuplicates();
+            assertThat(entries.stream().map(entry -> entry.status().dueAt()).toList())
+                    .isSorted();
+
+            // Each fails again at once, while the call is still at work.
+            assertThat(admin.replayAll("default")).isEqualTo(200);
+            await().until(() -> admin.count(ALL.state(State.DEAD)) == 200);
+            assertThat(admin.stopGroup("tenant-7")).isEqualTo(700);
+            assertThat(admin.history("dies-7"))
+                    .extracting(TimerHistoryEntry::action)
+                    .containsExactly("started", "dead", "replayed", "dead", "stopped");
+            redis.primaries()
+                    .forEach(primary -> assertThat(IndexAudit.differences(primary.admin(), service.namespace))
+                            .isEmpty());
+        }
+    }
+
+    @Test
+    void aPageReadsAboutItsOwnSizeHoweverManyShareItsDeadline() {
+        try (RedisServer redis = loggingEveryCommand();
+                Service service = Service.on(redis).with("shards=8")) {
+            Instance instance = service.startWithoutListener();
+            StartOptions atOneTime =
+                    StartOptions.defaults().deadline(Instant.now().plus(ofHours(1)));
+            startAll(instance.timers(), "plain-", 4000, atOneTime);
+            startAll(instance.timers(), "grouped-", 1000, atOneTime.group("tenant-7"));
+
+            for (TimerQuery query : List.of(ALL, ALL.group("tenant-7"))) {
+                String cursor = instance.admin().list(query.limit(700)).next().orElseThrow();
+                redis.admin().slowlogReset();
+
+                assertThat(instance.admin().list(query.after(cursor)).entries()).hasSize(100);
+
+                assertThat(fieldsAtOnce(redis, "HMGET", ":records").stream()
+                                .mapToInt(fields -> fields)
+                                .sum())
+                        .isBetween(100, 300);
+            }
+        }
+    }
+
+    @Test
+    void aGroupIsStoppedInScriptsOfAtMost50() {
+        try (RedisServer redis = loggingEveryCommand();
+                Service service = Service.on(redis)) {
+            Instance instance = service.startWithoutListener();
+            startAll(instance.timers(), "chat-", 1000, OF_TENANT);
+            redis.admin().slowlogReset();
+
+            assertThat(instance.admin().stopGroup("tenant-7")).isEqualTo(1000);
+
+            assertThat(fieldsAtOnce(redis, "HMGET", ":records")).contains(50).allMatch(fields -> fields <= 50);
+        }
+    }
+
+    @Test
+    void timersThatUseNoneOfItNeverTouchTheIndex() {
+        try (RedisServer redis = loggingEveryCommand();
+                Service service = Service.on(redis)) {
+            SessionTimerService timers = service.start().timers();
+            redis.admin().slowlogReset();
+
+            timers.start(
+                    "chat", StartOptions.defaults().timeout(ZERO).sequence(1).payload("text"));
+            await().until(() -> timers.status("chat").isEmpty());
+
+            assertThat(commandsIn(redis))
+                    .noneMatch(words -> words.size() > 1 && words.get(1).endsWith(":index"));
+        }
+    }
+
+    @Test
+    void aDamagedIndexHoldsUpNoTimerAndIsBuiltAnewOnceItIsDeleted() {
+        try (RedisServer redis = RedisServer.start();
+                Service service = Service.on(redis)) {
+            Instance instance = service.start();
+            String index = service.key("default:index");
+            startAll(instance.timers(), "chat-", 300, OF_TENANT);
+            redis.admin().set(index, "something else");
+
+            assertThat(instance.timers().start("now", OF_TENANT.timeout(ZERO))).isEqualTo(StartResult.STARTED);
+            service.awaitTimeout("now");
+            assertThatThrownBy(() -> instance.admin().list(ALL.group("tenant-7")))
+                    .hasMessageContaining(index);
+
+            redis.admin().del(index);
+            await().until(() ->
+                    IndexAudit.differences(redis.admin(), service.namespace).isEmpty());
+            await().until(() -> instance.admin().count(ALL.group("tenant-7")) == 300);
+        }
+    }
+
+    @Test
+    void aCorruptRecordLeavesNoMemberBehind() {
+        try (RedisServer redis = RedisServer.start();
+                Service service = Service.on(redis)) {
+            Instance instance = service.start();
+            instance.timers().start("chat", OF_TENANT);
+            redis.admin().hset(service.key("default:records"), "chat", "nonsense");
+
+            assertThat(instance.admin().list(ALL.group("tenant-7")).entries()).isEmpty();
+            instance.timers().stop("chat");
+
+            await().until(() -> redis.admin().zcard(service.key("default:index")) == 1);
+        }
+    }
+
+    @Test
+    void withoutTheRightToScanAWarningSaysWhatIsMissingAndAGrantMendsIt() {
+        try (RedisServer redis = RedisServer.start();
+                Service service = Service.on(redis)) {
+            redis.admin().aclSetuser("default", AclSetuserArgs.Builder.removeCommand(CommandType.HSCAN));
+            Instance instance = service.start();
+            instance.timers().start("chat");
+            instance.timers().pause("chat");
+            // As if the first release had paused it.
+            redis.admin().zremrangebyrank(service.key("default:index"), 1, -1);
+            redis.admin().hdel(service.key("meta"), "");
+
+            assertThat(instance.admin().count(ALL.state(State.PAUSED))).isZero();
+            await().until(() ->
+                    Logs.warningsAbout(service.namespace).stream().anyMatch(line -> line.contains("+hscan")));
+
+            redis.admin().aclSetuser("default", AclSetuserArgs.Builder.addCommand(CommandType.HSCAN));
+            assertThat(service.start().admin().count(ALL.state(State.PAUSED))).isOne();
+        }
+    }
+
+    private static void startAll(SessionTimerService timers, String prefix, int count, StartOptions options) {
+        IntStream.range(0, count)
+                .mapToObj(i -> timers.async().start(prefix + i, options).toCompletableFuture())
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
+    private static RedisServer loggingEveryCommand() {
+        return RedisServer.start("slowlog-log-slower-than 0", "slowlog-max-len 100000");
+    }
+
+    private static List<List<String>> commandsIn(RedisServer redis) {
+        return redis.admin().slowlogGet(100_000).stream()
+                .map(entry -> ((List<?>) ((List<?>) entry).get(3))
+                        .stream().map(String::valueOf).toList())
+                .toList();
+    }
+
+    /** Of a long command the slow log keeps 31 words, and says how many more it had. */
+    private static List<Integer> fieldsAtOnce(RedisServer redis, String command, String keyEnding) {
+        return commandsIn(redis).stream()
+                .filter(words -> words.get(0).equals(command) && words.get(1).endsWith(keyEnding))
+                .map(words -> words.size() < 32
+                        ? words.size() - 2
+                        : 29 + Integer.parseInt(words.get(31).replaceAll("\\D", "")))
+                .toList();
+    }
+}

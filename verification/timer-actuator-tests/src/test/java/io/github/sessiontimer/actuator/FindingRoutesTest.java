@@ -1,0 +1,141 @@
+package io.github.sessiontimer.actuator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.actuator.Host.Answer;
+import io.github.sessiontimer.testing.RedisExtension;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The endpoint's lists, counts, histories and bulk actions, on a host that has granted write access. */
+class FindingRoutesTest {
+
+    @RegisterExtension
+    static final RedisExtension redis = new RedisExtension();
+
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
+
+    private static Host host;
+
+    @BeforeAll
+    static void start() throws Exception {
+        host = new Host(Host.builder(redis.properties())
+                .properties(Host.documented("access"))
+                .properties(
+                        "session-timer.shards=4", "session-timer.keep-history=1h", "session-timer.namespace=finding")
+                .run());
+    }
+
+    @AfterAll
+    static void stop() {
+        host.close();
+    }
+
+    @Test
+    void aGroupIsListedCountedAndStopped() throws Exception {
+        StartOptions options = StartOptions.defaults().group("a, b & c").payload("secret");
+        for (int i = 1; i <= 4; i++) {
+            host.timer("unheard").start("ticket/" + i, options.timeout(Duration.ofHours(i)));
+        }
+        host.timer("idle").start("ticket/1", options);
+        host.timer("idle").pause("ticket/1");
+        String group = "a%2C+b+%26+c";
+        String list = "sessiontimers/unheard/timers?limit=3&state=&group=" + group;
+
+        Answer first = host.get(list);
+        assertThat(first.at("entries[*].sessionId")).isEqualTo(List.of("ticket/1", "ticket/2", "ticket/3"));
+        assertThat(first.at("entries[0]['group','state','stage']"))
+                .isEqualTo(Map.of("group", "a, b & c", "state", "PENDING", "stage", "timeout"));
+        assertThat(first.body()).doesNotContain("secret");
+        Answer last = host.get(list + "&after=" + first.at("next"));
+        assertThat(last.at("entries[*].sessionId")).isEqualTo(List.of("ticket/4"));
+        assertThat(last.body()).doesNotContain("\"next\":\"");
+
+        String soon =
+                Instant.now().plusSeconds(9000).atOffset(ZoneOffset.ofHours(2)).toString();
+        assertThat(host.get("sessiontimers/unheard/count?dueBefore=" + soon).at("count"))
+                .isEqualTo(2);
+        assertThat(host.get("sessiontimers/idle/count?state=Paused").at("count"))
+                .isEqualTo(1);
+        assertThat(host.get("sessiontimers").at("timers.idle.paused")).isEqualTo(1);
+        await().atMost(MAX_WAIT).until(() -> host.metric("session_timer_paused{timer=\"idle\"}") == 1);
+        assertThat(host.get("sessiontimers/group?id=" + group).at("count")).isEqualTo(5);
+
+        assertThat(host.post("sessiontimers", Map.of("action", "stop-group", "group", "a, b & c"))
+                        .at("changed"))
+                .isEqualTo(5);
+        assertThat(host.get("sessiontimers/history?id=ticket%2F1").at("history[?(@.timer == 'idle')].action"))
+                .isEqualTo(List.of("started", "paused", "stopped"));
+    }
+
+    @Test
+    void allDeadLettersAreReplayedOrDiscarded() throws Exception {
+        List.of("a", "b", "c").forEach(id -> host.timer("flaky").start(id, Duration.ZERO));
+        awaitDeadLetters("flaky", 3);
+        assertThat(host.get("sessiontimers/flaky/timers?state=dead").at("entries[0].error"))
+                .asString()
+                .contains("The database is away");
+        host.application().mended.add("a");
+
+        assertThat(host.post("sessiontimers/flaky/dead-letters", Map.of("action", "replay-all"))
+                        .at("changed"))
+                .isEqualTo(3);
+        awaitDeadLetters("flaky", 2);
+        assertThat(host.post("sessiontimers/flaky/dead-letters", Map.of("action", "discard-all", "sessionId", "b"))
+                        .status())
+                .isEqualTo(400);
+        assertThat(host.post("sessiontimers/flaky/dead-letters", Map.of("action", "discard-all"))
+                        .at("changed"))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void anErrorThatQuotesThePayloadIsCutShort() throws Exception {
+        host.timer("numbers").start("n", StartOptions.defaults().payload("secret"));
+        awaitDeadLetters("numbers", 1);
+
+        for (String path : List.of("numbers/timers?state=dead", "history?id=n")) {
+            assertThat(host.get("sessiontimers/" + path).body())
+                    .contains("cannot be read")
+                    .doesNotContain("secret");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            idle/timers?after=nonsense        | The cursor is damaged
+            idle/timers?state=waiting         | Unknown state 'waiting'
+            idle/count?state=fired            | The state FIRED
+            idle/timers?limit=0               | The limit is 0
+            idle/timers?limit=1001            | The limit is 1001
+            idle/timers?limit=many            | The limit is 'many'
+            idle/timers?dueBefore=2027-03-26  | dueBefore is '2027-03-26'
+            idel/timers                       | Unknown timer 'idel'
+            history                           | 'id' is missing
+            group?id=                         | The group is empty
+            """)
+    void badInputIsNamed(String path, String error) throws Exception {
+        Answer answer = host.get("sessiontimers/" + path);
+
+        assertThat(answer.status()).isEqualTo(400);
+        assertThat(answer.at("error")).asString().contains(error);
+    }
+
+    private static void awaitDeadLetters(String timer, int count) {
+        await().atMost(MAX_WAIT)
+                .until(() -> host.get("sessiontimers/" + timer + "/count?state=dead")
+                        .at("count")
+                        .equals(count));
+    }
+}
