@@ -18,6 +18,7 @@
     <module>timer-spring-boot-starter-test</module>
     <module>verification/timer-actuator-tests</module>
     <module>verification/timer-reactive-tests</module>
+    <module>verification/timer-operator-tests</module>
     <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
     <module>sample-chat-service</module>
@@ -44,6 +45,7 @@
     <jspecify.version>1.0.0</jspecify.version>
     <nullaway.version>0.14.4</nullaway.version>
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</nullaway.options>
+    <playwright.version>1.64.0</playwright.version>
     <redisson.version>4.8.0</redisson.version>
     <rqueue.version>3.2.0-RELEASE</rqueue.version>
   </properties>

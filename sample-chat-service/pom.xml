@@ -14,7 +14,6 @@
 
   <properties>
     <spring-boot.version>${spring-boot-4.version}</spring-boot.version>
-    <playwright.version>1.64.0</playwright.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

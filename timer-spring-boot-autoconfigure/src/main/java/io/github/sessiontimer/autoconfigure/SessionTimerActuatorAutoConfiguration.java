@@ -1,5 +1,14 @@
 package io.github.sessiontimer.autoconfigure;
 
+import io.github.sessiontimer.internal.page.OperatorsPage;
+import io.github.sessiontimer.internal.page.CsrfTokens;
+import io.github.sessiontimer.internal.page.ServletCsrfTokens;
+import io.github.sessiontimer.internal.page.ReactiveCsrfTokens;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.EndpointId;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.internal.config.Settings;
@@ -73,9 +82,25 @@ public final class SessionTimerActuatorAutoConfiguration {
                 TimerStore store,
                 EngineLifecycle lifecycle,
                 SessionTimerService service,
-                SessionTimerAdmin admin) {
-            return new SessionTimersEndpoint(
-                    new Inspector(settings, store, lifecycle, service, admin), admin, new SessionActions(service));
+                SessionTimerAdmin admin, ObjectProvider<EndpointAccessResolver> access, ObjectProvider<CsrfTokens> tokens) {
+            EndpointAccessResolver resolver = access.getIfAvailable(() -> (id, byDefault) -> byDefault);
+            boolean writable = resolver.accessFor(EndpointId.of("sessiontimers"), Access.READ_ONLY) == Access.UNRESTRICTED;
+            OperatorsPage page = new OperatorsPage(writable, tokens.getIfAvailable(() -> CsrfTokens.NONE));
+            return new SessionTimersEndpoint(new Inspector(settings, store, lifecycle, service, admin), admin, new SessionActions(service), page);
+        }
+
+        @Bean
+        @ConditionalOnClass(name = "org.springframework.security.web.csrf.CsrfToken")
+        @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+        CsrfTokens sessionTimerServletCsrfTokens() {
+            return new ServletCsrfTokens();
+        }
+
+        @Bean
+        @ConditionalOnClass(name = "org.springframework.security.web.server.csrf.CsrfToken")
+        @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+        CsrfTokens sessionTimerReactiveCsrfTokens() {
+            return new ReactiveCsrfTokens();
         }
     }
 }

@@ -11,7 +11,7 @@ import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 import org.springframework.util.ClassUtils;
 
-/** What a native image has to keep: the scripts, the properties, and the members that are read by reflection. */
+/** What a native image has to keep: the scripts, the page, the properties, and the members that are read by reflection. */
 final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
 
     @Override
@@ -19,6 +19,7 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/lua/*/*.lua");
+        hints.resources().registerPattern("io/github/sessiontimer/internal/page/ui*");
         BindableRuntimeHintsRegistrar.forTypes(
                         SessionTimerProperties.class, NamedTimerProperties.class, BusinessHoursProperties.class)
                 .registerHints(hints);

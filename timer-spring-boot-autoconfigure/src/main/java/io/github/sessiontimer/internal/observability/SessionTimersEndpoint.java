@@ -5,6 +5,9 @@ import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.
 import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_NO_CONTENT;
 import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_SERVICE_UNAVAILABLE;
 
+import io.github.sessiontimer.internal.page.OperatorsPage;
+import io.github.sessiontimer.SessionTimerService;
+import java.util.Optional;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
 import java.util.function.LongSupplier;
@@ -36,11 +39,13 @@ public class SessionTimersEndpoint {
     private final Inspector inspector;
     private final SessionTimerAdmin admin;
     private final SessionActions sessions;
+    private final OperatorsPage operatorsPage;
 
-    public SessionTimersEndpoint(Inspector inspector, SessionTimerAdmin admin, SessionActions sessions) {
+    public SessionTimersEndpoint(Inspector inspector, SessionTimerAdmin admin, SessionActions sessions, OperatorsPage operatorsPage) {
         this.inspector = inspector;
         this.admin = admin;
-        this.sessions = sessions;
+ this.sessions = sessions;
+ this.operatorsPage = operatorsPage;
     }
 
     /** {@code GET /} */
@@ -49,14 +54,18 @@ public class SessionTimersEndpoint {
         return guarded(() -> ok(inspector.overview()));
     }
 
-    /** {@code GET /session?id=...}, {@code /history?id=...} and {@code /group?id=...} */
+    /** {@code GET /session?id=...}, {@code /history?id=...} and {@code /group?id=...}, and {@code /ui} with its files */
     @ReadOperation
-    public WebEndpointResponse<OperationResponseBody> session(@Selector String view, @Nullable String id) {
+    public Object session(@Selector String view, @Nullable String id) {
+        Optional<WebEndpointResponse<?>> ofPage = operatorsPage.answer(view);
+        if (ofPage.isPresent()) {
+            return ofPage.get();
+        }
         return guarded(() -> switch (view) {
             case "session" -> ok(inspector.session(required(id, ID)));
             case "history" -> ok(inspector.history(required(id, ID)));
             case "group" -> ok(inspector.group(required(id, ID)));
-            default -> unknownSegment(view, "'session', 'history' or 'group'");
+            default -> unknownSegment(view, "'session', 'history', 'group' or 'ui'");
         });
     }
 

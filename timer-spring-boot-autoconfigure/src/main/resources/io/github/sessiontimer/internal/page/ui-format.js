@@ -1,0 +1,37 @@
+// Puts numbers, times and states into words.
+import { element } from './ui-dom.js';
+
+const UNITS = [['d', 86_400], ['h', 3600], ['min', 60], ['s', 1]];
+const TONES = { firing: 'good', handled: 'good', paused: 'warn', retrying: 'warn', failed: 'warn', stale: 'faint',
+  dead: 'bad', dropped: 'bad', given_up: 'bad' };
+
+export const number = count => count.toLocaleString('en');
+
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Returns the class that colours a state, or an action of the history. */
+export const toneOf = word => TONES[word.toLowerCase()] ?? '';
+
+/** Gives the largest unit and the next, as in "3 h 5 min". */
+export function span(seconds) {
+  const first = UNITS.findIndex(([, size]) => seconds >= size);
+  if (first < 0) return 'under 1 s';
+  const [[unit, size], [nextUnit, nextSize] = []] = UNITS.slice(first);
+  const rest = Math.floor((seconds % size) / nextSize);
+  return `${Math.floor(seconds / size)} ${unit}${rest ? ` ${rest} ${nextUnit}` : ''}`;
+}
+
+export const ago = instant => `${span((Date.now() - Date.parse(instant)) / 1000)} ago`;
+
+export const localTime = instant =>
+  new Date(instant).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+export const time = (instant, words) => element('time', { datetime: instant, title: localTime(instant) }, words);
+
+/** Says when a timer goes on. The time that is left is by Redis's clock. */
+export function due({ state, dueAt, remainingSeconds, attempt }) {
+  const left = span(remainingSeconds);
+  if (state === 'PAUSED') return `${left} left`;
+  if (state === 'RETRYING') return `attempt ${attempt + 1} ${remainingSeconds > 0 ? `in ${left}` : 'is due'}`;
+  return time(dueAt, remainingSeconds > 0 ? `in ${left}` : ago(dueAt));
+}

@@ -1,0 +1,50 @@
+// One timer's sessions in one state, a page at a time.
+import { deadLetterButtons, sessionButtons, stopGroupButton } from './ui-actions.js';
+import { linkToList, linkToSession } from './ui-address.js';
+import { read } from './ui-api.js';
+import { $, element, show, table, text } from './ui-dom.js';
+import { ago, counted, due, time } from './ui-format.js';
+
+const PAGE_SIZE = 25;
+const since = entry => time(entry.since, ago(entry.since));
+const STATES = {
+  pending: { tab: 'Due next', noun: 'pending timer', columns: { Due: due } },
+  firing: { tab: 'Firing', noun: 'firing timer', columns: { Due: due, Attempt: entry => `${entry.attempt}` } },
+  retrying: { tab: 'Retrying', noun: 'retrying timer', columns: { Next: due } },
+  paused: { tab: 'Paused', noun: 'paused timer', columns: { Time: due, Paused: since } },
+  dead: { tab: 'Dead', noun: 'dead letter', columns: { Died: since, Error: entry => text(entry.error, 'bad') } },
+};
+
+export async function readList({ timer, state, group, after }) {
+  const path = `/${encodeURIComponent(timer)}`;
+  const [page, { count }] = await Promise.all([
+    read(`${path}/timers`, { state, group, after, limit: PAGE_SIZE }),
+    read(`${path}/count`, { state, group }),
+  ]);
+  return { ...page, count };
+}
+
+export function showList({ timer, state, group, after }, list) {
+  $('#list').hidden = false;
+  $('#list-title').textContent = timer;
+  show($('#states'), Object.entries(STATES).map(([name, { tab }]) =>
+    element('a', { href: linkToList({ timer, state: name }), 'aria-current': name === state && 'true' }, tab)));
+  if (list instanceof Error) return show($('#list-content'), element('p', { class: 'bad' }, list.message));
+
+  const { noun, columns } = STATES[state.trim().toLowerCase()];
+  const pageLink = (words, cursor) => element('a', { key: words, class: 'button', href: linkToList({ timer, after: cursor }) }, words);
+  show($('#list-content'),
+    element('div', { class: 'bar' },
+      element('p', { class: 'faint' }, counted(list.count, noun),
+        group && [' in the group ', text(group), ' · ', element('a', { href: linkToList({ group: null }) }, 'All groups')]),
+      element('div', { class: 'actions' },
+        group ? stopGroupButton(group) : state === 'dead' && list.count > 0 && deadLetterButtons(timer))),
+    list.entries.length > 0 && table(list.entries, entry => `${timer} ${entry.sessionId}`, {
+      Session: entry => element('a', { href: linkToSession(entry.sessionId) }, text(entry.sessionId)),
+      Group: entry => entry.group && element('a', { href: linkToList({ timer, group: entry.group }) }, text(entry.group)),
+      Stage: entry => entry.stage,
+      ...columns,
+    }, entry => sessionButtons(timer, entry.sessionId, entry.state)),
+    (after || list.next) && element('div', { class: 'actions' },
+      after && pageLink('First page', null), list.next && pageLink('Next page', list.next)));
+}
