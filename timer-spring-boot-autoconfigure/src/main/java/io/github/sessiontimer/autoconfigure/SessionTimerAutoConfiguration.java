@@ -15,6 +15,7 @@ import io.github.sessiontimer.internal.service.CallObserver;
 import io.github.sessiontimer.internal.service.StoreAdmin;
 import io.github.sessiontimer.internal.service.StoreCalls;
 import io.github.sessiontimer.internal.service.StoreTimerService;
+import io.github.sessiontimer.internal.service.TraceCapture;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import java.util.concurrent.Executor;
@@ -81,13 +82,20 @@ public final class SessionTimerAutoConfiguration {
     }
 
     @Bean
-    StoreCalls sessionTimerCalls(Settings settings, TimerStore store, Calendars calendars, ObjectProvider<CallObserver> observer) {
-        return new StoreCalls(store, observer.getIfAvailable(() -> CallObserver.NONE), threads, calendars, clock, settings.commandTimeout());
+    StoreCalls sessionTimerCalls(
+            Settings settings, TimerStore store, Calendars calendars, ObjectProvider<CallObserver> observer) {
+        return new StoreCalls(
+                store,
+                observer.getIfAvailable(() -> CallObserver.NONE),
+                threads,
+                calendars,
+                clock,
+                settings.commandTimeout());
     }
 
     @Bean
-    SessionTimerService sessionTimerService(Settings settings, StoreCalls calls) {
-        return new StoreTimerService(settings, calls, payloads, clock);
+    SessionTimerService sessionTimerService(Settings settings, StoreCalls calls, ObjectProvider<TraceCapture> traces) {
+        return new StoreTimerService(settings, calls, payloads, clock, traces.getIfAvailable(() -> timer -> null));
     }
 
     @Bean

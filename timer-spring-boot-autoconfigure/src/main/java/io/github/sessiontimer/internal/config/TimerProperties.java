@@ -58,6 +58,9 @@ public class TimerProperties {
     /** How long each of a session's last 50 changes is kept for its history. */
     private Duration keepHistory = Duration.ofSeconds(0);
 
+    /** Whether a start stores the caller's trace context and baggage for the handler. It needs Micrometer Tracing. */
+    private boolean propagate = false;
+
     /** Whether this service handles the timeouts. If not, it only starts and stops the timer. */
     private boolean deliver = true;
 
@@ -171,6 +174,14 @@ public class TimerProperties {
 
     public void setKeepHistory(Duration keepHistory) {
         this.keepHistory = keepHistory;
+    }
+
+    public boolean isPropagate() {
+        return propagate;
+    }
+
+    public void setPropagate(boolean propagate) {
+        this.propagate = propagate;
     }
 
     public boolean isDeliver() {

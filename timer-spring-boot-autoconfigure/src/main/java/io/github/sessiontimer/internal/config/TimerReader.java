@@ -41,6 +41,7 @@ final class TimerReader {
                 timer.getRemember(),
                 timer.getKeepFired(),
                 timer.getKeepHistory(),
+                timer.isPropagate(),
                 timer.isDeliver());
     }
 

@@ -4,6 +4,7 @@ import io.github.sessiontimer.internal.engine.Timeout;
 import io.github.sessiontimer.internal.engine.TimeoutHandler;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.tracing.Traces;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 
@@ -13,16 +14,21 @@ public final class DeliveryObservation implements HandlerDecorator {
     private static final String NAME = "session.timer.delivery";
 
     private final ObservationRegistry registry;
+    private final Traces traces;
 
-    public DeliveryObservation(ObservationRegistry registry) {
+    public DeliveryObservation(ObservationRegistry registry, Traces traces) {
         this.registry = registry;
+        this.traces = traces;
     }
 
     @Override
     public TimeoutHandler decorate(TimeoutHandler handler) {
         ObservationAudience audience = new ObservationAudience(registry);
         return timeout -> {
-            if (audience.wantsMoreThanMeters()) {
+            String trace = timeout.claim().trace();
+            if (trace != null) {
+                traces.observe(observationOf(timeout), trace, () -> handler.handle(timeout));
+            } else if (audience.wantsMoreThanMeters()) {
                 observationOf(timeout).observeChecked(() -> handler.handle(timeout));
             } else {
                 handler.handle(timeout);

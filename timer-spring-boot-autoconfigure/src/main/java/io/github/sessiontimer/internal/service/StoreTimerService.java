@@ -26,12 +26,13 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
     private final Map<String, StoreTimer> timers = new HashMap<>();
     private final List<Command<?>> everyStop = new ArrayList<>();
 
-    public StoreTimerService(Settings settings, StoreCalls calls, Payloads payloads, InstantSource clock) {
-        super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock), calls);
+    public StoreTimerService(
+            Settings settings, StoreCalls calls, Payloads payloads, InstantSource clock, TraceCapture traces) {
+        super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock, traces), calls);
         this.settings = settings;
         this.calls = calls;
         for (TimerDefinition timer : settings.timers()) {
-            TimerCommands commands = new TimerCommands(timer, payloads, clock);
+            TimerCommands commands = new TimerCommands(timer, payloads, clock, traces);
             timers.put(timer.name(), new StoreTimer(commands, calls));
             everyStop.addAll(commands.stop());
         }

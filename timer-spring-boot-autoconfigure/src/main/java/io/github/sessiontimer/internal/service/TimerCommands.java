@@ -23,16 +23,18 @@ final class TimerCommands {
     private final TimerDefinition timer;
     private final Payloads payloads;
     private final InstantSource clock;
+    private final TraceCapture traces;
     private final StageOptions stages;
     private final long timeout;
     private final List<Command.Start> usualStart;
     private final List<Command.Stop> usualStop;
     private final List<Command.Status> status;
 
-    TimerCommands(TimerDefinition timer, Payloads payloads, InstantSource clock) {
+    TimerCommands(TimerDefinition timer, Payloads payloads, InstantSource clock, TraceCapture traces) {
         this.timer = timer;
         this.payloads = payloads;
         this.clock = clock;
+        this.traces = traces;
         this.stages = new StageOptions(timer);
         this.timeout = Micros.of(timer.firstStage().after());
         this.usualStart = plainStart(timer, timeout, false);
@@ -45,14 +47,14 @@ final class TimerCommands {
     }
 
     List<Command.Start> start() {
-        return timer.jitter().isZero() ? usualStart : plainStart(timer, timeout + timer.drawJitter(), false);
+        return traced(timer.jitter().isZero() ? usualStart : plainStart(timer, timeout + timer.drawJitter(), false));
     }
 
     List<Command.Start> start(Duration ownTimeout) {
         Limits.checkSpan("timeout", ownTimeout);
         return timer.stagesFromStart()
                 ? start(StartOptions.defaults().timeout(ownTimeout))
-                : plainStart(timer, Micros.of(ownTimeout) + timer.drawJitter(), true);
+                : traced(plainStart(timer, Micros.of(ownTimeout) + timer.drawJitter(), true));
     }
 
     List<Command.Start> start(@Nullable StartOptions given) {
@@ -62,7 +64,7 @@ final class TimerCommands {
         }
         StagePlan plan = new StagePlan(timer, stages.ofStart(options));
         OptionalLong ownTime = timeOf(options);
-        return List.of(new Command.Start(
+        return traced(List.of(new Command.Start(
                 timer,
                 ownTime.orElseGet(() -> plan.after(plan.first())) + timer.drawJitter(),
                 options.getDeadline().isPresent(),
@@ -73,7 +75,13 @@ final class TimerCommands {
                 new StartRules(
                         plan.own(),
                         options.getHours().map(Limits::checkHours).orElse(timer.hours()),
-                        groupOf(options))));
+                        groupOf(options)))));
+    }
+
+    /** Commands are built on the caller's thread, whenever they are sent, so this sees the caller's trace. */
+    private List<Command.Start> traced(List<Command.Start> start) {
+        String trace = timer.propagate() ? traces.capture(timer.name()) : null;
+        return trace == null ? start : List.of(start.get(0).withTrace(trace));
     }
 
     List<Command.Reschedule> reschedule(@Nullable StartOptions given) {

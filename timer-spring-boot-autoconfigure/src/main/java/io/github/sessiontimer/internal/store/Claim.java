@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fresh true if it comes straight from its deadline, and is no retry, replay or repeat
  * @param ownTimeout the timeout that its start chose, if that was stored
  * @param lifetimeEnd the time past which no snooze may push it
+ * @param trace the trace context and baggage that its start stored
  * @param nextStage null unless stages count from the start, and one follows
  */
 @SuppressWarnings("ArrayRecordComponent") // Claims are never compared, and the payload is not copied again.
@@ -25,6 +26,7 @@ public record Claim(
         OptionalLong ownTimeout,
         OptionalLong lifetimeEnd,
         @Nullable String group,
+        @Nullable String trace,
         byte @Nullable [] payload,
         @Nullable NextStage nextStage) {
 
@@ -42,6 +44,7 @@ public record Claim(
                         ownTimeout,
                         lifetimeEnd,
                         group,
+ trace,
                         null,
                         nextStage);
     }

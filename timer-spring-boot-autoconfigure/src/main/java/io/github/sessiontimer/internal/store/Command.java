@@ -91,8 +91,15 @@ public sealed interface Command<R> {
             return new Start(timer, time, absolute, ownTimeout, restart, number, payload, rules);
         }
 
+        public Start withTrace(String trace) {
+            StartRules withTrace =
+                    new StartRules(rules.stages(), rules.hours(), rules.group(), trace, rules.forecast());
+            return new Start(timer, time, absolute, ownTimeout, restart, sequence, payload, withTrace);
+        }
+
         public Start withForecast(DeadlineForecast forecast) {
-            StartRules withForecast = new StartRules(rules.stages(), rules.hours(), rules.group(), forecast);
+            StartRules withForecast =
+                    new StartRules(rules.stages(), rules.hours(), rules.group(), rules.trace(), forecast);
             return new Start(timer, time, absolute, ownTimeout, restart, sequence, payload, withForecast);
         }
 

@@ -55,6 +55,7 @@ public record Poll(
                 && claim.sequence().isEmpty()
                 && claim.lifetimeEnd().isEmpty()
                 && claim.group() == null
+                && claim.trace() == null
                 && timer.keepHistory().isZero()
                 && !timer.staged()
                 && timer.keepFired().isZero();

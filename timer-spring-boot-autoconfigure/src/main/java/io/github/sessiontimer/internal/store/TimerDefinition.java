@@ -33,6 +33,7 @@ public record TimerDefinition(
         Duration remember,
         Duration keepFired,
         Duration keepHistory,
+        boolean propagate,
         boolean deliver) {
 
     /** The name of the one stage of a timer that declares none. */

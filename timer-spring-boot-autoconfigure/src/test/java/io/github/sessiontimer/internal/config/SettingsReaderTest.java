@@ -65,6 +65,7 @@ class SettingsReaderTest {
                 ofMinutes(10),
                 Duration.ZERO,
                 Duration.ZERO,
+                false,
                 true);
         assertThat(read())
                 .isEqualTo(new Settings(

@@ -37,6 +37,7 @@ class CountsCacheTest {
             Duration.ZERO,
             Duration.ZERO,
             Duration.ZERO,
+            false,
             true);
 
     private final List<CompletableFuture<Map<String, TimerCounts>>> calls = new ArrayList<>();

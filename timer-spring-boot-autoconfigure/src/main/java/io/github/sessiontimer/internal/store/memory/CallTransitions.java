@@ -100,6 +100,7 @@ final class CallTransitions {
         first.due = Math.min(from + span, first.limit.orElse(Long.MAX_VALUE));
         first.stage = timer.staged() ? new StagePlan(timer, start.rules().stages()).first() : null;
         first.group = start.group();
+        first.trace = start.rules().trace();
         first.sequence = start.sequence();
         first.firstSequence = start.sequence();
         first.timeout = start.keepsTimeout() ? OptionalLong.of(span) : OptionalLong.empty();

@@ -44,6 +44,9 @@ final class Entry implements Cloneable {
     @Nullable
     String group;
 
+    @Nullable
+    String trace;
+
     String error = "";
     OptionalLong paused = OptionalLong.empty();
     OptionalLong limit = OptionalLong.empty();

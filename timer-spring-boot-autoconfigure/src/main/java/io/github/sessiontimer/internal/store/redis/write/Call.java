@@ -41,6 +41,7 @@ public final class Call {
             return start.sequence().isEmpty()
                     && start.payload() == null
                     && start.group() == null
+                    && start.rules().trace() == null
                     && !start.keepsTimeout()
                     && !start.hasRules()
                     && !timer.ordered()

@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts one batch to commands/write.lua, and reads the reply.
  *
- * <p>A call's shape is its commands without their sequence numbers, payloads, rules and groups. Most calls of a batch share a few
- * shapes, so each shape is sent once, and those values travel beside them.
+ * <p>A call's shape is its commands without their sequence numbers, payloads, traces, rules and groups. Most calls of a
+ * batch share a few shapes, so each shape is sent once, and those values travel beside them.
  */
 final class WriteCodec {
 
@@ -142,6 +142,7 @@ final class WriteCodec {
         }
         addSequence(start.sequence(), json);
         addPayload(start.payload(), json);
+        addTrace(start.rules().trace(), json);
         if (!start.hasRules()) {
             return json.put("time", start.time());
         }
@@ -174,6 +175,13 @@ final class WriteCodec {
             values.add(payload);
         }
         return json.flag("hasPayload", payload != null);
+    }
+
+    private void addTrace(@Nullable String trace, RequestJson json) {
+        if (trace != null) {
+            values.add(trace.getBytes(UTF_8));
+        }
+        json.flag("traced", trace != null);
     }
 
     private RequestJson addGroup(@Nullable String group, RequestJson json) {

@@ -1,7 +1,8 @@
 -- Applies a batch of calls in order. A call is one or more commands for one session, which are applied all or none.
 --
 -- KEYS: the shard's meta, then the keys of each timer (see lib/shards).
--- ARGV: the request; each call's session id; then the numbers, payloads, rules and groups, in their commands' order.
+-- ARGV: the request; each call's session id; then the sequence numbers, payloads, traces, rules and groups, in the
+--   order of their commands.
 -- Request: `epoch` and `notAfter`, which fence the batch; `grows`, if any command does; `shapes`, the distinct lists of
 --   commands; and `calls`, which has the place of its shape for each call. WriteCodec.java makes the commands.
 -- Reply: the time, and a list with a result for each command: what its transition returned, or { 'ERROR', text }. The

@@ -27,6 +27,7 @@ local function firstStage(start, now, from, limit)
     stage.due, stage.limit = math.min(stage.due, limit), limit
   end
   if start.group then stage.group = start.group end
+  if start.trace then stage.trace = start.trace end
   if start.keepsTimeout then stage.timeout = span end
   if start.hasRules then
     stage.stages, stage.hours = start.stages, start.hours

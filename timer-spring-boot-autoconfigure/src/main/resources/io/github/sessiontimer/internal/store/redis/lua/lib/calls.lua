@@ -57,7 +57,7 @@ end
 
 local function applyCommand(workspace, id, command, budget, asOf)
   local op, slot = command.op, workspaces.slot(workspace, id)
-  local isPlain = not (workspace.records[id] or command.grouped)
+  local isPlain = not (workspace.records[id] or command.grouped or command.traced)
   budgets.spend(budget, isPlain and budgets.PLAIN or budgets.RECORD, slot.storedBytes)
   if op == 'import' then return include('lib/imports').apply(workspace, slot, command) end
   if op == 'start' and slot.entry.state ~= 'ended' then endIfUnlisted(workspace, slot) end
@@ -87,6 +87,9 @@ local function bindValues(commands, values, place)
     end
     if command.hasPayload then
       command.payload, place = values[place], place + 1
+    end
+    if command.traced then
+      command.trace, place = values[place], place + 1
     end
     if command.hasRules then
       local stages, hours = values[place + 1], values[place + 2]

@@ -13,7 +13,7 @@ local BOUNDS = {
 -- stylua: ignore
 local OTHER_TYPES = {
   state = 'string', stage = 'string', token = 'string', error = 'string', stages = 'string', hours = 'string',
-  sequence = 'string', high = 'string', stopped = 'string', opener = 'string', group = 'string',
+  sequence = 'string', high = 'string', stopped = 'string', opener = 'string', group = 'string', trace = 'string',
   more = 'boolean', begun = 'boolean', parked = 'boolean', capped = 'boolean', successor = 'table',
 }
 local PLAIN_LEASE_MARK = string.byte('!')

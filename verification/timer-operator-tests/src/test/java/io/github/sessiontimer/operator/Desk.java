@@ -1,0 +1,55 @@
+package io.github.sessiontimer.operator;
+
+import io.github.sessiontimer.OnSessionTimeout;
+import io.github.sessiontimer.SessionTimeoutEvent;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+
+/** A support desk on loopback, with a login. Its timer {@code invoice} fails until a session is mended. */
+@EnableAutoConfiguration
+class Desk {
+
+    final Set<String> handled = ConcurrentHashMap.newKeySet();
+    final Set<String> mended = ConcurrentHashMap.newKeySet();
+
+    static SpringApplicationBuilder builder(Map<String, String> redis) {
+        return Hosts.builder(Hosts.Tracing.OFF, redis, Desk.class)
+                .properties(
+                        "server.address=127.0.0.1",
+                        "server.port=0",
+                        "server.shutdown=immediate",
+                        "spring.security.user.password=secret",
+                        "management.endpoints.web.exposure.include=sessiontimers",
+                        "logging.level.io.github.sessiontimer=off",
+                        "session-timer.namespace=desk",
+                        "session-timer.keep-history=1h",
+                        "session-timer.command-timeout=10s",
+                        "session-timer.timers.sla.stages[0].name=remind",
+                        "session-timer.timers.sla.stages[0].after=3h",
+                        "session-timer.timers.sla.stages[1].name=breach",
+                        "session-timer.timers.sla.stages[1].after=1h",
+                        "session-timer.timers.invoice.timeout=0s",
+                        "session-timer.timers.invoice.retry.max-attempts=1");
+    }
+
+    @OnSessionTimeout("default")
+    void closeChat(SessionTimeoutEvent event) {
+        handled.add(event.sessionId());
+    }
+
+    @OnSessionTimeout("sla")
+    void escalate(SessionTimeoutEvent event) {
+        handled.add(event.sessionId());
+    }
+
+    @OnSessionTimeout("invoice")
+    void sendInvoice(SessionTimeoutEvent event) {
+        if (!mended.contains(event.sessionId())) {
+            throw new IllegalStateException("No address for " + event.sessionId());
+        }
+        handled.add(event.sessionId());
+    }
+}
