@@ -19,6 +19,7 @@
     <module>verification/timer-actuator-tests</module>
     <module>verification/timer-reactive-tests</module>
     <module>verification/timer-operator-tests</module>
+    <module>verification/timer-outbox-tests</module>
     <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
     <module>sample-chat-service</module>
@@ -39,6 +40,7 @@
     <api.check.phase>none</api.check.phase>
 
     <archunit.version>1.5.1</archunit.version>
+    <db-scheduler.version>16.1.0</db-scheduler.version>
     <error-prone.version>2.42.0</error-prone.version>
     <jackson-3.version>3.1.8</jackson-3.version>
     <jqwik.version>1.9.3</jqwik.version>

@@ -163,3 +163,19 @@ tests:
             exp_annotations: { summary: "Timeouts of ping were dropped for being overdue" }
       - { alertname: SessionTimerLeasesLost, eval_time: 12m, exp_alerts: [] }
       - { alertname: SessionTimerDropped, eval_time: 12m, exp_alerts: [] }
+
+  - name: An old row in the outbox fires, even if one instance cannot reach the database
+    interval: 30s
+    input_series:
+      - series: session_timer_outbox_age_seconds{job="shop", instance="a"}
+        values: 0 30 60 90 120 150 180 0 0
+      - series: session_timer_outbox_age_seconds{job="shop", instance="b"}
+        values: NaN NaN NaN NaN NaN NaN NaN NaN NaN
+    alert_rule_test:
+      - { alertname: SessionTimerOutboxStuck, eval_time: 1m, exp_alerts: [] }
+      - alertname: SessionTimerOutboxStuck
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { job: shop, severity: warning }
+            exp_annotations: { summary: "A committed timer change of shop has waited in the outbox for over a minute" }
+      - { alertname: SessionTimerOutboxStuck, eval_time: 4m, exp_alerts: [] }

@@ -78,3 +78,11 @@ groups:
           severity: warning
         annotations:
           summary: "Timeouts of {{ $labels.timer }} were dropped for being overdue"
+
+      - alert: SessionTimerOutboxStuck
+        expr: max by (job) (session_timer_outbox_age_seconds) > 60
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "A committed timer change of {{ $labels.job }} has waited in the outbox for over a minute"

@@ -44,6 +44,11 @@
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
       <artifactId>spring-test</artifactId>
       <optional>true</optional>
     </dependency>
@@ -198,6 +203,8 @@
             <exclude>org.springframework.boot:spring-boot-actuator</exclude>
             <exclude>org.springframework.boot:spring-boot-actuator-autoconfigure</exclude>
             <exclude>org.springframework.boot:spring-boot-health</exclude>
+            <!-- So these tests show a host without a database. timer-outbox-tests has those that need one. -->
+            <exclude>org.springframework:spring-jdbc</exclude>
           </classpathDependencyExcludes>
         </configuration>
         <executions>

@@ -21,6 +21,15 @@ build_benchmarks() {
   (cd "$ROOT" && mvn -B -q -pl verification/timer-benchmarks -am compile) >&2
 }
 
+# fetch_java_peer NAME: writes the classpath that peers/NAME/pom.xml describes.
+fetch_java_peer() {
+  local peer=$BENCHMARKS/peers/$1
+  [ "$peer/target/classpath" -nt "$peer/pom.xml" ] && [ "$peer/target/classpath" -nt "$ROOT/pom.xml" ] && return
+  need_maven
+  say "Fetching $1"
+  mvn -B -q -f "$peer/pom.xml" dependency:build-classpath -Dmdep.outputFile=target/classpath -Dmdep.regenerateFile >&2
+}
+
 # run_benchmarks_class CLASS [JVM_FLAG...] -- ARGS...: becomes that program.
 run_benchmarks_class() {
   local class=$1 java=(java "-Dproject.root=$ROOT" -cp "$BENCHMARKS/target/classes:$(cat "$BENCHMARKS/target/classpath")")

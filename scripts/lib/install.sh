@@ -33,6 +33,19 @@ unpack_from_apt() {
   ) >&2
 }
 
+# unpack_with_libraries DIRECTORY PACKAGE: the same with all that it needs and the system lacks. It needs no root.
+unpack_with_libraries() {
+  have apt-get || return 1
+  say "Unpacking apt's $2 into .tools/$1"
+  local apt=(apt-get -qq -o "Dir::State::Lists=$TOOLS/apt/lists" -o "Dir::Cache=$TOOLS/apt") deb
+  mkdir -p "$TOOLS/apt/lists/partial" "$TOOLS/$1" && "${apt[@]}" update >&2 && (
+    cd "$TOOLS/$1" &&
+      "${apt[@]}" install --simulate --reinstall --no-install-recommends "$2" | awk '$1 == "Inst" { print $2 }' |
+      xargs "${apt[@]}" download &&
+      for deb in *.deb; do dpkg-deb -x "$deb" . && rm "$deb" || exit; done
+  ) >&2
+}
+
 update_apt() {
   [ -n "${apt_updated:-}" ] || { as_root apt-get update -qq >&2 && apt_updated=yes; }
 }

@@ -65,6 +65,31 @@ redis_from_apt() {
     ln -sf /usr/bin/redis-check-rdb "$TOOLS/redis-server/bin/redis-server"
 }
 
+# Installing a database would start a system service, so it is only unpacked. DatabaseProgram.java looks in these places.
+need_postgres() {
+  found_database postgres && return
+  unpack_with_libraries postgres "$(apt_postgres)" || with_micromamba postgres postgresql || true
+  found_database postgres || missing postgres
+}
+
+need_mariadb() {
+  found_database mariadbd && return
+  unpack_with_libraries mariadbd mariadb-server-core || with_brew mariadb || true
+  found_database mariadbd || missing mariadbd
+}
+
+found_database() {
+  local program
+  found "$1" && return
+  for program in {,"$TOOLS/$1"}/usr/{sbin,lib/postgresql/*/bin}/"$1"; do [ ! -x "$program" ] || return 0; done
+  return 1
+}
+
+# The package `postgresql` only names the release's server, such as postgresql-15. It is unknown without apt's lists.
+apt_postgres() {
+  apt-cache depends postgresql 2>/dev/null | grep -Eom1 'postgresql-[0-9]+' || echo postgresql
+}
+
 # Afterwards, `compose ARGS...` runs Docker's plugin or the program docker-compose.
 need_compose() {
   docker compose version >/dev/null 2>&1 || need docker-compose docker-compose docker-compose with_apt docker-compose

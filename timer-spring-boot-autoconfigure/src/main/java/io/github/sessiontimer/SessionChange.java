@@ -1,8 +1,8 @@
 package io.github.sessiontimer;
 
-import java.util.concurrent.CompletionStage;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 
 /**
  * Changes to one session's timers, applied in the order given, in one atomic step. Not safe for use by several
@@ -67,6 +67,18 @@ public interface SessionChange {
      * the caller of the commit gets the exception.
      */
     void applyAfterCommit();
+
+    /**
+     * Makes the change a part of the current transaction: if that commits, the change takes effect exactly once, even if
+     * Redis is away or this JVM dies, and if it rolls back, never. The change is a row in the transaction's database
+     * until it has reached Redis, which it normally has when the commit returns. Its timeouts count from this call. It
+     * needs {@code session-timer.outbox.enabled}.
+     *
+     * @throws IllegalStateException if the outbox is off, or there is no writable transaction on its database
+     */
+    default void applyInTransaction() {
+        throw NotImplemented.by(this, "applyInTransaction");
+    }
 
     /**
      * What a change's starts and stops did. Its pauses, resumes and reschedules report nothing.

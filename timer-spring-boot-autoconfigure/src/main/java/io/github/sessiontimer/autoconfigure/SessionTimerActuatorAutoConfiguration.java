@@ -1,14 +1,5 @@
 package io.github.sessiontimer.autoconfigure;
 
-import io.github.sessiontimer.internal.page.OperatorsPage;
-import io.github.sessiontimer.internal.page.CsrfTokens;
-import io.github.sessiontimer.internal.page.ServletCsrfTokens;
-import io.github.sessiontimer.internal.page.ReactiveCsrfTokens;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.actuate.endpoint.Access;
-import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
-import org.springframework.boot.actuate.endpoint.EndpointId;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.internal.config.Settings;
@@ -16,16 +7,27 @@ import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.Boot3HealthIndicator;
 import io.github.sessiontimer.internal.observability.Boot4HealthIndicator;
 import io.github.sessiontimer.internal.observability.Inspector;
+import io.github.sessiontimer.internal.observability.OutboxInspector;
 import io.github.sessiontimer.internal.observability.Reports;
 import io.github.sessiontimer.internal.observability.SessionActions;
 import io.github.sessiontimer.internal.observability.SessionTimersEndpoint;
+import io.github.sessiontimer.internal.outbox.OutboxAdmin;
+import io.github.sessiontimer.internal.page.CsrfTokens;
+import io.github.sessiontimer.internal.page.OperatorsPage;
+import io.github.sessiontimer.internal.page.ReactiveCsrfTokens;
+import io.github.sessiontimer.internal.page.ServletCsrfTokens;
 import io.github.sessiontimer.internal.store.TimerStore;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -67,6 +69,7 @@ public final class SessionTimerActuatorAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint
         @RegisterReflectionForBinding({
+            OutboxInspector.OutboxReport.class,
             Reports.Overview.class,
             Reports.Session.class,
             Reports.DeadLetters.class,
@@ -82,11 +85,20 @@ public final class SessionTimerActuatorAutoConfiguration {
                 TimerStore store,
                 EngineLifecycle lifecycle,
                 SessionTimerService service,
-                SessionTimerAdmin admin, ObjectProvider<EndpointAccessResolver> access, ObjectProvider<CsrfTokens> tokens) {
+                SessionTimerAdmin admin,
+                ObjectProvider<EndpointAccessResolver> access,
+                ObjectProvider<CsrfTokens> tokens,
+                ObjectProvider<OutboxAdmin> outbox) {
             EndpointAccessResolver resolver = access.getIfAvailable(() -> (id, byDefault) -> byDefault);
-            boolean writable = resolver.accessFor(EndpointId.of("sessiontimers"), Access.READ_ONLY) == Access.UNRESTRICTED;
+            boolean writable =
+                    resolver.accessFor(EndpointId.of("sessiontimers"), Access.READ_ONLY) == Access.UNRESTRICTED;
             OperatorsPage page = new OperatorsPage(writable, tokens.getIfAvailable(() -> CsrfTokens.NONE));
-            return new SessionTimersEndpoint(new Inspector(settings, store, lifecycle, service, admin), admin, new SessionActions(service), page);
+            return new SessionTimersEndpoint(
+                    new Inspector(settings, store, lifecycle, service, admin),
+                    admin,
+                    new SessionActions(service),
+                    new OutboxInspector(outbox.getIfAvailable()),
+                    page);
         }
 
         @Bean

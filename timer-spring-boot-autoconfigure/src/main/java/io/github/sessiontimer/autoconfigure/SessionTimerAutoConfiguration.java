@@ -18,6 +18,7 @@ import io.github.sessiontimer.internal.service.StoreTimerService;
 import io.github.sessiontimer.internal.service.TraceCapture;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import io.github.sessiontimer.internal.transaction.Outbox;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.ObjectProvider;
@@ -38,7 +39,7 @@ import org.springframework.context.support.AbstractApplicationContext;
         })
 @Conditional(OnEnabledCondition.class)
 @ConditionalOnMissingBean(SessionTimerService.class)
-@Import(RedisStoreConfiguration.class)
+@Import({RedisStoreConfiguration.class, OutboxConfiguration.class})
 @ImportRuntimeHints(SessionTimerRuntimeHints.class)
 public final class SessionTimerAutoConfiguration {
 
@@ -94,8 +95,15 @@ public final class SessionTimerAutoConfiguration {
     }
 
     @Bean
-    SessionTimerService sessionTimerService(Settings settings, StoreCalls calls, ObjectProvider<TraceCapture> traces) {
-        return new StoreTimerService(settings, calls, payloads, clock, traces.getIfAvailable(() -> timer -> null));
+    SessionTimerService sessionTimerService(
+            Settings settings, StoreCalls calls, ObjectProvider<TraceCapture> traces, ObjectProvider<Outbox> outbox) {
+        return new StoreTimerService(
+                settings,
+                calls,
+                OutboxConfiguration.outboxOrOff(settings, outbox),
+                payloads,
+                clock,
+                traces.getIfAvailable(() -> timer -> null));
     }
 
     @Bean
@@ -105,10 +113,12 @@ public final class SessionTimerAutoConfiguration {
     }
 
     @Bean
-    EngineLifecycle sessionTimerDelivery(Settings settings, TimerStore store, ObjectProvider<StoreCalls> calls) {
+    EngineLifecycle sessionTimerDelivery(
+            Settings settings, TimerStore store, ObjectProvider<StoreCalls> calls, ObjectProvider<Outbox> outbox) {
+        TimerStore guarded = OutboxConfiguration.outboxOrOff(settings, outbox).guard(store);
         // Looked up late, as the observer of calls may depend on this bean.
         Supplier<Executor> callbacks = () -> calls.getObject().callbacks();
         return new EngineLifecycle(
-                context, settings, new EngineFactory(context, settings, store, payloads, threads, callbacks, clock));
+                context, settings, new EngineFactory(context, settings, guarded, payloads, threads, callbacks, clock));
     }
 }

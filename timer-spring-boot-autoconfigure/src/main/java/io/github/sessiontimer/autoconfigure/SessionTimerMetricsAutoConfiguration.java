@@ -3,7 +3,9 @@ package io.github.sessiontimer.autoconfigure;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.MeterRecorder;
+import io.github.sessiontimer.internal.observability.OutboxGauges;
 import io.github.sessiontimer.internal.observability.TimerGauges;
+import io.github.sessiontimer.internal.outbox.OutboxAdmin;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -42,5 +44,11 @@ public final class SessionTimerMetricsAutoConfiguration {
     @Bean
     TimerGauges sessionTimerGauges(Settings settings, TimerStore store, EngineLifecycle lifecycle) {
         return new TimerGauges(registry, settings.timers(), store, lifecycle);
+    }
+
+    @Bean
+    @ConditionalOnBean(OutboxAdmin.class)
+    OutboxGauges sessionTimerOutboxGauges(OutboxAdmin outbox) {
+        return new OutboxGauges(registry, outbox);
     }
 }

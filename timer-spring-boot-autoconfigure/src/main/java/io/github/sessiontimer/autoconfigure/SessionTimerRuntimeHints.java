@@ -20,6 +20,7 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/page/ui*");
+        hints.resources().registerPattern("io/github/sessiontimer/outbox/schema-*.sql");
         BindableRuntimeHintsRegistrar.forTypes(
                         SessionTimerProperties.class, NamedTimerProperties.class, BusinessHoursProperties.class)
                 .registerHints(hints);

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.test;
 
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.outbox.OutboxAdmin;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeParseException;
@@ -36,6 +37,8 @@ final class ResetTimersListener extends AbstractTestExecutionListener {
     private static void reset(ApplicationContext context, @Nullable Instant start) {
         EngineLifecycle lifecycle = context.getBean(EngineLifecycle.class);
         lifecycle.stop();
+        // A row that is applied but not yet deleted would otherwise be applied again, to the next test's store.
+        context.getBeanProvider(OutboxAdmin.class).ifAvailable(OutboxAdmin::clear);
         context.getBean(ErasableStore.class).erase();
         context.getBean(VirtualTime.class).rewind(start);
         context.getBean(ListenerFailures.class).clear();

@@ -3,11 +3,14 @@ package io.github.sessiontimer.recipes;
 import static org.mockito.Mockito.mock;
 
 import io.github.sessiontimer.autoconfigure.Page;
+import java.util.UUID;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 
 /** The classes of docs/recipes.md, configured by that page's own YAML. */
@@ -42,7 +45,12 @@ class RecipesApplication {
     }
 
     @Bean
-    Database database() {
-        return new Database();
+    DataSource dataSource() {
+        return new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+    }
+
+    @Bean
+    Database database(DataSource dataSource) {
+        return new Database(dataSource);
     }
 }

@@ -6,6 +6,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import java.time.Instant;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
 
 @Service
 class UnpaidOrders {
@@ -19,13 +20,15 @@ class UnpaidOrders {
         this.orders = orders;
     }
 
+    @Transactional
     void onPlaced(String orderId, Instant payBy, String paymentMethod) {
         StartOptions options = StartOptions.defaults().deadline(payBy).payload(new Terms(paymentMethod));
-        timers.change(orderId).start("unpaid-order", options).applyAfterCommit();
+        timers.change(orderId).start("unpaid-order", options).applyInTransaction();
     }
 
+    @Transactional
     void onPaid(String orderId) {
-        timers.change(orderId).stop("unpaid-order").applyAfterCommit();
+        timers.change(orderId).stop("unpaid-order").applyInTransaction();
     }
 
     @OnSessionTimeout("unpaid-order")

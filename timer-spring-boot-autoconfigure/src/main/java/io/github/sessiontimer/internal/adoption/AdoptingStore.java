@@ -1,7 +1,5 @@
 package io.github.sessiontimer.internal.adoption;
 
-import io.github.sessiontimer.internal.store.OpenTimeNeededException;
-import io.github.sessiontimer.internal.store.SessionOrder;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
@@ -10,7 +8,9 @@ import io.github.sessiontimer.internal.engine.TimeoutHandler;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.ForwardingStore;
 import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.OpenTimeNeededException;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.SessionOrder;
 import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;

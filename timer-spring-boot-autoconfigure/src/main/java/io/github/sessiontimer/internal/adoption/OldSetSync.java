@@ -2,13 +2,13 @@ package io.github.sessiontimer.internal.adoption;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.Optional;
@@ -97,7 +97,8 @@ final class OldSetSync {
     }
 
     private CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<StoredStatus> found, int rounds) {
-        long deadline = found.map(StoredStatus::status).filter(OldSetSync::isLive)
+        long deadline = found.map(StoredStatus::status)
+                .filter(OldSetSync::isLive)
                 .map(live -> Micros.of(live.dueAt()))
                 .orElse(0L);
         if (deadline == 0 && seen.version() == 0) {

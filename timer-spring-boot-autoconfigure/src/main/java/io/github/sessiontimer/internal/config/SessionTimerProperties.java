@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 
 /**
  * The keys under {@code session-timer}, with their defaults and the descriptions that IDEs show. It is not a bean:
@@ -61,6 +62,9 @@ public class SessionTimerProperties extends TimerProperties {
 
     /** Calendars by name, for timers that count only open time. Each has a zone, open spans and closed dates. */
     private final Map<String, BusinessHoursProperties> businessHours = new LinkedHashMap<>();
+
+    @NestedConfigurationProperty
+    private final OutboxProperties outbox = new OutboxProperties();
 
     /** Timers by name. Each takes what it does not set from the keys directly under session-timer. */
     private final Map<String, NamedTimerProperties> timers = new LinkedHashMap<>();
@@ -155,6 +159,10 @@ public class SessionTimerProperties extends TimerProperties {
 
     public Map<String, BusinessHoursProperties> getBusinessHours() {
         return businessHours;
+    }
+
+    public OutboxProperties getOutbox() {
+        return outbox;
     }
 
     public Map<String, NamedTimerProperties> getTimers() {

@@ -24,6 +24,7 @@ public record Settings(
         Duration commandTimeout,
         Duration shutdownTimeout,
         int minReplicas,
+        OutboxSettings outbox,
         List<TimerDefinition> timers,
         Map<String, BusinessHours> businessHours,
         List<Adoption> adoptions,
@@ -31,6 +32,10 @@ public record Settings(
 
     /** The most that timers times shards may come to. Every instance has to check each pair regularly. */
     public static final int MAX_TIMERS_TIMES_SHARDS = 32_768;
+
+    /** The keys under {@code outbox}. */
+    public record OutboxSettings(
+            boolean enabled, OutboxProperties.SchemaInitialization initializeSchema, Duration pollInterval) {}
 
     /** A timer with {@code adopt-from}. */
     public record Adoption(TimerDefinition timer, String key) {}

@@ -55,10 +55,27 @@ public final class SettingsReader {
                 root.positive("command-timeout", properties.getCommandTimeout()),
                 properties.getShutdownTimeout(),
                 root.inRange("min-replicas", properties.getMinReplicas(), 0, Integer.MAX_VALUE),
+                outbox(properties.getOutbox(), root),
                 List.copyOf(timers),
                 CalendarReader.read(written.calendars()),
                 migrations.adoptions(),
                 migrations.keyExpiries());
+    }
+
+    /** For a condition, which runs before the settings are read. {@link #read} reports a value that is no boolean. */
+    public static boolean isOutboxEnabled(ConfigurableEnvironment environment) {
+        return WrittenKey.allIn(environment).stream()
+                .filter(key -> KnownKeys.uniform(String.join("", key.words())).equals("outboxenabled"))
+                .findFirst()
+                .filter(key -> key.value().matches("(?i)true|on|yes|1"))
+                .isPresent();
+    }
+
+    private static Settings.OutboxSettings outbox(OutboxProperties outbox, Section root) {
+        return new Settings.OutboxSettings(
+                outbox.isEnabled(),
+                outbox.getInitializeSchema(),
+                root.positive("outbox.poll-interval", outbox.getPollInterval()));
     }
 
     private static String namespace(

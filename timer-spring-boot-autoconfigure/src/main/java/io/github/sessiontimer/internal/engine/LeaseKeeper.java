@@ -73,8 +73,7 @@ final class LeaseKeeper {
         // One whose renewal is in flight stays: on a slow store, none would ever begin otherwise.
         waiting.handBack(
                 queue,
-                delivery ->
-                        !delivery.isSuspect() && !delivery.renewing && now - delivery.receivedAt > HAND_BACK_AFTER);
+                delivery -> !delivery.isSuspect() && !delivery.renewing && now - delivery.receivedAt > HAND_BACK_AFTER);
         for (Delivery delivery : queue.waiting) {
             renewIf(now - delivery.confirmedAt > CONFIRM_AFTER, delivery, toRenew);
         }

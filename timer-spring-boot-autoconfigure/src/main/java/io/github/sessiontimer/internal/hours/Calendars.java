@@ -1,8 +1,8 @@
 package io.github.sessiontimer.internal.hours;
 
-import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.BusinessHoursResolver;
+import io.github.sessiontimer.SessionTimerException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;

@@ -5,15 +5,15 @@ import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.
 import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_NO_CONTENT;
 import static org.springframework.boot.actuate.endpoint.web.WebEndpointResponse.STATUS_SERVICE_UNAVAILABLE;
 
-import io.github.sessiontimer.internal.page.OperatorsPage;
-import io.github.sessiontimer.SessionTimerService;
-import java.util.Optional;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.page.OperatorsPage;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
@@ -38,14 +38,21 @@ public class SessionTimersEndpoint {
 
     private final Inspector inspector;
     private final SessionTimerAdmin admin;
+    private final OutboxInspector outbox;
     private final SessionActions sessions;
     private final OperatorsPage operatorsPage;
 
-    public SessionTimersEndpoint(Inspector inspector, SessionTimerAdmin admin, SessionActions sessions, OperatorsPage operatorsPage) {
+    public SessionTimersEndpoint(
+            Inspector inspector,
+            SessionTimerAdmin admin,
+            SessionActions sessions,
+            OutboxInspector outbox,
+            OperatorsPage operatorsPage) {
         this.inspector = inspector;
         this.admin = admin;
- this.sessions = sessions;
- this.operatorsPage = operatorsPage;
+        this.sessions = sessions;
+        this.outbox = outbox;
+        this.operatorsPage = operatorsPage;
     }
 
     /** {@code GET /} */
@@ -54,7 +61,7 @@ public class SessionTimersEndpoint {
         return guarded(() -> ok(inspector.overview()));
     }
 
-    /** {@code GET /session?id=...}, {@code /history?id=...} and {@code /group?id=...}, and {@code /ui} with its files */
+    /** {@code GET /session?id=...}, {@code /history?id=...}, {@code /group?id=...}, {@code /outbox}, and {@code /ui} with its files */
     @ReadOperation
     public Object session(@Selector String view, @Nullable String id) {
         Optional<WebEndpointResponse<?>> ofPage = operatorsPage.answer(view);
@@ -65,7 +72,8 @@ public class SessionTimersEndpoint {
             case "session" -> ok(inspector.session(required(id, ID)));
             case "history" -> ok(inspector.history(required(id, ID)));
             case "group" -> ok(inspector.group(required(id, ID)));
-            default -> unknownSegment(view, "'session', 'history', 'group' or 'ui'");
+            case "outbox" -> ok(outbox.report());
+            default -> unknownSegment(view, "'session', 'history', 'group', 'outbox' or 'ui'");
         });
     }
 
@@ -93,6 +101,17 @@ public class SessionTimersEndpoint {
     public WebEndpointResponse<OperationResponseBody> deadLetters(
             @Selector String timer, @Selector String view, @Selector String page) {
         return under(view, DEAD_LETTERS, () -> ok(inspector.deadLetters(timer, pageNumber(page))));
+    }
+
+    /** {@code DELETE /outbox?id=...} */
+    @DeleteOperation
+    public WebEndpointResponse<OperationResponseBody> discardOutboxRow(@Selector String view, @Nullable String id) {
+        return under(
+                view,
+                "outbox",
+                () -> outbox.discard(required(id, "query parameter 'id'"))
+                        ? new WebEndpointResponse<>(STATUS_NO_CONTENT)
+                        : problem(STATUS_NOT_FOUND, "The outbox has no failed row with this id."));
     }
 
     /** {@code POST /{timer}} */

@@ -13,8 +13,8 @@ public final class ReactiveCsrfTokens implements CsrfTokens {
 
     @Override
     public Mono<Map<String, String>> headersForWrites() {
-        return Mono.deferContextual(context ->
-                        Mono.justOrEmpty(context.<ServerWebExchange>getOrEmpty(ServerWebExchange.class)))
+        return Mono.deferContextual(
+                        context -> Mono.justOrEmpty(context.<ServerWebExchange>getOrEmpty(ServerWebExchange.class)))
                 .flatMap(exchange -> exchange.getAttributeOrDefault(CsrfToken.class.getName(), Mono.<CsrfToken>empty()))
                 .map(token -> Map.of(token.getHeaderName(), token.getToken()))
                 .defaultIfEmpty(Map.of());

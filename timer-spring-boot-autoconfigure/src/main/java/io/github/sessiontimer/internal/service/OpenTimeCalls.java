@@ -9,6 +9,7 @@ import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.hours.Calendars;
+import io.github.sessiontimer.internal.hours.OpenTimeCall;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.OpenTimeNeededException;
@@ -44,7 +45,11 @@ final class OpenTimeCalls {
     private volatile long clockOffset;
 
     OpenTimeCalls(
-            TimerStore store, Calendars calendars, InstantSource clock, Duration commandTimeout, Executor resolverThreads) {
+            TimerStore store,
+            Calendars calendars,
+            InstantSource clock,
+            Duration commandTimeout,
+            Executor resolverThreads) {
         this.store = store;
         this.calendars = calendars;
         this.clock = clock;
@@ -62,7 +67,8 @@ final class OpenTimeCalls {
         long beganAt = System.nanoTime();
         while (true) {
             try {
-                return call.ownResults(sendInTurn(sessionId, call.commandsToSend()).join());
+                return call.ownResults(
+                        sendInTurn(sessionId, call.commandsToSend()).join());
             } catch (CompletionException e) {
                 answer(call, questionsIn(e, beganAt));
             }

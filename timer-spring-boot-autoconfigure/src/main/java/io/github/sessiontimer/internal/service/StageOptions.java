@@ -89,7 +89,7 @@ final class StageOptions {
     }
 
     private IllegalArgumentException refuse(String problem) {
-        return new IllegalArgumentException(
-                "%s The stages of the timer '%s' are: %s.".formatted(problem, timer.name(), String.join(", ", declared)));
+        return new IllegalArgumentException("%s The stages of the timer '%s' are: %s."
+                .formatted(problem, timer.name(), String.join(", ", declared)));
     }
 }

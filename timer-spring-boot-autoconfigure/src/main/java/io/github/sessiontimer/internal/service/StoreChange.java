@@ -1,12 +1,12 @@
 package io.github.sessiontimer.internal.service;
 
-import java.util.concurrent.CompletionStage;
 import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.transaction.AfterCommit;
+import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.springframework.util.ClassUtils;
 
@@ -29,16 +30,22 @@ final class StoreChange implements SessionChange {
     private final Function<String, TimerCommands> timers;
     private final List<Command<?>> everyStop;
     private final StoreCalls calls;
+    private final Outbox outbox;
     private final List<Command<?>> added = new ArrayList<>(4);
     private int steps;
     private OptionalLong sequence = OptionalLong.empty();
 
     StoreChange(
-            String sessionId, Function<String, TimerCommands> timers, List<Command<?>> everyStop, StoreCalls calls) {
+            String sessionId,
+            Function<String, TimerCommands> timers,
+            List<Command<?>> everyStop,
+            StoreCalls calls,
+            Outbox outbox) {
         this.sessionId = sessionId;
         this.timers = timers;
         this.everyStop = everyStop;
         this.calls = calls;
+        this.outbox = outbox;
     }
 
     @Override
@@ -83,7 +90,8 @@ final class StoreChange implements SessionChange {
 
     private SessionChange add(List<? extends Command<?>> step) {
         if (steps == MAX_STEPS) {
-            throw new IllegalArgumentException("A change holds at most " + MAX_STEPS + " starts and stops, pauses, resumes and reschedules.");
+            throw new IllegalArgumentException(
+                    "A change holds at most " + MAX_STEPS + " starts and stops, pauses, resumes and reschedules.");
         }
         steps++;
         added.addAll(step);
@@ -117,6 +125,13 @@ final class StoreChange implements SessionChange {
         } else {
             change.run();
         }
+    }
+
+    @Override
+    public void applyInTransaction() {
+        List<Command<?>> commands = commands();
+        calls.checkHours(commands);
+        outbox.add(sessionId, commands);
     }
 
     private List<Command<?>> commands() {

@@ -6,9 +6,7 @@ import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.store.Command;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /** One declared timer. */

@@ -9,6 +9,7 @@ import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,14 +24,21 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
 
     private final Settings settings;
     private final StoreCalls calls;
+    private final Outbox outbox;
     private final Map<String, StoreTimer> timers = new HashMap<>();
     private final List<Command<?>> everyStop = new ArrayList<>();
 
     public StoreTimerService(
-            Settings settings, StoreCalls calls, Payloads payloads, InstantSource clock, TraceCapture traces) {
+            Settings settings,
+            StoreCalls calls,
+            Outbox outbox,
+            Payloads payloads,
+            InstantSource clock,
+            TraceCapture traces) {
         super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock, traces), calls);
         this.settings = settings;
         this.calls = calls;
+        this.outbox = outbox;
         for (TimerDefinition timer : settings.timers()) {
             TimerCommands commands = new TimerCommands(timer, payloads, clock, traces);
             timers.put(timer.name(), new StoreTimer(commands, calls));
@@ -59,6 +67,6 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
     @Override
     public SessionChange change(String sessionId) {
         Limits.checkSessionId(sessionId);
-        return new StoreChange(sessionId, name -> declared(name).commands(), everyStop, calls);
+        return new StoreChange(sessionId, name -> declared(name).commands(), everyStop, calls, outbox);
     }
 }

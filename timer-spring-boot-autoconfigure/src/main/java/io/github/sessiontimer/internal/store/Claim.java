@@ -44,8 +44,27 @@ public record Claim(
                         ownTimeout,
                         lifetimeEnd,
                         group,
- trace,
+                        trace,
                         null,
                         nextStage);
+    }
+
+    /** Returns the same claim under another token. */
+    public Claim under(String token) {
+        Lease moved = new Lease(lease.sessionId(), token);
+        return new Claim(
+                moved,
+                stage,
+                dueAt,
+                attempt,
+                failures,
+                fresh,
+                sequence,
+                ownTimeout,
+                lifetimeEnd,
+                group,
+                trace,
+                payload,
+                nextStage);
     }
 }

@@ -160,9 +160,19 @@ public sealed interface Command<R> {
      * Has the starts, pauses, resumes, reschedules and fire-nows of its call count from an earlier time, and brings the
      * answers that they need. It must be the call's first command, changes nothing itself, and answers true.
      *
-     * @param timer any timer of the call
+     * @param timer any timer of the call or, with a {@code row}, the one whose keys hold the outbox's marks
+     * @param row the row of the outbox that the call comes from. Such a call is applied only once, and fails with a
+     *     {@link SkippedRowException} otherwise.
      */
-    record AsOf(TimerDefinition timer, OpenTimeAnswers answers) implements Command<Boolean> {}
+    record AsOf(
+            TimerDefinition timer,
+            OpenTimeAnswers answers,
+            @Nullable RowCopy row) implements Command<Boolean> {
+
+        public AsOf(TimerDefinition timer, OpenTimeAnswers answers) {
+            this(timer, answers, null);
+        }
+    }
 
     record Replay(TimerDefinition timer) implements Command<Boolean> {}
 

@@ -81,6 +81,11 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
+    public OutboxStore outbox() {
+        return delegate().outbox();
+    }
+
+    @Override
     public void close() {
         delegate().close();
     }

@@ -81,6 +81,9 @@ public interface TimerStore extends AutoCloseable {
     /** Sets the one listener that hears of new deadlines. */
     void listen(HintListener listener);
 
+    /** Returns the calls that only the outbox makes. */
+    OutboxStore outbox();
+
     @Override
     void close();
 

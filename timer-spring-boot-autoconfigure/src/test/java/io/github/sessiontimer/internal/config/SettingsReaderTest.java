@@ -79,6 +79,8 @@ class SettingsReaderTest {
                         ofSeconds(2),
                         ofSeconds(20),
                         0,
+                        new Settings.OutboxSettings(
+                                false, OutboxProperties.SchemaInitialization.EMBEDDED, Duration.ofSeconds(1)),
                         List.of(timer),
                         Map.of(),
                         List.of(),

@@ -4,18 +4,18 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import java.time.InstantSource;
-import java.time.Duration;
-import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.autoconfigure.Runners;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -42,7 +42,10 @@ class StoreCallsTest {
                     failed.add(timer);
                 }
             },
-            new ThreadFactories(false, getClass().getClassLoader()), Calendars.NONE, InstantSource.system(), Duration.ofSeconds(2));
+            new ThreadFactories(false, getClass().getClassLoader()),
+            Calendars.NONE,
+            InstantSource.system(),
+            Duration.ofSeconds(2));
 
     @BeforeAll
     static void buildCommand() {

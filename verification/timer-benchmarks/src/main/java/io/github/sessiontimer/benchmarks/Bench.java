@@ -55,7 +55,8 @@ public final class Bench implements Callable<Integer> {
             names = "--scenarios",
             split = ",",
             paramLabel = "NAME",
-            description = "Of: ${COMPLETION-CANDIDATES}. Default: all but tenants-loopback, growth, scale-out and cluster.")
+            description =
+                    "Of: ${COMPLETION-CANDIDATES}. Default: all but tenants-loopback, growth, scale-out and cluster.")
     private List<BenchScenario> scenarios = new ArrayList<>();
 
     @Option(

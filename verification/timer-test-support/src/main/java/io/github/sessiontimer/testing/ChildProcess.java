@@ -45,7 +45,7 @@ final class ChildProcess {
         return awaitExit(process);
     }
 
-    private void signal(String name) {
+    void signal(String name) {
         if (!process.isAlive() || awaitExit(start(shell("kill -" + name + " \"$0\""))) != 0) {
             throw new IllegalStateException("Cannot send SIG" + name + ": process " + process.pid() + " has ended");
         }

@@ -55,7 +55,7 @@ final class ServerDirectory {
         delete(directory.toFile());
     }
 
-    private static void delete(File file) {
+    static void delete(File file) {
         File[] children = file.listFiles();
         if (children != null) {
             for (File child : children) {

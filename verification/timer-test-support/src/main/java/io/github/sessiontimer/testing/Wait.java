@@ -15,7 +15,7 @@ public final class Wait {
 
     private Wait() {}
 
-    static void until(String what, Callable<Boolean> condition) {
+    public static void until(String what, Callable<Boolean> condition) {
         until(what, LIMIT, condition);
     }
 

@@ -1,8 +1,12 @@
 package io.github.sessiontimer.internal.store.memory;
 
 import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.OpenTimeAnswers;
 import io.github.sessiontimer.internal.store.OpenTimeNeededException;
+import io.github.sessiontimer.internal.store.OutboxStore;
+import io.github.sessiontimer.internal.store.RowCopy;
+import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the commands of one call, all or none, as lib/calls.lua and lib/rehearsals.lua do. */
 final class MemoryCall {
+
+    /** The row of the outbox that the call comes from, if any. */
+    final @Nullable RowCopy row;
 
     private final Function<TimerDefinition, TimerTable> tables;
     private final String sessionId;
@@ -31,6 +38,7 @@ final class MemoryCall {
         this.commands = commands;
         this.now = now;
         this.answers = !commands.isEmpty() && commands.get(0) instanceof Command.AsOf asOf ? asOf.answers() : null;
+        this.row = !commands.isEmpty() && commands.get(0) instanceof Command.AsOf asOf ? asOf.row() : null;
         this.openTime = new OpenTime(answers == null ? Map.of() : answers.byQuestion());
     }
 
@@ -69,6 +77,15 @@ final class MemoryCall {
 
     /** A command that counts from an earlier time never counts from before a pause. */
     private CallTransitions transitions(TimerTable table, Command<?> command, Entry entry) {
+        String token = entry.token;
+        if (row != null
+                && token != null
+                && token.endsWith(OutboxStore.PROVISIONAL)
+                && !(command instanceof Command.AsOf)) {
+            // Its handler cannot have begun, so the row comes before the claim.
+            new DeliveryTransitions(table, command.timer(), now)
+                    .settle(entry, new Settlement.Release(new Lease(sessionId, token), entry.attempt == 1));
+        }
         long time = answers != null && command.countsTime() ? Math.max(answers.asOf(), entry.paused.orElse(0)) : now;
         return new CallTransitions(table, command.timer(), entry, time, openTime);
     }

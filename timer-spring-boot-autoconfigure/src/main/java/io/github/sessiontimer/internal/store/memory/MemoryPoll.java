@@ -183,7 +183,7 @@ final class MemoryPoll {
                 entry.timeout.isPresent() ? entry.timeout : plan.ownAfter(stage),
                 entry.limit,
                 entry.group,
- entry.trace,
+                entry.trace,
                 entry.payload == null ? null : entry.payload.clone(),
                 nextStage(entry, plan, stage)));
     }

@@ -8,7 +8,9 @@ import io.github.sessiontimer.internal.store.HistoryNote;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.OpenTimeNeededException;
+import io.github.sessiontimer.internal.store.OutboxStore;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.SkippedRowException;
 import io.github.sessiontimer.internal.store.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
@@ -35,6 +37,7 @@ public final class MemoryTimerStore implements TimerStore {
     private final String namespace;
     private final InstantSource clock;
     private final Map<String, TimerTable> tables = new HashMap<>();
+    private final MemoryOutboxStore outbox = new MemoryOutboxStore(this::atomically, this::table);
 
     private volatile @Nullable HintListener listener;
     private @Nullable String instance;
@@ -52,8 +55,11 @@ public final class MemoryTimerStore implements TimerStore {
     @Override
     public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
         try {
-            return atomically(now -> new MemoryCall(this::table, sessionId, commands, now).apply());
-        } catch (OpenTimeNeededException e) {
+            return atomically(now -> {
+                MemoryCall call = new MemoryCall(this::table, sessionId, commands, now);
+                return call.row == null ? call.apply() : outbox.applyOnce(call.row, now, call);
+            });
+        } catch (OpenTimeNeededException | SkippedRowException e) {
             return CompletableFuture.failedFuture(e);
         }
     }
@@ -152,6 +158,11 @@ public final class MemoryTimerStore implements TimerStore {
     @Override
     public void listen(HintListener newListener) {
         listener = newListener;
+    }
+
+    @Override
+    public OutboxStore outbox() {
+        return outbox;
     }
 
     @Override

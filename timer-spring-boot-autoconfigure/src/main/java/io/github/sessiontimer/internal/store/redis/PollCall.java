@@ -198,7 +198,7 @@ final class PollCall {
                     claim.optionalNumber(7),
                     claim.optionalNumber(8),
                     claim.optionalText(11),
-claim.optionalText(12),
+                    claim.optionalText(12),
                     claim.number(9) == 1 ? payloads.bytes(nextPayload++) : null,
                     claim.isList(10) ? nextStage(claim.list(10)) : null));
         }
@@ -218,6 +218,7 @@ claim.optionalText(12),
                 none,
                 none,
                 none,
+                null,
                 null,
                 null,
                 null);

@@ -8,6 +8,7 @@ import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.HintListener;
 import io.github.sessiontimer.internal.store.Lease;
+import io.github.sessiontimer.internal.store.OutboxStore;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
@@ -23,6 +24,7 @@ import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.connection.RightsCheck;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.connection.Topology;
+import io.github.sessiontimer.internal.store.redis.outbox.RedisOutboxStore;
 import io.github.sessiontimer.internal.store.redis.script.OutageLog;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
@@ -63,6 +65,7 @@ public final class RedisTimerStore implements TimerStore {
     private final RedisAccess access;
     private final IndexMender mender;
     private final TimerSearch search;
+    private final OutboxStore outbox;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -85,6 +88,7 @@ public final class RedisTimerStore implements TimerStore {
         this.access = new RedisAccess(endpoint, settings, keys, connector, topology, runner);
         this.mender = new IndexMender(settings.namespace(), scheduler, callTimeout);
         this.search = new RedisSearch(shards, keys, mender, scheduler, callTimeout);
+        this.outbox = new RedisOutboxStore(shards, keys, settings, scheduler, callTimeout);
         Preparation.Checks checks = new Preparation.Checks(keys, settings);
         WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
@@ -201,6 +205,11 @@ public final class RedisTimerStore implements TimerStore {
     @Override
     public TimerSearch search() {
         return search;
+    }
+
+    @Override
+    public OutboxStore outbox() {
+        return outbox;
     }
 
     @Override

@@ -35,6 +35,10 @@ public enum BenchScenario {
     IDLE,
     MANY_TIMERS,
     TIMERS_AND_SHARDS,
+    OUTBOX_COMMITS,
+    OUTBOX_LATENESS,
+    OUTBOX_BACKLOG,
+    OUTBOX_RELAY,
     GROWTH,
     SCALE_OUT,
     CLUSTER,
@@ -92,7 +96,9 @@ public enum BenchScenario {
     int defaultRounds() {
         return switch (this) {
             case MEMORY, DESK_MEMORY, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER, FINDING -> 1;
-            case IDLE, MANY_TIMERS -> 3;
+            case OUTBOX_RELAY -> 1;
+            case OUTBOX_BACKLOG -> 2;
+            case IDLE, MANY_TIMERS, OUTBOX_COMMITS, OUTBOX_LATENESS -> 3;
             default -> 5;
         };
     }
@@ -100,6 +106,11 @@ public enum BenchScenario {
     /** With many timers, even a process that waits for its turn polls enough to disturb the one that is measured. */
     boolean needsMachineToItself() {
         return this == IDLE || this == MANY_TIMERS || this == TIMERS_AND_SHARDS;
+    }
+
+    /** These need PostgreSQL, and {@link OutboxRunner} runs them. */
+    public boolean isOutbox() {
+        return compareTo(OUTBOX_COMMITS) >= 0 && compareTo(OUTBOX_RELAY) <= 0;
     }
 
     /** Whether it needs stages and business hours for each start, which only this build has. */

@@ -21,7 +21,8 @@ public enum Contender {
     EXPIRING_KEYS("Expiring keys"),
     REDISSON("Redisson"),
     RQUEUE("Rqueue"),
-    BULLMQ("BullMQ");
+    BULLMQ("BullMQ"),
+    DB_SCHEDULER("db-scheduler");
 
     private final String title;
 
@@ -40,7 +41,8 @@ public enum Contender {
         }
         return switch (this) {
             case STARTER -> true;
-            case RELEASE -> !scenario.isStudy();
+            case RELEASE -> !scenario.isStudy() && !scenario.isOutbox();
+            case DB_SCHEDULER -> scenario.isOutbox() && scenario != BenchScenario.OUTBOX_RELAY;
             case RECIPE -> scenario.compareTo(BACKLOG) <= 0;
             case EXPIRING_KEYS ->
                 EnumSet.of(MEMORY, LOOPBACK_64, LATENESS, BACKLOG).contains(scenario);

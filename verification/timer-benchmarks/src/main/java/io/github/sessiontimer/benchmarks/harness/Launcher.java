@@ -40,6 +40,7 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
             case EXPIRING_KEYS -> java(ownClasspath(), ExpiringKeys.class, flags);
             case REDISSON -> java(peerClasspath("redisson"), RedissonQueue.class, flags);
             case RQUEUE -> java(peerClasspath("rqueue"), desk ? DeskRqueue.class : Rqueue.class, flags);
+            case DB_SCHEDULER -> throw new IllegalArgumentException("OutboxRunner starts db-scheduler");
             case BULLMQ ->
                 start(List.of(
                         "node",

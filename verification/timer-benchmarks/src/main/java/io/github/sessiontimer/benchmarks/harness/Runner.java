@@ -32,8 +32,9 @@ public final class Runner {
 
     /** With no systems named, each scenario has its default ones. */
     public void run(List<BenchScenario> scenarios, List<Contender> named) {
-        List<BenchScenario> compared =
-                scenarios.stream().filter(scenario -> !scenario.isStudy()).toList();
+        List<BenchScenario> compared = scenarios.stream()
+                .filter(scenario -> !scenario.isStudy() && !scenario.isOutbox())
+                .toList();
         try {
             compare(compared, named, Contender::alternates);
             for (Contender peer : Contender.values()) {
@@ -42,6 +43,8 @@ public final class Runner {
         } finally {
             List.copyOf(running.keySet()).forEach(this::abandon);
         }
+        new OutboxRunner(settings, run, outcomes)
+                .run(scenarios.stream().filter(BenchScenario::isOutbox).toList(), named, rounds);
         if (named.isEmpty() || named.contains(Contender.STARTER)) {
             scenarios.stream().filter(BenchScenario::isStudy).forEach(this::study);
         }

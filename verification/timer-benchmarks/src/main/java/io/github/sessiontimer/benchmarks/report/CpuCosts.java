@@ -11,7 +11,7 @@ record CpuCosts(Results results) {
         MarkdownTable table = new MarkdownTable(
                 "CPU time for each, µs", "Ours: Redis", "JVM", "Proxy", "Recipe: Redis", "JVM", "Proxy");
         for (Figure figure : Figure.values()) {
-            boolean isRate = figure.metric.higherIsBetter();
+            boolean isRate = figure.metric.higherIsBetter() && !figure.scenario.isOutbox();
             if (isRate && figure.of(Contender.STARTER, results).median().isPresent()) {
                 Stream<String> costs =
                         Stream.of(Contender.STARTER, Contender.RECIPE).flatMap(system -> costs(figure, system));

@@ -38,6 +38,12 @@ enum Figure {
     IDLE_SCRIPTS(
             "80 idle timers: scripts a second for each shard", BenchScenario.IDLE, Metric.SCRIPTS_PER_SHARD_SECOND),
     MANY_TIMERS_P99("200 timers on 16 shards: p99 lateness, ms", BenchScenario.MANY_TIMERS, Metric.P99_MILLIS),
+    OUTBOX_COMMITS("Outbox: transactions a second, 16 threads", BenchScenario.OUTBOX_COMMITS, Metric.CALLS_PER_SECOND),
+    OUTBOX_P99("Outbox: p99 lateness at 500 a second, ms", BenchScenario.OUTBOX_LATENESS, Metric.P99_MILLIS),
+    OUTBOX_BACKLOG("Outbox: backlog, timeouts a second", BenchScenario.OUTBOX_BACKLOG, Metric.DRAINED_PER_SECOND),
+    OUTBOX_RELAY(
+            "Outbox: ten backlogs of rows, relayed a second", BenchScenario.OUTBOX_RELAY, Metric.DRAINED_PER_SECOND),
+    OUTBOX_RELAY_HEAP("Outbox: ten backlogs of rows, live heap, MB", BenchScenario.OUTBOX_RELAY, Metric.HEAP_MEGABYTES),
     MEMORY("Bytes of Redis for a plain timer", BenchScenario.MEMORY, Metric.BYTES_PER_TIMER),
     DESK_MEMORY("Bytes of Redis for a desk's chat", BenchScenario.DESK_MEMORY, Metric.BYTES_PER_TIMER);
 

@@ -28,6 +28,7 @@ final class TargetTable {
         addLateness();
         addBacklogs();
         addManyTimers();
+        addOutbox();
         ratio(Figure.MEMORY, RELEASE, 1.0, null);
         ratio(Figure.DESK_MEMORY, RELEASE, 1.0, 0.8);
     }
@@ -92,6 +93,14 @@ final class TargetTable {
         addWide("delivered, %", new Goal(Metric.PERCENT, 100.0, null));
         addWide("p99 lateness, ms", new Goal(Metric.P99_MILLIS, 100.0, null));
         addWide("longest command, ms", new Goal(Metric.LONGEST_COMMAND_MILLIS, 5.0, 2.0));
+    }
+
+    private void addOutbox() {
+        ratio(Figure.OUTBOX_COMMITS, Contender.DB_SCHEDULER, 0.7, 1.0);
+        ratio(Figure.OUTBOX_P99, Contender.DB_SCHEDULER, 1 / 5.0, 1 / 20.0);
+        ratio(Figure.OUTBOX_BACKLOG, Contender.DB_SCHEDULER, 3.0, 10.0);
+        ratio(Figure.OUTBOX_RELAY, "One backlog", baseline(Figure.OUTBOX_RELAY), 0.8, 1.0);
+        ratio(Figure.OUTBOX_RELAY_HEAP, "One backlog", baseline(Figure.OUTBOX_RELAY_HEAP), 1.25, null);
     }
 
     private void addWide(String title, Goal goal) {

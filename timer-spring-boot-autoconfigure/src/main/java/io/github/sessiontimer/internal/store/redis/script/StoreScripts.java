@@ -19,5 +19,11 @@ public final class StoreScripts {
     public static final Script HISTORY = Script.load(DIRECTORY, "history");
     public static final Script MEND = Script.load(DIRECTORY, "mend");
 
+    public static final Script OUTBOX_ADMIT = Script.load(DIRECTORY, "outbox-admit");
+    public static final Script OUTBOX_CLOCK = Script.load(DIRECTORY, "outbox-clock");
+    public static final Script OUTBOX_EXPIRE = Script.load(DIRECTORY, "outbox-expire");
+    public static final Script OUTBOX_MARKS = Script.load(DIRECTORY, "outbox-marks");
+    public static final Script OUTBOX_TURN = Script.load(DIRECTORY, "outbox-turn");
+
     private StoreScripts() {}
 }

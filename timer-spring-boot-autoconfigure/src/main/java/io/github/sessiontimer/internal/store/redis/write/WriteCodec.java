@@ -11,9 +11,12 @@ import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.OpenTimeNeededException;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.RowCopy;
+import io.github.sessiontimer.internal.store.SkippedRowException;
 import io.github.sessiontimer.internal.store.StagePlan;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
+import io.github.sessiontimer.internal.store.redis.outbox.RedisOutboxStore;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.RequestJson;
@@ -121,11 +124,21 @@ final class WriteCodec {
                     .flag("lapses", command.timer().overdue().action() != TimerDefinition.Overdue.Action.FIRE);
         }
         if (command instanceof Command.AsOf asOf) {
-            return json.put("op", "asOf")
-                    .put("time", asOf.answers().asOf())
-                    .put("known", RuleCodec.known(asOf.answers()));
+            return describeAsOf(asOf, json.put("op", "asOf"));
         }
         return json.put("op", command.getClass().getSimpleName().toLowerCase(Locale.ROOT));
+    }
+
+    /** Each row of the outbox has a time and a mark of its own, which therefore stay out of its shape. */
+    private RequestJson describeAsOf(Command.AsOf asOf, RequestJson json) {
+        json.put("known", RuleCodec.known(asOf.answers()));
+        RowCopy row = asOf.row();
+        if (row == null) {
+            return json.put("time", asOf.answers().asOf());
+        }
+        values.add(Long.toString(asOf.answers().asOf()).getBytes(US_ASCII));
+        values.add(RedisOutboxStore.encode(row.mark()));
+        return json.put("table", row.table()).put("freshUntil", row.freshUntil());
     }
 
     private RequestJson describeStart(Command.Start start, RequestJson json) {
@@ -222,6 +235,10 @@ final class WriteCodec {
                     error.startsWith("OOM")
                             ? new TimerStoreUnavailableException(error, false, null)
                             : new SessionTimerException(error));
+        }
+        if (results.isList(first) && results.list(first).text(0).equals("SKIPPED")) {
+            return new Answer(
+                    List.of(), new SkippedRowException(results.list(first).number(1) == 1));
         }
         Object[] decoded = new Object[commands.size()];
         for (int i = 0; i < decoded.length; i++) {

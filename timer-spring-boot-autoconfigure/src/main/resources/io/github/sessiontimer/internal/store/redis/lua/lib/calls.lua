@@ -56,10 +56,19 @@ local function endIfUnlisted(workspace, slot)
 end
 
 local function applyCommand(workspace, id, command, budget, asOf)
+  if command == asOf then return 1 end
   local op, slot = command.op, workspaces.slot(workspace, id)
   local isPlain = not (workspace.records[id] or command.grouped or command.traced)
   budgets.spend(budget, isPlain and budgets.PLAIN or budgets.RECORD, slot.storedBytes)
   if op == 'import' then return include('lib/imports').apply(workspace, slot, command) end
+  if
+    asOf
+    and asOf.mark
+    and slot.entry.token
+    and include('lib/outbox-rows').undoProvisionalClaim(slot.entry, workspace)
+  then
+    workspaces.put(workspace, slot, slot.entry)
+  end
   if op == 'start' and slot.entry.state ~= 'ended' then endIfUnlisted(workspace, slot) end
 
   local now = asOf and transitions.timeOf(command, slot.entry, asOf) or workspace.now
@@ -90,6 +99,9 @@ local function bindValues(commands, values, place)
     end
     if command.traced then
       command.trace, place = values[place], place + 1
+    end
+    if command.freshUntil then
+      command.time, command.mark, place = tonumber(values[place]), values[place + 1], place + 2
     end
     if command.hasRules then
       local stages, hours = values[place + 1], values[place + 2]
@@ -127,7 +139,11 @@ function calls.applyRest(shard, batch, results)
     local commands = batch.shapes[shape]
     nextValue = bindValues(commands, values, nextValue)
     local asOf = commands[1].op == 'asOf' and commands[1]
-    local refusal = refusals[shape] or (commands[1].mayAsk and findQuestions(opened, id, commands, asOf))
+    local outboxRows = asOf and asOf.mark and include('lib/outbox-rows')
+    local refusal = refusals[shape]
+      or (outboxRows and outboxRows.findSkip(shard, asOf))
+      or (commands[1].mayAsk and findQuestions(opened, id, commands, asOf))
+    if outboxRows and not refusal then outboxRows.take(shard, asOf) end
     for n = 1, #commands do
       local workspace = opened[commands[n].timer]
       local apply = not refusal and workspace.timer.keepHistory and applyAndNote or applyCommand
@@ -137,6 +153,7 @@ function calls.applyRest(shard, batch, results)
   for _, workspace in pairs(opened) do
     workspaces.save(workspace)
   end
+  if shard.takenRows then include('lib/outbox-rows').saveMarks(shard) end
 end
 
 return calls

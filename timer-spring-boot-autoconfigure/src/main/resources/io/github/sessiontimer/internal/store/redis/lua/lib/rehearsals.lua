@@ -17,7 +17,7 @@ function rehearsals.isNeeded(opened, id, commands)
       if command.hours then
         hasHours, mayAsk = true, mayAsk or not openTime.forecast(command, workspace.now)
       end
-    elseif op ~= 'stop' then
+    elseif op ~= 'stop' and op ~= 'asOf' then
       local entry = workspaces.slot(workspace, id).entry
       hasHours, mayAsk = hasHours or command.hours or entry.hours or (entry.successor and entry.successor.hours), true
     end
@@ -31,6 +31,7 @@ function rehearsals.findQuestions(opened, id, commands, asOf)
   for _, command in ipairs(commands) do
     local workspace = opened[command.timer]
     local entry = copies[workspace] or entries.copy(workspaces.slot(workspace, id).entry)
+    if asOf and asOf.mark then include('lib/outbox-rows').undoProvisionalClaim(entry, workspace) end
     local now = asOf and transitions.timeOf(command, entry, asOf) or workspace.now
     local _, changed = transitions[command.op](entry, command, workspace.timer, now, answers)
     entry = changed or entry

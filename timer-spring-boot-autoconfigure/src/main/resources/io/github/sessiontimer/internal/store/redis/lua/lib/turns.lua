@@ -16,6 +16,17 @@ function turns.release(shard, timer, settlements)
   end
 end
 
+-- If the token `from` holds the turn, gives it to the token `to`, or frees it if that is false.
+function turns.pass(shard, timer, from, to)
+  local holderField, endsField = fieldsOf(timer)
+  if redis.call('HGET', shard.meta, holderField) ~= from then return end
+  if to then
+    redis.call('HSET', shard.meta, holderField, to)
+  else
+    redis.call('HDEL', shard.meta, holderField, endsField)
+  end
+end
+
 -- Has the turn last until `leaseEnds` if one of the tokens holds it.
 function turns.renew(shard, timer, tokens, leaseEnds)
   local holderField, endsField = fieldsOf(timer)

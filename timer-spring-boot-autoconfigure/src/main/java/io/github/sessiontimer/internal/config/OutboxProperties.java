@@ -1,0 +1,48 @@
+package io.github.sessiontimer.internal.config;
+
+import java.time.Duration;
+
+/** The keys under {@code session-timer.outbox}. */
+public class OutboxProperties {
+
+    /** Whether applyInTransaction() can be used. It needs spring-jdbc, a DataSource and the table session_timer_outbox. */
+    private boolean enabled;
+
+    /** When the outbox's tables are created at start-up. */
+    private SchemaInitialization initializeSchema = SchemaInitialization.EMBEDDED;
+
+    /** Time between two searches for rows that did not reach Redis just after their commit. */
+    private Duration pollInterval = Duration.ofSeconds(1);
+
+    public boolean isEnabled() {
+        return enabled;
+    }
+
+    public void setEnabled(boolean enabled) {
+        this.enabled = enabled;
+    }
+
+    public SchemaInitialization getInitializeSchema() {
+        return initializeSchema;
+    }
+
+    public void setInitializeSchema(SchemaInitialization initializeSchema) {
+        this.initializeSchema = initializeSchema;
+    }
+
+    public Duration getPollInterval() {
+        return pollInterval;
+    }
+
+    public void setPollInterval(Duration pollInterval) {
+        this.pollInterval = pollInterval;
+    }
+
+    /** The choices of {@code initialize-schema}, which are Spring Boot's. */
+    public enum SchemaInitialization {
+        ALWAYS,
+        /** Only in a database in this process's memory. */
+        EMBEDDED,
+        NEVER
+    }
+}

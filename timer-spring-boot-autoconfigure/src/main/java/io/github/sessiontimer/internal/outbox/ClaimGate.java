@@ -1,0 +1,162 @@
+package io.github.sessiontimer.internal.outbox;
+
+import io.github.sessiontimer.internal.outbox.table.OutboxTable;
+import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.ForwardingStore;
+import io.github.sessiontimer.internal.store.OutboxStore;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.WatchedTimer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/**
+ * Stands between the engine and the store, and lets a claim through only after its session's committed rows.
+ *
+ * <p>A poll claims provisionally. Then one query finds the rows of the claimed sessions, and they are applied. Last, the
+ * store admits the claims that it still holds. That step also catches a row that another instance applied and deleted
+ * between the claim and the query.
+ *
+ * <p>While the database is away, polls only settle. They claim again once a query has succeeded.
+ */
+final class ClaimGate extends ForwardingStore {
+
+    private static final Log log = LogFactory.getLog(ClaimGate.class);
+
+    private static final long DATABASE_RETRY_MICROS = 200_000;
+    private static final Duration MAX_HOLD = Duration.ofSeconds(1);
+
+    private final TimerStore store;
+    private final OutboxTable table;
+    private final ClaimChecker checker;
+    private final HeldClaims held;
+    private final AtomicBoolean databaseAway = new AtomicBoolean();
+    private final AtomicBoolean probing = new AtomicBoolean();
+
+    ClaimGate(TimerStore store, OutboxTable table, ClaimChecker checker, HeldClaims held) {
+        this.store = store;
+        this.table = table;
+        this.checker = checker;
+        this.held = held;
+    }
+
+    @Override
+    protected TimerStore delegate() {
+        return store;
+    }
+
+    @Override
+    public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        return store.lookAhead(shard, timers)
+                .thenApply(spans -> IntStream.range(0, spans.size())
+                        .mapToObj(i -> Math.min(
+                                spans.get(i), held.untilRelease(timers.get(i).timer(), shard)))
+                        .toList());
+    }
+
+    @Override
+    public CompletableFuture<Poll.Reply> poll(Poll poll) {
+        held.releaseDue(poll.timer(), poll.shard());
+        if (databaseAway.get()) {
+            probeDatabase();
+            return store.poll(provisional(poll, 0))
+                    .thenApply(reply -> with(reply, List.of(), Math.max(reply.nextIn(), DATABASE_RETRY_MICROS), 0));
+        }
+        return store.poll(provisional(poll, poll.room()))
+                .thenCompose(reply ->
+                        reply.claims().isEmpty() ? CompletableFuture.completedFuture(reply) : check(poll, reply))
+                .thenApply(reply -> with(
+                        reply,
+                        reply.claims(),
+                        Math.min(reply.nextIn(), held.untilRelease(poll.timer(), poll.shard())),
+                        0));
+    }
+
+    private CompletableFuture<Poll.Reply> check(Poll poll, Poll.Reply reply) {
+        List<Long> keys = reply.claims().stream()
+                .map(claim -> table.keyOf(claim.lease().sessionId()))
+                .toList();
+        long claimedAt = store.outbox().latestTime(poll.shard());
+        return checker.check(keys)
+                .orTimeout(poll.lease().toNanos() / 3, TimeUnit.NANOSECONDS)
+                .handle((waiting, failure) ->
+                        failure == null ? admit(poll, reply, keys, waiting, claimedAt) : giveBack(poll, reply, failure))
+                .thenCompose(checked -> checked);
+    }
+
+    private CompletableFuture<Poll.Reply> admit(
+            Poll poll, Poll.Reply reply, List<Long> keys, Set<Long> waiting, long claimedAt) {
+        List<Claim> clear = new ArrayList<>();
+        List<Claim> blocked = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            (waiting.contains(keys.get(i)) ? blocked : clear).add(reply.claims().get(i));
+        }
+        if (!blocked.isEmpty()) {
+            held.hold(
+                    poll,
+                    blocked,
+                    Collections.min(List.of(MAX_HOLD, poll.lease().dividedBy(3))));
+        }
+        List<String> sessionIds =
+                clear.stream().map(claim -> claim.lease().sessionId()).toList();
+        return store.outbox()
+                .admit(poll.timer(), poll.shard(), poll.token(), sessionIds)
+                .thenApply(lost -> {
+                    List<Claim> admitted = clear.stream()
+                            .filter(claim -> !lost.contains(claim.lease().sessionId()))
+                            .map(claim -> claim.under(poll.token()))
+                            .toList();
+                    long took = Math.max(0, store.outbox().latestTime(poll.shard()) - claimedAt);
+                    // A claim that a row has undone may be due again.
+                    return with(reply, admitted, lost.isEmpty() ? reply.nextIn() : 0, took);
+                });
+    }
+
+    private CompletableFuture<Poll.Reply> giveBack(Poll poll, Poll.Reply reply, Throwable failure) {
+        if (!databaseAway.getAndSet(true)) {
+            log.warn(
+                    "Timeouts wait until the database answers, as a committed change may stop them. They use no attempt.",
+                    failure);
+        }
+        return held.release(poll, reply.claims())
+                .handle((released, lost) -> with(reply, List.of(), DATABASE_RETRY_MICROS, 0));
+    }
+
+    private void probeDatabase() {
+        if (!probing.getAndSet(true)) {
+            var unused = checker.check(List.of(0L)).whenComplete((waiting, failure) -> {
+                if (failure == null && databaseAway.getAndSet(false)) {
+                    log.info("The database answers again, and timeouts go on.");
+                }
+                probing.set(false);
+            });
+        }
+    }
+
+    private static Poll provisional(Poll poll, int room) {
+        String token = poll.token() + OutboxStore.PROVISIONAL;
+        return new Poll(
+                poll.timer(),
+                poll.shard(),
+                poll.stages(),
+                poll.settlements(),
+                room,
+                token,
+                poll.lease(),
+                poll.maxBytes());
+    }
+
+    /** {@code took} moves the reply's time on, so that lateness includes the check. */
+    private static Poll.Reply with(Poll.Reply reply, List<Claim> claims, long nextIn, long took) {
+        return new Poll.Reply(reply.now() + took, nextIn, claims, reply.lost(), reply.buried());
+    }
+}

@@ -1,0 +1,90 @@
+package io.github.sessiontimer.internal.outbox;
+
+import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Claims that go back to the store without a delivery, and so without using an attempt. Those of a session with a row
+ * that cannot be applied are first held for a moment, or they would be claimed again at once, ahead of all others.
+ */
+final class HeldClaims {
+
+    private record Place(String timer, int shard) {}
+
+    private record Held(Poll release, long until) {}
+
+    private final TimerStore store;
+    private final LongSupplier nanoTime;
+    private final Map<Place, Deque<Held>> held = new HashMap<>();
+
+    HeldClaims(TimerStore store, LongSupplier nanoTime) {
+        this.store = store;
+        this.nanoTime = nanoTime;
+    }
+
+    /** If the store fails this, the claims come back when their leases end. */
+    CompletableFuture<?> release(Poll poll, List<Claim> claims) {
+        return store.poll(releaseOf(poll, claims));
+    }
+
+    synchronized void hold(Poll poll, List<Claim> claims, Duration span) {
+        held.computeIfAbsent(new Place(poll.timer().name(), poll.shard()), first -> new ArrayDeque<>())
+                .add(new Held(releaseOf(poll, claims), nanoTime.getAsLong() + span.toNanos()));
+    }
+
+    /** Returns the microseconds until {@link #releaseDue} has something to do, or {@link Poll#NEVER}. */
+    synchronized long untilRelease(TimerDefinition timer, int shard) {
+        Deque<Held> batches = held.get(new Place(timer.name(), shard));
+        return batches == null || batches.isEmpty()
+                ? Poll.NEVER
+                : Math.max(0, (batches.getFirst().until() - nanoTime.getAsLong()) / 1000);
+    }
+
+    void releaseDue(TimerDefinition timer, int shard) {
+        for (Held due = takeDue(timer, shard); due != null; due = takeDue(timer, shard)) {
+            var unused = store.poll(due.release());
+        }
+    }
+
+    private synchronized @Nullable Held takeDue(TimerDefinition timer, int shard) {
+        return untilRelease(timer, shard) > 0
+                ? null
+                : Objects.requireNonNull(held.get(new Place(timer.name(), shard)))
+                        .removeFirst();
+    }
+
+    /** Waits for at most the command timeout. */
+    void releaseAll(Duration commandTimeout) {
+        List<Held> all;
+        synchronized (this) {
+            all = held.values().stream().flatMap(Deque::stream).toList();
+            held.clear();
+        }
+        CompletableFuture.allOf(
+                        all.stream().map(batch -> store.poll(batch.release())).toArray(CompletableFuture[]::new))
+                .orTimeout(commandTimeout.toNanos(), TimeUnit.NANOSECONDS)
+                .exceptionally(failure -> null)
+                .join();
+    }
+
+    private static Poll releaseOf(Poll poll, List<Claim> claims) {
+        List<Settlement> releases = claims.stream()
+                .<Settlement>map(claim -> new Settlement.Release(claim.lease(), claim.fresh()))
+                .toList();
+        return new Poll(poll.timer(), poll.shard(), poll.stages(), releases, 0, poll.token(), poll.lease());
+    }
+}

@@ -1,0 +1,122 @@
+package io.github.sessiontimer.internal.outbox;
+
+import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.hours.Calendars;
+import io.github.sessiontimer.internal.outbox.table.OutboxConnections;
+import io.github.sessiontimer.internal.outbox.table.OutboxTable;
+import io.github.sessiontimer.internal.outbox.table.RowFormat;
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.transaction.Outbox;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongSupplier;
+import javax.sql.DataSource;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** The outbox in the application's database. Not final, so that the application's aspects can proxy it. */
+public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
+
+    private final Settings settings;
+    private final Duration pollInterval;
+    private final TimerStore store;
+    private final OutboxTable table;
+    private final RowCleaner cleaner;
+    private final Relay relay;
+    private final ClaimChecker checker;
+    private final HeldClaims held;
+    private final CommitHook.Parts hookParts;
+
+    public JdbcOutbox(
+            Settings settings, DataSource dataSource, TimerStore store, Calendars calendars, LongSupplier nanoTime) {
+        this.settings = settings;
+        this.pollInterval = settings.outbox().pollInterval();
+        this.store = store;
+        this.table = new OutboxTable(
+                new OutboxConnections(dataSource),
+                settings.namespace(),
+                settings.outbox().initializeSchema());
+        ShardHealth health = new ShardHealth(store);
+        this.cleaner = new RowCleaner(table, store);
+        RowApplier applier = new RowApplier(table, store, settings, calendars, health, cleaner);
+        this.relay = new Relay(table, store, health, applier, cleaner);
+        this.checker = new ClaimChecker(applier);
+        this.held = new HeldClaims(store, nanoTime);
+        this.hookParts = new CommitHook.Parts(table.connections(), applier, health, relay, settings.commandTimeout());
+        // So that the first calls are timed by the store's clock. The first reading waits for a connection, and is
+        // rough.
+        health.checkAll();
+        if (!health.areAllSilent()) {
+            health.checkAll();
+        }
+    }
+
+    @Override
+    public void add(String sessionId, List<Command<?>> commands) {
+        requireWritableTransaction();
+        if (commands.isEmpty()) {
+            return;
+        }
+        int shard = store.outbox().shardOf(sessionId);
+        long key = table.keyOf(sessionId);
+        table.insert(key, sessionId, store.outbox().latestTime(shard), RowFormat.encode(commands));
+        CommitHook.ofTransaction(hookParts).add(key, shard);
+    }
+
+    private void requireWritableTransaction() {
+        if (!TransactionSynchronizationManager.isActualTransactionActive()
+                || !TransactionSynchronizationManager.isSynchronizationActive()) {
+            throw new IllegalStateException("applyInTransaction() needs a transaction, and this thread has none that is"
+                    + " still open. Call it within @Transactional or a TransactionTemplate, or use apply().");
+        }
+        if (TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+            throw new IllegalStateException("applyInTransaction() writes a row, but the transaction is read-only."
+                    + " Make it writable, or use applyAfterCommit().");
+        }
+        if (table.connections().ofTransaction() == null) {
+            throw new IllegalStateException(
+                    "applyInTransaction() writes to the outbox's DataSource, but the transaction"
+                            + " is on another resource. Use that DataSource's JDBC or JPA transaction manager, or mark the"
+                            + " transaction's DataSource with @SessionTimerDataSource.");
+        }
+    }
+
+    @Override
+    public TimerStore guard(TimerStore unguarded) {
+        return new ClaimGate(unguarded, table, checker, held);
+    }
+
+    public OutboxAdmin admin() {
+        return new OutboxAdmin(table, store, relay, cleaner);
+    }
+
+    @Override
+    public void start() {
+        relay.start(pollInterval);
+    }
+
+    @Override
+    public void stop() {
+        relay.stop();
+        held.releaseAll(settings.commandTimeout());
+    }
+
+    @Override
+    public boolean isRunning() {
+        return relay.isRunning();
+    }
+
+    /** It stops after the engine and the web server, and before the connection pools. */
+    @Override
+    public int getPhase() {
+        return DEFAULT_PHASE / 2;
+    }
+
+    @Override
+    public void close() {
+        relay.close();
+        checker.close();
+        cleaner.close();
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.sessiontimer.internal.outbox;
+
+import io.github.sessiontimer.internal.outbox.table.OutboxTable;
+import io.github.sessiontimer.internal.store.OutboxMark;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the marks whose rows were deleted by an instance that then died, or by hand, and lets them expire. */
+record MarkSweeper(OutboxTable table, TimerStore store) {
+
+    /** A mark that it passes over, because others have expired meanwhile, is found by the next sweep. */
+    void sweep(int shard) {
+        int kept = 0;
+        List<OutboxMark> marks;
+        do {
+            marks = store.outbox()
+                    .marks(shard, table.identity(), kept, OutboxTable.PAGE)
+                    .join();
+            Set<OutboxMark> existing = marks.isEmpty() ? Set.of() : table.existing(marks);
+            List<OutboxMark> gone =
+                    marks.stream().filter(mark -> !existing.contains(mark)).toList();
+            if (!gone.isEmpty()) {
+                store.outbox().expireMarks(shard, gone).join();
+            }
+            kept += marks.size() - gone.size();
+        } while (marks.size() == OutboxTable.PAGE);
+    }
+}

@@ -1,0 +1,165 @@
+package io.github.sessiontimer.internal.outbox;
+
+import io.github.sessiontimer.internal.outbox.table.OutboxRow;
+import io.github.sessiontimer.internal.outbox.table.OutboxTable;
+import io.github.sessiontimer.internal.store.TimerStore;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the rows that their commits have left behind, in a pass over the table at each poll interval.
+ *
+ * <p>Rows have no owner, so those of a dead instance need no handing over. Each pass begins at the lowest id, so a row
+ * that commits late is found by the next. A page only names sessions: their rows are then read afresh, which finds a
+ * predecessor that committed behind the pass.
+ */
+final class Relay implements AutoCloseable {
+
+    private static final Log log = LogFactory.getLog(Relay.class);
+
+    /** How soon another instance goes on with a backlog if this one dies. */
+    private static final Duration TURN = Duration.ofSeconds(3);
+
+    private static final int PASSES_PER_SWEEP = 10;
+
+    private final OutboxTable table;
+    private final TimerStore store;
+    private final ShardHealth health;
+    private final RowApplier applier;
+    private final RowCleaner cleaner;
+    private final MarkSweeper sweeper;
+    private final ScheduledExecutorService thread = OutboxThreads.named("relay");
+    private final AtomicBoolean woken = new AtomicBoolean();
+
+    private @Nullable Future<?> passes;
+    private long passCount;
+    private long turnEnds;
+    private boolean failing;
+
+    Relay(OutboxTable table, TimerStore store, ShardHealth health, RowApplier applier, RowCleaner cleaner) {
+        this.table = table;
+        this.store = store;
+        this.health = health;
+        this.applier = applier;
+        this.cleaner = cleaner;
+        this.sweeper = new MarkSweeper(table, store);
+    }
+
+    synchronized void start(Duration pollInterval) {
+        passes = thread.scheduleWithFixedDelay(this::run, 0, pollInterval.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** A pass that is under way ends after its page. */
+    synchronized void stop() {
+        Future<?> scheduled = passes;
+        passes = null;
+        if (scheduled != null) {
+            scheduled.cancel(false);
+        }
+    }
+
+    synchronized boolean isRunning() {
+        return passes != null;
+    }
+
+    /** Has a pass begin now, or after the one that is under way. */
+    void wake() {
+        if (!woken.getAndSet(true)) {
+            thread.execute(this::run);
+        }
+    }
+
+    /** Runs a task between two passes, and waits for it. */
+    void runBetweenPasses(Runnable task) {
+        CompletableFuture.runAsync(task, thread).join();
+    }
+
+    private void run() {
+        woken.set(false);
+        try {
+            health.checkAll();
+            pass();
+            if (passCount++ % PASSES_PER_SWEEP == 0) {
+                IntStream.range(0, store.shards())
+                        .filter(shard -> isRunning() && !health.isSilent(shard))
+                        .forEach(sweeper::sweep);
+            }
+            if (failing) {
+                log.info("The outbox's relay works again.");
+            }
+            failing = false;
+        } catch (RuntimeException | Error e) {
+            if (!failing && isRunning()) {
+                log.warn("The outbox's relay has failed, and tries again at each poll interval. Its rows are kept.", e);
+            }
+            failing = true;
+        }
+    }
+
+    private void pass() {
+        long lastId = Long.MIN_VALUE;
+        boolean more = true;
+        while (more && isRunning() && !health.areAllSilent()) {
+            List<OutboxTable.Position> page = table.positionsAfter(lastId);
+            more = page.size() == OutboxTable.PAGE;
+            if (page.isEmpty() || (more && !takeTurn(TURN))) {
+                break;
+            }
+            relay(page.stream().map(OutboxTable.Position::sessionKey).toList());
+            lastId = page.get(page.size() - 1).id();
+        }
+        // Here a database that refuses deletions gets reported.
+        cleaner.flush();
+        if (turnEnds != 0) {
+            takeTurn(Duration.ZERO);
+            turnEnds = 0;
+        }
+    }
+
+    /** Keeps all other instances from working through the same backlog. Without the first shard, each does. */
+    private boolean takeTurn(Duration span) {
+        if (health.isSilent(0)) {
+            return true;
+        }
+        turnEnds =
+                store.outbox().takeRelayTurn(table.identity(), turnEnds, span).join();
+        return turnEnds != 0;
+    }
+
+    private void relay(Collection<Long> sessionKeys) {
+        for (Collection<Long> keys = sessionKeys; !keys.isEmpty() && isRunning(); ) {
+            RowApplier.Remainder remainder = applier.apply(keys);
+            remainder.failed.forEach(this::report);
+            keys = remainder.cutShort;
+            if (!keys.isEmpty() || cleaner.isBehind()) {
+                cleaner.flush();
+            }
+        }
+    }
+
+    private void report(OutboxRow row, String reason) {
+        if (row.error() == null) {
+            table.setError(row.mark(), reason);
+            log.error(
+                    ("Row %d of session_timer_outbox cannot be applied, and holds up the later changes and the timeouts"
+                                    + " of its session. It is tried again until it is discarded. %s")
+                            .formatted(row.mark().id(), reason));
+        }
+    }
+
+    @Override
+    public void close() {
+        stop();
+        thread.shutdownNow();
+    }
+}

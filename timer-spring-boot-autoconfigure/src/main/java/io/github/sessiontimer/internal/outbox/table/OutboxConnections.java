@@ -1,0 +1,99 @@
+package io.github.sessiontimer.internal.outbox.table;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Finds connections for the outbox's statements. A borrowed one goes back to the pool before Redis is called, and no
+ * thread borrows one while it holds another.
+ */
+public final class OutboxConnections {
+
+    /** A database that stops answering must not keep a background thread for ever. */
+    private static final int NETWORK_TIMEOUT_MILLIS = 30_000;
+
+    /** Statements on one connection. */
+    public interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    final DataSource dataSource;
+    final Dialect dialect;
+
+    public OutboxConnections(DataSource bean) {
+        // A transaction manager binds its connection to the proxy's target.
+        this.dataSource = bean instanceof TransactionAwareDataSourceProxy proxy
+                ? Objects.requireNonNull(proxy.getTargetDataSource())
+                : bean;
+        try (Connection connection = dataSource.getConnection()) {
+            this.dialect = Dialect.of(connection);
+        } catch (SQLException e) {
+            throw new OutboxDatabaseException(e);
+        }
+    }
+
+    /** Returns the connection of this thread's transaction, if that is on the outbox's database. */
+    public @Nullable Connection ofTransaction() {
+        if (!(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)) {
+            return null;
+        }
+        try {
+            // Within another database's transaction, a JdbcTemplate binds a connection that takes no part in it.
+            return holder.getConnection().getAutoCommit() ? null : holder.getConnection();
+        } catch (SQLException e) {
+            throw new OutboxDatabaseException(e);
+        }
+    }
+
+    /** Does the work on a connection from the pool. */
+    public <T> T borrow(Work<T> work) {
+        try (Connection connection = dataSource.getConnection()) {
+            int networkTimeout = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
+            try (Reset unused = () -> connection.setNetworkTimeout(Runnable::run, networkTimeout)) {
+                return outsideTransaction(connection, work);
+            }
+        } catch (SQLException e) {
+            throw new OutboxDatabaseException(e);
+        }
+    }
+
+    /** Does the work on a connection that has no open transaction. Each statement sees just what is committed by then. */
+    public <T> T outsideTransaction(Connection connection, Work<T> work) {
+        try (Reset unused = autoCommit(connection);
+                Reset alsoUnused = readCommitted(connection)) {
+            return work.run(connection);
+        } catch (SQLException e) {
+            throw new OutboxDatabaseException(e);
+        }
+    }
+
+    private static Reset autoCommit(Connection connection) throws SQLException {
+        if (connection.getAutoCommit()) {
+            return () -> {};
+        }
+        connection.setAutoCommit(true);
+        return () -> connection.setAutoCommit(false);
+    }
+
+    /** PostgreSQL has no dirty reads, and asking it would cost a round trip. */
+    private Reset readCommitted(Connection connection) throws SQLException {
+        if (dialect == Dialect.POSTGRESQL
+                || connection.getTransactionIsolation() != Connection.TRANSACTION_READ_UNCOMMITTED) {
+            return () -> {};
+        }
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        return () -> connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+    }
+
+    private interface Reset extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+}

@@ -1,0 +1,134 @@
+package io.github.sessiontimer.internal.outbox.table;
+
+import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.DeadlineForecast;
+import io.github.sessiontimer.internal.store.OwnStages;
+import io.github.sessiontimer.internal.store.StartRules;
+import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+
+/**
+ * Writes a change as the bytes of a row, and reads them back. This is stored data: docs/storage.md describes it.
+ *
+ * <p>A step is its kind, its timer's name, and the fields that it has, each behind its tag. A new setting gets a new tag,
+ * so that an older instance refuses just the rows that use it. Anything else needs a new {@link #VERSION}.
+ */
+public final class RowFormat {
+
+    public static final int VERSION = 1;
+
+    private static final int START = 1;
+    private static final int STOP = 2;
+    private static final int PAUSE = 3;
+    private static final int RESUME = 4;
+    private static final int RESCHEDULE = 5;
+
+    private RowFormat() {}
+
+    public static byte[] encode(List<Command<?>> commands) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(64);
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            for (Command<?> command : commands) {
+                out.writeByte(kindOf(command));
+                out.writeUTF(command.timer().name());
+                fieldsOf(command).writeTo(out);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static int kindOf(Command<?> command) {
+        if (command instanceof Command.Start) {
+            return START;
+        } else if (command instanceof Command.Stop) {
+            return STOP;
+        } else if (command instanceof Command.Pause) {
+            return PAUSE;
+        } else if (command instanceof Command.Resume) {
+            return RESUME;
+        } else if (command instanceof Command.Reschedule) {
+            return RESCHEDULE;
+        }
+        throw new IllegalArgumentException(
+                "No row can hold a " + command.getClass().getSimpleName() + ".");
+    }
+
+    private static StepFields fieldsOf(Command<?> command) {
+        StepFields fields = new StepFields();
+        fields.payload = command.payload();
+        fields.hours = command.hours();
+        if (command instanceof Command.Start start) {
+            fields.time = OptionalLong.of(start.time());
+            fields.absolute = start.absolute();
+            fields.ownTimeout = start.ownTimeout();
+            fields.restart = start.restart();
+            fields.sequence = start.sequence();
+            fields.group = start.group();
+            fields.trace = start.rules().trace();
+            fields.stages.putAll(start.rules().stages().afters());
+        } else if (command instanceof Command.Stop stop) {
+            fields.sequence = stop.sequence();
+        } else if (command instanceof Command.Reschedule change) {
+            fields.time = change.time();
+            fields.absolute = change.absolute();
+            fields.group = change.group();
+            fields.stages.putAll(change.stages().afters());
+        }
+        return fields;
+    }
+
+    /** Throws an {@link IllegalArgumentException} that says why, if this instance cannot read the row. */
+    public static List<Command<?>> decode(int version, byte[] steps, Function<String, TimerDefinition> timers) {
+        if (version != VERSION) {
+            throw new IllegalArgumentException(
+                    "The row has version %d, but this instance reads version %d. Upgrade the starter."
+                            .formatted(version, VERSION));
+        }
+        List<Command<?>> commands = new ArrayList<>(1);
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(steps))) {
+            do {
+                int kind = in.readUnsignedByte();
+                String timer = in.readUTF();
+                StepFields fields = StepFields.readFrom(in);
+                commands.add(commandOf(kind, timers.apply(timer), fields));
+            } while (in.available() > 0);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("The row's steps are damaged, or come from a newer starter: " + e, e);
+        }
+        return commands;
+    }
+
+    private static Command<?> commandOf(int kind, TimerDefinition timer, StepFields fields) throws IOException {
+        OwnStages stages = fields.stages.isEmpty() ? OwnStages.NONE : new OwnStages(fields.stages);
+        return switch (kind) {
+            case START ->
+                new Command.Start(
+                        timer,
+                        fields.time.orElseThrow(() -> new IOException("a start has no time")),
+                        fields.absolute,
+                        fields.ownTimeout,
+                        fields.restart,
+                        fields.sequence,
+                        fields.payload,
+                        new StartRules(stages, fields.hours, fields.group, fields.trace, DeadlineForecast.NONE));
+            case STOP -> new Command.Stop(timer, fields.sequence);
+            case PAUSE -> new Command.Pause(timer);
+            case RESUME -> new Command.Resume(timer);
+            case RESCHEDULE ->
+                new Command.Reschedule(
+                        timer, fields.time, fields.absolute, stages, fields.hours, fields.group, fields.payload);
+            default -> throw new IOException("unknown kind of step " + kind);
+        };
+    }
+}

@@ -1,0 +1,39 @@
+-- Applies each row of the outbox once. OutboxStore.java explains why this is enough. A row is a call whose first
+-- command is an `asOf` with `table`, `mark` and `freshUntil`.
+local deliveries = include('lib/delivery-transitions')
+local marks = include('lib/outbox-marks')
+
+local rows = {}
+
+local REPEATED, READ_TOO_LONG_AGO = { 'SKIPPED', 1 }, { 'SKIPPED', 0 }
+local PROVISIONAL = string.byte('P')
+
+local function keyOfMarks(shard, row) return shard.request.timers[row.timer].keys.ended end
+
+-- Returns the result of each command of a row that must be skipped, or nil.
+function rows.findSkip(shard, row)
+  local isInThisBatch = shard.takenRows and shard.takenRows.byMark[row.mark]
+  if isInThisBatch or redis.call('ZSCORE', keyOfMarks(shard, row), marks.PREFIX .. row.mark) then return REPEATED end
+  return shard.now > row.freshUntil and READ_TOO_LONG_AGO or nil
+end
+
+-- Notes the mark of a row that is being applied, for `saveMarks`.
+function rows.take(shard, row)
+  local taken = shard.takenRows or { key = keyOfMarks(shard, row), byMark = {}, scoresAndMarks = {} }
+  local count = #taken.scoresAndMarks
+  row.score = row.score or marks.scoreOfTable(row.table)
+  taken.scoresAndMarks[count + 1], taken.scoresAndMarks[count + 2] = row.score, marks.PREFIX .. row.mark
+  shard.takenRows, taken.byMark[row.mark] = taken, true
+end
+
+function rows.saveMarks(shard) redis.call('ZADD', shard.takenRows.key, unpack(shard.takenRows.scoresAndMarks)) end
+
+-- The handler of a provisional claim cannot have begun, so a row comes before that claim. Returns whether it has
+-- changed the entry.
+function rows.undoProvisionalClaim(entry, workspace)
+  if not entry.token or string.byte(entry.token, -1) ~= PROVISIONAL then return false end
+  deliveries.release(entry, { fresh = entry.attempt == 1 }, workspace.timer, workspace.now)
+  return true
+end
+
+return rows
