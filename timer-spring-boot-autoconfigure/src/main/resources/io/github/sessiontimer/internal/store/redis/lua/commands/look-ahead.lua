@@ -2,12 +2,12 @@
 --
 -- KEYS: the shard's meta, then the keys of each timer (see lib/shards).
 -- ARGV: the request. Its `stages` has a table for each timer, whose keys are the stages that the caller listens to.
--- Reply: the time, and for each timer the span until then, or -1. It is 0 if the timer has runs or something to
---   sweep, and also if a key cannot be read, which the poll then reports. Then the places, from 0, of the timers whose
---   index needs commands/mend.
+-- Reply: the time, and for each timer the span until then, or -1. It is 0 if there is something to sweep, or a damaged
+--   key, which the poll then reports. Then the places, from 0, of the timers whose index needs commands/mend.
 local listings = include('lib/listings')
 local shards = include('lib/shards')
 local sightings = include('lib/sightings')
+local timers = include('lib/timers')
 
 local request = cjson.decode(ARGV[1])
 local shard = shards.open(request, KEYS)
@@ -20,15 +20,14 @@ end
 local meta, now = redis.call('HMGET', shard.meta, unpack(fields)), shards.digits(shard.now)
 
 local function untilPoll(timer, stages, isSuspended)
-  if timer.runs or redis.call('ZCOUNT', timer.keys.ended, '-inf', now) > 0 then return 0 end
+  if timers.check(shard, timer) or redis.call('ZCOUNT', timer.keys.ended, '-inf', now) > 0 then return 0 end
   local time = not isSuspended and next(stages) and listings.nextClaimAt(timer.keys, stages)
   return time and math.max(0, time - shard.now) or -1
 end
 
 local spans, unsound = {}, {}
 for n, timer in ipairs(request.timers) do
-  local ok, span = pcall(untilPoll, timer, request.stages[n], meta[2 * n])
-  spans[n] = ok and span or 0
+  spans[n] = untilPoll(timer, request.stages[n], meta[2 * n])
   if not sightings.isSound(meta[1], meta[2 * n + 1], shard.now) then unsound[#unsound + 1] = n - 1 end
 end
 return { shard.now, spans, unsound }
