@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 /** Under the profile boot-4, finds a call that the newer libraries no longer have, also on a path that no test takes. */
 class LinkageTest {
 
-    /** The JDK and this project do not differ between the lines, and Actuator is not on this class path. */
+    /** The JDK and this project do not differ between the lines. Actuator and spring-jdbc are not on this class path. */
     private static final Pattern UNCHECKED = Pattern.compile(
-            "(\\[|java\\.|io\\.github\\.sessiontimer|org\\.springframework\\.boot\\.(actuate|health)).*");
+            "(\\[|java\\.|io\\.github\\.sessiontimer|org\\.springframework\\.(jdbc|boot\\.actuate|boot\\.health)).*");
 
     @Test
     void everyLibraryMemberThatTheCodeUsesExists() {
