@@ -4,16 +4,16 @@
 -- ARGV: the request. Its `stages` has a table for each timer, whose keys are the stages that the caller listens to.
 -- Reply: the time, and for each timer the span until then, or -1. It is 0 if there is something to sweep, or a damaged
 --   key, which the poll then reports. Then the places, from 0, of the timers whose index needs commands/mend.
+local indexStatus = include('lib/index-status')
 local listings = include('lib/listings')
 local shards = include('lib/shards')
-local sightings = include('lib/sightings')
 local timers = include('lib/timers')
 
 local request = cjson.decode(ARGV[1])
 local shard = shards.open(request, KEYS)
 if not shard then return redis.error_reply('UNPREPARED') end
 
-local fields = { sightings.FIELD }
+local fields = { indexStatus.FIELD }
 for n, timer in ipairs(request.timers) do
   fields[2 * n], fields[2 * n + 1] = timer.name .. ':suspended', timer.name .. ':mended'
 end
@@ -28,6 +28,6 @@ end
 local spans, unsound = {}, {}
 for n, timer in ipairs(request.timers) do
   spans[n] = untilPoll(timer, request.stages[n], meta[2 * n])
-  if not sightings.isSound(meta[1], meta[2 * n + 1], shard.now) then unsound[#unsound + 1] = n - 1 end
+  if not indexStatus.isSound(meta[1], meta[2 * n + 1], shard.now) then unsound[#unsound + 1] = n - 1 end
 end
 return { shard.now, spans, unsound }

@@ -1,4 +1,4 @@
--- Takes one step of a pass that brings a timer's index into line with its records. lib/sightings says when one is due.
+-- Takes one step of a pass that brings a timer's index into line with its records. lib/index-status says when.
 --
 -- A pass first goes through the index, and repairs the members that are stale. It then goes through the records, and
 -- adds the members that are missing. `<timer>:mending` in `meta` has its progress, which all instances share:
@@ -7,10 +7,10 @@
 -- KEYS: the shard's meta, then the timer's keys (see lib/shards).
 -- ARGV: the request, with `token`, a random word, and `pause`, the least time since the last step.
 -- Reply: the time, 1 if the index is sound, and 1 if the user may not run HSCAN, so that the records were left out.
+local indexStatus = include('lib/index-status')
 local indexes = include('lib/indexes')
 local records = include('lib/records')
 local shards = include('lib/shards')
-local sightings = include('lib/sightings')
 local timers = include('lib/timers')
 
 local STEP = 100
@@ -20,8 +20,8 @@ local shard, timer = shards.open(request, KEYS), request.timers[1]
 if not shard then return redis.error_reply('UNPREPARED') end
 
 local now, mendedField, progressField = shard.now, timer.name .. ':mended', timer.name .. ':mending'
-local sighting, mended, progress = unpack(redis.call('HMGET', shard.meta, sightings.FIELD, mendedField, progressField))
-if sightings.isSound(sighting, mended, now) then return { now, 1, 0 } end
+local noticed, mended, progress = unpack(redis.call('HMGET', shard.meta, indexStatus.FIELD, mendedField, progressField))
+if indexStatus.isSound(noticed, mended, now) then return { now, 1, 0 } end
 
 local damage = timers.check(shard, timer) or indexes.findDamage(timer)
 if damage then return redis.error_reply(damage) end
@@ -29,11 +29,11 @@ local pass, steppedAt, phase, cursor = string.match(progress or '', '^(%S+) (%d+
 if pass and math.abs(now - tonumber(steppedAt)) < request.pause then return { now, 0, 0 } end
 
 shards.beginWithRemoval(shard)
-if not sighting then
-  sighting = shards.digits(now) .. '-' .. request.token
-  redis.call('HSET', shard.meta, sightings.FIELD, sighting)
+if not noticed then
+  noticed = shards.digits(now) .. '-' .. request.token
+  redis.call('HSET', shard.meta, indexStatus.FIELD, noticed)
 end
-local wanted = sightings.passFor(sighting, now)
+local wanted = indexStatus.passFor(noticed, now)
 if not pass then
   pass, phase, cursor = wanted, 'index', ''
   redis.call('ZADD', timer.keys.index, 'NX', 0, '') -- The placeholder, in case the key was deleted.

@@ -6,7 +6,7 @@
 --   `fence`, which sets that epoch in any case, so that every batch still on its way is refused; and `channel`.
 -- Reply: the time, the stored layout or '', the epoch, 1 if it created the shard, then the commands that the user may
 --   not run.
-local sightings = include('lib/sightings')
+local indexStatus = include('lib/index-status')
 
 local request = cjson.decode(ARGV[1])
 local META, DUE, QUEUE, RECORDS = KEYS[1], KEYS[2], KEYS[4], KEYS[7]
@@ -37,10 +37,10 @@ local layout = storedLayout or (request.create and request.layout)
 local epoch = not request.fence and storedEpoch or request.epoch
 if layout ~= request.layout then return { now, layout or '', epoch, 0 } end
 if not storedLayout or epoch ~= storedEpoch then try('HSET', META, 'layout', layout, 'epoch', epoch) end
-if not storedLayout then try('HSET', META, sightings.FIELD, sightings.NEVER) end
+if not storedLayout then try('HSET', META, indexStatus.FIELD, indexStatus.NEVER) end
 -- commands/mend has had to leave the records out. If the user may run HSCAN by now, the indexes are mended again.
 if meta[3] and not redis.pcall('HSCAN', META, 0, 'COUNT', 1).err then
-  try('HDEL', META, sightings.FIELD, 'unscanned')
+  try('HDEL', META, indexStatus.FIELD, 'unscanned')
 end
 
 -- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.

@@ -77,7 +77,7 @@ end
 -- Removes a member that disagrees with its session's entry. A timer that has nothing else left becomes a dead letter.
 local function removeStray(round, workspace, slot, key, member)
   if not slot.storedKey and not workspace.records[slot.id] then
-    include('lib/sightings').distrustIndexes(round.shard)
+    include('lib/index-status').requestMending(round.shard)
     include('lib/quarantine').bury(round.timer, slot.id, 'The stored record is missing.', round.shard.now)
   end
   redis.call('ZREM', key, member)

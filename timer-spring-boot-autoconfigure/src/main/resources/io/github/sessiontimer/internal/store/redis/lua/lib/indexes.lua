@@ -4,8 +4,8 @@
 --
 -- The records are the truth. The first release changes them without touching the index, so a member counts only if its
 -- session's record calls for it. commands/mend puts the rest right.
+local indexStatus = include('lib/index-status')
 local records = include('lib/records')
-local sightings = include('lib/sightings')
 
 local indexes = {}
 
@@ -70,7 +70,7 @@ end
 -- A damaged index must not hold up any timer. Lists report it, and it is built anew once it has been deleted.
 function indexes.write(shard, timer, change)
   if not (run('ZADD', timer.keys.index, change.added) and run('ZREM', timer.keys.index, change.removed)) then
-    sightings.distrustIndexes(shard)
+    indexStatus.requestMending(shard)
   end
 end
 

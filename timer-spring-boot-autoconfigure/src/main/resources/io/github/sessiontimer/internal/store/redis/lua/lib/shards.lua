@@ -35,7 +35,7 @@ function shards.open(request, keys)
 end
 
 -- At maxmemory, a script whose first write is a removal may do anything after it. On a replica, this is what fails.
--- The field never exists. It must not be the empty one, which lib/sightings uses.
+-- The field never exists. It must not be the empty one, which lib/index-status uses.
 function shards.beginWithRemoval(shard) redis.call('HDEL', shard.meta, '-') end
 
 -- Tries a write that could grow memory but changes nothing. Returns Redis's error if it is refused.

@@ -19,7 +19,7 @@ end
 local function entryWithoutRecord(workspace, id, corrupt)
   if corrupt then
     local quarantine = include('lib/quarantine')
-    include('lib/sightings').distrustIndexes(workspace.shard) -- Nothing tells which members the record had.
+    include('lib/index-status').requestMending(workspace.shard) -- Nothing tells which members the record had.
     if workspace.timer.keepHistory then
       include('lib/history').note(workspace, id, 'dead', 'its record was corrupt', {}, {})
     end
