@@ -1,4 +1,5 @@
 session-timer:
+  keep-history: 1d  # for the operators' page
   timers:
     customer-idle:
       stages:

@@ -6,6 +6,7 @@ const DEFAULT_TENANT = 'acme';
 export const randomId = () => Math.random().toString(36).slice(2, 8);
 
 export const chatLink = (id) => `/?${new URLSearchParams({ chat: id })}`;
+export const historyLink = (id) => `/actuator/sessiontimers/ui#${new URLSearchParams({ session: id })}`;
 export const newChatLink = (tenant) => (tenant === DEFAULT_TENANT ? '/' : `/?${new URLSearchParams({ tenant })}`);
 
 export const tenantInAddress = () => new URLSearchParams(location.search).get('tenant') || DEFAULT_TENANT;

@@ -26,5 +26,6 @@ async function follow(event) {
   event.preventDefault();
   await writesDone; // Leaving would drop the messages that are still to be sent.
   const origin = await liveOrigin(link.origin);
-  if (origin) location.assign(`${origin}/${link.search}${location.hash}`);
+  const hash = link.pathname === '/' ? location.hash : link.hash; // The idle chats stay on this page.
+  if (origin) location.assign(origin + link.pathname + link.search + hash);
 }

@@ -1,3 +1,4 @@
+import { historyLink } from './address.js';
 import { getTimeouts, setHold, setPriority } from './api.js';
 import { SIDES } from './chat.js';
 import { setUpCrowd } from './crowd.js';
@@ -28,6 +29,7 @@ function togglePriority() {
 const showRefusal = (error) => setText($('#timers .refusal'), error.message);
 
 setText($('#chat-id'), `Chat ${chatId}`);
+$('#history').href = historyLink(chatId);
 SIDES.forEach(setUpMessageForm);
 onPress($('#hold'), toggleHold);
 onPress($('#priority'), togglePriority);

@@ -135,9 +135,10 @@ public class ChatService {
     private void followLastMessage(String id, Chat chat) {
         Message last = chat.lastMessage();
         boolean byAgent = last.from() == Sender.AGENT;
+        StartOptions rules = byAgent ? idleRules(chat) : replyRules(chat);
         timers.change(id)
                 .stop(byAgent ? AGENT_REPLY : CUSTOMER_IDLE)
-                .start(byAgent ? CUSTOMER_IDLE : AGENT_REPLY, byAgent ? idleRules(chat) : replyRules(chat))
+                .start(byAgent ? CUSTOMER_IDLE : AGENT_REPLY, rules.group(chat.tenant()))
                 .sequence(last.number())
                 .apply();
         if (chat.onHold()) {

@@ -63,6 +63,38 @@ class ChatPageTest extends OnVirtualTime {
     }
 
     @Test
+    void theOperatorsPageTellsWhyAChatWasClosed() {
+        page.tab().navigate(page.tab().url() + "?chat=" + URLEncoder.encode("a/b #&" + id, StandardCharsets.UTF_8));
+        page.send("agent", "Anything else?");
+        advanceSeconds(20);
+        assertThat(page.state()).hasText("closed");
+
+        page.find("#history").click();
+
+        assertThat(page.find("#session-id")).hasText("a/b #&" + id);
+        assertThat(page.find(".timeline li")).containsText(new String[] {
+            "started customer-idle, stage warn",
+            "handled customer-idle, stage warn",
+            "stopped customer-idle, stage close"
+        });
+    }
+
+    @Test
+    void theOperatorsPageListsATenantsTimers() {
+        page.chooseTenant("globex");
+        page.send("agent", "Anything else?");
+        String chatId = page.find("#chat-id").textContent().replace("Chat ", "");
+
+        page.find("a:text-is('page for operators')").click();
+        page.find("#timers a:text-is('customer-idle')").click();
+        page.find("#list a:has-text('globex')").click();
+
+        assertThat(page.find("#list")).containsText("1 pending timer in the group globex");
+        assertThat(page.find("#list tbody tr")).containsText(chatId);
+        assertThat(page.find("#read-only")).isVisible();
+    }
+
+    @Test
     void aReloadKeepsTheChatAndItsCountdown() {
         page.send("agent", "Anything else?");
         advanceSeconds(6);
