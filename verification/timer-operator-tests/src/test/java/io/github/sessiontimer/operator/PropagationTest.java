@@ -7,8 +7,10 @@ import static org.awaitility.Awaitility.await;
 import brave.handler.MutableSpan;
 import brave.handler.SpanHandler;
 import io.github.sessiontimer.OnSessionTimeout;
+import io.github.sessiontimer.PermanentFailureException;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.operator.Hosts.Tracing;
@@ -30,8 +32,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -45,8 +50,11 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.ByteArrayResource;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionSynchronizationUtils;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** {@code propagate: true} with real tracers, as Spring Boot sets them up. On Redis, another instance delivers. */
 class PropagationTest {
@@ -111,6 +119,7 @@ class PropagationTest {
                             "session-timer.namespace=" + tracing,
                             "session-timer.deliver=" + deliver,
                             "session-timer.workers=1",
+                            "session-timer.outbox.enabled=true",
                             "session-timer.command-timeout=30s",
                             "session-timer.retry.backoff=10ms",
                             "session-timer.timers.staged.propagate=true",
@@ -170,6 +179,37 @@ class PropagationTest {
                 TransactionSynchronizationManager.clear();
             }
             awaitDeliveries("commit", 2, start, "acme");
+        }
+
+        @Test
+        void aStartInATransactionTakesItsTraceAndItsGroupThroughTheOutbox() {
+            StartOptions options = NOW.group("tenant-7").payload("payload");
+            String start = new TransactionTemplate(new DataSourceTransactionManager(caller.getBean(DataSource.class)))
+                    .execute(transaction -> as(
+                            "acme",
+                            () -> timers.change("outbox")
+                                    .start("sla", options)
+                                    .sequence(1)
+                                    .applyInTransaction()));
+
+            awaitDeliveries("outbox", 1, start, "acme");
+            assertThat(handler.getBean(Application.class).groups).containsEntry("outbox", "tenant-7");
+        }
+
+        @Test
+        void aTimerWithItsOwnRulesKeepsItsTraceThroughARescheduleASnoozeAndAReplay() {
+            StartOptions options = StartOptions.defaults()
+                    .stage("timeout", Duration.ofHours(1))
+                    .group("tenant-7");
+            String start = as("acme", () -> sla.start("snoozes-and-dies", options));
+            as("operator", () -> sla.reschedule("snoozes-and-dies", Duration.ZERO));
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> caller.getBean(SessionTimerAdmin.class).replay("sla", "snoozes-and-dies"));
+
+            assertThat(awaitDeliveries("snoozes-and-dies", 3, start, "acme"))
+                    .extracting(Reported::failed)
+                    .containsExactly(false, true, false);
+            assertThat(handler.getBean(Application.class).groups).containsEntry("snoozes-and-dies", "tenant-7");
         }
 
         @Test
@@ -281,6 +321,8 @@ class PropagationTest {
 
         final List<Seen> seen = new CopyOnWriteArrayList<>();
         final List<Reported> spans = new CopyOnWriteArrayList<>();
+        final Map<String, String> groups = new ConcurrentHashMap<>();
+        private final AtomicInteger snoozerDeliveries = new AtomicInteger();
         private final ConfigurableApplicationContext context;
 
         Application(ConfigurableApplicationContext context) {
@@ -296,6 +338,13 @@ class PropagationTest {
         @OnSessionTimeout("sla")
         void onSla(SessionTimeoutEvent event) {
             onDefault(event);
+            event.group().ifPresent(group -> groups.put(event.sessionId(), group));
+            int delivery = event.sessionId().equals("snoozes-and-dies") ? snoozerDeliveries.incrementAndGet() : 0;
+            if (delivery == 1) {
+                event.snooze(Duration.ofMillis(1));
+            } else if (delivery == 2) {
+                throw new PermanentFailureException("The ticket has no owner");
+            }
         }
 
         @OnSessionTimeout("staged")
@@ -304,6 +353,11 @@ class PropagationTest {
             if (event.sessionId().equals("fails-once") && event.attempt() == 1) {
                 throw new IllegalStateException("The database is away");
             }
+        }
+
+        @Bean
+        DataSource dataSource() {
+            return new DriverManagerDataSource("jdbc:h2:mem:propagation;DB_CLOSE_DELAY=-1");
         }
 
         @Bean
