@@ -1,8 +1,8 @@
 // What the page shows is in its address, so that Back works and a view can be sent to a colleague.
 import { queryOf } from './ui-api.js';
 
-/** Returns any of `timer`, `state`, `group`, `after` and `session`. */
-export const view = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+/** Returns any of `timer`, `state`, `group`, `after` and `session`. One that is empty counts as absent. */
+export const view = () => Object.fromEntries([...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value));
 
 export const linkToSession = session => `#${queryOf({ ...view(), session })}`;
 

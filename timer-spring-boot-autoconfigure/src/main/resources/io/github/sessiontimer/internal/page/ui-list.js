@@ -3,7 +3,7 @@ import { deadLetterButtons, sessionButtons, stopGroupButton } from './ui-actions
 import { linkToList, linkToSession } from './ui-address.js';
 import { read } from './ui-api.js';
 import { $, element, show, table, text } from './ui-dom.js';
-import { ago, counted, due, time } from './ui-format.js';
+import { ago, counted, due, number, time } from './ui-format.js';
 
 const PAGE_SIZE = 25;
 const since = entry => time(entry.since, ago(entry.since));
@@ -17,11 +17,13 @@ const STATES = {
 
 export async function readList({ timer, state, group, after }) {
   const path = `/${encodeURIComponent(timer)}`;
-  const [page, { count }] = await Promise.all([
+  const countOf = listed => read(`${path}/count`, { state: listed, group }).then(({ count }) => count);
+  const [page, count, retrying] = await Promise.all([
     read(`${path}/timers`, { state, group, after, limit: PAGE_SIZE }),
-    read(`${path}/count`, { state, group }),
+    countOf(state),
+    state === 'firing' && countOf('retrying'), // A timer's card counts both as firing.
   ]);
-  return { ...page, count };
+  return { ...page, count, retrying };
 }
 
 export function showList({ timer, state, group, after }, list) {
@@ -36,7 +38,8 @@ export function showList({ timer, state, group, after }, list) {
   show($('#list-content'),
     element('div', { class: 'bar' },
       element('p', { class: 'faint' }, counted(list.count, noun),
-        group && [' in the group ', text(group), ' · ', element('a', { href: linkToList({ group: null }) }, 'All groups')]),
+        group && [' in the group ', text(group), ' · ', element('a', { href: linkToList({ group: null }) }, 'All groups')],
+        list.retrying > 0 && [' · ', element('a', { href: linkToList({ timer, state: 'retrying' }) }, `${number(list.retrying)} more between two attempts`)]),
       element('div', { class: 'actions' },
         group ? stopGroupButton(group) : state === 'dead' && list.count > 0 && deadLetterButtons(timer))),
     list.entries.length > 0 && table(list.entries, entry => `${timer} ${entry.sessionId}`, {

@@ -35,6 +35,8 @@ function count(timer, state, size) {
 }
 
 function listeners(byStage) {
-  const lines = Object.entries(byStage).map(([stage, names]) => `${stage} → ${names.join(', ') || 'no listener here'}`);
-  return (lines.length ? lines : ['No listener here']).map(line => element('p', { class: 'faint' }, line));
+  const withoutPackage = name => name.split('.').slice(-2).join('.');
+  const lines = Object.entries(byStage).map(([stage, names]) => element('p', { class: 'faint', title: names.join(', ') },
+    `${stage} → ${names.map(withoutPackage).join(', ') || 'no listener here'}`));
+  return lines.length ? lines : element('p', { class: 'faint' }, 'No listener here');
 }

@@ -1,7 +1,9 @@
 package io.github.sessiontimer.operator;
 
 import io.github.sessiontimer.OnSessionTimeout;
+import io.github.sessiontimer.RetryAfterException;
 import io.github.sessiontimer.SessionTimeoutEvent;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,6 +13,9 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 /** A support desk on loopback, with a login. Its timer {@code invoice} fails until a session is mended. */
 @EnableAutoConfiguration
 class Desk {
+
+    /** A session whose {@code sla} fails, and is tried again an hour later. */
+    static final String UNREACHABLE = "unreachable";
 
     final Set<String> handled = ConcurrentHashMap.newKeySet();
     final Set<String> mended = ConcurrentHashMap.newKeySet();
@@ -42,6 +47,9 @@ class Desk {
 
     @OnSessionTimeout("sla")
     void escalate(SessionTimeoutEvent event) {
+        if (event.sessionId().equals(UNREACHABLE)) {
+            throw new RetryAfterException(Duration.ofHours(1));
+        }
         handled.add(event.sessionId());
     }
 

@@ -103,11 +103,14 @@ class OperatorsPageTest {
         page.reload();
 
         assertThat(card("sla")).containsText("29 pending0 firing1 paused0 dead");
-        assertThat(card("sla")).containsText("escalate");
+        assertThat(card("sla")).containsText("remind → Desk.escalate");
         assertThat(card("invoice")).containsText("2 dead");
         assertThat(rows()).hasCount(25);
         assertThat(rows().first()).containsText("ticket-4100globexremindin 1");
         screenshot("overview");
+        page.setViewportSize(390, 1500);
+        assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(390);
+        screenshot("overview-phone");
         link("Next page").click();
         assertThat(rows()).hasCount(4);
         link("globex").first().click();
@@ -139,6 +142,18 @@ class OperatorsPageTest {
         button("Fire now: urgent").click();
         assertThat(page.locator("#outcome")).hasText("urgent is due now.");
         eventually(() -> desk.handled.contains("urgent"));
+    }
+
+    @Test
+    void theCountOfFiringTimersLeadsToThoseBetweenTwoAttemptsToo() {
+        timer("sla").start(Desk.UNREACHABLE, in("acme").timeout(Duration.ZERO));
+        eventually(() -> admin.count(TimerQuery.of("sla").state(TimerStatus.State.RETRYING)) == 1);
+        open("");
+
+        link("1 firing").click();
+        assertThat(page.locator("#list")).containsText("0 firing timers");
+        link("1 more between two attempts").click();
+        assertThat(rows()).containsText(new String[] {Desk.UNREACHABLE});
     }
 
     @Test
@@ -219,6 +234,9 @@ class OperatorsPageTest {
         assertThat(page.locator("#list")).containsText("Unknown timer 'sal'");
         link("sla").click();
         assertThat(page.locator("#list")).containsText("0 pending timers");
+        page.navigate(endpoint() + "/ui#timer=invoice&state=&group=");
+        assertThat(page.locator("#list-title")).hasText("invoice");
+        assertThat(page.locator("#problem")).isEmpty();
     }
 
     @Test
