@@ -44,12 +44,12 @@ public interface SessionTimerAdmin {
      * @throws IllegalArgumentException if the timer is not declared, or the cursor belongs to no page of this list
      */
     default TimerPage list(TimerQuery query) {
-        throw unsupported("list");
+        throw NotImplemented.by(this, "list");
     }
 
     /** Returns how many timers a query selects. Its limit and its cursor play no part. */
     default long count(TimerQuery query) {
-        throw unsupported("count");
+        throw NotImplemented.by(this, "count");
     }
 
     /**
@@ -60,7 +60,7 @@ public interface SessionTimerAdmin {
      * @return how many it has stopped
      */
     default long stopGroup(String group) {
-        throw unsupported("stopGroup");
+        throw NotImplemented.by(this, "stopGroup");
     }
 
     /**
@@ -70,7 +70,7 @@ public interface SessionTimerAdmin {
      * @return how many it has replayed
      */
     default long replayAll(String timer) {
-        throw unsupported("replayAll");
+        throw NotImplemented.by(this, "replayAll");
     }
 
     /**
@@ -79,7 +79,7 @@ public interface SessionTimerAdmin {
      * @return how many it has deleted
      */
     default long discardAll(String timer) {
-        throw unsupported("discardAll");
+        throw NotImplemented.by(this, "discardAll");
     }
 
     /**
@@ -87,10 +87,6 @@ public interface SessionTimerAdmin {
      * its last 50 changes, each for that long.
      */
     default List<TimerHistoryEntry> history(String sessionId) {
-        throw unsupported("history");
-    }
-
-    private UnsupportedOperationException unsupported(String method) {
-        return new UnsupportedOperationException(getClass().getName() + " does not implement " + method + ".");
+        throw NotImplemented.by(this, "history");
     }
 }

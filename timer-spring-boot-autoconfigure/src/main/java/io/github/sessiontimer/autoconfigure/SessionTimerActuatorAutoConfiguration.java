@@ -3,14 +3,14 @@ package io.github.sessiontimer.autoconfigure;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.endpoint.Actions;
+import io.github.sessiontimer.internal.endpoint.Inspector;
+import io.github.sessiontimer.internal.endpoint.OutboxInspector;
+import io.github.sessiontimer.internal.endpoint.Reports;
+import io.github.sessiontimer.internal.endpoint.SessionTimersEndpoint;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.Boot3HealthIndicator;
 import io.github.sessiontimer.internal.observability.Boot4HealthIndicator;
-import io.github.sessiontimer.internal.observability.Inspector;
-import io.github.sessiontimer.internal.observability.OutboxInspector;
-import io.github.sessiontimer.internal.observability.Reports;
-import io.github.sessiontimer.internal.observability.SessionActions;
-import io.github.sessiontimer.internal.observability.SessionTimersEndpoint;
 import io.github.sessiontimer.internal.outbox.OutboxAdmin;
 import io.github.sessiontimer.internal.page.CsrfTokens;
 import io.github.sessiontimer.internal.page.OperatorsPage;
@@ -31,7 +31,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Adds the health indicator, in the types of whichever Spring Boot runs it, and the endpoint. */
+/** Adds the health indicator, in the types of whichever Spring Boot runs it, and the endpoint with the operators' page. */
 @AutoConfiguration(after = SessionTimerAutoConfiguration.class)
 @ConditionalOnSessionTimers
 public final class SessionTimerActuatorAutoConfiguration {
@@ -69,7 +69,6 @@ public final class SessionTimerActuatorAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint
         @RegisterReflectionForBinding({
-            OutboxInspector.OutboxReport.class,
             Reports.Overview.class,
             Reports.Session.class,
             Reports.DeadLetters.class,
@@ -78,7 +77,8 @@ public final class SessionTimerActuatorAutoConfiguration {
             Reports.Group.class,
             Reports.SessionHistory.class,
             Reports.Changed.class,
-            Reports.Problem.class
+            Reports.Problem.class,
+            OutboxInspector.OutboxReport.class
         })
         SessionTimersEndpoint sessionTimersEndpoint(
                 Settings settings,
@@ -86,19 +86,19 @@ public final class SessionTimerActuatorAutoConfiguration {
                 EngineLifecycle lifecycle,
                 SessionTimerService service,
                 SessionTimerAdmin admin,
+                ObjectProvider<OutboxAdmin> outbox,
                 ObjectProvider<EndpointAccessResolver> access,
-                ObjectProvider<CsrfTokens> tokens,
-                ObjectProvider<OutboxAdmin> outbox) {
-            EndpointAccessResolver resolver = access.getIfAvailable(() -> (id, byDefault) -> byDefault);
-            boolean writable =
-                    resolver.accessFor(EndpointId.of("sessiontimers"), Access.READ_ONLY) == Access.UNRESTRICTED;
-            OperatorsPage page = new OperatorsPage(writable, tokens.getIfAvailable(() -> CsrfTokens.NONE));
+                ObjectProvider<CsrfTokens> tokens) {
             return new SessionTimersEndpoint(
                     new Inspector(settings, store, lifecycle, service, admin),
-                    admin,
-                    new SessionActions(service),
+                    new Actions(service, admin),
                     new OutboxInspector(outbox.getIfAvailable()),
-                    page);
+                    new OperatorsPage(allowsWrites(access), tokens.getIfAvailable(() -> CsrfTokens.NONE)));
+        }
+
+        private static boolean allowsWrites(ObjectProvider<EndpointAccessResolver> access) {
+            EndpointAccessResolver resolver = access.getIfAvailable(() -> (id, byDefault) -> byDefault);
+            return resolver.accessFor(EndpointId.of(SessionTimersEndpoint.ID), Access.READ_ONLY) == Access.UNRESTRICTED;
         }
 
         @Bean

@@ -9,9 +9,9 @@ import java.util.Map;
  * Whether this instance's poller is stuck or behind by its own fault, which a restart would cure. An outage of Redis
  * and busy workers do not count, since a restart would cure neither.
  */
-record PollerHealth(boolean up, Map<String, String> details) {
+public record PollerHealth(boolean up, Map<String, String> details) {
 
-    static PollerHealth of(EngineLifecycle lifecycle, Settings settings) {
+    public static PollerHealth of(EngineLifecycle lifecycle, Settings settings) {
         Duration age = lifecycle.pollAge().orElse(null);
         if (age == null) {
             return new PollerHealth(true, Map.of("poller", "stopped"));

@@ -1,4 +1,4 @@
-/** Metrics, traces, health and the Actuator endpoint. Each class loads only if the host has the library it needs. */
+/** Metrics, observations and health. Each class loads only if the host has the library it needs. */
 @NullMarked
 package io.github.sessiontimer.internal.observability;
 

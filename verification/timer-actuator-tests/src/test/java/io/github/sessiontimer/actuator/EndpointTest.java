@@ -191,6 +191,9 @@ class EndpointTest {
                                 "replay or discard",
                                 "1 to 512 bytes"),
                         (answer, reason) -> assertThat(answer.body()).contains(reason));
+        assertThat(host.post("sessiontimers/flaky/sesion", Map.of("action", "fire-now"))
+                        .at("error"))
+                .isEqualTo("Unknown path segment 'sesion'. Here it is 'dead-letters' or 'session'.");
     }
 
     @Test

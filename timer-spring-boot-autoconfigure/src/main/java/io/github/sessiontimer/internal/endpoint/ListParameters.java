@@ -1,10 +1,7 @@
-package io.github.sessiontimer.internal.observability;
+package io.github.sessiontimer.internal.endpoint;
 
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +18,7 @@ record ListParameters(
         TimerQuery query = TimerQuery.of(timer);
         query = given(state).map(ListParameters::readState).map(query::state).orElse(query);
         query = given(dueBefore)
-                .map(ListParameters::readInstant)
+                .map(text -> Arguments.instant("dueBefore", text))
                 .map(query::dueBefore)
                 .orElse(query);
         query = given(limit).map(ListParameters::readLimit).map(query::limit).orElse(query);
@@ -40,20 +37,6 @@ record ListParameters(
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     "Unknown state '" + text + "'. It is pending, paused, firing, retrying or dead.", e);
-        }
-    }
-
-    /** A plus sign that was not URL-encoded arrives as a space. */
-    private static Instant readInstant(String text) {
-        try {
-            return OffsetDateTime.parse(
-                            text.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d) ", "$1T").replace(' ', '+'))
-                    .toInstant();
-        } catch (DateTimeParseException e) {
-            throw new IllegalArgumentException(
-                    "dueBefore is '" + text + "'. It must be a date, a time and an offset, such as"
-                            + " 2027-03-26T15:00:00Z or 2027-03-26T16:00+01:00.",
-                    e);
         }
     }
 

@@ -1,4 +1,4 @@
-package io.github.sessiontimer.internal.observability;
+package io.github.sessiontimer.internal.endpoint;
 
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
@@ -8,6 +8,7 @@ import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.observability.PollerHealth;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;

@@ -1,4 +1,4 @@
-package io.github.sessiontimer.internal.observability;
+package io.github.sessiontimer.internal.endpoint;
 
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerEntry;

@@ -1,0 +1,93 @@
+package io.github.sessiontimer.internal.endpoint;
+
+import static io.github.sessiontimer.internal.endpoint.Arguments.requiredField;
+import static io.github.sessiontimer.internal.endpoint.Responses.noContent;
+import static io.github.sessiontimer.internal.endpoint.Responses.noContentIf;
+import static io.github.sessiontimer.internal.endpoint.Responses.ok;
+
+import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+
+/** Carries out the {@code action} of each of the endpoint's POST routes. */
+public final class Actions {
+
+    private final SessionTimerService timers;
+    private final SessionTimerAdmin admin;
+
+    public Actions(SessionTimerService timers, SessionTimerAdmin admin) {
+        this.timers = timers;
+        this.admin = admin;
+    }
+
+    WebEndpointResponse<OperationResponseBody> onGroup(@Nullable String action, @Nullable String group) {
+        if (!requiredField("action", action).equals("stop-group")) {
+            throw unknown(action, "stop-group");
+        }
+        return ok(new Reports.Changed(admin.stopGroup(requiredField("group", group))));
+    }
+
+    WebEndpointResponse<OperationResponseBody> onDelivery(String timer, @Nullable String action) {
+        switch (requiredField("action", action)) {
+            case "suspend" -> admin.suspendDelivery(timer);
+            case "resume" -> admin.resumeDelivery(timer);
+            default -> throw unknown(action, "suspend or resume");
+        }
+        return noContent();
+    }
+
+    WebEndpointResponse<OperationResponseBody> onDeadLetters(
+            String timer, @Nullable String action, @Nullable String sessionId) {
+        String notFound = "This session has no dead letter of the timer '" + timer + "'.";
+        return switch (requiredField("action", action)) {
+            case "replay" -> noContentIf(admin.replay(timer, requiredField("sessionId", sessionId)), notFound);
+            case "discard" -> noContentIf(admin.discard(timer, requiredField("sessionId", sessionId)), notFound);
+            case "replay-all" -> onAll(sessionId, () -> admin.replayAll(timer));
+            case "discard-all" -> onAll(sessionId, () -> admin.discardAll(timer));
+            default -> throw unknown(action, "replay or discard, or replay-all or discard-all");
+        };
+    }
+
+    private static WebEndpointResponse<OperationResponseBody> onAll(@Nullable String sessionId, LongSupplier action) {
+        if (sessionId != null) {
+            throw new IllegalArgumentException("This action is for all dead letters of the timer, so it takes no"
+                    + " sessionId. For one session, the action is replay or discard.");
+        }
+        return ok(new Reports.Changed(action.getAsLong()));
+    }
+
+    WebEndpointResponse<OperationResponseBody> onSession(
+            String timer,
+            @Nullable String action,
+            @Nullable String sessionId,
+            @Nullable String remaining,
+            @Nullable String deadline) {
+        String id = requiredField("sessionId", sessionId);
+        boolean found = switch (requiredField("action", action)) {
+            case "reschedule" -> timers.timer(timer).reschedule(id, newTime(remaining, deadline));
+            case "fire-now", "fireNow" -> timers.timer(timer).fireNow(id);
+            default -> throw unknown(action, "reschedule or fire-now");
+        };
+        return noContentIf(
+                found,
+                "The timer '" + timer + "' of this session is absent, has fired, is a dead letter or is in a handler.");
+    }
+
+    private static StartOptions newTime(@Nullable String remaining, @Nullable String deadline) {
+        if (remaining != null && deadline == null) {
+            return StartOptions.defaults().timeout(Arguments.duration("remaining", remaining));
+        }
+        if (deadline != null && remaining == null) {
+            return StartOptions.defaults().deadline(Arguments.instant("deadline", deadline));
+        }
+        throw new IllegalArgumentException("A reschedule needs one of the JSON fields 'remaining' and 'deadline'.");
+    }
+
+    private static IllegalArgumentException unknown(@Nullable String action, String choices) {
+        return new IllegalArgumentException("Unknown action '" + action + "'. Here it is " + choices + ".");
+    }
+}
