@@ -2,6 +2,7 @@ package io.github.sessiontimer.faults;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.config.Definitions;
@@ -20,6 +21,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -81,6 +83,40 @@ class ScriptBudgetTest {
         assertThat(fieldsRemovedAtOnce("payloads")).isNotEmpty().allMatch(fields -> fields <= 4);
     }
 
+    @Test
+    void noScriptGrowsWithTheNumberOfDeclaredTimers() {
+        List<TimerDefinition> timers = IntStream.range(0, 250)
+                .mapToObj(n -> Definitions.timer("t" + n, ""))
+                .toList();
+        try (RedisTimerStore many = new RedisTimerStore(
+                RedisEndpoint.of(redis.uri()), new RedisStoreSettings("many", 1, ofSeconds(30), 0, timers))) {
+            redis.freeze();
+            var stops = IntStream.range(0, 1000)
+                    .mapToObj(n -> many.apply("s" + n, new Command.Stop(timers.get(n % 250), OptionalLong.empty())))
+                    .toList();
+            redis.thaw();
+
+            assertThat(stops).map(CompletableFuture::join).containsOnly(StopResult.NOT_FOUND);
+            assertThat(redis.admin().dbsize()).as("every placeholder").isEqualTo(1 + 8 * 250);
+            assertSoftly(softly -> {
+                softly.assertThat(commands()
+                                .filter(words -> words.get(0).equals("EVALSHA"))
+                                .mapToInt(words -> Integer.parseInt(words.get(2).toString()))
+                                .max())
+                        .as("the most keys of a script")
+                        .hasValue(1 + 8 * 100);
+                softly.assertThat(commands()
+                                .filter(words -> List.of("HGET", "HMGET")
+                                                .contains(words.get(0).toString())
+                                        && words.get(1).toString().endsWith(":records"))
+                                .mapToInt(ScriptBudgetTest::fieldsOf)
+                                .sum())
+                        .as("records read")
+                        .isBetween(1000, 4000);
+            });
+        }
+    }
+
     private void startAll(int sessions, OptionalLong sequence, int payloadBytes) {
         Command.Start start = new Command.Start(timer, 0, false, false, false, sequence, new byte[payloadBytes]);
         IntStream.range(0, sessions)
@@ -129,14 +165,22 @@ class ScriptBudgetTest {
         return "session-timer:test:{0-552}:idle:" + kind;
     }
 
-    /** Reads the slow log, which has every command. Of a long one it keeps 31 words, and says how many more it had. */
     private List<Integer> fieldsRemovedAtOnce(String kind) {
-        return redis.admin().slowlogGet(100_000).stream()
-                .map(entry -> (List<?>) ((List<?>) entry).get(3))
+        return commands()
                 .filter(words -> words.get(0).equals("HDEL") && words.get(1).equals(key(kind)))
-                .map(words -> words.size() < 32
-                        ? words.size() - 2
-                        : 29 + Integer.parseInt(words.get(31).toString().replaceAll("\\D", "")))
+                .map(ScriptBudgetTest::fieldsOf)
                 .toList();
+    }
+
+    /** Reads the slow log, which has every command. */
+    private Stream<List<?>> commands() {
+        return redis.admin().slowlogGet(100_000).stream().map(entry -> (List<?>) ((List<?>) entry).get(3));
+    }
+
+    /** Of a long command the slow log keeps 31 words, and says how many more it had. */
+    private static int fieldsOf(List<?> words) {
+        return words.size() < 32
+                ? words.size() - 2
+                : 29 + Integer.parseInt(words.get(31).toString().replaceAll("\\D", ""));
     }
 }

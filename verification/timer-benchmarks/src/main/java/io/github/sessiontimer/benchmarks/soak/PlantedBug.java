@@ -62,7 +62,7 @@ enum PlantedBug {
             "A plain call overlooks a record",
             Finding.AFTER_STOP,
             "lib/plain-calls.lua",
-            "if records[i] ~= false then break end",
+            "if readRecord(shard, batch, i, timer, recordsByTimer) ~= false then break end",
             ""),
     DEADLINE(
             "Timers are claimed 20 ms ahead",

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** One shard's keys, and what this instance knows of it: that it is prepared, its epoch, and its server's clock. */
 public final class Shard {
 
+    /** The most timers that one script takes, as each adds eight keys to it. Only a single call may have more. */
+    public static final int MAX_TIMERS = 100;
+
     private final int index;
     private final int slot;
     private final Keys keys;
@@ -153,21 +156,32 @@ public final class Shard {
     public CompletableFuture<String> prepare(boolean fence) {
         // Only shard 0 is shared by all shard counts, so no other is created before it has agreed to ours.
         Shard zero = first;
-        CompletableFuture<String> prepared = runPrepare(Purpose.WRITES, zero == null, fence)
+        CompletableFuture<String> prepared = runPrepare(Purpose.WRITES, zero == null, fence, 0)
                 .thenCompose(found -> zero != null && found.isAbsent()
-                        ? zero.prepare(false).thenCompose(agreed -> runPrepare(Purpose.WRITES, true, fence))
+                        ? zero.prepare(false).thenCompose(agreed -> runPrepare(Purpose.WRITES, true, fence, 0))
                         : CompletableFuture.completedFuture(found))
-                .thenApply(checks::epochOf);
+                .thenApply(checks::epochOf)
+                .thenCompose(known -> prepareTimersFrom(MAX_TIMERS).thenApply(done -> known));
         epoch = prepared;
         return prepared;
     }
 
-    /** Changes the epoch over another connection than that of the batches, where one that hangs would hold it up. */
-    public CompletableFuture<?> fenceAtClose() {
-        return runPrepare(Purpose.POLLS, false, true).thenApply(checks::epochOf);
+    /** Makes the placeholders of the timers that did not fit into the first script. */
+    private CompletableFuture<?> prepareTimersFrom(int from) {
+        return from >= settings.timers().size()
+                ? CompletableFuture.completedFuture(true)
+                : runPrepare(Purpose.WRITES, false, false, from)
+                        .thenCompose(found -> prepareTimersFrom(from + MAX_TIMERS));
     }
 
-    private CompletableFuture<Preparation> runPrepare(Purpose purpose, boolean create, boolean fence) {
+    /** Changes the epoch over another connection than that of the batches, where one that hangs would hold it up. */
+    public CompletableFuture<?> fenceAtClose() {
+        return runPrepare(Purpose.POLLS, false, true, 0).thenApply(checks::epochOf);
+    }
+
+    private CompletableFuture<Preparation> runPrepare(Purpose purpose, boolean create, boolean fence, int firstTimer) {
+        List<TimerDefinition> all = settings.timers();
+        List<TimerDefinition> timers = all.subList(firstTimer, Math.min(all.size(), firstTimer + MAX_TIMERS));
         byte[] request = new RequestJson()
                 .put("layout", keys.layout())
                 .put("channel", keys.channel())
@@ -176,8 +190,7 @@ public final class Shard {
                 .flag("fence", fence)
                 .bytes();
         boolean expected = existed;
-        return run(new Invocation(
-                        StoreScripts.PREPARE, purpose, keysOf(settings.timers()), new byte[][] {request}, false))
+        return run(new Invocation(StoreScripts.PREPARE, purpose, keysOf(timers), new byte[][] {request}, false))
                 .thenApply(reply -> {
                     Preparation found = Preparation.of(reply);
                     if (found.created() && expected) {

@@ -1,11 +1,14 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Calls in the order in which their lane accepted them. Guarded by the lane's lock. */
 final class CallQueue {
@@ -48,6 +51,7 @@ final class CallQueue {
     List<Call> takeBatch(Window window) {
         List<Call> batch = new ArrayList<>();
         List<Call> passedOver = new ArrayList<>(0);
+        Set<String> timers = new HashSet<>(4);
         int weight = 0;
         int bytes = 0;
         while (!calls.isEmpty()) {
@@ -61,7 +65,9 @@ final class CallQueue {
             }
             weight += call.isPlain() ? 1 : Poll.RECORD_WEIGHT * call.commands.size();
             bytes += call.bytes;
-            if (!batch.isEmpty() && (weight > Poll.MAX_BATCH || bytes > Poll.MAX_BYTES)) {
+            call.commands.forEach(command -> timers.add(command.timer().name()));
+            boolean full = weight > Poll.MAX_BATCH || bytes > Poll.MAX_BYTES || timers.size() > Shard.MAX_TIMERS;
+            if (full && !batch.isEmpty()) {
                 break;
             }
             batch.add(calls.removeFirst());

@@ -1,6 +1,7 @@
 -- Readies a shard for the other commands: checks the user's rights and the layout, and makes the placeholders.
 --
--- KEYS: the shard's meta, then for each timer its due, leases, queue, dead, ended, records, payloads and index.
+-- KEYS: the shard's meta, then for each of up to 100 timers its due, leases, queue, dead, ended, records, payloads and
+--   index.
 -- ARGV: the request.
 -- Request: `layout`; `create`, which lets a shard that has no layout get this one; `epoch`, for a shard that has none;
 --   `fence`, which sets that epoch in any case, so that every batch still on its way is refused; and `channel`.

@@ -1,6 +1,8 @@
 -- Starts and stops plain timers. A plain timer has no record, so its start is a bare ZADD and its stop a bare ZREM.
 local plainCalls = {}
 
+local MAX_TIMERS_READ_IN_BULK = 4
+
 local function stop(keys, id)
   local removed = redis.pcall('ZREM', keys.due, id)
   return (removed == 1 and 'STOPPED') or (removed == 0 and 'NOT_FOUND') or nil
@@ -21,6 +23,18 @@ local function start(timer, id, command, now)
   return (added == 1 and 'STARTED') or (added == 0 and (command.restart and 'RESTARTED' or 'ALREADY_RUNNING')) or nil
 end
 
+-- Returns false if the session of this call has no record. One command reads a timer's records for the whole batch,
+-- unless so many timers would each read all of it that a command for each call is less work.
+local function readRecord(shard, batch, i, timer, recordsByTimer)
+  if #shard.request.timers > MAX_TIMERS_READ_IN_BULK then
+    return redis.pcall('HGET', timer.keys.records, batch.ids[i])
+  end
+  if not recordsByTimer[timer] then
+    recordsByTimer[timer] = redis.pcall('HMGET', timer.keys.records, unpack(batch.ids))
+  end
+  return recordsByTimer[timer][i]
+end
+
 -- Applies calls from the front of a batch, for as long as each is one plain command for a session without a record.
 -- Returns their results. It also stops at an error of Redis, which lib/calls then meets again and explains.
 -- commands/write describes the batch.
@@ -31,12 +45,7 @@ function plainCalls.applyLeading(shard, batch)
     local timer = shard.request.timers[command.timer]
     if not command.plain or timer.runs or batch.full then break end
 
-    local records = recordsByTimer[timer]
-    if not records then
-      records = redis.pcall('HMGET', timer.keys.records, unpack(batch.ids))
-      recordsByTimer[timer] = records
-    end
-    if records[i] ~= false then break end
+    if readRecord(shard, batch, i, timer, recordsByTimer) ~= false then break end
 
     if command.op == 'stop' then
       results[i] = stop(timer.keys, batch.ids[i])
