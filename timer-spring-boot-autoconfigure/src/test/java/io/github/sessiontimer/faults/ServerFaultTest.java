@@ -133,6 +133,28 @@ class ServerFaultTest {
     }
 
     @Test
+    void aServerThatRefusesEveryWriteIsNotFloodedWithConnections() {
+        try (RedisServer redis = RedisServer.start();
+                RedisServer primary = RedisServer.start();
+                Service service = Service.on(redis).with("command-timeout=1m")) {
+            SessionTimerService timers = service.startWithoutListener().timers();
+            timers.start("before");
+            redis.admin().replicaof(primary.host(), primary.port());
+            long began = System.nanoTime();
+            long before = Long.parseLong(redis.info("total_connections_received"));
+
+            var start = timers.async().start("during");
+            await().until(() -> redis.info("cmdstat_evalsha").matches("calls=\\d{3,},.*"));
+
+            long opened = Long.parseLong(redis.info("total_connections_received")) - before;
+            long quarterSeconds = Duration.ofNanos(System.nanoTime() - began).toMillis() / 250;
+            assertThat(opened).isBetween(1L, quarterSeconds + 5);
+            redis.admin().replicaofNoOne();
+            assertThat(start.toCompletableFuture().join()).isEqualTo(StartResult.STARTED);
+        }
+    }
+
+    @Test
     void writesThatFailAreOneOutageThoughReadsSucceed() {
         try (RedisServer redis = RedisServer.start();
                 Service service = Service.on(redis).with("min-replicas=9", "command-timeout=1s")) {

@@ -29,6 +29,9 @@ public final class Node {
 
     private static final long RECONNECT_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
 
+    /** A server that refuses every call would otherwise get a new connection for each attempt. */
+    private static final long MIN_AGE_TO_DETACH = TimeUnit.MILLISECONDS.toNanos(250);
+
     /** A server that hangs up on the same command so many times in a row is taken not to support it. */
     private static final int MAX_HANG_UPS = 3;
 
@@ -166,9 +169,15 @@ public final class Node {
         });
     }
 
-    /** Has new calls use another connection, and leaves this one to the caller to close. Returns false on a repeat. */
+    /**
+     * Has new calls use another connection, and leaves this one to the caller to close. Returns false on a repeat, or if
+     * the connection is so new that it stays in use.
+     */
     public synchronized boolean detach(StatefulRedisConnection<byte[], byte[]> connection) {
-        return attempts.values().removeIf(attempt -> attempt.established() == connection);
+        long now = System.nanoTime();
+        return attempts.values()
+                .removeIf(
+                        attempt -> attempt.established() == connection && now - attempt.begunAt() > MIN_AGE_TO_DETACH);
     }
 
     /** Names the server without its credentials. */
