@@ -18,6 +18,10 @@ final class Delivery implements Timeout {
 
     final TimerShard timerShard;
     final long receivedAt;
+
+    /** How long the store took to answer the poll that claimed it. */
+    final long roundTrip;
+
     private final EngineContext context;
     private final Claim claim;
     private final long storeTimeAtReceipt;
@@ -44,6 +48,7 @@ final class Delivery implements Timeout {
         this.timerShard = poll.timerShard();
         this.claim = claim;
         this.receivedAt = receivedAt;
+        this.roundTrip = receivedAt - poll.sentAt();
         this.storeTimeAtReceipt = storeTimeAtReceipt;
         // The reply may have lain unread while this JVM stood still, so its age counts from the request.
         this.confirmedAt = poll.sentAt();

@@ -70,16 +70,22 @@ final class LeaseKeeper {
     }
 
     private void checkWaiting(TimerQueue queue, long now, Map<TimerShard, List<Delivery>> toRenew) {
-        // One whose renewal is in flight stays: on a slow store, none would ever begin otherwise.
-        waiting.handBack(
-                queue,
-                delivery -> !delivery.isSuspect() && !delivery.renewing && now - delivery.receivedAt > HAND_BACK_AFTER);
+        waiting.handBack(queue, delivery -> hasWaitedTooLong(delivery, now));
         for (Delivery delivery : queue.waiting) {
             renewIf(now - delivery.confirmedAt > CONFIRM_AFTER, delivery, toRenew);
         }
         for (Delivery delivery : queue.suspects) {
             renewIf(now - delivery.confirmedAt > lease / 3, delivery, toRenew);
         }
+    }
+
+    /**
+     * A delivery from a slow store stays while its renewal is in flight, or none would ever begin. One from a quick store
+     * does not: its shard may have gone silent, and it would hold up the other shards' deliveries behind it.
+     */
+    private static boolean hasWaitedTooLong(Delivery delivery, long now) {
+        boolean awaitsSlowStore = delivery.renewing && delivery.roundTrip > HAND_BACK_AFTER / 2;
+        return !delivery.isSuspect() && !awaitsSlowStore && now - delivery.receivedAt > HAND_BACK_AFTER;
     }
 
     private void checkRunning(

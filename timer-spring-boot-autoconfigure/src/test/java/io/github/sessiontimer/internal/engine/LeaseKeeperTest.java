@@ -63,6 +63,17 @@ class LeaseKeeperTest extends EngineRig {
         eventually().until(() -> attempts.equals(List.of(1, 1)));
     }
 
+    /** Otherwise they would keep their timer's other shards from the workers until the renewal has timed out. */
+    @Test
+    void whatWaitsIsHandedBackThoughItsShardHasGoneSilent() {
+        renewing = call -> begun.contains("a") ? new CompletableFuture<>() : call.get();
+
+        engineWithTwoWaiting();
+
+        eventually().until(() -> counts().pending() == 2);
+        assertThat(begun).containsExactly("a");
+    }
+
     @Test
     void aTimeoutThatHasLostTwoLeasesIsBlamedForTheThird() {
         timer = Definitions.timer("idle", "retry.max-attempts=1");
