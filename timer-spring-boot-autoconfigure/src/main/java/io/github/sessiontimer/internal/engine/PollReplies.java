@@ -6,7 +6,6 @@ import io.github.sessiontimer.internal.store.OpenTimeQuestion;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 
 /** Takes in what the store answers to polls. Runs on the store's threads. */
 final class PollReplies {
@@ -99,7 +98,7 @@ final class PollReplies {
         context.schedule().answered(sent);
         if (reply.nextIn() != Poll.NEVER) {
             // Counted from the request, the next poll reaches the store just as the deadline comes.
-            context.schedule().expect(timerShard, sent.sentAt() + TimeUnit.MICROSECONDS.toNanos(reply.nextIn()));
+            context.schedule().expect(timerShard, sent.sentAt(), reply.nextIn());
         }
     }
 

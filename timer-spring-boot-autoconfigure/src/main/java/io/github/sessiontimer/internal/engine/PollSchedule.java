@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Knows which {@link TimerShard}s need a poll, and when. Every method is called with the engine's lock held.
@@ -17,9 +18,12 @@ import java.util.TreeSet;
  * <p>A timer shard with nothing to do is in none of the collections here, so idle timers cost the poller nothing. A
  * hint, a look or a poll's reply makes it <em>upcoming</em>. When its time comes it is <em>due</em>, and waits in line
  * for room. It is <em>urgent</em> if it needs a poll with or without room, as when it has something to settle. After a
- * failed poll it is <em>on hold</em> until the next look at its shard is answered.
+ * failed poll it is <em>on hold</em> until a look at its shard, or another of its polls, is answered.
  */
 final class PollSchedule {
+
+    /** Times are compared by their difference, which a span of centuries would make overflow. */
+    private static final long MAX_MICROS = TimeUnit.DAYS.toMicros(100 * 365);
 
     private final NavigableSet<TimerShard> upcoming = new TreeSet<>(PollSchedule::byDueTime);
 
@@ -50,8 +54,9 @@ final class PollSchedule {
                 : a.timer().name().compareTo(b.timer().name());
     }
 
-    /** Notes that something falls due at this time. Of several times the earliest counts. */
-    void expect(TimerShard timerShard, long time) {
+    /** Notes that something falls due so many microseconds after {@code from}. Of several times the earliest counts. */
+    void expect(TimerShard timerShard, long from, long micros) {
+        long time = from + TimeUnit.MICROSECONDS.toNanos(Math.min(micros, MAX_MICROS));
         if (onHold.contains(timerShard)
                 || timerShard.queue.dueShards.contains(timerShard)
                 || (time - timerShard.dueAt >= 0 && upcoming.contains(timerShard))) {
@@ -123,6 +128,7 @@ final class PollSchedule {
     void answered(SentPoll sent) {
         TimerShard timerShard = ended(sent);
         unsettled -= sent.settling().size();
+        endHold(timerShard);
         if (!timerShard.unsettled.isEmpty()) {
             pollSoon(timerShard);
         }

@@ -122,7 +122,7 @@ final class Poller {
         schedule.sent(sent);
         if (hasLargeBacklog(timerShard)) {
             // More is most likely due, so the next poll need not wait for this one's reply.
-            schedule.expect(timerShard, now);
+            schedule.expect(timerShard, now, 0);
         }
         return sent;
     }

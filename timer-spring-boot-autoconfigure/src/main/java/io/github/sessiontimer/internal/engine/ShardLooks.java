@@ -66,8 +66,8 @@ final class ShardLooks implements HintListener {
     public void dueIn(String timer, int shard, long micros) {
         TimerQueue queue = queuesByTimer.get(timer);
         if (queue != null && queue.isListenedTo() && shard < shards) {
-            long time = context.now() + TimeUnit.MICROSECONDS.toNanos(micros);
-            context.locked(() -> context.schedule().expect(queue.shards.get(shard), time));
+            long now = context.now();
+            context.locked(() -> context.schedule().expect(queue.shards.get(shard), now, micros));
         }
     }
 
@@ -158,7 +158,7 @@ final class ShardLooks implements HintListener {
             long span = eachSpan.next();
             context.schedule().endHold(timerShard);
             if (span != Poll.NEVER) {
-                context.schedule().expect(timerShard, sentAt + TimeUnit.MICROSECONDS.toNanos(span));
+                context.schedule().expect(timerShard, sentAt, span);
             }
             if (!timerShard.lastPollFailed && timerShard.pollsInFlight == 0) {
                 timerShard.answeredAt = now;

@@ -5,6 +5,7 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.store.HintListener;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
@@ -94,6 +95,23 @@ class PollerTest extends EngineRig {
         assertThat(ofNanos(lookTimes.get(5) - began)).isGreaterThanOrEqualTo(ofMillis(500));
         assertThat(pollTimes).isEmpty();
         assertThat(renewals).hasValue(0);
+    }
+
+    @Test
+    void looksCoverAtMost4096PairsOfATimerAndAShardInASecond() {
+        pollInterval = ofMillis(1);
+        otherTimers = IntStream.range(1, 256)
+                .mapToObj(n -> Definitions.timer("other" + n, ""))
+                .toList();
+        engine(timeout -> {});
+        eventually().until(() -> !lookTimes.isEmpty());
+
+        long began = System.nanoTime();
+        lookTimes.clear();
+        eventually().until(() -> lookTimes.size() >= 20);
+
+        // Four of the twenty may have been asked for before the count began, which leaves 16 * 256 pairs.
+        assertThat(ofNanos(lookTimes.get(19) - began)).isGreaterThanOrEqualTo(ofSeconds(1));
     }
 
     @Test
