@@ -139,7 +139,8 @@ final class History {
 
     private Command<?> start() {
         boolean absolute = random.nextInt(4) == 0;
-        StartRules rules = new StartRules(stages(), hours(), group());
+        String trace = rich && random.nextBoolean() ? "trace " + story.size() : null;
+        StartRules rules = new StartRules(stages(), hours(), group(), trace, DeadlineForecast.NONE);
         Command.Start start = new Command.Start(
                 timer,
                 time(absolute),

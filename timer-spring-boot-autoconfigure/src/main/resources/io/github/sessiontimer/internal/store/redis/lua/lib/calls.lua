@@ -119,7 +119,7 @@ end
 -- Returns the result of a call that needs more answers about business hours, or nil.
 local function findQuestions(opened, id, commands, asOf)
   local rehearsals = include('lib/rehearsals')
-  if not rehearsals.isNeeded(opened, id, commands) then return nil end
+  if not rehearsals.isNeeded(opened, id, commands, asOf) then return nil end
   -- The rehearsal has to meet the same entries as the call.
   for _, command in ipairs(commands) do
     local workspace = opened[command.timer]

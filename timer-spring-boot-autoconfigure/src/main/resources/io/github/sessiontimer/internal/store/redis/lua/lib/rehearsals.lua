@@ -8,14 +8,18 @@ local workspaces = include('lib/workspaces')
 local rehearsals = {}
 
 -- Returns false for the usual calls: those without business hours, and starts that have brought their deadlines.
-function rehearsals.isNeeded(opened, id, commands)
+function rehearsals.isNeeded(opened, id, commands, asOf)
   local hasHours, mayAsk = false, false
   for n = 1, #commands do
     local command = commands[n]
     local op, workspace = command.op, opened[command.timer]
     if op == 'start' then
       if command.hours then
-        hasHours, mayAsk = true, mayAsk or not openTime.forecast(command, workspace.now)
+        -- A call that counts from an earlier time counts from a later pause instead, which no forecast need cover.
+        hasHours = true
+        mayAsk = mayAsk
+          or not openTime.forecast(command, asOf and asOf.time or workspace.now)
+          or (asOf and workspaces.slot(workspace, id).entry.paused)
       end
     elseif op ~= 'stop' and op ~= 'asOf' then
       local entry = workspaces.slot(workspace, id).entry
