@@ -67,10 +67,10 @@ final class OldSet {
 
     /** A member of the old set that is not a marker, and so was written by an old instance. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Entry(byte[] member, String score) {}
+    record Member(byte[] member, String score) {}
 
     /** A page of the old set's entries, and a page of the sessions whose markers may disagree with the store. */
-    record Page(List<Entry> entries, String cursor, List<String> toRecheck) {}
+    record Page(List<Member> entries, String cursor, List<String> toRecheck) {}
 
     private record Step(List<byte[]> arguments, long queuedAt, CompletableFuture<Reply> reply) {}
 
@@ -121,7 +121,7 @@ final class OldSet {
             Reply toRecheck = reply.list(2);
             return new Page(
                     IntStream.range(0, entries.size() / 2)
-                            .mapToObj(i -> new Entry(entries.bytes(2 * i), entries.text(2 * i + 1)))
+                            .mapToObj(i -> new Member(entries.bytes(2 * i), entries.text(2 * i + 1)))
                             .toList(),
                     reply.text(1),
                     IntStream.range(0, toRecheck.size())

@@ -3,7 +3,7 @@ package io.github.sessiontimer.internal.adoption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.adoption.OldSet.Entry;
+import io.github.sessiontimer.internal.adoption.OldSet.Member;
 import io.github.sessiontimer.internal.adoption.OldSet.Page;
 import io.github.sessiontimer.internal.config.Settings.Adoption;
 import io.github.sessiontimer.internal.config.SetupException;
@@ -129,7 +129,7 @@ final class OldSetScanner {
     }
 
     /** Completes with false if the entry stays where it is. */
-    private CompletableFuture<Boolean> adopt(Entry entry) {
+    private CompletableFuture<Boolean> adopt(Member entry) {
         String sessionId = MemberSpellings.sessionIdOf(entry.member());
         if (sessionId == null) {
             skippedEntries.report(entry, MemberSpellings.skipReasonOf(entry.member()));

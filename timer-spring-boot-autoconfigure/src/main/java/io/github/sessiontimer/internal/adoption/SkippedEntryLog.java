@@ -1,6 +1,6 @@
 package io.github.sessiontimer.internal.adoption;
 
-import io.github.sessiontimer.internal.adoption.OldSet.Entry;
+import io.github.sessiontimer.internal.adoption.OldSet.Member;
 import io.github.sessiontimer.internal.config.Settings.Adoption;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -24,7 +24,7 @@ final class SkippedEntryLog {
         this.adoption = adoption;
     }
 
-    synchronized void report(Entry entry, SkipReason skipReason) {
+    synchronized void report(Member entry, SkipReason skipReason) {
         Set<String> members = reported.computeIfAbsent(skipReason, first -> new HashSet<>());
         if (members.size() == MAX_PER_REASON) {
             return;

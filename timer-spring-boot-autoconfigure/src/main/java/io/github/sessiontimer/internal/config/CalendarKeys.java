@@ -23,27 +23,27 @@ final class CalendarKeys {
     private final Map<String, String> namesByIdentity = new HashMap<>();
 
     /** By the calendar's name and then the key's path, the entries from the source of highest precedence. */
-    private final Map<String, Map<String, List<Entry>>> calendars = new LinkedHashMap<>();
+    private final Map<String, Map<String, List<Value>>> calendars = new LinkedHashMap<>();
 
     /** Takes the keys in order of precedence, highest first. */
     CalendarKeys(List<WrittenKey> keys) {
-        List<Entry> entries = keys.stream()
+        List<Value> values = keys.stream()
                 .filter(CalendarKeys::covers)
-                .map(CalendarKeys::entry)
+                .map(CalendarKeys::valueOf)
                 .toList();
-        for (int i = entries.size() - 1; i >= 0; i--) {
-            if (!entries.get(i).written().variable()) {
-                nameOf(entries.get(i));
+        for (int i = values.size() - 1; i >= 0; i--) {
+            if (!values.get(i).written().variable()) {
+                nameOf(values.get(i));
             }
         }
-        for (Entry entry : entries) {
-            List<Entry> others = calendars
-                    .computeIfAbsent(nameOf(entry), name -> new HashMap<>())
-                    .computeIfAbsent(entry.path(), path -> new ArrayList<>());
+        for (Value value : values) {
+            List<Value> others = calendars
+                    .computeIfAbsent(nameOf(value), name -> new HashMap<>())
+                    .computeIfAbsent(value.path(), path -> new ArrayList<>());
             if (others.isEmpty()
-                    || others.get(0).written().source().equals(entry.written().source())) {
-                refuseSecondValue(entry, others);
-                others.add(entry);
+                    || others.get(0).written().source().equals(value.written().source())) {
+                refuseSecondValue(value, others);
+                others.add(value);
             }
         }
     }
@@ -57,21 +57,21 @@ final class CalendarKeys {
     }
 
     /** Returns the values of one key: one, or the entries of a list in their order. */
-    List<Entry> values(String calendar, String path) {
+    List<Value> values(String calendar, String path) {
         return calendars.getOrDefault(calendar, Map.of()).getOrDefault(path, List.of()).stream()
-                .filter(entry -> !entry.text().isEmpty())
-                .sorted(Comparator.comparingInt(Entry::index))
+                .filter(value -> !value.text().isEmpty())
+                .sorted(Comparator.comparingInt(Value::index))
                 .toList();
     }
 
-    private String nameOf(Entry entry) {
-        return namesByIdentity.computeIfAbsent(TimerSections.identity(entry.calendar()), first -> entry.calendar());
+    private String nameOf(Value value) {
+        return namesByIdentity.computeIfAbsent(TimerSections.identity(value.calendar()), first -> value.calendar());
     }
 
-    private static void refuseSecondValue(Entry entry, List<Entry> others) {
-        for (Entry other : others) {
-            if (!other.calendar().equals(entry.calendar())) {
-                throw entry.written()
+    private static void refuseSecondValue(Value value, List<Value> others) {
+        for (Value other : others) {
+            if (!other.calendar().equals(value.calendar())) {
+                throw value.written()
                         .refuse(
                                 "repeats " + other.written()
                                         + ": names that differ only in case or punctuation are one calendar",
@@ -91,7 +91,7 @@ final class CalendarKeys {
         return words.size();
     }
 
-    private static Entry entry(WrittenKey key) {
+    private static Value valueOf(WrittenKey key) {
         List<String> words = key.wordsFrom(startOfName(key));
         int at = key.variable() ? Math.max(1, lastKnownWord(words)) : 1;
         String name = String.join("-", words.subList(0, at));
@@ -118,7 +118,7 @@ final class CalendarKeys {
             throw key.refuse("is no entry of a list", "Write the whole entry as the value, or remove it.");
         }
         String text = (label.replaceFirst("( [0-9]+)+$", "") + " " + key.value()).strip();
-        return new Entry(key, name, known.path(), indexed ? Integer.parseInt(rest.get(0)) : 0, text);
+        return new Value(key, name, known.path(), indexed ? Integer.parseInt(rest.get(0)) : 0, text);
     }
 
     /** In a variable, the calendar's name is all the words before the key. */
@@ -132,5 +132,5 @@ final class CalendarKeys {
     }
 
     /** One value of a calendar, with the calendar's name as this key spells it. */
-    record Entry(WrittenKey written, String calendar, String path, int index, String text) {}
+    record Value(WrittenKey written, String calendar, String path, int index, String text) {}
 }

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.config;
 
 import io.github.sessiontimer.BusinessHours;
-import io.github.sessiontimer.internal.config.CalendarKeys.Entry;
+import io.github.sessiontimer.internal.config.CalendarKeys.Value;
 import io.github.sessiontimer.internal.hours.CalendarTextException;
 import io.github.sessiontimer.internal.hours.ClosedDatesText;
 import io.github.sessiontimer.internal.hours.OpenHoursText;
@@ -22,20 +22,20 @@ final class CalendarReader {
     }
 
     private static BusinessHours read(CalendarKeys keys, String name) {
-        Entry current = required(keys, name, "zone", "Set it to a zone such as Europe/Berlin.")
+        Value current = required(keys, name, "zone", "Set it to a zone such as Europe/Berlin.")
                 .get(0);
         try {
             BusinessHours.Builder calendar = BusinessHours.in(ZoneText.read(current.text()));
             OpenHoursText open = new OpenHoursText(calendar);
             String neverOpens = "Without it the calendar never opens. Add a span such as \"mon-fri 09:00-17:00\".";
-            for (Entry entry : required(keys, name, "open", neverOpens)) {
-                current = entry;
-                open.read(entry.text());
+            for (Value value : required(keys, name, "open", neverOpens)) {
+                current = value;
+                open.read(value.text());
             }
             open.finish();
-            for (Entry entry : keys.values(name, "closed")) {
-                current = entry;
-                ClosedDatesText.read(entry.text()).forEach(calendar::closed);
+            for (Value value : keys.values(name, "closed")) {
+                current = value;
+                ClosedDatesText.read(value.text()).forEach(calendar::closed);
             }
             return calendar.build();
         } catch (CalendarTextException e) {
@@ -43,8 +43,8 @@ final class CalendarReader {
         }
     }
 
-    private static List<Entry> required(CalendarKeys keys, String name, String path, String fix) {
-        List<Entry> values = keys.values(name, path);
+    private static List<Value> required(CalendarKeys keys, String name, String path, String fix) {
+        List<Value> values = keys.values(name, path);
         if (values.isEmpty()) {
             throw new SetupException("%s.%s.%s is missing.".formatted(CalendarKeys.PREFIX, name, path), fix);
         }

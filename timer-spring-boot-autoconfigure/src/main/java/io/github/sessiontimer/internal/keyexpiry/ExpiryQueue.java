@@ -31,15 +31,15 @@ final class ExpiryQueue {
      */
     private static final long MAX_AGE = Command.Import.REMEMBERED.toNanos() / 2;
 
-    private record Held(Expiry expiry, long checkpointsBefore) {}
+    private record HeldExpiry(Expiry expiry, long checkpointsBefore) {}
 
-    private record Call(Held held, CompletableFuture<Boolean> answer) {}
+    private record SentExpiry(HeldExpiry held, CompletableFuture<Boolean> answer) {}
 
     private final RedisTimerStore store;
     private final Consumer<Expiry> onStored;
     private final Consumer<Expiry> onLost;
-    private final Deque<Held> waiting = new ArrayDeque<>();
-    private final List<Call> sent = new ArrayList<>();
+    private final Deque<HeldExpiry> waiting = new ArrayDeque<>();
+    private final List<SentExpiry> sent = new ArrayList<>();
 
     /** The segments of which this queue has given up an expiry. See {@link BeaconSegment#abandoned}. */
     private final Set<BeaconSegment> abandoned = Collections.newSetFromMap(new WeakHashMap<>());
@@ -64,13 +64,13 @@ final class ExpiryQueue {
         if (abandoned.contains(expiry.segment())) {
             onLost.accept(expiry);
         } else {
-            waiting.add(new Held(expiry, checkpointsBefore));
+            waiting.add(new HeldExpiry(expiry, checkpointsBefore));
         }
     }
 
     /** Returns whether it holds an expiry from before the checkpoint with this number, counted from 0. */
     boolean holdsUp(long checkpoint) {
-        Held oldest = sent.isEmpty() ? waiting.peek() : sent.get(0).held();
+        HeldExpiry oldest = sent.isEmpty() ? waiting.peek() : sent.get(0).held();
         return oldest != null && oldest.checkpointsBefore() <= checkpoint;
     }
 
@@ -84,7 +84,8 @@ final class ExpiryQueue {
         }
         if (!waiting.isEmpty() && (!failing || System.nanoTime() - retryAt >= 0)) {
             send(maxInFlight);
-            answered = CompletableFuture.allOf(sent.stream().map(Call::answer).toArray(CompletableFuture<?>[]::new));
+            answered = CompletableFuture.allOf(
+                    sent.stream().map(SentExpiry::answer).toArray(CompletableFuture<?>[]::new));
             var unused = answered.whenComplete((all, failure) -> onAnswer.run());
         }
     }
@@ -94,7 +95,7 @@ final class ExpiryQueue {
         long now = System.nanoTime();
         Map<BeaconSegment, Long> last = new HashMap<>();
         while (sent.size() < maxInFlight && !waiting.isEmpty()) {
-            Held held = waiting.remove();
+            HeldExpiry held = waiting.remove();
             Expiry expiry = held.expiry();
             BeaconSegment segment = expiry.segment();
             if (now - segment.notBefore >= MAX_AGE) {
@@ -105,14 +106,14 @@ final class ExpiryQueue {
             last.put(segment, expiry.position());
             Command.Start start = expiry.start();
             Command.Import change = new Command.Import(start.timer(), segment.beacon, expiry.position(), after, start);
-            sent.add(new Call(held, store.apply(expiry.sessionId(), change)));
+            sent.add(new SentExpiry(held, store.apply(expiry.sessionId(), change)));
         }
     }
 
     /** Releases the expiries that have been stored, and puts those that have failed back at the front of the queue. */
     private void takeAnswers() {
-        Deque<Held> failed = new ArrayDeque<>();
-        for (Call call : sent) {
+        Deque<HeldExpiry> failed = new ArrayDeque<>();
+        for (SentExpiry call : sent) {
             Expiry expiry = call.held().expiry();
             try {
                 call.answer().join();

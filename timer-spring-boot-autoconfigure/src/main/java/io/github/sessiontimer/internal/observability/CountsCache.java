@@ -26,10 +26,10 @@ final class CountsCache {
     private final List<TimerDefinition> timers;
     private final LongSupplier nanoTime;
     private final double stretch;
-    private final Map<String, Reading> readings = new ConcurrentHashMap<>();
+    private final Map<String, CachedCounts> readings = new ConcurrentHashMap<>();
     private final AtomicBoolean refreshing = new AtomicBoolean();
 
-    private record Reading(TimerCounts counts, long takenAt) {}
+    private record CachedCounts(TimerCounts counts, long takenAt) {}
 
     CountsCache(TimerStore store, List<TimerDefinition> timers, LongSupplier nanoTime) {
         this.store = store;
@@ -47,7 +47,7 @@ final class CountsCache {
     Optional<TimerCounts> current(String timer) {
         return Optional.ofNullable(readings.get(timer))
                 .filter(reading -> nanoTime.getAsLong() - reading.takenAt() <= (long) (MAX_AGE.toNanos() * stretch))
-                .map(Reading::counts);
+                .map(CachedCounts::counts);
     }
 
     /** Asks for the counts of all timers, unless the last request is still unanswered. Does not block. */
@@ -57,7 +57,7 @@ final class CountsCache {
             store.counts(timers).whenComplete((countsByTimer, failure) -> {
                 if (failure == null) {
                     long now = nanoTime.getAsLong();
-                    countsByTimer.forEach((timer, counts) -> readings.put(timer, new Reading(counts, now)));
+                    countsByTimer.forEach((timer, counts) -> readings.put(timer, new CachedCounts(counts, now)));
                 }
                 refreshing.set(false);
             });

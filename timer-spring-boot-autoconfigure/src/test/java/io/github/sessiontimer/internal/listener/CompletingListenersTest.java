@@ -40,7 +40,7 @@ import reactor.core.publisher.Mono;
 /** Listeners whose work goes on after they return. Each timer is named for what its listener returns. */
 class CompletingListenersTest {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration MAX_WAIT = Duration.ofSeconds(30);
 
     private final BlockingQueue<Work> begun = new LinkedBlockingQueue<>();
     private final List<Closed> published = new CopyOnWriteArrayList<>();
@@ -131,7 +131,7 @@ class CompletingListenersTest {
     }
 
     private static DeadLetter awaitDeadLetter(ApplicationContext context, String timer) {
-        await().atMost(PATIENCE).until(() -> stateOf(context, timer) == State.DEAD);
+        await().atMost(MAX_WAIT).until(() -> stateOf(context, timer) == State.DEAD);
         return context.getBean(SessionTimerAdmin.class).deadLetters(timer, 0).get(0);
     }
 
@@ -145,12 +145,12 @@ class CompletingListenersTest {
             Work second = next();
             assertThat(second.event().attempt()).isEqualTo(2);
             assertThat(second.event().eventId()).isEqualTo(first.event().eventId());
-            assertThat(second.event().isCurrentAsync()).succeedsWithin(PATIENCE).isEqualTo(true);
+            assertThat(second.event().isCurrentAsync()).succeedsWithin(MAX_WAIT).isEqualTo(true);
 
             second.done().complete(new Closed("a"));
-            await().atMost(PATIENCE).until(() -> stateOf(context, timer) == null);
+            await().atMost(MAX_WAIT).until(() -> stateOf(context, timer) == null);
             assertThat(published).containsExactly(new Closed("a"));
-            assertThat(second.event().isCurrentAsync()).succeedsWithin(PATIENCE).isEqualTo(false);
+            assertThat(second.event().isCurrentAsync()).succeedsWithin(MAX_WAIT).isEqualTo(false);
         });
     }
 
@@ -176,7 +176,7 @@ class CompletingListenersTest {
                     Work work = start(context, timer);
 
                     assertThat(awaitDeadLetter(context, timer).error()).contains("handler-timeout");
-                    await().atMost(PATIENCE).until(work.done()::isCancelled);
+                    await().atMost(MAX_WAIT).until(work.done()::isCancelled);
                 });
     }
 
@@ -218,7 +218,7 @@ class CompletingListenersTest {
             work.event().snooze(Duration.ofHours(1));
             work.done().complete(null);
 
-            await().atMost(PATIENCE).until(() -> stateOf(context, "mono") == State.PENDING);
+            await().atMost(MAX_WAIT).until(() -> stateOf(context, "mono") == State.PENDING);
         });
     }
 

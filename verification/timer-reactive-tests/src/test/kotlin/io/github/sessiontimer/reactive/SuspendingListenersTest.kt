@@ -78,7 +78,7 @@ class SuspendingListenersTest(
 
     @Test
     fun theHandlerTimeoutCancelsTheCoroutine() {
-        val patience = Duration.ofSeconds(30)
+        val maxWait = Duration.ofSeconds(30)
         ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(SessionTimerAutoConfiguration::class.java))
             .withPropertyValues(
@@ -92,9 +92,9 @@ class SuspendingListenersTest(
                 val admin = context.getBean(SessionTimerAdmin::class.java)
                 context.getBean(SessionTimerService::class.java).start("a", Duration.ZERO)
 
-                Awaitility.await().atMost(patience).until { admin.deadLetters("default", 0).isNotEmpty() }
+                Awaitility.await().atMost(maxWait).until { admin.deadLetters("default", 0).isNotEmpty() }
                 assertThat(admin.deadLetters("default", 0)[0].error()).contains("handler-timeout")
-                Awaitility.await().atMost(patience).until { context.getBean(Hanging::class.java).cancelled.isDone }
+                Awaitility.await().atMost(maxWait).until { context.getBean(Hanging::class.java).cancelled.isDone }
             }
     }
 }

@@ -28,7 +28,7 @@ final class TracePlayer {
     private static final long LINGER_MICROS = 500_000;
 
     /** Longer than a lease, so that a timeout that is merely late is not called missing. */
-    private static final long PATIENCE_MICROS = 20_000_000;
+    private static final long MAX_WAIT_MICROS = 20_000_000;
 
     private record Start(String session, long sequence) {}
 
@@ -62,7 +62,7 @@ final class TracePlayer {
             WallClock.sleepUntil(end);
             do {
                 WallClock.sleepUntil(WallClock.now() + LINGER_MICROS);
-            } while (arrivals.size() < timeoutsExpected && WallClock.now() < end + PATIENCE_MICROS);
+            } while (arrivals.size() < timeoutsExpected && WallClock.now() < end + MAX_WAIT_MICROS);
         }
         return List.copyOf(arrivals);
     }

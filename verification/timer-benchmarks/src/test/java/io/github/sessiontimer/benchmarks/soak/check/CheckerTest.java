@@ -85,8 +85,8 @@ class CheckerTest {
 
         @Test
         void aHandlerThatNeverReturnedDoesNotCount() {
-            assertFinds(started().delivered(1001, 1002, 1003).ending(THREW), LOST);
-            assertFinds(started().delivered(1001, 1002, 1100).ending(CUT_OFF).fault(KILL, "a", 1100, 1110), LOST);
+            assertFinds(started().delivered(1001, 1002, 1003).exit(THREW), LOST);
+            assertFinds(started().delivered(1001, 1002, 1100).exit(CUT_OFF).fault(KILL, "a", 1100, 1110), LOST);
         }
 
         @Test
@@ -141,7 +141,7 @@ class CheckerTest {
         @Test
         void aStartInDoubtThatWasDeliveredMustBeHandled() {
             assertFinds(
-                    new Story().start(0, IN_DOUBT).delivered(1001, 1002, 1003).ending(THREW), LOST);
+                    new Story().start(0, IN_DOUBT).delivered(1001, 1002, 1003).exit(THREW), LOST);
         }
 
         @Test
@@ -200,7 +200,7 @@ class CheckerTest {
 
         @Test
         void aTimerMayBeStoppedBetweenItsAttempts() {
-            assertClean(started().delivered(1001, 1002, 1003).ending(THREW).stop(1050, STOPPED));
+            assertClean(started().delivered(1001, 1002, 1003).exit(THREW).stop(1050, STOPPED));
         }
 
         @Test
@@ -210,7 +210,7 @@ class CheckerTest {
                     started()
                             .stop(1005, FIRING)
                             .delivered(1001, 1002, 1020)
-                            .ending(THREW)
+                            .exit(THREW)
                             .delivered(1001, 1120, 1121),
                     AFTER_STOP,
                     REPEAT_AFTER_EXCEPTION);
@@ -280,11 +280,10 @@ class CheckerTest {
         @Test
         void anExceptionExplainsOnlyTheAttemptAfterIt() {
             assertFinds(
-                    started().delivered(1001, 1002, 1003).ending(THREW).delivered(1001, 1103, 1104),
+                    started().delivered(1001, 1002, 1003).exit(THREW).delivered(1001, 1103, 1104),
                     REPEAT_AFTER_EXCEPTION);
             assertFinds(
-                    started().delivered(1001, 1002, 1200).ending(THREW).delivered(1001, 1103, 1104),
-                    UNEXPLAINED_REPEAT);
+                    started().delivered(1001, 1002, 1200).exit(THREW).delivered(1001, 1103, 1104), UNEXPLAINED_REPEAT);
         }
 
         @Test

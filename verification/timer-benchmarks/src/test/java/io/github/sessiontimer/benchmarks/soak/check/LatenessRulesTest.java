@@ -88,7 +88,7 @@ class LatenessRulesTest {
 
     @Test
     void aRetryIsHeldToTheSameBound() {
-        assertFinds(beginningAt(1002).ending(THREW).delivered(1001, 3100, 3101), LATE, REPEAT_AFTER_EXCEPTION);
+        assertFinds(beginningAt(1002).exit(THREW).delivered(1001, 3100, 3101), LATE, REPEAT_AFTER_EXCEPTION);
     }
 
     @Test
@@ -118,6 +118,6 @@ class LatenessRulesTest {
     }
 
     private static Story interrupted() {
-        return beginningAt(1002).on("b").ending(INTERRUPTED);
+        return beginningAt(1002).on("b").exit(INTERRUPTED);
     }
 }

@@ -85,7 +85,7 @@ class OwnRulesTest {
     void aRescheduleEndsTheRetriesWithANewEvent() {
         assertClean(started()
                 .delivered(1001, 1005, 1010)
-                .ending(Exit.THREW)
+                .exit(Exit.THREW)
                 .reschedule(1050, ACCEPTED)
                 .delivered(2051, 2055, 2060));
     }
@@ -103,7 +103,7 @@ class OwnRulesTest {
         assertFinds(
                 started()
                         .delivered(1001, 1005, 1010)
-                        .ending(Exit.THREW)
+                        .exit(Exit.THREW)
                         .fireNow(1050, ACCEPTED)
                         .delivered(1001, 1055, 1060),
                 Finding.REPEAT_AFTER_EXCEPTION);

@@ -97,7 +97,7 @@ class PauseRulesTest {
     }
 
     private static Story failedAndPaused() {
-        return started().delivered(1001, 1002, 1003).ending(THREW).pause(1050, PAUSED);
+        return started().delivered(1001, 1002, 1003).exit(THREW).pause(1050, PAUSED);
     }
 
     private static Story pausedWhileClaimed() {

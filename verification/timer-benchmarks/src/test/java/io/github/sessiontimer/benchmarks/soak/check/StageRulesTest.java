@@ -38,7 +38,7 @@ class StageRulesTest {
 
     @Test
     void aFirstStageThatFailedHasNoSecond() {
-        assertFinds(warned().ending(THREW).secondStage(1305, 1306, 1307), EARLY, LOST);
+        assertFinds(warned().exit(THREW).secondStage(1305, 1306, 1307), EARLY, LOST);
     }
 
     @Test

@@ -166,7 +166,7 @@ final class Story {
         return this;
     }
 
-    Story ending(Exit exit) {
+    Story exit(Exit exit) {
         last().exit = exit;
         return this;
     }
