@@ -21,7 +21,7 @@ class ArchitectureTest {
     private static final String ENGINE = API + ".internal.engine";
     private static final String CONNECTION = STORE + ".redis.connection";
     private static final String[] HOST_SIDE = Stream.of(
-                    "config", "input", "service", "transaction", "listener", "lifecycle")
+                    "config", "input", "hours", "service", "transaction", "outbox..", "listener", "lifecycle")
             .map(name -> API + ".internal." + name)
             .toArray(String[]::new);
     private static final String WIRING = API + ".autoconfigure..";

@@ -1,4 +1,4 @@
-/** Finds the calendars of business hours by name. */
+/** The calendars of business hours: reads their text, finds them by name, and answers a call's questions from them. */
 @NullMarked
 package io.github.sessiontimer.internal.hours;
 

@@ -1,4 +1,4 @@
-/** The store on Redis: keys, connections, script calls and the write coalescer. */
+/** {@code TimerStore} on Redis. It puts the packages below together, and has the polls, the hints and the counts. */
 @NullMarked
 package io.github.sessiontimer.internal.store.redis;
 
