@@ -1,5 +1,10 @@
 package io.github.sessiontimer.contract;
 
+import static org.assertj.core.api.Assertions.tuple;
+import io.github.sessiontimer.TimerStatus.State;
+import io.github.sessiontimer.TimerHistoryEntry;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerEntry;
 import static io.github.sessiontimer.StartOptions.defaults;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -135,6 +140,60 @@ abstract class StagesFromStartContract extends Contract {
         assertThat(timeline())
                 .containsExactly(
                         "urgent remind at 1h30m", "urgent breach at 1h30m", "high remind at 2h", "high breach at 2h");
+    }
+
+    @Test
+    void aStageThatALaterOneBroughtForwardGoesBackWhenThatOneIsPutOffOrSkipped() {
+        SessionTimer sla = sla();
+        for (String id : List.of("lowered", "skipped")) {
+            sla.start(id);
+            sla.reschedule(id, defaults().stage("breach", ofHours(1)));
+        }
+        advance(ofMinutes(30));
+        sla.reschedule("lowered", defaults().stage("breach", ofHours(4)));
+        sla.reschedule("skipped", defaults().skipStage("breach"));
+        advance(ofHours(9));
+
+        assertThat(timeline())
+                .containsExactlyInAnyOrder("lowered remind at 3h", "skipped remind at 3h", "lowered breach at 4h");
+    }
+
+    @Test
+    void theHistorySaysThatARetryWasGivenUpForComingTooLate() {
+        SessionTimer sla = sla("keep-history=1d retry.backoff=5m");
+        handler = event -> failIf(event.stage().equals("remind"));
+        sla.start("a");
+        advance(ofHours(3));
+        clock.skip(ofHours(2));
+        runWhatIsDue();
+
+        List<TimerHistoryEntry> history = admin.history("a");
+        assertThat(history).extracting("action").containsExactly("started", "failed", "given_up", "handled");
+        assertThat(history.get(2).detail()).startsWith("The next stage fell due before the retry could be made.");
+    }
+
+    @Test
+    void theGroupAndTheListsFollowAFireNowOfAPausedTimerAndAStageThatIsGivenUp() {
+        SessionTimer sla = sla("retry.max-attempts=1");
+        handler = event -> failIf(event.stage().equals("remind"));
+        TimerQuery tenant = TimerQuery.of("sla").group("acme");
+        sla.start("a", defaults().group("acme"));
+        sla.pause("a");
+        sla.reschedule("a", defaults().stage("breach", ofHours(5)));
+        assertThat(admin.count(tenant.state(State.PAUSED))).isEqualTo(1);
+
+        sla.fireNow("a");
+        runWhatIsDue();
+
+        assertThat(admin.count(tenant.state(State.PAUSED))).isZero();
+        assertThat(admin.count(TimerQuery.of("sla").state(State.PAUSED))).isZero();
+        assertThat(admin.list(tenant).entries())
+                .extracting(TimerEntry::status)
+                .extracting("stage", "dueAt")
+                .containsExactly(tuple("breach", at(ofHours(5))));
+        advance(ofHours(9));
+        assertThat(each(event -> event.stage() + " " + event.group().orElse("")))
+                .containsExactly("remind acme", "breach acme");
     }
 
     @Test

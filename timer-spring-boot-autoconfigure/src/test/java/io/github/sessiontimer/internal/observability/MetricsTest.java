@@ -104,6 +104,19 @@ class MetricsTest {
     }
 
     @Test
+    void aStageThatIsGivenUpHasAnOutcomeOfItsOwn() {
+        host.withPropertyValues("session-timer.timers.sla.stages-from=start").run(context -> {
+            context.getBean(MeterRecorder.class).ended("sla", "timeout", Outcome.GIVEN_UP);
+
+            assertThat(registry.get("session.timer.deliveries")
+                            .tags("timer", "sla", "outcome", "given_up")
+                            .counter()
+                            .count())
+                    .isEqualTo(1);
+        });
+    }
+
+    @Test
     void aStageThatOnlyAnotherReleaseDeclaresIsCountedToo() {
         host.run(context -> {
             context.getBean(MeterRecorder.class).ended("default", "retired", Outcome.DEAD);

@@ -24,8 +24,9 @@ final class Reschedules {
     /** Returns the entry to store. */
     Entry apply(Entry entry) {
         String stage = timer.stageOrFirst(entry.stage);
+        long oldAfter = new StagePlan(timer, entry.stages).after(stage);
         if (timer.stagesFromStart()) {
-            Deadlines.ensureOrigin(entry, new StagePlan(timer, entry.stages).after(stage));
+            Deadlines.ensureOrigin(entry, oldAfter);
         }
         entry.stages = entry.stages.with(change.stages());
         if (change.group() != null) {
@@ -56,7 +57,9 @@ final class Reschedules {
         if (entry.state == State.RETRYING) {
             endRetries(entry);
         }
-        if (move(entry, hasNewAfter)) {
+        // A stage that a later one has brought forward goes back when that one is put off or skipped.
+        boolean goesBack = new StagePlan(timer, entry.stages).after(stage) > oldAfter;
+        if (move(entry, hasNewAfter || goesBack)) {
             entry.due = Math.max(entry.due, entry.paused.orElse(deadlines.now()));
             entry.ticket = table.ticket(timer);
         }

@@ -40,7 +40,8 @@ end
 
 function reschedules.apply(entry, change, timer, now, answers)
   if not entries.isRunning(entry) then return 0 end
-  if change.declared.fromStart then deadlines.ensureOrigin(entry, stages.current(change.declared, entry)) end
+  local before = change.declared.fromStart and stages.current(change.declared, entry)
+  if change.declared.fromStart then deadlines.ensureOrigin(entry, before) end
   if change.stages then entry.stages = stages.merge(entry.stages, change.stages) end
   entry.group = change.group or entry.group
   if change.payload then
@@ -62,7 +63,9 @@ function reschedules.apply(entry, change, timer, now, answers)
   end
   if newAfter then entry.timeout = nil end
   if entry.state == 'retrying' then endRetries(entry) end
-  if move(entry, change, stage, newAfter, now, answers) then
+  -- A stage that a later one has brought forward goes back when that one is put off or skipped.
+  local goesBack = before and stage.after > before.after
+  if move(entry, change, stage, newAfter or goesBack, now, answers) then
     entry.due, entry.ticket, entry.parked = math.max(entry.due, entry.paused or now), nil, nil
   end
   return 1, entry
