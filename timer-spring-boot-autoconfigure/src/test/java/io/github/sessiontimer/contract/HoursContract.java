@@ -23,8 +23,10 @@ import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +40,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.context.event.EventListener;
 
 /** Timers that count only open time. The clock begins on a Tuesday, and the office is open from 9 to 17 on weekdays. */
@@ -50,6 +57,8 @@ abstract class HoursContract extends Contract {
     private final Map<String, BusinessHours> calendars = new ConcurrentHashMap<>(Map.of("office", office().build()));
     private final Set<String> resolverThreads = ConcurrentHashMap.newKeySet();
 
+    private volatile Runnable whileResolving = () -> {};
+
     final class Desk implements BusinessHoursResolver {
         @EventListener
         void on(SessionTimeoutEvent event) throws Exception {
@@ -59,6 +68,7 @@ abstract class HoursContract extends Contract {
         @Override
         public BusinessHours resolve(String name) {
             resolverThreads.add(Thread.currentThread().getName());
+            whileResolving.run();
             return calendars.get(name);
         }
     }
@@ -202,6 +212,48 @@ abstract class HoursContract extends Contract {
         admin.replay("idle", "a");
         advance(ofHours(1));
         assertThat(each(SessionTimeoutEvent::stage)).containsExactly("warn", "warn", "warn", "close");
+    }
+
+    /** As at opening time. Claims that ran ahead of the resolver would lose their leases, and be delivered twice. */
+    @ParameterizedTest
+    @CsvSource({"fire, close", "postpone, warn"})
+    void aBacklogIsClaimedNoFasterThanASlowResolverAnswers(String overdueAction, String nextStage) {
+        Instance instance = instanceWith(new Desk(), IDLE, "workers=2 batch-size=5 overdue.action=" + overdueAction);
+        TimerDefinition idle = instance.definition("idle");
+        advanceTo(WEDNESDAY, "10:00");
+        startAll(timers.timer("idle"), sessions(100), IN_OFFICE);
+        clock.skip(ofHours(1));
+        AtomicLong mostClaimed = new AtomicLong();
+        whileResolving = () -> {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+            mostClaimed.accumulateAndGet(instance.store().counts(idle).join().firing(), Math::max);
+        };
+
+        runWhatIsDue();
+
+        whileResolving = () -> {};
+        assertThat(mostClaimed).hasValueBetween(1, 50);
+        assertThat(admin.list(TimerQuery.of("idle")).entries())
+                .hasSize(100)
+                .allMatch(entry -> entry.status().stage().equals(nextStage)
+                        && entry.status().dueAt().isAfter(clock.instant()));
+    }
+
+    @Test
+    void hoursThatAreChangedDuringAHandlerCountForTheNextStage() {
+        instanceWith(new Desk(), IDLE);
+        calendars.put(
+                "weekend",
+                BusinessHours.in(BERLIN)
+                        .open(SATURDAY, LocalTime.of(10, 0), LocalTime.NOON)
+                        .build());
+        SessionTimer idle = timers.timer("idle");
+        handler = event -> idle.reschedule("a", defaults().hours("weekend"));
+        advanceTo(FRIDAY, "12:00");
+        idle.start("a", IN_OFFICE);
+        advance(ofDays(7));
+
+        assertThat(deliveries()).containsExactly(on(FRIDAY, "12:03"), on(SATURDAY, "10:02"));
     }
 
     @Test

@@ -1,10 +1,5 @@
 package io.github.sessiontimer.contract;
 
-import static org.assertj.core.api.Assertions.tuple;
-import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.TimerHistoryEntry;
-import io.github.sessiontimer.TimerQuery;
-import io.github.sessiontimer.TimerEntry;
 import static io.github.sessiontimer.StartOptions.defaults;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -12,11 +7,16 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.sessiontimer.PermanentFailureException;
 import io.github.sessiontimer.RetryAfterException;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.TimerEntry;
+import io.github.sessiontimer.TimerHistoryEntry;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Poll;
 import java.util.List;

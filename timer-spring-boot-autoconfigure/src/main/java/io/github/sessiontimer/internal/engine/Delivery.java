@@ -1,8 +1,10 @@
 package io.github.sessiontimer.internal.engine;
 
+import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.NextStage;
+import io.github.sessiontimer.internal.store.Settlement;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.List;
@@ -39,6 +41,10 @@ final class Delivery implements Timeout {
     @Nullable
     Outcome lostAs;
 
+    /** Whether it came too late for its handler, and needs a worker only to look up its calendar. */
+    boolean lapsed;
+
+    private volatile @Nullable BusinessHours calendar;
     private volatile long nextStageDueAt = Long.MAX_VALUE;
     private volatile boolean handlerEnded;
     private volatile @Nullable Duration snooze;
@@ -82,10 +88,35 @@ final class Delivery implements Timeout {
             nextStageDueAt = next == null
                     ? Long.MAX_VALUE
                     : next.dueAt(context.settings().calendars());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             // This stage can still be handled. The failure is reported when the timer has to go on to the next one.
             nextStageDueAt = Long.MAX_VALUE;
         }
+    }
+
+    /**
+     * Looks up the calendar that the store will have questions about, if this result sets a deadline. The worker does
+     * that, so that the lease is renewed meanwhile, and a slow resolver slows the claims as a slow handler does.
+     */
+    void findCalendarFor(DeliveryResult result) {
+        Settlement settlement = result.settlement();
+        String hours = claim.hours();
+        boolean setsDeadline = settlement instanceof Settlement.Advance
+                || settlement instanceof Settlement.Defer
+                || (claim.nextStage() != null && !(settlement instanceof Settlement.Release));
+        if (hours != null && setsDeadline) {
+            try {
+                calendar = context.settings().calendars().apply(hours);
+            } catch (RuntimeException | Error e) {
+                // OpenTimeSettlements asks again, and reports the failure.
+                calendar = null;
+            }
+        }
+    }
+
+    @Nullable
+    BusinessHours calendar() {
+        return calendar;
     }
 
     /** Returns whether this is a retry that must not be made, as it would hold up a stage that counts from the start. */

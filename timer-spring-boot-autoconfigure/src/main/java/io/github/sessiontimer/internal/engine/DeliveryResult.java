@@ -76,7 +76,8 @@ record DeliveryResult(Settlement settlement, @Nullable Outcome outcome) {
                         new Settlement.Bury(claim.lease(), "Its instance died or froze while the handler ran."),
                         Outcome.DEAD)
                 : new DeliveryResult(
-                        new Settlement.Retry(claim.lease(), 0, "The next stage fell due before the retry could be made."),
+                        new Settlement.Retry(
+                                claim.lease(), 0, "The next stage fell due before the retry could be made."),
                         Outcome.RETRIED);
     }
 

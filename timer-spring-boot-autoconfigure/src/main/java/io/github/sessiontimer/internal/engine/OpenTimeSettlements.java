@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.internal.store.OpenTimeAnswers;
 import io.github.sessiontimer.internal.store.OpenTimeQuestion;
@@ -15,9 +16,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /**
- * Answers the store's questions about settlements in business hours, and has them sent again. The application's resolver
- * may block, so it runs on threads that exist only while there are questions. Every method but {@link #close} is called
- * with the engine's lock held.
+ * Answers the store's questions about settlements in business hours, and has them sent again. Mostly the worker has
+ * looked the calendar up. If that failed, or a reschedule has changed the hours since, the application's resolver runs on
+ * threads that exist only while there are such questions. Every method but {@link #close} is called with the engine's
+ * lock held.
  */
 final class OpenTimeSettlements {
 
@@ -46,6 +48,14 @@ final class OpenTimeSettlements {
     void answer(TimerShard timerShard, PendingSettlement pending, Set<OpenTimeQuestion> questions, long storeTime) {
         OpenTimeAnswers known =
                 pending.toSend instanceof Settlement.Answered sent ? sent.answers() : OpenTimeAnswers.none(storeTime);
+        BusinessHours calendar = pending.calendar;
+        if (calendar != null
+                && questions.stream().allMatch(question -> question.hours().equals(pending.claim.hours()))) {
+            pending.toSend =
+                    new Settlement.Answered(pending.result.settlement(), known.and(questions, hours -> calendar));
+            context.schedule().settleSoon(timerShard, pending);
+            return;
+        }
         CompletableFuture<OpenTimeAnswers> answers = CompletableFuture.supplyAsync(
                 () -> known.and(questions, context.settings().calendars()), threads);
         unanswered++;

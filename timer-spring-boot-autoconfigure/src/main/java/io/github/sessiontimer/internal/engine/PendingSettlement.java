@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.engine;
 
+import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.Poll;
@@ -14,6 +15,9 @@ final class PendingSettlement {
 
     /** Without its payload. */
     final Claim claim;
+
+    /** The calendar that the claim names, if the worker has looked it up. */
+    final @Nullable BusinessHours calendar;
 
     DeliveryResult result;
     /** What the store is sent: the result's settlement, with whatever has been found out about business hours. */
@@ -33,6 +37,7 @@ final class PendingSettlement {
 
     PendingSettlement(Delivery delivery, DeliveryResult result) {
         this.claim = delivery.claim().withoutPayload();
+        this.calendar = delivery.calendar();
         this.result = result;
         this.toSend = result.settlement();
         this.stage = delivery.claim().stage();

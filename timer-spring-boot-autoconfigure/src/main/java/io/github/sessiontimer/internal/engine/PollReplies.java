@@ -106,11 +106,15 @@ final class PollReplies {
         boolean anyForHandler = false;
         for (Claim claim : reply.claims()) {
             Delivery delivery = new Delivery(context, sent, claim, now, reply.now());
-            if (claim.fresh() && delivery.timer().overdue().lapses(delivery.lateness(now))) {
+            TimerDefinition.Overdue overdue = delivery.timer().overdue();
+            delivery.lapsed = claim.fresh() && overdue.lapses(delivery.lateness(now));
+            boolean needsCalendar =
+                    claim.hours() != null && overdue.action() == TimerDefinition.Overdue.Action.POSTPONE;
+            if (delivery.lapsed && !needsCalendar) {
                 delivery.end(DeliveryResult.overdue(delivery));
             } else {
                 waiting.add(delivery);
-                anyForHandler = true;
+                anyForHandler |= !delivery.lapsed;
             }
         }
         if (sent.poll().room() > 0 && !anyForHandler) {

@@ -63,7 +63,9 @@ final class Worker {
     private void run() {
         Delivery next = takeNext(null, null);
         while (next != null) {
-            next = takeNext(next, deliver(next));
+            DeliveryResult result = deliver(next);
+            next.findCalendarFor(result);
+            next = takeNext(next, result);
         }
     }
 
@@ -85,6 +87,9 @@ final class Worker {
     }
 
     private DeliveryResult deliver(Delivery current) {
+        if (current.lapsed) {
+            return DeliveryResult.overdue(current);
+        }
         if (current.claim().nextStage() != null) {
             current.findNextStage();
             if (current.mustGiveWay()) {

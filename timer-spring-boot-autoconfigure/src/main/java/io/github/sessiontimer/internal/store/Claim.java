@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownTimeout the timeout that its start chose, if that was stored
  * @param lifetimeEnd the time past which no snooze may push it
  * @param trace the trace context and baggage that its start stored
+ * @param hours the name of the calendar that the timer counts in, if any
  * @param nextStage null unless stages count from the start, and one follows
  */
 @SuppressWarnings("ArrayRecordComponent") // Claims are never compared, and the payload is not copied again.
@@ -27,6 +28,7 @@ public record Claim(
         OptionalLong lifetimeEnd,
         @Nullable String group,
         @Nullable String trace,
+        @Nullable String hours,
         byte @Nullable [] payload,
         @Nullable NextStage nextStage) {
 
@@ -45,6 +47,7 @@ public record Claim(
                         lifetimeEnd,
                         group,
                         trace,
+                        hours,
                         null,
                         nextStage);
     }
@@ -64,6 +67,7 @@ public record Claim(
                 lifetimeEnd,
                 group,
                 trace,
+                hours,
                 payload,
                 nextStage);
     }

@@ -184,6 +184,7 @@ final class MemoryPoll {
                 entry.limit,
                 entry.group,
                 entry.trace,
+                entry.hours,
                 entry.payload == null ? null : entry.payload.clone(),
                 nextStage(entry, plan, stage)));
     }

@@ -199,6 +199,7 @@ final class PollCall {
                     claim.optionalNumber(8),
                     claim.optionalText(11),
                     claim.optionalText(12),
+                    claim.optionalText(13),
                     claim.number(9) == 1 ? payloads.bytes(nextPayload++) : null,
                     claim.isList(10) ? nextStage(claim.list(10)) : null));
         }
@@ -218,6 +219,7 @@ final class PollCall {
                 none,
                 none,
                 none,
+                null,
                 null,
                 null,
                 null,

@@ -24,7 +24,7 @@
 --   the span until there is more to do, or -1
 --   the plain claims, in pages of { session ids, deadlines }
 --   the other claims, each { session id, stage, deadline, attempt, failures, fresh, sequence, timeout, limit,
---     1 if it has a payload, the next stage or 0 (see lib/rule-claims), group, trace }
+--     1 if it has a payload, the next stage or 0 (see lib/rule-claims), group, trace, hours }
 --   their payloads
 local claims = include('lib/claims')
 local listings = include('lib/listings')

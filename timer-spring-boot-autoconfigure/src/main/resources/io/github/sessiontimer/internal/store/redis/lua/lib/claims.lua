@@ -54,7 +54,7 @@ local function lease(round, id, entry, hasNextStage)
   round.withRecord[#round.withRecord + 1] = {
     id, entry.stage or '', entry.due, entry.attempt, entry.failures or 0, fresh and 1 or 0,
     entry.sequence or '', entry.timeout or ownAfter or -1, entry.limit or -1, entry.size and 1 or 0, nextStage or 0,
-    entry.group or '', entry.trace or '',
+    entry.group or '', entry.trace or '', entry.hours or '',
   }
   if entry.size then round.withPayload[#round.withPayload + 1] = id end
   return entry
