@@ -111,6 +111,34 @@ class FindingTest {
     }
 
     @Test
+    void aFullRedisCanStillBeSearchedAndEmptied() {
+        try (RedisServer redis = RedisServer.start();
+                Service service = Service.on(redis).with("keep-history=1h", "retry.max-attempts=1")) {
+            Instance instance = service.start(event -> {
+                throw new IllegalStateException("The database is away");
+            });
+            SessionTimerAdmin admin = instance.admin();
+            startAll(instance.timers(), "waits-", 120, OF_TENANT);
+            startAll(instance.timers(), "dies-", 60, OF_TENANT.timeout(ZERO));
+            await().until(() -> admin.count(ALL.state(State.DEAD)) == 60);
+            // As if the first release had polled, so that the index is mended as well.
+            redis.admin().hdel(service.key("meta"), "");
+            redis.admin().configSet("maxmemory", "1");
+
+            assertThat(admin.list(ALL.group("tenant-7").limit(1000)).entries()).hasSize(120);
+            assertThat(admin.replayAll("default")).isEqualTo(60);
+            await().until(() -> admin.count(ALL.state(State.DEAD)) == 60);
+            assertThat(admin.discardAll("default")).isEqualTo(60);
+            assertThat(admin.stopGroup("tenant-7")).isEqualTo(120);
+            assertThat(admin.history("dies-7"))
+                    .extracting(TimerHistoryEntry::action)
+                    .containsExactly("started", "dead", "replayed", "dead", "discarded");
+            redis.admin().configSet("maxmemory", "0");
+            assertThat(IndexAudit.differences(redis.admin(), service.namespace)).isEmpty();
+        }
+    }
+
+    @Test
     void timersThatUseNoneOfItNeverTouchTheIndex() {
         try (RedisServer redis = loggingEveryCommand();
                 Service service = Service.on(redis)) {
