@@ -53,7 +53,7 @@ abstract class KeptHistoryContract extends Contract {
                                 "idle",
                                 "warn",
                                 "handled",
-                                dueAt + at(ofMinutes(7)),
+                                "next stage at " + at(ofMinutes(7)),
                                 OptionalLong.of(8)),
                         tuple(at(ofMinutes(7)), "idle", "close", "handled", "", OptionalLong.of(8)));
         assertThat(admin.history("a"))
@@ -130,7 +130,9 @@ abstract class KeptHistoryContract extends Contract {
 
         assertThat(actionsOf("a")).isEqualTo("started given_up handled");
         assertThat(admin.history("a").get(1).stage()).isEqualTo("remind");
-        assertThat(admin.history("a").get(1).detail()).contains("The chat service is down");
+        assertThat(admin.history("a").get(1).detail())
+                .contains("The chat service is down")
+                .endsWith("; next stage at " + at(ofHours(4)));
     }
 
     @Test

@@ -34,12 +34,19 @@ public record HistoryNote(
     public TimerHistoryEntry toEntry(TimerDefinition timer) {
         String detail = text;
         if (next.isPresent()) {
-            String when =
-                    (action.equals("failed") ? "next attempt at " : "due at ") + Micros.toInstant(next.getAsLong());
+            String when = nameOfNext() + " at " + Micros.toInstant(next.getAsLong());
             detail = text.isEmpty() ? when : text + "; " + when;
         }
         return new TimerHistoryEntry(
                 Micros.toInstant(at), timer.name(), timer.stageOrFirst(stage), action, detail, instance, sequence);
+    }
+
+    private String nameOfNext() {
+        return switch (action) {
+            case "failed" -> "next attempt";
+            case "handled", "given_up" -> "next stage";
+            default -> "due";
+        };
     }
 
     /** Returns the action that a settlement is recorded as, or null if it is not recorded. */
