@@ -34,7 +34,7 @@ class KillTest {
     /** Commits one start, and stands still at the point. It neither relays nor delivers. */
     static final class Victim {
 
-        public static void main(String[] arguments) {
+        public static void main(String[] arguments) throws InterruptedException {
             Point point = Point.valueOf(arguments[3]);
             Shop shop = new Shop.Site(arguments[0], Integer.parseInt(arguments[1]), arguments[2])
                     .open(Shop.NO_RELAY, "deliver=false");
@@ -55,6 +55,8 @@ class KillTest {
                 }
             };
             shop.commit("order-1", change -> change.start("order", Duration.ZERO));
+            // The thread that deletes rows does not keep the JVM alive.
+            new CountDownLatch(1).await();
         }
     }
 
@@ -64,6 +66,10 @@ class KillTest {
         "POSTGRESQL, AFTER_COMMIT, REDIS",
         "POSTGRESQL, AFTER_THE_WRITE_TO_REDIS, DATABASE",
         "POSTGRESQL, BEFORE_THE_DELETION, NOTHING",
+        "POSTGRESQL, BEFORE_COMMIT, REDIS",
+        "POSTGRESQL, BEFORE_THE_DELETION, DATABASE",
+        "MARIADB, AFTER_COMMIT, NOTHING",
+        "MARIADB, AFTER_THE_WRITE_TO_REDIS, REDIS",
         "MARIADB, BEFORE_COMMIT, DATABASE",
         "MARIADB, AFTER_COMMIT, DATABASE",
         "MARIADB, AFTER_THE_WRITE_TO_REDIS, NOTHING",
@@ -93,7 +99,7 @@ class KillTest {
             try (Shop one = site.open("command-timeout=2s");
                     Shop two = site.open("command-timeout=2s")) {
                 if (away == Away.REDIS) {
-                    assertThat(one.rows()).isEqualTo(1);
+                    assertThat(one.rows()).isEqualTo(point == Point.BEFORE_COMMIT ? 0 : 1);
                     server.restart();
                 }
                 one.awaitEmptyOutbox();

@@ -90,12 +90,17 @@ public final class DatabaseServer implements AutoCloseable {
                 "--skip-name-resolve",
                 "--innodb-log-file-size=16M",
                 "--innodb-flush-log-at-trx-commit=2");
-        return new DatabaseServer(
+        DatabaseServer server = new DatabaseServer(
                 directory,
                 DatabaseProgram.find("mariadbd").command(List.of(), "mariadbd", arguments),
                 "KILL",
                 database -> "jdbc:mariadb://%s:%d/%s?user=test".formatted(Ports.LOOPBACK, port, database),
                 "");
+        // InnoDB cannot recover from a crash until its new files have been written once, as a clean stop does.
+        server.process.signal("TERM");
+        server.process.awaitExit();
+        server.restart();
+        return server;
     }
 
     /** Creates an empty database, and returns its JDBC URL, which names the user too. */
