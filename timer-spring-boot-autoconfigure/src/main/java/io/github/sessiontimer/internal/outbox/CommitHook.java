@@ -85,7 +85,7 @@ final class CommitHook implements TransactionSynchronization {
                 keys.add(key);
             }
         });
-        Connection connection = parts.connections().ofTransaction();
+        Connection connection = parts.connections().bound().afterCommit();
         if (connection == null) {
             parts.relay().wake();
             return;

@@ -74,7 +74,7 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
             throw new IllegalStateException("applyInTransaction() writes a row, but the transaction is read-only."
                     + " Make it writable, or use applyAfterCommit().");
         }
-        if (table.connections().ofTransaction() == null) {
+        if (!table.connections().bound().isInTransaction()) {
             throw new IllegalStateException(
                     "applyInTransaction() writes to the outbox's DataSource, but the transaction"
                             + " is on another resource. Use that DataSource's JDBC or JPA transaction manager, or mark the"

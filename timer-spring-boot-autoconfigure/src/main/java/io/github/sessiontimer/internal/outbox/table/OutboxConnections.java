@@ -4,10 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * Finds connections for the outbox's statements. A borrowed one goes back to the pool before Redis is called, and no
@@ -25,12 +22,14 @@ public final class OutboxConnections {
 
     final DataSource dataSource;
     final Dialect dialect;
+    private final BoundConnections bound;
 
     public OutboxConnections(DataSource bean) {
         // A transaction manager binds its connection to the proxy's target.
         this.dataSource = bean instanceof TransactionAwareDataSourceProxy proxy
                 ? Objects.requireNonNull(proxy.getTargetDataSource())
                 : bean;
+        this.bound = new BoundConnections(dataSource);
         try (Connection connection = dataSource.getConnection()) {
             this.dialect = Dialect.of(connection);
         } catch (SQLException e) {
@@ -38,17 +37,9 @@ public final class OutboxConnections {
         }
     }
 
-    /** Returns the connection of this thread's transaction, if that is on the outbox's database. */
-    public @Nullable Connection ofTransaction() {
-        if (!(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)) {
-            return null;
-        }
-        try {
-            // Within another database's transaction, a JdbcTemplate binds a connection that takes no part in it.
-            return holder.getConnection().getAutoCommit() ? null : holder.getConnection();
-        } catch (SQLException e) {
-            throw new OutboxDatabaseException(e);
-        }
+    /** Returns the connections that Spring has bound to threads. */
+    public BoundConnections bound() {
+        return bound;
     }
 
     /** Does the work on a connection from the pool. */
