@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.testing.RedisExtension;
+import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -78,6 +81,40 @@ class ClaimsTest {
             shop.order.start("unpaid", Duration.ZERO);
             shop.awaitTimeouts(1);
             assertThat(shop.timeouts).extracting(SessionTimeoutEvent::sessionId).containsExactly("unpaid");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"redis", "memory"})
+    void aDirectCallBetweenTheClaimAndItsQueryFindsTheTimerStillWaiting(String store) {
+        try (Shop shop = Shop.Site.of(Database.H2, redis.port()).open(Shop.NO_RELAY, "store=" + store, "lease=5m")) {
+            SessionTimerAdmin admin = shop.context.getBean(SessionTimerAdmin.class);
+            CountDownLatch goOn = new CountDownLatch(1);
+            shop.database.tap = event -> goOn.await();
+            List<String> ids = List.of("started", "numbered", "stopped", "paused");
+            admin.suspendDelivery("order");
+            ids.forEach(id -> shop.order.start(id, Duration.ZERO));
+            admin.resumeDelivery("order");
+            Wait.until(
+                    "they are claimed",
+                    () -> ids.stream()
+                            .allMatch(id -> shop.order.status(id).orElseThrow().state() == TimerStatus.State.FIRING));
+
+            // A start that replaced the claim would lose a timeout that no handler has had.
+            assertThat(shop.order.start("started")).isEqualTo(StartResult.ALREADY_RUNNING);
+            assertThat(shop.order.start("numbered", defaults().sequence(1))).isEqualTo(StartResult.ALREADY_RUNNING);
+            assertThat(shop.order.stop("stopped")).isEqualTo(StopResult.STOPPED);
+            assertThat(shop.order.pause("paused")).isTrue();
+            assertThat(shop.order.status("started").orElseThrow().state())
+                    .as("a call that changes nothing leaves the claim, or a busy session would never fire")
+                    .isEqualTo(TimerStatus.State.FIRING);
+            goOn.countDown();
+
+            shop.awaitTimeouts(2);
+            assertThat(shop.timeouts)
+                    .extracting(SessionTimeoutEvent::sessionId)
+                    .containsExactlyInAnyOrder("started", "numbered");
+            assertThat(shop.timeouts).extracting(SessionTimeoutEvent::attempt).containsOnly(1);
         }
     }
 

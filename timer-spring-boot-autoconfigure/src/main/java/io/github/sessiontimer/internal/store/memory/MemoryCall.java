@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.store.memory;
 
+import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.OpenTimeAnswers;
@@ -50,11 +51,13 @@ final class MemoryCall {
         List<Object> results = new ArrayList<>();
         for (Command<?> command : commands) {
             TimerTable table = tables.apply(command.timer());
-            CallTransitions transitions = transitions(table, command, table.take(sessionId, now));
+            Entry stored = table.take(sessionId, now);
+            CallTransitions transitions = transitions(table, command, stored);
             MemoryHistory.Before before = new MemoryHistory.Before(transitions.entry());
             Object result = transitions.apply(command);
-            table.put(transitions.entry(), now);
-            table.history.noteCall(command, result, before, transitions.entry(), now);
+            Entry after = changesNothing(command, result) ? stored : transitions.entry();
+            table.put(after, now);
+            table.history.noteCall(command, result, before, after, now);
             results.add(result);
         }
         return results;
@@ -75,17 +78,29 @@ final class MemoryCall {
         }
     }
 
-    /** A command that counts from an earlier time never counts from before a pause. */
-    private CallTransitions transitions(TimerTable table, Command<?> command, Entry entry) {
-        String token = entry.token;
-        if (row != null
-                && token != null
-                && token.endsWith(OutboxStore.PROVISIONAL)
-                && !(command instanceof Command.AsOf)) {
-            // Its handler cannot have begun, so the row comes before the claim.
-            new DeliveryTransitions(table, command.timer(), now)
-                    .settle(entry, new Settlement.Release(new Lease(sessionId, token), entry.attempt == 1));
+    /** Such a command leaves a provisional claim standing. */
+    private static boolean changesNothing(Command<?> command, Object result) {
+        if (command instanceof Command.Start start) {
+            return result == StartResult.STALE
+                    || (result == StartResult.ALREADY_RUNNING
+                            && start.sequence().isEmpty());
         }
+        return command instanceof Command.AsOf || result.equals(false);
+    }
+
+    /** Returns a copy of the entry as it was before a provisional claim, as lib/provisional-claims.lua does. */
+    private Entry withoutProvisionalClaim(TimerTable table, Command<?> command, Entry entry) {
+        String token = entry.token;
+        if (token == null || !token.endsWith(OutboxStore.PROVISIONAL) || command instanceof Command.Status) {
+            return entry;
+        }
+        return new DeliveryTransitions(table, command.timer(), now)
+                .settle(entry.copy(), new Settlement.Release(new Lease(sessionId, token), entry.attempt == 1));
+    }
+
+    /** A command that counts from an earlier time never counts from before a pause. */
+    private CallTransitions transitions(TimerTable table, Command<?> command, Entry stored) {
+        Entry entry = withoutProvisionalClaim(table, command, stored);
         long time = answers != null && command.countsTime() ? Math.max(answers.asOf(), entry.paused.orElse(0)) : now;
         return new CallTransitions(table, command.timer(), entry, time, openTime);
     }

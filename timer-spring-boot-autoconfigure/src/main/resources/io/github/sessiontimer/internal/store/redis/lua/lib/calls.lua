@@ -61,19 +61,13 @@ local function applyCommand(workspace, id, command, budget, asOf)
   local isPlain = not (workspace.records[id] or command.grouped or command.traced)
   budgets.spend(budget, isPlain and budgets.PLAIN or budgets.RECORD, slot.storedBytes)
   if op == 'import' then return include('lib/imports').apply(workspace, slot, command) end
-  if
-    asOf
-    and asOf.mark
-    and slot.entry.token
-    and include('lib/outbox-rows').undoProvisionalClaim(slot.entry, workspace)
-  then
-    workspaces.put(workspace, slot, slot.entry)
-  end
   if op == 'start' and slot.entry.state ~= 'ended' then endIfUnlisted(workspace, slot) end
 
-  local now = asOf and transitions.timeOf(command, slot.entry, asOf) or workspace.now
-  local result, entry = transitions[op](slot.entry, command, workspace.timer, now, asOf)
-  if entry then workspaces.put(workspace, slot, entry) end
+  local entry = slot.entry
+  if entry.token and op ~= 'status' then entry = include('lib/provisional-claims').undone(entry, workspace) end
+  local now = asOf and transitions.timeOf(command, entry, asOf) or workspace.now
+  local result, changed = transitions[op](entry, command, workspace.timer, now, asOf)
+  if changed then workspaces.put(workspace, slot, changed) end
   return result
 end
 

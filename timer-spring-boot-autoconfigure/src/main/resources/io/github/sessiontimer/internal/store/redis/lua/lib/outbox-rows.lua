@@ -1,12 +1,10 @@
 -- Applies each row of the outbox once. OutboxStore.java explains why this is enough. A row is a call whose first
 -- command is an `asOf` with `table`, `mark` and `freshUntil`.
-local deliveries = include('lib/delivery-transitions')
 local marks = include('lib/outbox-marks')
 
 local rows = {}
 
 local REPEATED, READ_TOO_LONG_AGO = { 'SKIPPED', 1 }, { 'SKIPPED', 0 }
-local PROVISIONAL = string.byte('P')
 
 local function keyOfMarks(shard, row) return shard.request.timers[row.timer].keys.ended end
 
@@ -27,13 +25,5 @@ function rows.take(shard, row)
 end
 
 function rows.saveMarks(shard) redis.call('ZADD', shard.takenRows.key, unpack(shard.takenRows.scoresAndMarks)) end
-
--- The handler of a provisional claim cannot have begun, so a row comes before that claim. Returns whether it has
--- changed the entry.
-function rows.undoProvisionalClaim(entry, workspace)
-  if not entry.token or string.byte(entry.token, -1) ~= PROVISIONAL then return false end
-  deliveries.release(entry, { fresh = entry.attempt == 1 }, workspace.timer, workspace.now)
-  return true
-end
 
 return rows

@@ -35,7 +35,7 @@ function rehearsals.findQuestions(opened, id, commands, asOf)
   for _, command in ipairs(commands) do
     local workspace = opened[command.timer]
     local entry = copies[workspace] or entries.copy(workspaces.slot(workspace, id).entry)
-    if asOf and asOf.mark then include('lib/outbox-rows').undoProvisionalClaim(entry, workspace) end
+    if entry.token then entry = include('lib/provisional-claims').undone(entry, workspace) end
     local now = asOf and transitions.timeOf(command, entry, asOf) or workspace.now
     local _, changed = transitions[command.op](entry, command, workspace.timer, now, answers)
     entry = changed or entry
