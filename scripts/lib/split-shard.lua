@@ -10,14 +10,20 @@ local SLOTS, MAX_SHARDS, PAGE_SIZE = 16384, 1024, 100
 
 -- The session id of members that stay in shard 0, as it has the checksum 0.
 local STAYS = ''
+local STAYING_MARKS = { expired = true, outbox = true, relay = true }
 
--- No session id begins with the byte 0xFF. Such a member is a history, the mark of a change from outside, or unknown.
+-- No session id begins with the byte 0xFF. Such a member is a history, the mark of a change from outside, one of the
+-- outbox's, or unknown.
 local function idOrMark(member)
   if string.byte(member) ~= 255 then return member end
   return string.match(member, '^\255history (.*)$')
     or string.match(member, '^\255adopted (.*)$')
-    or (string.find(member, '^\255expired ') and STAYS)
+    or (STAYING_MARKS[string.match(member, '^\255(%a+) ')] and STAYS)
 end
+
+-- The mark of a row that may still exist does not name its session, so every shard gets a copy, which expires with the
+-- row. lib/outbox-marks.lua gives it this score.
+local function isMarkOfKeptRow(member, score) return string.find(member, '^\255outbox ') and tonumber(score) >= 8e15 end
 
 -- For each kind of a timer's keys, how to get from a member or field to its session id. A new kind needs a line here.
 local SESSION_OF = {
@@ -170,6 +176,10 @@ function phases.move(index, cursor)
     elseif target ~= key then
       redis.call('ZADD', target, value, member)
       redis.call('ZREM', key, member)
+    elseif not isHash and isMarkOfKeptRow(member, value) then
+      for _, tag in ipairs(tags) do
+        redis.call('ZADD', prefixOf(tag) .. string.sub(key, #FIRST + 1), value, member)
+      end
     end
   end
   return goOnScanning('move', index, page[1])

@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-tracing-bridge-brave</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <scope>test</scope>
     </dependency>
@@ -89,4 +94,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Spring Boot 4 has moved the tracer's auto-configuration into a module of its own. -->
+    <profile>
+      <id>boot-4</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-micrometer-tracing-brave</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -12,6 +12,7 @@ import io.github.sessiontimer.internal.store.OpenTimeNeededException;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.SessionOrder;
 import io.github.sessiontimer.internal.store.Settlement;
+import io.github.sessiontimer.internal.store.SkippedRowException;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
@@ -136,11 +137,12 @@ public final class AdoptingStore extends ForwardingStore {
         });
     }
 
-    /** A call that the store has sent back with questions still takes its last step, or its markers would be held. */
+    /** A call that the store has sent back or skipped still takes its last step, or its markers would be held. */
     private CompletableFuture<List<Object>> endIfSentBack(
             String sessionId, Map<OldSetSync, CompletableFuture<Snapshot>> snapshots, Throwable failure) {
         CompletableFuture<List<Object>> failed = CompletableFuture.failedFuture(failure);
         return failure.getCause() instanceof OpenTimeNeededException
+                        || failure.getCause() instanceof SkippedRowException
                 ? applyAndUpdateMarkers(sessionId, List.of(), snapshots)
                         .exceptionally(unended -> List.of())
                         .thenCompose(ended -> failed)

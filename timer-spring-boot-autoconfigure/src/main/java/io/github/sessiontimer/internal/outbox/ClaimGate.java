@@ -5,6 +5,7 @@ import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.ForwardingStore;
 import io.github.sessiontimer.internal.store.OutboxStore;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -110,15 +112,33 @@ final class ClaimGate extends ForwardingStore {
                 clear.stream().map(claim -> claim.lease().sessionId()).toList();
         return store.outbox()
                 .admit(poll.timer(), poll.shard(), poll.token(), sessionIds)
-                .thenApply(lost -> {
+                .thenCompose(lost -> {
                     List<Claim> admitted = clear.stream()
                             .filter(claim -> !lost.contains(claim.lease().sessionId()))
                             .map(claim -> claim.under(poll.token()))
                             .toList();
                     long took = Math.max(0, store.outbox().latestTime(poll.shard()) - claimedAt);
                     // A claim that a row has undone may be due again.
-                    return with(reply, admitted, lost.isEmpty() ? reply.nextIn() : 0, took);
+                    long nextIn = lost.isEmpty() ? reply.nextIn() : 0;
+                    return refundRate(poll, reply, admitted)
+                            .thenApply(refunded -> with(reply, admitted, refunded ? 0 : nextIn, took));
                 });
+    }
+
+    /**
+     * Gives back what the claims that were not admitted have used of {@code max-rate}, and tells whether there was any.
+     * Held claims return ahead of all others, so a few of them could otherwise use up the rate for good.
+     */
+    private CompletableFuture<Boolean> refundRate(Poll poll, Poll.Reply reply, List<Claim> admitted) {
+        TimerDefinition timer = poll.timer();
+        Predicate<Claim> metered = claim -> !(claim.fresh() && timer.overdue().lapses(reply.now() - claim.dueAt()));
+        long unused = timer.maxRate() == 0
+                ? 0
+                : reply.claims().stream().filter(metered).count()
+                        - admitted.stream().filter(metered).count();
+        return unused == 0
+                ? CompletableFuture.completedFuture(false)
+                : store.outbox().refundRate(timer, poll.shard(), unused).handle((done, failure) -> failure == null);
     }
 
     private CompletableFuture<Poll.Reply> giveBack(Poll poll, Poll.Reply reply, Throwable failure) {
@@ -157,6 +177,7 @@ final class ClaimGate extends ForwardingStore {
 
     /** {@code took} moves the reply's time on, so that lateness includes the check. */
     private static Poll.Reply with(Poll.Reply reply, List<Claim> claims, long nextIn, long took) {
-        return new Poll.Reply(reply.now() + took, nextIn, claims, reply.lost(), reply.buried());
+        return new Poll.Reply(
+                reply.now() + took, nextIn, claims, reply.lost(), reply.buried(), reply.givenUp(), reply.questions());
     }
 }

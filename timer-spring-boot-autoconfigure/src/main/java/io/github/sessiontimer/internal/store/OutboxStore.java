@@ -13,14 +13,15 @@ import java.util.concurrent.CompletableFuture;
  * and the store refuses it.
  *
  * <p><b>Provisional claims.</b> A claim whose token ends in {@link #PROVISIONAL} goes to no handler until it has been
- * {@linkplain #admit admitted}. A row that meets such a claim undoes it, and so finds the timer still waiting.
+ * {@linkplain #admit admitted}. A call that meets such a claim finds the timer still waiting, and undoes the claim if
+ * it changes anything.
  */
 public interface OutboxStore {
 
     Duration ROW_IS_FRESH_FOR = Duration.ofSeconds(10);
     Duration MARK_OUTLIVES_ROW = Duration.ofSeconds(15);
 
-    /** No other token has this letter. lib/outbox-rows.lua knows it too. */
+    /** No other token has this letter. lib/provisional-claims.lua knows it too. */
     String PROVISIONAL = "P";
 
     int shardOf(String sessionId);
@@ -40,6 +41,9 @@ public interface OutboxStore {
      * @return the sessions that were no longer held
      */
     CompletableFuture<Set<String>> admit(TimerDefinition timer, int shard, String token, List<String> sessionIds);
+
+    /** Lets a timer with {@code max-rate} make up for this many claims that went to no handler. */
+    CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims);
 
     /** Lists a page of the table's marks that are not yet expiring. */
     CompletableFuture<List<OutboxMark>> marks(int shard, long table, int offset, int limit);

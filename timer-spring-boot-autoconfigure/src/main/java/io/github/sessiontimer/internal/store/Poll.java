@@ -78,12 +78,7 @@ public record Poll(
             Set<Lease> lost,
             List<Burial> buried,
             Set<Lease> givenUp,
-            Map<Lease, Set<OpenTimeQuestion>> questions) {
-
-        public Reply(long now, long nextIn, List<Claim> claims, Set<Lease> lost, List<Burial> buried) {
-            this(now, nextIn, claims, lost, buried, Set.of(), Map.of());
-        }
-    }
+            Map<Lease, Set<OpenTimeQuestion>> questions) {}
 
     /** A dead letter that the store made by its own decision. */
     public record Burial(String sessionId, String stage, String error) {}

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -128,6 +131,32 @@ class OutagesTest {
                 goOn.countDown();
                 nextPass.await();
                 assertThat(other.order.status("s")).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void aBacklogPassesFromARelayThatStopsInItsTurnToAnother() throws Exception {
+        Shop.Site site = Shop.Site.of(Database.H2, redis.port());
+        try (Shop dying = site.open()) {
+            CountDownLatch hasTheTurn = new CountDownLatch(1);
+            Thread committer = Thread.currentThread();
+            dying.database.tap = event -> {
+                if (event.contains(TappedDataSource.READ_ROWS) && committer.equals(Thread.currentThread())) {
+                    throw new SQLException("Refused by the test");
+                } else if (event.contains(TappedDataSource.READ_ROWS)) {
+                    hasTheTurn.countDown();
+                    new CountDownLatch(1).await();
+                }
+            };
+            dying.inTransaction(() -> IntStream.range(0, 1200)
+                    .forEach(n -> dying.timers.change("s" + n).start("order").applyInTransaction()));
+            hasTheTurn.await();
+
+            try (Shop other = site.open()) {
+                other.awaitEmptyOutbox();
+                assertThat(other.context.getBean(SessionTimerAdmin.class).count(TimerQuery.of("order")))
+                        .isEqualTo(1200);
             }
         }
     }

@@ -18,7 +18,6 @@ import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.github.sessiontimer.testing.Wait;
-import io.lettuce.core.Range;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -191,7 +190,7 @@ class PromisesTest {
 
         private List<String> marksThatStay() {
             String ended = "session-timer:" + site.namespace() + ":{0-552}:default:ended";
-            return redis.admin().zrangebyscore(ended, Range.create(8e15, 9e15));
+            return redis.admin().zrangebyscore(ended, Shop.SCORES_OF_KEPT_MARKS);
         }
 
         @Test

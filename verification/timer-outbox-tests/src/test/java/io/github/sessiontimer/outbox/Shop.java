@@ -10,6 +10,7 @@ import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
 import io.github.sessiontimer.internal.outbox.OutboxAdmin;
 import io.github.sessiontimer.testing.Ports;
 import io.github.sessiontimer.testing.Wait;
+import io.lettuce.core.Range;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -28,11 +29,14 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** One instance of a small host with an outbox. Its listener hears the timers "order" and "ordered". */
+/** One instance of a small host with an outbox. Its listener hears the timers "order", "ordered" and "sla". */
 final class Shop implements AutoCloseable {
 
     /** Leaves rows to the commits and to the check of claims. */
     static final String NO_RELAY = "outbox.poll-interval=1h";
+
+    /** The scores of the marks whose rows may still exist. */
+    static final Range<Double> SCORES_OF_KEPT_MARKS = Range.create(8e15, 9e15);
 
     final HikariDataSource pool = new HikariDataSource();
     final TappedDataSource database = new TappedDataSource(pool);
@@ -67,6 +71,11 @@ final class Shop implements AutoCloseable {
             timeouts.add(event);
         }
 
+        @OnSessionTimeout("sla")
+        void onSla(SessionTimeoutEvent event) {
+            timeouts.add(event);
+        }
+
         @OnSessionTimeout("ordered")
         void onOrdered(SessionTimeoutEvent event) {
             timeouts.add(event);
@@ -87,7 +96,11 @@ final class Shop implements AutoCloseable {
                 "outbox.poll-interval=100ms",
                 "timers.order.timeout=1h",
                 "timers.ordered.timeout=1h",
-                "timers.ordered.ordered=true");
+                "timers.ordered.ordered=true",
+                "timers.sla.stages[0].name=remind",
+                "timers.sla.stages[0].after=10ms",
+                "timers.sla.stages[1].name=breach",
+                "timers.sla.stages[1].after=10ms");
         try {
             context = new SpringApplicationBuilder(Timers.class)
                     .web(WebApplicationType.NONE)

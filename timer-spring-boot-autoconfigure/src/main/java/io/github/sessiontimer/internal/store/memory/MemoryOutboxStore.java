@@ -91,6 +91,12 @@ final class MemoryOutboxStore implements OutboxStore {
     }
 
     @Override
+    public CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims) {
+        return CompletableFuture.allOf(
+                atomically.run(now -> tables.apply(timer).pacedUntil -= claims * 1e6 / timer.maxRate()));
+    }
+
+    @Override
     public CompletableFuture<List<OutboxMark>> marks(int shard, long table, int offset, int limit) {
         return atomically.run(now -> tablesByMark.entrySet().stream()
                 .filter(mark -> mark.getValue() == table)

@@ -3,11 +3,16 @@ package io.github.sessiontimer.outbox.jpa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.sessiontimer.OnSessionTimeout;
+import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.testing.DatabaseServer;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.github.sessiontimer.testing.Wait;
+import io.micrometer.tracing.BaggageInScope;
+import io.micrometer.tracing.Tracer;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.Id;
@@ -15,10 +20,13 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.slf4j.MDC;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -42,7 +50,15 @@ class JpaHostTest {
 
     @SpringBootConfiguration
     @EnableAutoConfiguration
-    static class Application {}
+    static class Application {
+
+        final CompletableFuture<String> groupAndTenant = new CompletableFuture<>();
+
+        @OnSessionTimeout("traced")
+        void on(SessionTimeoutEvent event) {
+            groupAndTenant.complete(event.group().orElse("no group") + " of " + MDC.get("tenant"));
+        }
+    }
 
     @Entity(name = "purchase")
     static class Purchase {
@@ -66,7 +82,11 @@ class JpaHostTest {
                         "management.endpoints.web.exposure.include=sessiontimers,prometheus",
                         "management.endpoint.sessiontimers.access=unrestricted",
                         "session-timer.command-timeout=10s",
+                        "management.tracing.baggage.remote-fields=tenant",
+                        "management.tracing.baggage.correlation.fields=tenant",
                         "session-timer.timeout=1h",
+                        "session-timer.timers.traced.timeout=10ms",
+                        "session-timer.timers.traced.propagate=true",
                         "session-timer.outbox.enabled=true",
                         "session-timer.outbox.poll-interval=100ms")
                 .run();
@@ -89,6 +109,24 @@ class JpaHostTest {
         place("p2");
         assertThat(timers.status("p1")).isEmpty();
         assertThat(timers.status("p2")).isPresent();
+    }
+
+    @Test
+    void aGroupAndTheCallersBaggageReachTheHandler() throws Exception {
+        Tracer tracer = host.getBean(Tracer.class);
+
+        transaction.executeWithoutResult(status -> {
+            try (Tracer.SpanInScope unusedSpan =
+                            tracer.withSpan(tracer.nextSpan().start());
+                    BaggageInScope unusedBaggage = tracer.createBaggageInScope("tenant", "acme")) {
+                timers.change("ticket")
+                        .start("traced", StartOptions.defaults().group("desk-7"))
+                        .applyInTransaction();
+            }
+        });
+
+        assertThat(host.getBean(Application.class).groupAndTenant.get(3, TimeUnit.MINUTES))
+                .isEqualTo("desk-7 of acme");
     }
 
     private static void place(String id) {

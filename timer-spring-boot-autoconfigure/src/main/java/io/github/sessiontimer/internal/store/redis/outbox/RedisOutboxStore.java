@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The outbox's calls to Redis. Each can be repeated without harm, so none needs the fence. */
+/** The outbox's calls to Redis. None does harm if it comes late, so none needs the fence. */
 public final class RedisOutboxStore implements OutboxStore {
 
     /** The most claims that one script admits. */
@@ -120,6 +120,13 @@ public final class RedisOutboxStore implements OutboxStore {
             });
         }
         return scheduler.within(callTimeout, all);
+    }
+
+    @Override
+    public CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims) {
+        RequestJson request = new RequestJson().put("span", claims * 1e6 * shards.size() / timer.maxRate());
+        return run(shard, StoreScripts.OUTBOX_REFUND, List.of(timer), request, List.of())
+                .thenAccept(reply -> {});
     }
 
     @Override

@@ -23,6 +23,7 @@ public final class StoreScripts {
     public static final Script OUTBOX_CLOCK = Script.load(DIRECTORY, "outbox-clock");
     public static final Script OUTBOX_EXPIRE = Script.load(DIRECTORY, "outbox-expire");
     public static final Script OUTBOX_MARKS = Script.load(DIRECTORY, "outbox-marks");
+    public static final Script OUTBOX_REFUND = Script.load(DIRECTORY, "outbox-refund");
     public static final Script OUTBOX_TURN = Script.load(DIRECTORY, "outbox-turn");
 
     private StoreScripts() {}
