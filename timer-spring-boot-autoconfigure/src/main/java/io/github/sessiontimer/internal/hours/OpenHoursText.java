@@ -92,11 +92,15 @@ public final class OpenHoursText {
         if (days.isEmpty()) {
             throw new CalendarTextException("has no days before '" + text + "'", FIX);
         }
-        if (latestSpan != null && text.matches("[1-9][:.][^ap]*") && span.to().isBefore(latestSpan.from())) {
-            // As in 9:00-12:00, 1:00-5:00.
+        // As in "9:00-12:00, 1:00-5:00", and in a lone "1:00-5:00": few desks open before six in the morning.
+        boolean goesBack = latestSpan != null
+                && text.matches("[1-9][:.][^ap]*")
+                && span.to().isBefore(latestSpan.from());
+        if (goesBack || text.matches("[1-5][:.][^ap]*- ?([1-9]|1[0-2])[:.][^ap]*")) {
             LocalTime afternoon = span.from().plusHours(12);
             throw new CalendarTextException(
-                    "has '" + text + "' after a later span, so it could be before or after noon",
+                    "has '" + text + (goesBack ? "' after a later span, so it" : "', which")
+                            + " could be before or after noon",
                     "Use the 24-hour clock with two digits: begin at %s or %s.".formatted(span.from(), afternoon));
         }
         days.forEach(day -> calendar.open(day, span.from(), span.to()));

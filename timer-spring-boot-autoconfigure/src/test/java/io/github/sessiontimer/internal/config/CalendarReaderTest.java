@@ -75,6 +75,7 @@ class CalendarReaderTest {
             open   | sun 22:00-6:00                               | [sun 22:00-24:00, mon 00:00-06:00]
             open   | sat 10pm-6am                                 | [sat 22:00-24:00, sun 00:00-06:00]
             open   | sat 11:00-02:00                              | [sat 11:00-24:00, sun 00:00-02:00]
+            open   | [sat 5:00-13:00, sun 6:00-11:00]             | [sat 05:00-13:00, sun 06:00-11:00]
             open   | sat 0:00-0:00                                | sat 00:00-24:00
             closed | 2027-01-01                                   | ["2027-01-01"]
             closed | 2027-1-2, 2027/12/24;2027–12–31              | [2027-01-02, 2027-12-24, 2027-12-31]
@@ -98,6 +99,8 @@ class CalendarReaderTest {
             open   | [mon 9:00-5:00]            | open[0]: mon 9:00-5:00              | 09:00-17:00
             open   | mon 1-5pm                  | before or after noon                | 24-hour clock
             open   | mon 9:00-12:00, 1:00-5:00  | '1:00-5:00' after a later span      | 01:00 or 13:00
+            open   | sat 1:00-5:00              | before or after noon                | 01:00 or 13:00
+            open   | sat 5.30-11.00             | before or after noon                | 05:30 or 17:30
             open   | mon 09:00-09:00            | empty or 24 hours                   | 00:00-24:00
             open   | mon 22:00-30:00            | '30:00', which is no time of day    | runs into the next day
             open   | mon 9:75-17:00             | '9:75', which is no time of day     | 00:00 to 24:00
