@@ -38,7 +38,8 @@ class LeftoversTest extends Contract {
         List.of("default", "idle").forEach(name -> admin.discard(name, "dead 2"));
 
         advance(ofMinutes(10).minus(TICK));
-        assertThat(leftovers()).isNotEmpty().allMatch(left -> left.matches(".*:(ended|records) (paused|dead .)"));
+        // A discard is no stop, so the later start is kept with its payload, in case a late stop still comes.
+        assertThat(leftovers()).isNotEmpty().allMatch(left -> left.matches(".*:((ended|records) (paused|dead .)|payloads .dead 2)"));
 
         advance(TICK);
         assertThat(leftovers()).isEmpty();

@@ -43,7 +43,7 @@ class NutcrackerTest {
         }
     }
 
-    @Test
+    @org.junit.jupiter.api.RepeatedTest(40)
     void whatNeedsAnUnsupportedCommandFailsStartUpAndNamesIt() throws IOException {
         try (RedisServer redis = RedisServer.start("notify-keyspace-events Ex");
                 Nutcracker proxy = new Nutcracker(directory, ofSeconds(20), List.of(redis));

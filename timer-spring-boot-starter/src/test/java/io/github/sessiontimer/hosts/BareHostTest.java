@@ -24,7 +24,7 @@ class BareHostTest {
 
     private static final String EXTRAS =
             "jackson|micrometer-(core|jakarta)|actuator|health|-metrics|-web|tomcat|reactor-netty"
-                    + "|spring-boot-(http|servlet|reactor|micrometer)|jedis|-test(?!-classes)";
+                    + "|spring-boot-(http|servlet|reactor|micrometer)|jedis|jdbc|-test(?!-classes)";
     private static final String REDIS =
             "redis|lettuce|netty|reactor|reactive-streams|spring-boot-(data|transaction)|spring-(data|tx)";
 

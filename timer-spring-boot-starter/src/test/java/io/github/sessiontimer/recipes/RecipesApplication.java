@@ -9,7 +9,11 @@ import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportSelector;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 
@@ -17,11 +21,17 @@ import org.springframework.transaction.annotation.EnableTransactionManagement;
 @SpringBootConfiguration
 @ComponentScan
 @EnableTransactionManagement
+@Import(RecipesApplication.YamlOfThePage.class)
 class RecipesApplication {
 
-    @Bean
-    static BeanFactoryPostProcessor yamlOfThePage(ConfigurableEnvironment environment) {
-        return beans -> Page.at("docs/recipes.md").blocks("yaml").forEach(block -> block.addTo(environment));
+    /** A selector is asked before the conditions of the auto-configuration, which read some of these keys. */
+    record YamlOfThePage(Environment environment) implements ImportSelector {
+
+        @Override
+        public String[] selectImports(AnnotationMetadata importer) {
+            Page.at("docs/recipes.md").blocks("yaml").forEach(block -> block.addTo((ConfigurableEnvironment) environment));
+            return new String[0];
+        }
     }
 
     @Bean

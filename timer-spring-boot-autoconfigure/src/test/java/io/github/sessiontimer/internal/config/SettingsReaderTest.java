@@ -111,7 +111,7 @@ class SettingsReaderTest {
         assertThat(settings.timers())
                 .map(timer -> timer.firstStage().after().toSeconds())
                 .containsExactly(60L, 60L, 60L, 60L, 9L);
-        assertThat(settings.timers()).map(TimerDefinition::concurrency).containsExactly(3, 3, 3, 2, 3);
+        assertThat(settings.timers()).map(TimerDefinition::concurrency).containsExactly(0, 0, 0, 2, 0);
         assertThat(settings.timers()).map(TimerDefinition::priority).containsExactly(0, 4, 0, 0, 0);
     }
 

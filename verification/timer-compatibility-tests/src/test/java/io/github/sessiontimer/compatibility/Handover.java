@@ -62,8 +62,17 @@ abstract class Handover {
         this.to = to;
     }
 
+    /** Whether the release holds a run when it crashes is a matter of timing, so it may have to crash again. */
     @BeforeAll
-    void crash() {
+    void crashInTheMiddleOfABacklog() throws Exception {
+        crash();
+        for (int tries = 1; tries < 5 && from.makesRuns() && !stored.hasRuns(Backlog.TIMER); tries++) {
+            close();
+            crash();
+        }
+    }
+
+    private void crash() {
         Build.releaseJars();
         redis = RedisServer.start();
         stored = new StoredTimers(redis);

@@ -27,7 +27,7 @@ public record BenchPage(Results results, Sizes sizes) {
     /** The comparisons are written only once this is empty, so that a trial of one scenario cannot replace them all. */
     public List<BenchScenario> missingComparisons() {
         return Arrays.stream(BenchScenario.values())
-                .filter(BenchScenario::isDefault)
+                .filter(scenario -> scenario.isDefault() && !scenario.isStudy())
                 .filter(scenario -> results.only(scenario::equals).outcomes().isEmpty())
                 .toList();
     }

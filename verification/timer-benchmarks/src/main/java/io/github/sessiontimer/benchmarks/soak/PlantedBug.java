@@ -13,6 +13,12 @@ import org.springframework.core.io.ClassPathResource;
 /** A bug for the checker to catch: a patched copy of one of the library's scripts, put ahead of it on the classpath. */
 enum PlantedBug {
     // Those whose runs take longest come first.
+    INDEX(
+            "A timer stays in the index after its pause",
+            Finding.STORED_DATA,
+            "lib/indexes.lua",
+            "if not new[member] then removed[#removed + 1] = member end",
+            ""),
     RECORD_FORMAT(
             "Records are written in a form that the release cannot read",
             Finding.LOST,
@@ -141,8 +147,8 @@ enum PlantedBug {
             "Some changes fail between their stop and their start",
             Finding.HALF_CHANGE,
             "lib/calls.lua",
-            "local command = commands[n]",
-            "local command = commands[n]"
+            "local workspace = opened[commands[n].timer]",
+            "local workspace = opened[commands[n].timer]"
                     + " if n == 2 and string.find(id, '7%-QUICK') then refusal = { 'ERROR', 'Planted' } end");
 
     private static final String SCRIPTS = "io/github/sessiontimer/internal/store/redis/lua/";

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.benchmarks.soak;
 
+import io.github.sessiontimer.benchmarks.soak.check.Finding;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
 import io.github.sessiontimer.testing.RedisSentinel;
 import io.github.sessiontimer.testing.RedisServer;
@@ -28,7 +29,7 @@ final class SoakRunner {
             redisVersion = redis.servers().get(0).info("redis_version");
             try {
                 new FaultSchedule(setup, size, redis, fleet, journal).run();
-                if (setup.bug() == null) {
+                if (setup.bug() == null || setup.bug().expected == Finding.STORED_DATA) {
                     fleet.ensureThisBuildRuns();
                     StoredDataCheck.run(redis, directory);
                 }

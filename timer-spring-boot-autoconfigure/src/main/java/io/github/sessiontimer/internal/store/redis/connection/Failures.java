@@ -37,8 +37,11 @@ public final class Failures {
             Pattern.compile(BEFORE_CODE + "(?:READONLY|MASTERDOWN|NOAUTH|WRONGPASS)\\b");
     private static final Pattern DENIED_COMMAND = Pattern.compile("to run the '([a-z|]+)' command");
 
-    /** How Lettuce, the JDK and Netty's native transports report that the other side has closed a connection. */
-    private static final Pattern HANG_UP = Pattern.compile("Connection (?:disconnected|closed prematurely|reset)");
+    /**
+     * How Lettuce, the JDK and Netty's native transports report that the other side has closed a connection. Lettuce
+     * misses its handshake handler if the connection is closed before it looks for it.
+     */
+    private static final Pattern HANG_UP = Pattern.compile("Connection (?:disconnected|closed prematurely|reset)|RedisHandshakeHandler not registered");
 
     private Failures() {}
 
