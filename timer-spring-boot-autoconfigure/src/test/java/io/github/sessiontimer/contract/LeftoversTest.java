@@ -39,7 +39,9 @@ class LeftoversTest extends Contract {
 
         advance(ofMinutes(10).minus(TICK));
         // A discard is no stop, so the later start is kept with its payload, in case a late stop still comes.
-        assertThat(leftovers()).isNotEmpty().allMatch(left -> left.matches(".*:((ended|records) (paused|dead .)|payloads .dead 2)"));
+        assertThat(leftovers())
+                .isNotEmpty()
+                .allMatch(left -> left.matches(".*:((ended|records) (paused|dead .)|payloads .dead 2)"));
 
         advance(TICK);
         assertThat(leftovers()).isEmpty();

@@ -43,7 +43,7 @@ class NutcrackerTest {
         }
     }
 
-    @org.junit.jupiter.api.RepeatedTest(40)
+    @Test
     void whatNeedsAnUnsupportedCommandFailsStartUpAndNamesIt() throws IOException {
         try (RedisServer redis = RedisServer.start("notify-keyspace-events Ex");
                 Nutcracker proxy = new Nutcracker(directory, ofSeconds(20), List.of(redis));

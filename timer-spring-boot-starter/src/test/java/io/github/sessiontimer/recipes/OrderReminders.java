@@ -4,15 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
-import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.test.AutoConfigureTestTimers;
 import io.github.sessiontimer.test.TestTimeoutEvent;
-import io.github.sessiontimer.test.TestTimers;
 import java.time.Duration;
-import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.test.context.SpringBootTest;
 
 class OrderReminders {
     @OnSessionTimeout("unpaid-order")
@@ -26,7 +20,8 @@ class OrderReminders {
 class OrderRemindersTest {
     @Test
     void anInvoiceGetsAnotherWeek() {
-        TestTimeoutEvent event = TestTimeoutEvent.builder().sessionId("42").payload("invoice").build();
+        TestTimeoutEvent event =
+                TestTimeoutEvent.builder().sessionId("42").payload("invoice").build();
 
         new OrderReminders().remind(event);
 

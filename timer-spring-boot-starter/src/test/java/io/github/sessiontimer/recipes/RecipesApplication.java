@@ -5,7 +5,6 @@ import static org.mockito.Mockito.mock;
 import io.github.sessiontimer.autoconfigure.Page;
 import java.util.UUID;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
@@ -29,9 +28,16 @@ class RecipesApplication {
 
         @Override
         public String[] selectImports(AnnotationMetadata importer) {
-            Page.at("docs/recipes.md").blocks("yaml").forEach(block -> block.addTo((ConfigurableEnvironment) environment));
+            Page.at("docs/recipes.md")
+                    .blocks("yaml")
+                    .forEach(block -> block.addTo((ConfigurableEnvironment) environment));
             return new String[0];
         }
+    }
+
+    @Bean
+    Chats chats() {
+        return mock(Chats.class);
     }
 
     @Bean

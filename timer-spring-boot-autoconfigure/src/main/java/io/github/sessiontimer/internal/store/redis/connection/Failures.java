@@ -41,7 +41,8 @@ public final class Failures {
      * How Lettuce, the JDK and Netty's native transports report that the other side has closed a connection. Lettuce
      * misses its handshake handler if the connection is closed before it looks for it.
      */
-    private static final Pattern HANG_UP = Pattern.compile("Connection (?:disconnected|closed prematurely|reset)|RedisHandshakeHandler not registered");
+    private static final Pattern HANG_UP = Pattern.compile(
+            "Connection (?:disconnected|closed prematurely|reset)|RedisHandshakeHandler not registered");
 
     private Failures() {}
 
