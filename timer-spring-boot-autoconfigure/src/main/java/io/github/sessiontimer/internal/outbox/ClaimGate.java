@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -90,9 +91,11 @@ final class ClaimGate extends ForwardingStore {
         long claimedAt = store.outbox().latestTime(poll.shard());
         return checker.check(keys)
                 .orTimeout(poll.lease().toNanos() / 3, TimeUnit.NANOSECONDS)
-                .handle((waiting, failure) ->
-                        failure == null ? admit(poll, reply, keys, waiting, claimedAt) : giveBack(poll, reply, failure))
-                .thenCompose(checked -> checked);
+                .thenApply(Optional::of)
+                .exceptionally(this::noteDatabaseAway)
+                .thenCompose(waiting -> waiting.isPresent()
+                        ? admit(poll, reply, keys, waiting.get(), claimedAt)
+                        : giveBack(poll, reply));
     }
 
     private CompletableFuture<Poll.Reply> admit(
@@ -141,12 +144,16 @@ final class ClaimGate extends ForwardingStore {
                 : store.outbox().refundRate(timer, poll.shard(), unused).handle((done, failure) -> failure == null);
     }
 
-    private CompletableFuture<Poll.Reply> giveBack(Poll poll, Poll.Reply reply, Throwable failure) {
+    private Optional<Set<Long>> noteDatabaseAway(Throwable failure) {
         if (!databaseAway.getAndSet(true)) {
             log.warn(
                     "Timeouts wait until the database answers, as a committed change may stop them. They use no attempt.",
                     failure);
         }
+        return Optional.empty();
+    }
+
+    private CompletableFuture<Poll.Reply> giveBack(Poll poll, Poll.Reply reply) {
         return held.release(poll, reply.claims())
                 .handle((released, lost) -> with(reply, List.of(), DATABASE_RETRY_MICROS, 0));
     }
