@@ -41,6 +41,8 @@ public final class Nutcracker implements AutoCloseable {
         process = new ChildProcess(new ProcessBuilder(
                         program.toString(),
                         "--conf-file=" + config,
+                        // Debian's build logs to a directory that exists only where the package is installed.
+                        "--output=" + directory.resolve("nutcracker.log"),
                         "--stats-addr=" + Ports.LOOPBACK,
                         "--stats-port=" + Ports.free())
                 .redirectErrorStream(true)
