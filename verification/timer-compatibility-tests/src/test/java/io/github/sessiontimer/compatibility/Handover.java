@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,11 +43,12 @@ import org.junit.jupiter.api.TestMethodOrder;
 abstract class Handover {
 
     private static final int UNTOUCHED = 0;
-    private static final int BEFORE_DELIVERY = 1;
-    private static final int WHILE_SUSPENDED = 2;
-    private static final int RESUMING = 3;
-    private static final int DELIVERING = 4;
-    private static final int AFTERWARDS = 5;
+    private static final int READING = 1;
+    private static final int BEFORE_DELIVERY = 2;
+    private static final int WHILE_SUSPENDED = 3;
+    private static final int RESUMING = 4;
+    private static final int DELIVERING = 5;
+    private static final int AFTERWARDS = 6;
 
     private final Build from;
     private final Build to;
@@ -62,14 +64,20 @@ abstract class Handover {
         this.to = to;
     }
 
-    /** Whether the release holds a run when it crashes is a matter of timing, so it may have to crash again. */
+    /** What the other workers do while one crashes the host is a matter of timing, so it may have to crash again. */
     @BeforeAll
     void crashInTheMiddleOfABacklog() throws Exception {
         crash();
-        for (int tries = 1; tries < 5 && from.makesRuns() && !stored.hasRuns(Backlog.TIMER); tries++) {
+        for (int tries = 1; tries < 5 && !hasCrashedInTheMiddle(); tries++) {
             close();
             crash();
         }
+    }
+
+    private boolean hasCrashedInTheMiddle() {
+        Set<String> claimed = stored.claimed(Backlog.TIMER).keySet();
+        return stored.hasRuns(Backlog.TIMER) == from.makesRuns()
+                && !claimed.containsAll(stored.members(Backlog.TIMER, "due"));
     }
 
     private void crash() {
@@ -80,6 +88,8 @@ abstract class Handover {
         second = new RemoteHost(to, redis, Map.of("host.hears-parked-stage", "true"));
         first.awaitStart();
         second.awaitStart();
+        // Its work in the background would turn the run into leases before the first test has seen it.
+        second.freeze();
         crashed = new CrashedHost(first, stored);
         Wait.until(
                 "Redis has read all that was sent before the crash",
@@ -96,7 +106,7 @@ abstract class Handover {
         }
     }
 
-    /** Each call is undone, so that each is the first to meet the run, and the poller still finds it untouched. */
+    /** Each call is undone, so that each is the first to meet the run, and the poller finds it untouched. */
     @Test
     @Order(UNTOUCHED)
     void callsTakeAClaimedTimerOfTheBacklogAsFiring() {
@@ -109,28 +119,34 @@ abstract class Handover {
         List<String> waiting = stored.members(Backlog.TIMER, "due").stream()
                 .filter(member -> !claimed.contains(member))
                 .toList();
+        Runnable undo = stored.snapshot();
+        Consumer<Runnable> undoing = call -> {
+            call.run();
+            undo.run();
+        };
+        second.thaw();
 
-        stored.undoing(() -> assertThat(second.count(Backlog.TIMER)).isEqualTo(waiting.size()));
-        stored.undoing(() -> assertThat(second.status(Backlog.TIMER, id))
+        undoing.accept(() -> assertThat(second.count(Backlog.TIMER)).isEqualTo(waiting.size()));
+        undoing.accept(() -> assertThat(second.status(Backlog.TIMER, id))
                 .extracting(TimerStatus::state, TimerStatus::dueAt, TimerStatus::attempt)
                 .containsExactly(State.FIRING, crashed.backlogDeadlines.get(id), 1));
-        stored.undoing(() -> assertThat(second.pause(Backlog.TIMER, id)).isFalse());
-        stored.undoing(() -> {
+        undoing.accept(() -> assertThat(second.pause(Backlog.TIMER, id)).isFalse());
+        undoing.accept(() -> {
             assertThat(second.stop(Backlog.TIMER, id)).isEqualTo(StopResult.FIRING);
             assertThat(stored.claimed(Backlog.TIMER).keySet()).isEqualTo(others);
         });
-        stored.undoing(() -> {
+        undoing.accept(() -> {
             assertThat(second.start(Backlog.TIMER, id, IN_TWO_HOURS)).isEqualTo(StartResult.STARTED);
             assertThat(stored.claimed(Backlog.TIMER).keySet()).isEqualTo(others);
         });
-        stored.undoing(() -> {
+        undoing.accept(() -> {
             assertThat(second.stop(Backlog.TIMER, waiting.get(0))).isEqualTo(StopResult.STOPPED);
             assertThat(stored.claimed(Backlog.TIMER).keySet()).isEqualTo(claimed);
         });
     }
 
     @Test
-    @Order(UNTOUCHED)
+    @Order(READING)
     void everyTimerHasTheSameStatus() {
         assertThat(crashed.statuses.values()).extracting(TimerStatus::state).contains(State.values());
         crashed.statuses.forEach((session, expected) -> {

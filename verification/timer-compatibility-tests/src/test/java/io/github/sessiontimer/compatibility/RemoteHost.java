@@ -60,6 +60,14 @@ final class RemoteHost implements AutoCloseable {
         assertThat(build.library()).startsWith(Path.of(loaded));
     }
 
+    void freeze() {
+        process.freeze();
+    }
+
+    void thaw() {
+        process.thaw();
+    }
+
     void beginDelivery() {
         run(Operation.BEGIN_DELIVERY, ANY_TIMER, null);
     }

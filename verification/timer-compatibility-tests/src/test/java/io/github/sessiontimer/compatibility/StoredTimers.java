@@ -83,17 +83,16 @@ record StoredTimers(RedisServer redis) {
                 .collect(Collectors.toMap(ScoredValue::getValue, member -> instant((long) member.getScore())));
     }
 
-    /** Runs the action, and then puts the shard's keys back as they were. */
-    void undoing(Runnable action) {
+    /** Returns what puts the shard's keys back as they are now, in one step. */
+    Runnable snapshot() {
+        var admin = redis.admin();
         Map<String, byte[]> dumps = new HashMap<>();
-        redis.admin()
-                .keys("session-timer:*")
-                .forEach(key -> dumps.put(key, redis.admin().dump(key)));
-        try {
-            action.run();
-        } finally {
-            dumps.forEach((key, dump) -> redis.admin().restore(key, dump, new RestoreArgs().replace()));
-        }
+        admin.keys("session-timer:*").forEach(key -> dumps.put(key, admin.dump(key)));
+        return () -> {
+            admin.multi();
+            dumps.forEach((key, dump) -> admin.restore(key, dump, new RestoreArgs().replace()));
+            admin.exec();
+        };
     }
 
     private static String key(String timer, String kind) {
