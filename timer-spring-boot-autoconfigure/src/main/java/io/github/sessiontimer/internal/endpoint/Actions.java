@@ -24,14 +24,19 @@ public final class Actions {
         this.admin = admin;
     }
 
-    WebEndpointResponse<OperationResponseBody> onGroup(@Nullable String action, @Nullable String group) {
+    WebEndpointResponse<OperationResponseBody> onGroup(
+            @Nullable String action, @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
         if (!requiredField("action", action).equals("stop-group")) {
             throw unknown(action, "stop-group");
         }
+        refuseNarrowing("timer", timer, "stops the group's sessions of every timer");
+        refuseNarrowing("sessionId", sessionId, "stops all of the group's sessions");
         return ok(new Reports.Changed(admin.stopGroup(requiredField("group", group))));
     }
 
-    WebEndpointResponse<OperationResponseBody> onDelivery(String timer, @Nullable String action) {
+    WebEndpointResponse<OperationResponseBody> onDelivery(
+            String timer, @Nullable String action, @Nullable String group) {
+        refuseNarrowing("group", group, "is for the whole timer");
         switch (requiredField("action", action)) {
             case "suspend" -> admin.suspendDelivery(timer);
             case "resume" -> admin.resumeDelivery(timer);
@@ -41,23 +46,30 @@ public final class Actions {
     }
 
     WebEndpointResponse<OperationResponseBody> onDeadLetters(
-            String timer, @Nullable String action, @Nullable String sessionId) {
+            String timer, @Nullable String action, @Nullable String sessionId, @Nullable String group) {
         String notFound = "This session has no dead letter of the timer '" + timer + "'.";
         return switch (requiredField("action", action)) {
             case "replay" -> noContentIf(admin.replay(timer, requiredField("sessionId", sessionId)), notFound);
             case "discard" -> noContentIf(admin.discard(timer, requiredField("sessionId", sessionId)), notFound);
-            case "replay-all" -> onAll(sessionId, () -> admin.replayAll(timer));
-            case "discard-all" -> onAll(sessionId, () -> admin.discardAll(timer));
+            case "replay-all" -> onAll(sessionId, group, () -> admin.replayAll(timer));
+            case "discard-all" -> onAll(sessionId, group, () -> admin.discardAll(timer));
             default -> throw unknown(action, "replay or discard, or replay-all or discard-all");
         };
     }
 
-    private static WebEndpointResponse<OperationResponseBody> onAll(@Nullable String sessionId, LongSupplier action) {
-        if (sessionId != null) {
-            throw new IllegalArgumentException("This action is for all dead letters of the timer, so it takes no"
-                    + " sessionId. For one session, the action is replay or discard.");
-        }
+    private static WebEndpointResponse<OperationResponseBody> onAll(
+            @Nullable String sessionId, @Nullable String group, LongSupplier action) {
+        String reach = "is for all dead letters of the timer, where replay and discard are for one";
+        refuseNarrowing("sessionId", sessionId, reach);
+        refuseNarrowing("group", group, reach);
         return ok(new Reports.Changed(action.getAsLong()));
+    }
+
+    /** Whoever sends such a field expects it to narrow the action, which would then reach more timers than they meant. */
+    private static void refuseNarrowing(String field, @Nullable String value, String reach) {
+        if (value != null) {
+            throw new IllegalArgumentException("This action takes no '" + field + "'. It " + reach + ".");
+        }
     }
 
     WebEndpointResponse<OperationResponseBody> onSession(

@@ -98,14 +98,16 @@ public class SessionTimersEndpoint {
 
     /** {@code POST /} */
     @WriteOperation
-    public WebEndpointResponse<OperationResponseBody> changeGroup(@Nullable String action, @Nullable String group) {
-        return guarded(() -> actions.onGroup(action, group));
+    public WebEndpointResponse<OperationResponseBody> changeGroup(
+            @Nullable String action, @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
+        return guarded(() -> actions.onGroup(action, group, timer, sessionId));
     }
 
     /** {@code POST /{timer}} */
     @WriteOperation
-    public WebEndpointResponse<OperationResponseBody> changeDelivery(@Selector String timer, @Nullable String action) {
-        return guarded(() -> actions.onDelivery(timer, action));
+    public WebEndpointResponse<OperationResponseBody> changeDelivery(
+            @Selector String timer, @Nullable String action, @Nullable String group) {
+        return guarded(() -> actions.onDelivery(timer, action, group));
     }
 
     /** {@code POST /{timer}/dead-letters} and {@code /{timer}/session} */
@@ -115,10 +117,11 @@ public class SessionTimersEndpoint {
             @Selector String view,
             @Nullable String action,
             @Nullable String sessionId,
+            @Nullable String group,
             @Nullable String remaining,
             @Nullable String deadline) {
         return guarded(() -> switch (view) {
-            case "dead-letters" -> actions.onDeadLetters(timer, action, sessionId);
+            case "dead-letters" -> actions.onDeadLetters(timer, action, sessionId, group);
             case "session" -> actions.onSession(timer, action, sessionId, remaining, deadline);
             default -> unknownSegment(view, "'dead-letters' or 'session'");
         });

@@ -92,12 +92,25 @@ class FindingRoutesTest {
                         .at("changed"))
                 .isEqualTo(3);
         awaitDeadLetters("flaky", 2);
-        assertThat(host.post("sessiontimers/flaky/dead-letters", Map.of("action", "discard-all", "sessionId", "b"))
-                        .status())
-                .isEqualTo(400);
         assertThat(host.post("sessiontimers/flaky/dead-letters", Map.of("action", "discard-all"))
                         .at("changed"))
                 .isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/flaky/dead-letters, discard-all, sessionId",
+        "/flaky/dead-letters, discard-all, group",
+        "/flaky/dead-letters, replay-all, group",
+        "/flaky, suspend, group",
+        "'', stop-group, timer",
+        "'', stop-group, sessionId"
+    })
+    void aFieldThatCannotNarrowAnActionIsRefused(String path, String action, String field) throws Exception {
+        Answer answer = host.post("sessiontimers" + path, Map.of("action", action, field, "acme"));
+
+        assertThat(answer.status()).isEqualTo(400);
+        assertThat(answer.at("error")).asString().contains("takes no '" + field + "'");
     }
 
     @Test
