@@ -72,6 +72,14 @@ public final class KnownKeys {
                 .map(known -> known.getValue().path());
     }
 
+    /** Returns a key of a group that these words spell without the group, such as {@code retry.max-attempts}. */
+    Optional<String> endingIn(List<String> words) {
+        return all().stream()
+                .map(Key::path)
+                .filter(path -> uniform(path.substring(path.indexOf('.') + 1)).equals(uniform(words)))
+                .findFirst();
+    }
+
     static String uniform(String text) {
         return text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
     }

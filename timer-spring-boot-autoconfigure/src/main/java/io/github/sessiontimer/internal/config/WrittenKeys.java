@@ -71,20 +71,32 @@ final class WrittenKeys {
     }
 
     private static SetupException unknown(WrittenKey written, List<String> words, Section section, KnownKeys known) {
-        Optional<String> nearest = known.nearest(words);
+        Optional<String> nearest = known.nearest(words).or(() -> known.endingIn(words));
         KnownKeys.Key shared = KnownKeys.ROOT.find(words);
         KnownKeys.Key own = KnownKeys.TIMER.find(words);
         String fix;
-        if (shared != null) {
+        if (shared != null && shared.path().equals("business-hours")) {
+            fix = "A timer names its calendar with %s.".formatted(section.key("hours"));
+        } else if (shared != null) {
             fix = "It applies to all timers: write %s.%s.".formatted(WrittenKey.PREFIX, shared.path());
         } else if (own != null) {
             fix = "It belongs to one timer: write %s.timers.<name>.%s.".formatted(WrittenKey.PREFIX, own.path());
+        } else if (lacksTimers(written)) {
+            fix = "Did you mean %s.timers.%s?".formatted(WrittenKey.PREFIX, String.join(".", words));
         } else if (nearest.isPresent()) {
             fix = "Did you mean " + section.key(nearest.get()) + "?";
         } else {
             fix = keysUnder("", section, known);
         }
         return written.refuse("is an unknown key", fix);
+    }
+
+    /** Returns whether the key is a name and then a key of a timer, such as {@code session-timer.idle.timeout}. */
+    private static boolean lacksTimers(WrittenKey written) {
+        return !written.namesTimer()
+                && !written.variable()
+                && KnownKeys.ROOT.nearest(written.words().subList(0, 1)).isEmpty()
+                && KnownKeys.TIMER.find(written.wordsFrom(1)) != null;
     }
 
     private static String keysUnder(String group, Section section, KnownKeys known) {

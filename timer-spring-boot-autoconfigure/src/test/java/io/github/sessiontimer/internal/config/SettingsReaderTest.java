@@ -261,6 +261,9 @@ class SettingsReaderTest {
             timeout: 4000d                                | timeout: 4000d                          | 0 to 10 years
             timout: 5m                                    | session-timer.timout: 5m                | session-timer.timeout?
             timers: {a: {retry: {max-atempts: 1}}}        | max-atempts: 1                          | timers.a.retry.max-attempts?
+            timers: {a: {max-attempts: 1}}                | a.max-attempts: 1                       | timers.a.retry.max-attempts?
+            idle: {timeout: 1m}                           | session-timer.idle.timeout: 1m          | session-timer.timers.idle.timeout?
+            timers: {a: {business-hours: b}}              | a.business-hours: b                     | session-timer.timers.a.hours
             colour: red                                   | colour: red                             | batch-size, business-hours, command-timeout
             timers: {a: {workers: 2}}                     | timers.a.workers: 2                     | write session-timer.workers
             stages: [{name: w}]                           | session-timer.stages[0].name: w         | timers.<name>.stages[0].name
