@@ -28,10 +28,15 @@ export const localTime = instant =>
 
 export const time = (instant, words) => element('time', { datetime: instant, title: localTime(instant) }, words);
 
-/** Says when a timer goes on. The time that is left is by Redis's clock. */
+/** A deadline this much further off than the time that is left has closed hours before it, and is no error of a clock. */
+const CLOSED_SECONDS = 600;
+
+/** Says when a timer goes on. The time that is left is by Redis's clock, and counts only open time. */
 export function due({ state, dueAt, remainingSeconds, attempt }) {
   const left = span(remainingSeconds);
   if (state === 'PAUSED') return `${left} left`;
   if (state === 'RETRYING') return `attempt ${attempt + 1} ${remainingSeconds > 0 ? `in ${left}` : 'is due'}`;
+  const byTheClock = (Date.parse(dueAt) - Date.now()) / 1000;
+  if (byTheClock > remainingSeconds + CLOSED_SECONDS) return time(dueAt, `in ${span(byTheClock)} (${left} of open time)`);
   return time(dueAt, remainingSeconds > 0 ? `in ${left}` : ago(dueAt));
 }

@@ -1,14 +1,21 @@
 package io.github.sessiontimer.operator;
 
+import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.BusinessHoursResolver;
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.RetryAfterException;
 import io.github.sessiontimer.SessionTimeoutEvent;
+import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.annotation.Bean;
 
 /** A support desk on loopback, with a login. Its timer {@code invoice} fails until a session is mended. */
 @EnableAutoConfiguration
@@ -38,6 +45,15 @@ class Desk {
                         "session-timer.timers.sla.stages[1].after=1h",
                         "session-timer.timers.invoice.timeout=0s",
                         "session-timer.timers.invoice.retry.max-attempts=1");
+    }
+
+    /** Every calendar is open for one hour a week, three days from now. */
+    @Bean
+    BusinessHoursResolver hours() {
+        DayOfWeek day = LocalDate.now(ZoneOffset.UTC).plusDays(3).getDayOfWeek();
+        return name -> BusinessHours.in(ZoneOffset.UTC)
+                .open(day, LocalTime.of(9, 0), LocalTime.of(10, 0))
+                .build();
     }
 
     @OnSessionTimeout("default")

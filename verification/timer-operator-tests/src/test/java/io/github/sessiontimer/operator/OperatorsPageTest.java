@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -120,6 +121,13 @@ class OperatorsPageTest {
         page.goBack();
         assertThat(rows()).hasCount(10);
         assertThat(requests).isNotEmpty().allMatch(url -> url.startsWith(endpoint()));
+    }
+
+    @Test
+    void aDeadlineInBusinessHoursShowsBothTheWaitAndTheOpenTime() {
+        timer("sla").start("weekly", in("acme").hours("any").timeout(Duration.ofMinutes(30)));
+        open("#timer=sla");
+        assertThat(rows().first()).containsText(Pattern.compile("in [23] d.*\\(30 min of open time\\)"));
     }
 
     @Test
