@@ -19,7 +19,8 @@ class TenantChats implements BusinessHoursResolver {
 
     void onAgentMessage(String tenantId, String chatId) {
         Tenants.Rules rules = tenants.rulesOf(tenantId);
-        StartOptions options = StartOptions.defaults().hours(tenantId).stage("close", rules.closeAfter());
+        StartOptions options =
+                StartOptions.defaults().group(tenantId).hours(tenantId).stage("close", rules.closeAfter());
         options = rules.warns() ? options.stage("warn", rules.warnAfter()) : options.skipStage("warn");
         customerIdle.start(chatId, options);
     }
