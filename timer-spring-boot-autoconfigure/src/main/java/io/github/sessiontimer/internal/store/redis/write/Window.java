@@ -30,7 +30,7 @@ final class Window {
     private static final Spacing PLAIN_CALLS = new Spacing(TimeUnit.MICROSECONDS.toNanos(250), 6);
 
     /** A script that works on records takes Redis about four times as long to set up, so its batches are larger. */
-    private static final Spacing OTHER_CALLS = new Spacing(TimeUnit.MICROSECONDS.toNanos(350), 2);
+    private static final Spacing OTHER_CALLS = new Spacing(TimeUnit.MICROSECONDS.toNanos(350), 4);
 
     /** How long a round trip is remembered as the shortest, so that the window widens if the network gets slower. */
     private static final long SHORTEST_KEPT_FOR = TimeUnit.SECONDS.toNanos(10);
