@@ -30,7 +30,10 @@ final class ShardLooks implements HintListener {
     private static final long OUTAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(200);
 
     /** What a round of looks takes at least for each timer and shard, so that looks leave Redis time for the rest. */
-    private static final long MIN_TIME_PER_TIMER_SHARD = TimeUnit.SECONDS.toNanos(1) / 4096;
+    private static final long MIN_TIME_PER_TIMER_SHARD = TimeUnit.SECONDS.toNanos(1) / 2048;
+
+    /** Looks that cover more than this together wait for each other, or the last would outlast the command timeout. */
+    private static final int MAX_TIMER_SHARDS_IN_FLIGHT = 1024;
 
     private final EngineContext context;
     private final Map<String, TimerQueue> queuesByTimer;
@@ -92,7 +95,7 @@ final class ShardLooks implements HintListener {
         List<Integer> toSend = new ArrayList<>();
         long sleep = context.locked(() -> {
             long untilNext = Math.min(wantRoutineLooks(now), wantRetries(now));
-            for (Iterator<Integer> each = wanted.iterator(); each.hasNext(); ) {
+            for (Iterator<Integer> each = wanted.iterator(); each.hasNext() && hasRoomForLook(); ) {
                 Integer shard = each.next();
                 if (inFlight.add(shard)) {
                     each.remove();
@@ -108,6 +111,10 @@ final class ShardLooks implements HintListener {
                     failure -> failed(shard, failure));
         }
         return sleep;
+    }
+
+    private boolean hasRoomForLook() {
+        return inFlight.size() * timers.size() < MAX_TIMER_SHARDS_IN_FLIGHT;
     }
 
     private void wantAll() {

@@ -17,7 +17,7 @@ final class CountsCache {
     static final Duration PERIOD = Duration.ofSeconds(2);
 
     /** Past this many timers times shards, the period and the age grow in proportion, to bound the load on Redis. */
-    private static final double MAX_TIMER_SHARDS_PER_PERIOD = 4096;
+    private static final double MAX_TIMER_SHARDS_PER_PERIOD = 2048;
 
     /** Bridges one failed refresh, but no outage. */
     static final Duration MAX_AGE = Duration.ofSeconds(5);

@@ -3,7 +3,6 @@ package io.github.sessiontimer.internal.store;
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,9 +15,6 @@ import java.util.function.BiConsumer;
  * command timeout, possibly on an I/O thread, and fails only with a {@link SessionTimerException}.
  */
 public interface TimerStore extends AutoCloseable {
-
-    /** How many shards are counted at once. Polls would have to wait behind hundreds of such calls. */
-    int COUNTS_IN_FLIGHT = 8;
 
     /** Returns the number of shards. Each session belongs to one. */
     int shards();
@@ -94,15 +90,7 @@ public interface TimerStore extends AutoCloseable {
 
     /** Counts many timers over all shards, with one call to each. A timer with damaged keys on any is left out. */
     default CompletableFuture<Map<String, TimerCounts>> counts(List<TimerDefinition> timers) {
-        List<CompletableFuture<Map<String, TimerCounts>>> calls = new ArrayList<>();
-        for (int shard = 0; shard < shards(); shard++) {
-            int next = shard;
-            calls.add(
-                    shard < COUNTS_IN_FLIGHT
-                            ? counts(shard, timers)
-                            : calls.get(shard - COUNTS_IN_FLIGHT).thenCompose(earlier -> counts(next, timers)));
-        }
-        return calls.stream()
+        return ShardCalls.fewAtATime(shards(), shard -> counts(shard, timers)).stream()
                 .reduce((sums, call) -> sums.thenCombine(call, TimerCounts::sumByName))
                 .orElseThrow();
     }

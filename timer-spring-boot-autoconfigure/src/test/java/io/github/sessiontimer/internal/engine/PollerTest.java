@@ -98,7 +98,7 @@ class PollerTest extends EngineRig {
     }
 
     @Test
-    void looksCoverAtMost4096PairsOfATimerAndAShardInASecond() {
+    void looksCoverAtMost2048PairsOfATimerAndAShardInASecond() {
         pollInterval = ofMillis(1);
         otherTimers = IntStream.range(1, 256)
                 .mapToObj(n -> Definitions.timer("other" + n, ""))
@@ -108,10 +108,10 @@ class PollerTest extends EngineRig {
 
         long began = System.nanoTime();
         lookTimes.clear();
-        eventually().until(() -> lookTimes.size() >= 20);
+        eventually().until(() -> lookTimes.size() >= 12);
 
-        // Four of the twenty may have been asked for before the count began, which leaves 16 * 256 pairs.
-        assertThat(ofNanos(lookTimes.get(19) - began)).isGreaterThanOrEqualTo(ofSeconds(1));
+        // Four of the twelve may have been asked for before the count began, which leaves 8 * 256 pairs.
+        assertThat(ofNanos(lookTimes.get(11) - began)).isGreaterThanOrEqualTo(ofSeconds(1));
     }
 
     @Test

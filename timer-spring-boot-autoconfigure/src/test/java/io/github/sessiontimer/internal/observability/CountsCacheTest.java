@@ -74,7 +74,7 @@ class CountsCacheTest {
         shards = 256;
 
         assertThat(new CountsCache(store, Collections.nCopies(100, TIMER), () -> now).periodMillis())
-                .isEqualTo(12_500);
+                .isEqualTo(25_000);
     }
 
     @Test

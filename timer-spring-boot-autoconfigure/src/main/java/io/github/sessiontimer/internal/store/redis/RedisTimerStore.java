@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.store.HintListener;
 import io.github.sessiontimer.internal.store.Lease;
 import io.github.sessiontimer.internal.store.OutboxStore;
 import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.ShardCalls;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerSearch;
@@ -100,21 +101,21 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     /**
-     * Prepares every shard, waiting for at most the command timeout. A Redis that is away is no error: the same checks
-     * are made when it is first reached.
+     * Prepares every shard, and waits at most the command timeout for each. A Redis that is away is no error: the
+     * same checks are made when it is first reached.
      *
      * @throws SessionTimerException if Redis holds another layout, or the user lacks a right
      */
     public void verify() {
-        CompletableFuture<?> all = shards.get(0)
-                .epoch()
-                .thenCompose(epoch -> topology.primaryOf(shards.get(0).slot()))
-                .thenCompose(node -> rightsCheck.check(node, shards.get(0).metaKey()))
-                .thenCompose(checked -> CompletableFuture.allOf(shards.stream()
-                        .map(shard -> shard.epoch().thenCompose(prepared -> checkEviction(shard)))
-                        .toArray(CompletableFuture[]::new)));
+        Shard first = shards.get(0);
         try {
-            scheduler.within(callTimeout, all).join();
+            bounded(first.epoch()
+                            .thenCompose(epoch -> topology.primaryOf(first.slot()))
+                            .thenCompose(node -> rightsCheck.check(node, first.metaKey())))
+                    .join();
+            CompletableFuture.allOf(ShardCalls.fewAtATime(shards.size(), index -> bounded(verify(shards.get(index))))
+                            .toArray(CompletableFuture[]::new))
+                    .join();
         } catch (CompletionException e) {
             if (!(e.getCause() instanceof TimerStoreUnavailableException)) {
                 throw Failures.ofCommand(e);
@@ -243,6 +244,10 @@ public final class RedisTimerStore implements TimerStore {
 
     private <T> CompletableFuture<T> bounded(CompletableFuture<T> call) {
         return scheduler.within(callTimeout, call);
+    }
+
+    private CompletableFuture<?> verify(Shard shard) {
+        return shard.epoch().thenCompose(prepared -> checkEviction(shard));
     }
 
     private CompletableFuture<?> checkEviction(Shard shard) {

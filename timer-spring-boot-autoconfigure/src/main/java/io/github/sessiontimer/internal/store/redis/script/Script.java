@@ -18,8 +18,8 @@ import java.util.stream.Collectors;
 /**
  * A Lua command, bundled with the modules that it includes, since Redis takes a script as one text.
  *
- * <p>Each module becomes a function of its own, so no file sees another's locals. {@code include('lib/name')} runs that
- * function at its first use, and returns the module's table.
+ * <p>Each module becomes a branch of one function, so no file sees another's locals, and a module that a call does not
+ * use costs it nothing. {@code include('lib/name')} runs that branch at its first use, and returns the module's table.
  */
 public final class Script {
 
@@ -29,11 +29,12 @@ public final class Script {
     private static final Pattern PLACE = Pattern.compile("user_script: ?(\\d{1,6})");
 
     private static final String LOADER = """
-            local modules = {}
+            local modules, runModule = {}, nil
             local function include(name)
-              if type(modules[name]) == 'function' then modules[name] = modules[name]() end
+              if not modules[name] then modules[name] = runModule(name) end
               return modules[name]
             end
+            function runModule(moduleName)
             """;
 
     private final String source;
@@ -60,10 +61,11 @@ public final class Script {
         List<Line> lines = new ArrayList<>();
         LOADER.lines().forEach(line -> lines.add(new Line(line, "the loader")));
         modules.forEach((module, body) -> {
-            lines.add(new Line("modules['" + module + "'] = function()", module + ".lua"));
+            lines.add(new Line("if moduleName == '" + module + "' then", module + ".lua"));
             lines.addAll(linesOf(module, body));
             lines.add(new Line("end", module + ".lua"));
         });
+        lines.add(new Line("end", "the loader"));
         lines.addAll(linesOf(name, text));
         return new Script(lines);
     }

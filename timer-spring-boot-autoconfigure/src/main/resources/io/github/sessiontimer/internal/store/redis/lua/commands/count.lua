@@ -61,8 +61,4 @@ local function count(timer)
   }
 end
 
-local counts = {}
-for n, timer in ipairs(request.timers) do
-  counts[n] = timers.check(shard, timer) or count(timer)
-end
-return { now, counts }
+return { now, timers.readAll(shard, count) }

@@ -19,15 +19,16 @@ for n, timer in ipairs(request.timers) do
 end
 local meta, now = redis.call('HMGET', shard.meta, unpack(fields)), shards.digits(shard.now)
 
-local function untilPoll(timer, stages, isSuspended)
-  if timers.check(shard, timer) or redis.call('ZCOUNT', timer.keys.ended, '-inf', now) > 0 then return 0 end
+local function untilPoll(timer, n)
+  local stages, isSuspended = request.stages[n], meta[2 * n]
+  if redis.call('ZCOUNT', timer.keys.ended, '-inf', now) > 0 then return 0 end
   local time = not isSuspended and next(stages) and listings.nextClaimAt(timer.keys, stages)
   return time and math.max(0, time - shard.now) or -1
 end
 
-local spans, unsound = {}, {}
+local spans, unsound = timers.readAll(shard, untilPoll), {}
 for n, timer in ipairs(request.timers) do
-  spans[n] = untilPoll(timer, request.stages[n], meta[2 * n])
+  if timer.damage then spans[n] = 0 end
   if not indexStatus.isSound(meta[1], meta[2 * n + 1], shard.now) then unsound[#unsound + 1] = n - 1 end
 end
 return { shard.now, spans, unsound }

@@ -1,8 +1,6 @@
 -- Ends deliveries. An entry that is held under another token is left alone.
 local budgets = include('lib/budgets')
-local entries = include('lib/entries')
 local plainLeases = include('lib/plain-leases')
-local transitions = include('lib/delivery-transitions')
 local workspaces = include('lib/workspaces')
 
 local settlements = {}
@@ -10,8 +8,8 @@ local settlements = {}
 -- It works on a copy, as the settlement may have to wait for answers about business hours (see lib/open-time).
 local function settleByRules(workspace, slot, settlement, place)
   local answers, now = { known = settlement.known or {}, missing = {} }, settlement.asOf or workspace.now
-  local entry, givenUp =
-    include('lib/rule-settlements').apply(entries.copy(slot.entry), settlement, workspace.timer, now, answers)
+  local copy = include('lib/entries').copy(slot.entry)
+  local entry, givenUp = include('lib/rule-settlements').apply(copy, settlement, workspace.timer, now, answers)
   if #answers.missing > 0 then return { place, 'ASK', unpack(answers.missing) } end
   workspaces.put(workspace, slot, entry)
   return givenUp and { place, 'GIVEN_UP' } or nil
@@ -26,7 +24,8 @@ local function settleEntry(workspace, id, settlement, place, budget)
   if entry.hours or entry.stages or timer.declared.fromStart then
     return settleByRules(workspace, slot, settlement, place)
   end
-  workspaces.put(workspace, slot, transitions[settlement.op](entry, settlement, timer, workspace.now))
+  local transition = include('lib/delivery-transitions')[settlement.op]
+  workspaces.put(workspace, slot, transition(entry, settlement, timer, workspace.now))
 end
 
 -- The same for a settlement that goes into the history, and so has an `action` and a `text`.

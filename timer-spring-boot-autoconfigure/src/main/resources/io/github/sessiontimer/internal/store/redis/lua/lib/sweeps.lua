@@ -1,13 +1,12 @@
 -- Forgets the ended timers, and the histories, that have been remembered long enough.
 local budgets = include('lib/budgets')
-local records = include('lib/records')
 local shards = include('lib/shards')
 
 local sweeps = {}
 
 -- Returns the size of the payload that an ended timer keeps for its successor. Most have none, and need no decoding.
 local function successorSize(record)
-  local entry = record and string.find(record, 'successor', 1, true) and records.decode(record)
+  local entry = record and string.find(record, 'successor', 1, true) and include('lib/records').decode(record)
   return entry and entry.successor and entry.successor.size
 end
 
@@ -26,7 +25,7 @@ function sweeps.sweep(shard, timer)
   for i, record in ipairs(redis.call('HMGET', keys.records, unpack(sessionIds))) do
     if budgets.isSpent(budget) then break end
     local size = successorSize(record)
-    if size then table.insert(payloadFields, records.successorField(ids[i])) end
+    if size then table.insert(payloadFields, include('lib/records').successorField(ids[i])) end
     budgets.spend(budget, size and budgets.RECORD or budgets.PLAIN, size or 0)
     count = i
   end

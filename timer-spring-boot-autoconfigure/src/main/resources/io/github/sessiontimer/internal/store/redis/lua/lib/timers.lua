@@ -2,6 +2,7 @@
 local timers = {}
 
 local KINDS = { 'due', 'leases', 'queue', 'dead', 'ended', 'records', 'payloads' }
+local CHECKS_PER_READ = 10
 
 local function findWrongType(keys)
   for _, kind in ipairs(KINDS) do
@@ -22,6 +23,19 @@ function timers.check(shard, timer)
     if timer.runs and not timer.damage then include('lib/runs').turnIntoLeases(shard, timer) end
   end
   return timer.damage
+end
+
+-- Returns for each timer of the request what `read(timer, place)` returns, or the error of a damaged key. A check takes
+-- longer than such a read. So among many timers, the clock picks a few to check, and the others only if the read fails.
+function timers.readAll(shard, read)
+  local results, turns = {}, math.ceil(#shard.request.timers / CHECKS_PER_READ)
+  for n, timer in ipairs(shard.request.timers) do
+    if timer.runs or n % turns == shard.now % turns then timers.check(shard, timer) end
+    local ok, result = pcall(read, timer, n)
+    if not (ok or timers.check(shard, timer)) then error(result) end
+    results[n] = timer.damage or result
+  end
+  return results
 end
 
 return timers

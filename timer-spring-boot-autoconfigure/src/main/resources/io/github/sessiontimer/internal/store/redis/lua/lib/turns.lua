@@ -1,7 +1,7 @@
 -- An ordered timer has one delivery at a time. The token that holds the turn, and the end of its lease, are kept in
 -- `meta`, so a delivery keeps its turn even if its timer is stopped.
-local claims = include('lib/claims')
 local listings = include('lib/listings')
+local recordClaims = include('lib/record-claims')
 local shards = include('lib/shards')
 
 local turns = {}
@@ -47,7 +47,7 @@ function turns.claimNext(round)
   local first = listings.first(keys.leases) or listings.firstWaiting(keys, round.request.stages)
   if not first then return nil end
   if first.time > shard.now or round.room == 0 then return first.time end
-  claims.take(round, first.key, { first.member })
+  recordClaims.take(round, first.key, { first.member })
   if #round.withRecord == 0 then return shard.now end
   redis.call('HSET', shard.meta, holderField, round.request.token, endsField, shards.digits(round.leaseEnds))
   return round.leaseEnds

@@ -1,8 +1,6 @@
 -- A workspace holds the entries of one timer that a script works on. It reads their records with one command, lets
 -- transitions change them in memory, and then writes all changes with one command for each key.
 local listings = include('lib/listings')
-local records = include('lib/records')
-local saves = include('lib/saves')
 
 local workspaces = {}
 
@@ -35,7 +33,7 @@ function workspaces.slot(workspace, id)
   local slot = workspace.slots[id]
   if slot then return slot end
   local record = workspace.records[id]
-  local entry = record and records.decode(record) or entryWithoutRecord(workspace, id, record)
+  local entry = record and include('lib/records').decode(record) or entryWithoutRecord(workspace, id, record)
   local key, member, score = listings.of(workspace.keys, id, entry)
   local size, successorSize = entry.size, entry.successor and entry.successor.size
   if score and entry.state == 'ended' and score <= workspace.now then entry = { state = 'ended' } end -- Forgotten.
@@ -72,7 +70,7 @@ end
 function workspaces.save(workspace, leaseEnds)
   if workspace.notes then include('lib/history').save(workspace) end
   if #workspace.changed == 0 then return end
-  saves.write(workspace, leaseEnds)
+  include('lib/saves').write(workspace, leaseEnds)
   workspace.slots, workspace.changed = {}, {}
 end
 
