@@ -27,6 +27,7 @@ import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,6 +48,10 @@ final class WriteCodec {
     private final List<TimerDefinition> timers = new ArrayList<>(2);
     private final Map<String, Integer> timerPlaces = new HashMap<>(4);
     private final Map<List<RequestJson>, Integer> shapePlaces = new LinkedHashMap<>(4);
+
+    /** Plain calls have no values, and most are one of a few lists that the service reuses. */
+    private final IdentityHashMap<List<? extends Command<?>>, Integer> plainShapePlaces = new IdentityHashMap<>(4);
+
     private final List<byte[]> values = new ArrayList<>(0);
     private boolean writes;
     private boolean grows;
@@ -59,7 +64,7 @@ final class WriteCodec {
         List<Integer> calls = new ArrayList<>(batch.calls.size());
         List<byte[]> arguments = new ArrayList<>(batch.calls.size());
         for (Call call : batch.calls) {
-            calls.add(codec.placeOfShape(call));
+            calls.add(call.isPlain() ? codec.placeOfPlainShape(call) : codec.placeOfShape(call));
             arguments.add(call.encodedSessionId);
         }
         arguments.addAll(codec.values);
@@ -71,6 +76,10 @@ final class WriteCodec {
                 .put("calls", calls);
         boolean confirm = codec.writes && shard.confirmsWrites();
         return shard.invocation(StoreScripts.WRITE, Purpose.WRITES, codec.timers, request, arguments, confirm);
+    }
+
+    private int placeOfPlainShape(Call call) {
+        return plainShapePlaces.computeIfAbsent(call.commands, unseen -> placeOfShape(call));
     }
 
     /** Places are counted from 1, as in Lua. */
