@@ -6,6 +6,7 @@ import io.github.sessiontimer.benchmarks.Percentiles;
 import io.github.sessiontimer.testing.RedisServer;
 import io.lettuce.core.KeyScanArgs;
 import io.lettuce.core.ScanIterator;
+import io.lettuce.core.ScriptOutputType;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -31,13 +32,14 @@ record RedisProbe(RedisServer server) {
     private static final Duration PING_PAUSE = Duration.ofMillis(2);
     private static final Duration PING_LIMIT = Duration.ofMinutes(1);
 
-    /** The memory that data takes: without clients' buffers, the slow log, and each command's latency histogram. */
+    /** The memory that data takes: without clients' buffers, the slow log, latency histograms and Lua's garbage. */
     long dataBytes() {
         // A poll between the reset and the reading brings histograms back, so the least of three counts.
         return Math.min(readDataBytes(), Math.min(readDataBytes(), readDataBytes()));
     }
 
     private long readDataBytes() {
+        server.admin().eval("collectgarbage()", ScriptOutputType.VALUE);
         server.admin().slowlogReset();
         resetCommandStats();
         // INFO's own figure for clients is up to a second old.
