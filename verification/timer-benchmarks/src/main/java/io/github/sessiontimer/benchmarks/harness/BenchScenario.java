@@ -96,9 +96,8 @@ public enum BenchScenario {
     int defaultRounds() {
         return switch (this) {
             case MEMORY, DESK_MEMORY, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER, FINDING -> 1;
-            case OUTBOX_RELAY -> 1;
             case OUTBOX_BACKLOG -> 2;
-            case IDLE, MANY_TIMERS, OUTBOX_COMMITS, OUTBOX_LATENESS -> 3;
+            case IDLE, MANY_TIMERS, OUTBOX_LATENESS, OUTBOX_RELAY -> 3;
             default -> 5;
         };
     }

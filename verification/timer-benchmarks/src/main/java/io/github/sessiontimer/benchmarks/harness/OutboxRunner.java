@@ -72,7 +72,9 @@ final class OutboxRunner {
 
     private void warmUp(BenchScenario scenario, OrderProcess process) {
         switch (scenario) {
-            case OUTBOX_COMMITS -> process.ask("commits", sizes.warmUpLimit().toMillis());
+            // The database leaves the JIT compiler little of the cores, so it is still at work after the usual time.
+            case OUTBOX_COMMITS ->
+                process.ask("commits", 3 * sizes.warmUpLimit().toMillis());
             case OUTBOX_LATENESS -> process.ask("lateness", sizes.longWindow().toMillis());
             case OUTBOX_BACKLOG -> process.ask("tune", sizes.backlog() / 5);
             default -> process.ask("relay", sizes.backlog());
