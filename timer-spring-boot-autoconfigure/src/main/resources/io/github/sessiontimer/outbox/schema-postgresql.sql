@@ -12,7 +12,8 @@ CREATE TABLE IF NOT EXISTS session_timer_outbox (
     error       VARCHAR(1000)
 );
 
-CREATE INDEX IF NOT EXISTS session_timer_outbox_session ON session_timer_outbox (session_key, id);
+-- With a bare id, the planner would also search this index for ids, which reads all of it for each.
+CREATE INDEX IF NOT EXISTS session_timer_outbox_session ON session_timer_outbox (session_key, (id + 0));
 
 -- Gets one row at the first start. It tells this outbox from others that write to the same Redis.
 CREATE TABLE IF NOT EXISTS session_timer_outbox_identity (

@@ -13,23 +13,28 @@ enum Dialect {
     POSTGRESQL(
             "postgresql",
             "SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true); ",
+            "session_key, id + 0",
             "DELETE FROM session_timer_outbox"),
 
     /** A delete that scanned the table would wait for the rows of transactions that are still open. */
-    MYSQL("mysql", "", "DELETE o FROM session_timer_outbox o FORCE INDEX (PRIMARY)"),
+    MYSQL("mysql", "", "session_key, id", "DELETE o FROM session_timer_outbox o FORCE INDEX (PRIMARY)"),
 
-    H2("h2", "", "DELETE FROM session_timer_outbox");
+    H2("h2", "", "session_key, id", "DELETE FROM session_timer_outbox");
 
     final String schemaFile;
 
     /** Goes before a statement that must use an index. It may be a statement itself, with a result to pass over. */
     final String byIndex;
 
+    /** The order of the index of sessions, as the schema spells it. */
+    final String sessionOrder;
+
     final String delete;
 
-    Dialect(String name, String byIndex, String delete) {
+    Dialect(String name, String byIndex, String sessionOrder, String delete) {
         this.schemaFile = "io/github/sessiontimer/outbox/schema-" + name + ".sql";
         this.byIndex = byIndex;
+        this.sessionOrder = sessionOrder;
         this.delete = delete;
     }
 

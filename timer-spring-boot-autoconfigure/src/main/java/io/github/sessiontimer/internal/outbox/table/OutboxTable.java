@@ -103,7 +103,7 @@ public final class OutboxTable {
                                 + " AND session_key",
                         namespace)
                 .in(sessionKeys)
-                .and(" ORDER BY session_key, id LIMIT " + (PAGE + 1))
+                .and(" ORDER BY " + dialect.sessionOrder + " LIMIT " + (PAGE + 1))
                 .query(connection, OutboxTable::readRow);
         List<OutboxRow> rows = new ArrayList<>(found.size());
         int fetchedBytes = 0;
