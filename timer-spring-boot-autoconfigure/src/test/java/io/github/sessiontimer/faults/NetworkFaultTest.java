@@ -59,21 +59,6 @@ class NetworkFaultTest {
     }
 
     @Test
-    void aClaimWhoseReplyIsLostIsDeliveredAfterItsLeaseAndIsNoFailure() {
-        try (FaultProxy proxy = FaultProxy.to(redis);
-                Service service = Service.through(proxy).with("lease=1s", "retry.max-attempts=1")) {
-            SessionTimerService timers = service.start().timers();
-
-            Trap trap = proxy.resetAtReply("stranded");
-            timers.start("stranded", Duration.ZERO);
-
-            Service.Heard heard = service.awaitTimeout("stranded");
-            assertThat(trap.isSprung()).isTrue();
-            assertThat(heard.at()).isAfterOrEqualTo(heard.dueAt().plusSeconds(1));
-        }
-    }
-
-    @Test
     void anAcknowledgementThatIsCutOffCausesNoRepeat() {
         try (FaultProxy proxy = FaultProxy.to(redis);
                 Service service = Service.through(proxy)) {

@@ -5,6 +5,7 @@ import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.OpenTimeQuestion;
 import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.time.Duration;
 import java.util.Set;
 
 /** Takes in what the store answers to polls. Runs on the store's threads. */
@@ -132,6 +133,9 @@ final class PollReplies {
                 looks.retrySoon(timerShard.shard);
             }
         });
+        if (sent.poll().room() > 0) {
+            context.store().releaseStranded(sent.poll(), Duration.ofNanos(context.now() - sent.sentAt()));
+        }
         String timer = timerShard.timer().name();
         context.observer().storeFailed(timer);
         context.failures().storeFailed("Cannot poll timer '" + timer + "'. Other timers go on.", failure);

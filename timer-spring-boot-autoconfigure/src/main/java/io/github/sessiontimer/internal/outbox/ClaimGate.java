@@ -84,6 +84,13 @@ final class ClaimGate extends ForwardingStore {
                         0));
     }
 
+    /** The poll may have failed before or after its claims were admitted, so they can have either token. */
+    @Override
+    public void releaseStranded(Poll failed, Duration age) {
+        store.releaseStranded(provisional(failed, failed.room()), age);
+        store.releaseStranded(failed, age);
+    }
+
     private CompletableFuture<Poll.Reply> check(Poll poll, Poll.Reply reply) {
         List<Long> keys = reply.claims().stream()
                 .map(claim -> table.keyOf(claim.lease().sessionId()))

@@ -85,6 +85,6 @@ final class HeldClaims {
         List<Settlement> releases = claims.stream()
                 .<Settlement>map(claim -> new Settlement.Release(claim.lease(), claim.fresh()))
                 .toList();
-        return new Poll(poll.timer(), poll.shard(), poll.stages(), releases, 0, poll.token(), poll.lease());
+        return poll.onlySettling(releases);
     }
 }

@@ -30,6 +30,11 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
+    public void releaseStranded(Poll failed, Duration age) {
+        delegate().releaseStranded(failed, age);
+    }
+
+    @Override
     public CompletableFuture<Set<Lease>> renew(
             TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
         return delegate().renew(timer, shard, leases, extension, beginning);

@@ -47,6 +47,11 @@ public record Poll(
     /** A {@link Reply#nextIn} that says that nothing waits. */
     public static final long NEVER = Long.MAX_VALUE;
 
+    /** Returns a poll of the same timer and shard that makes these settlements and claims nothing. */
+    public Poll onlySettling(List<Settlement> others) {
+        return new Poll(timer, shard, stages, others, 0, token, lease);
+    }
+
     /** Returns what it costs to settle this claim in this way, so that no poll holds the store for long. */
     public static int weight(TimerDefinition timer, Claim claim, Settlement settlement) {
         boolean plain = settlement instanceof Settlement.Finish

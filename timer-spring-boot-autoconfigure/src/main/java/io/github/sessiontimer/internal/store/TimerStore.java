@@ -35,6 +35,14 @@ public interface TimerStore extends AutoCloseable {
     CompletableFuture<Poll.Reply> poll(Poll poll);
 
     /**
+     * Releases, in the background, whatever a poll that has failed may have claimed all the same. A store whose replies
+     * cannot be lost has nothing to do.
+     *
+     * @param age how long ago the poll was sent
+     */
+    default void releaseStranded(Poll failed, Duration age) {}
+
+    /**
      * Extends leases.
      *
      * @param beginning records that the handlers begin now, so that a lease that runs out counts as their failure

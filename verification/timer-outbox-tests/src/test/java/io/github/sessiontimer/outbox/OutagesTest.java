@@ -9,8 +9,10 @@ import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.github.sessiontimer.testing.RedisServer;
+import io.github.sessiontimer.testing.Trap;
 import io.github.sessiontimer.testing.Wait;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Redis or the database goes away, or a relay stalls. */
 class OutagesTest {
@@ -55,6 +58,25 @@ class OutagesTest {
                         .hasSize(600)
                         .doesNotHaveDuplicates();
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClaimThatIsLostBeforeOrAfterItsAdmissionDoesNotWaitForItsLease(boolean admitted) {
+        try (RedisServer server = RedisServer.start();
+                FaultProxy proxy = FaultProxy.to(server);
+                Shop shop = Shop.Site.of(Database.H2, proxy.port()).open("lease=10m")) {
+            // With the scripts cached, a request that the trap catches is one that runs.
+            shop.order.start("first", Duration.ZERO);
+            shop.awaitTimeouts(1);
+
+            Trap trap = admitted ? proxy.resetAfterRequest("\"provisional\"") : proxy.resetAtReply("stranded");
+            shop.order.start("stranded", Duration.ZERO);
+
+            shop.awaitTimeouts(2);
+            assertThat(trap.isSprung()).isTrue();
+            assertThat(shop.timeouts.get(1).attempt()).isEqualTo(1);
         }
     }
 

@@ -65,6 +65,7 @@ public final class RedisTimerStore implements TimerStore {
     private final HintSubscription hints;
     private final RedisAccess access;
     private final IndexMender mender;
+    private final StrandedClaims stranded;
     private final TimerSearch search;
     private final OutboxStore outbox;
     private final List<Shard> shards = new ArrayList<>();
@@ -88,6 +89,7 @@ public final class RedisTimerStore implements TimerStore {
                 new ScriptRunner(topology, scheduler, outages, settings.minReplicas(), settings.commandTimeout());
         this.access = new RedisAccess(endpoint, settings, keys, connector, topology, runner);
         this.mender = new IndexMender(settings.namespace(), scheduler, callTimeout);
+        this.stranded = new StrandedClaims(this::poll, scheduler, connector::isStopped);
         this.search = new RedisSearch(shards, keys, mender, scheduler, callTimeout);
         this.outbox = new RedisOutboxStore(shards, keys, settings, scheduler, callTimeout);
         Preparation.Checks checks = new Preparation.Checks(keys, settings);
@@ -146,6 +148,12 @@ public final class RedisTimerStore implements TimerStore {
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
         Shard shard = shards.get(poll.shard());
         return checkingEviction(shard, new PollCall(poll, shard, shards.size(), callTimeout).run());
+    }
+
+    @Override
+    public void releaseStranded(Poll failed, Duration age) {
+        long leasesEnd = System.nanoTime() + failed.lease().minus(age).toNanos();
+        stranded.release(failed, shards.get(failed.shard()), leasesEnd);
     }
 
     @Override

@@ -28,11 +28,11 @@ enum PlantedBug {
                     + " pack = function(entry) return real.pack({ entry }) end,"
                     + " unpack = function(text) local read = real.unpack(text) return read[1] or read end }"),
     LATE_POLL(
-            "A poll that its instance has given up on still claims",
+            "A poll that its instance has given up on claims under a token that nobody knows",
             Finding.UNEXPLAINED_ATTEMPT,
             "commands/poll.lua",
-            " or now > request.notAfter",
-            ""),
+            "if settled < #ARGV - 1 or now > request.notAfter then",
+            "if now > request.notAfter then request.token = 'late' end if settled < #ARGV - 1 then"),
     LEASE(
             "A timeout whose lease ran out is given up",
             Finding.LOST,

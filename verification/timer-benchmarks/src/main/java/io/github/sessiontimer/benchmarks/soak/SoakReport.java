@@ -30,10 +30,11 @@ final class SoakReport {
                 runs.stream().mapToLong(run -> run.record().endedAt()).max().orElseThrow();
         StringBuilder text = new StringBuilder(String.format(
                 Locale.ROOT,
-                "`%s` took %d s: %d instances, up to %d new sessions a second, seed %d, a tolerance of %d s, %s.\n",
+                "`%s` took %d s: %d instance%s, up to %d new sessions a second, seed %d, a tolerance of %d s, %s.\n",
                 first.command(),
                 (endedAt - first.beganAt()) / 1000,
                 first.size().instances(),
+                first.size().instances() == 1 ? "" : "s",
                 first.size().rate(),
                 first.size().seed(),
                 tolerance.toSeconds(),

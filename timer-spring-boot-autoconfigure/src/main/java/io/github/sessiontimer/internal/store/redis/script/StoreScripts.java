@@ -9,6 +9,7 @@ public final class StoreScripts {
     public static final Script WRITE = Script.load(DIRECTORY, "write");
     public static final Script POLL = Script.load(DIRECTORY, "poll");
     public static final Script RENEW = Script.load(DIRECTORY, "renew");
+    public static final Script STRANDED = Script.load(DIRECTORY, "stranded");
     public static final Script LOOK_AHEAD = Script.load(DIRECTORY, "look-ahead");
     public static final Script COUNT = Script.load(DIRECTORY, "count");
     public static final Script DEAD_LETTERS = Script.load(DIRECTORY, "dead-letters");
