@@ -13,6 +13,8 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Messages that arrive out of order, or twice. */
 abstract class SequencesContract extends Contract {
@@ -50,6 +52,45 @@ abstract class SequencesContract extends Contract {
 
         assertThat(timeline()).containsExactly("a at 5m", "a at 8m");
         assertThat(each(Contract::text)).containsExactly("from 4", "from 6");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void twoStartsThatWereBothOverdueAtAPauseHaveDifferentEventIds(boolean firedNow) {
+        instance();
+        admin.suspendDelivery("default");
+        start("a", 4);
+        advance(ofMinutes(1));
+        start("a", 6);
+        advance(ofMinutes(10));
+        timers.pause("a");
+        assertThat(firedNow ? timers.fireNow("a") : timers.resume("a")).isTrue();
+        admin.resumeDelivery("default");
+        runWhatIsDue();
+
+        timers.stop("a", 5);
+        runWhatIsDue();
+
+        assertThat(each(Contract::text)).containsExactly("from 4", "from 6");
+        assertThat(each(SessionTimeoutEvent::eventId)).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aLateStopOnAPausedTimerLeavesTheHigherStartPaused() {
+        instance();
+        start("a", 4);
+        advance(ofMinutes(1));
+        start("a", 6);
+        timers.pause("a");
+
+        assertThat(timers.stop("a", 5)).isEqualTo(StopResult.STALE);
+        advance(ofMinutes(10));
+        assertThat(timeline()).isEmpty();
+
+        timers.resume("a");
+        advance(ofMinutes(10));
+        assertThat(timeline()).containsExactly("a at 16m");
+        assertThat(each(Contract::text)).containsExactly("from 6");
     }
 
     @Test

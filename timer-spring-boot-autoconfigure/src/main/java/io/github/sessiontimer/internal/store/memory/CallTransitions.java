@@ -205,6 +205,10 @@ final class CallTransitions {
             successor.limit = shift(successor.limit);
             successor.origin = shiftOrigin(successor.origin);
             deadlines.resume(successor);
+            // An event's id is made of its deadline, so a successor that is overdue too must not get the entry's.
+            if (successor.due == now) {
+                successor.due = now - 1;
+            }
         }
         entry.paused = OptionalLong.empty();
     }

@@ -134,6 +134,8 @@ local function endPause(entry, now, answers)
     successor.due, successor.limit = shift(successor.due), shift(successor.limit)
     successor.origin = shiftOrigin(successor.origin)
     if successor.hours then include('lib/deadlines').resume(successor, now, answers) end
+    -- An event's id is made of its deadline, so a successor that is overdue too must not get the entry's.
+    if successor.due == now then successor.due = now - 1 end
   end
 end
 
