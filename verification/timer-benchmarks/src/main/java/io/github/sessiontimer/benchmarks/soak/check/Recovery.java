@@ -7,6 +7,8 @@ import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -15,7 +17,8 @@ import java.util.stream.Collectors;
 
 /**
  * How long a round of faults was felt: from the beginning of its last fault, or from the end of one that
- * {@linkplain Fault.Kind#isHeld is held}. All that goes wrong before the next round is put down to it.
+ * {@linkplain Fault.Kind#isHeld is held}. What goes wrong before the next round is put down to it, unless
+ * all has been well for {@link #QUIET} by then.
  *
  * @param kinds one fault, or two that were injected at once
  * @param calls until the answer to the last call that failed or was slow
@@ -25,6 +28,9 @@ public record Recovery(List<Fault.Kind> kinds, Duration calls, Duration delivery
 
     /** In microseconds: a call that takes longer is slow, and a delivery that waits longer is delayed. */
     public static final long NOTICEABLE = 500_000;
+
+    /** In microseconds. Trouble that begins after so long without any comes from the load, and not from the fault. */
+    private static final long QUIET = 3_000_000;
 
     public static List<Recovery> of(SoakHistory history) {
         NavigableMap<Long, Aftermath> aftermaths = new TreeMap<>();
@@ -36,13 +42,13 @@ public record Recovery(List<Fault.Kind> kinds, Duration calls, Duration delivery
             for (TimerCall call : session.calls()) {
                 Map.Entry<Long, Aftermath> last = aftermaths.floorEntry(call.answeredAt());
                 if (last != null && call.answeredAt() != SoakHistory.NEVER && isTroubled(call)) {
-                    last.getValue().calls = Math.max(last.getValue().calls, call.answeredAt());
+                    last.getValue().troubles.add(new Trouble(call.madeAt(), call.answeredAt(), true));
                 }
             }
             for (HandlerRun run : session.runs()) {
                 Map.Entry<Long, Aftermath> last = aftermaths.floorEntry(run.beganAt());
                 if (last != null && isDelayed(run, session)) {
-                    last.getValue().delivery = Math.max(last.getValue().delivery, run.beganAt());
+                    last.getValue().troubles.add(new Trouble(run.dueAt(), run.beganAt(), false));
                 }
             }
         }
@@ -61,17 +67,33 @@ public record Recovery(List<Fault.Kind> kinds, Duration calls, Duration delivery
         return call.failed() || call.answeredAt() - call.madeAt() > NOTICEABLE;
     }
 
+    /** The wait of a call, or of a delivery. */
+    private record Trouble(long from, long to, boolean isCall) {}
+
     private static final class Aftermath {
 
         private final List<Fault> round;
-        private long calls;
-        private long delivery;
+        private final List<Trouble> troubles = new ArrayList<>();
 
         Aftermath(List<Fault> round) {
             this.round = round;
         }
 
         Recovery recovery() {
+            long faultsEnded = round.stream().mapToLong(Fault::endedAt).max().orElseThrow();
+            long calls = 0;
+            long delivery = 0;
+            troubles.sort(Comparator.comparingLong(Trouble::from));
+            for (Trouble trouble : troubles) {
+                if (trouble.from() - Math.max(faultsEnded, Math.max(calls, delivery)) > QUIET) {
+                    break;
+                }
+                if (trouble.isCall()) {
+                    calls = Math.max(calls, trouble.to());
+                } else {
+                    delivery = Math.max(delivery, trouble.to());
+                }
+            }
             return new Recovery(round.stream().map(Fault::kind).toList(), until(calls), until(delivery));
         }
 

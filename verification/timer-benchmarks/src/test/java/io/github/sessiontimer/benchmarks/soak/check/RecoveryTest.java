@@ -29,6 +29,14 @@ class RecoveryTest {
     }
 
     @Test
+    void troubleThatBeginsAfterAQuietSpellIsNotTheFaults() {
+        troubled.stop(60_000, Answer.REFUSED).fault(Kind.FAILOVER, Fault.REDIS, 900, 2000);
+
+        assertThat(Recovery.of(troubled.history()))
+                .containsExactly(new Recovery(List.of(Kind.FAILOVER), ofMillis(1600), ofMillis(2100)));
+    }
+
+    @Test
     void aFaultThatIsHeldCountsFromItsEnd() {
         troubled.fault(Kind.RESTART, Fault.REDIS, 900, 2000);
 
