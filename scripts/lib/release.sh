@@ -4,6 +4,7 @@
 # Oldest first. This is the only list of them.
 RELEASED_COMMITS=(
   72f3870b06e04df3d385a4b87052bd8a1281d135 # 0.1.0, storage format 1
+  e9ebf819c0bf74b61a188ed77be1a0d7bfcd9fed # storage format 1, outbox rows version 1
 )
 
 PUBLISHED_MODULES=(timer-spring-boot-autoconfigure timer-spring-boot-starter timer-spring-boot-starter-test)
