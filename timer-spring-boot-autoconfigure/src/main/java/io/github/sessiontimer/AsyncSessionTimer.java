@@ -31,14 +31,10 @@ public interface AsyncSessionTimer {
     CompletionStage<StopResult> stop(String sessionId, long sequence);
 
     /** As {@link SessionTimer#pause(String)}. */
-    default CompletionStage<Boolean> pause(String sessionId) {
-        throw NotImplemented.by(this, "pause");
-    }
+    CompletionStage<Boolean> pause(String sessionId);
 
     /** As {@link SessionTimer#resume(String)}. */
-    default CompletionStage<Boolean> resume(String sessionId) {
-        throw NotImplemented.by(this, "resume");
-    }
+    CompletionStage<Boolean> resume(String sessionId);
 
     /** As {@link SessionTimer#reschedule(String, Duration)}. */
     default CompletionStage<Boolean> reschedule(String sessionId, Duration remaining) {
@@ -46,14 +42,10 @@ public interface AsyncSessionTimer {
     }
 
     /** As {@link SessionTimer#reschedule(String, StartOptions)}. */
-    default CompletionStage<Boolean> reschedule(String sessionId, StartOptions changes) {
-        throw NotImplemented.by(this, "reschedule");
-    }
+    CompletionStage<Boolean> reschedule(String sessionId, StartOptions changes);
 
     /** As {@link SessionTimer#fireNow(String)}. */
-    default CompletionStage<Boolean> fireNow(String sessionId) {
-        throw NotImplemented.by(this, "fireNow");
-    }
+    CompletionStage<Boolean> fireNow(String sessionId);
 
     /** As {@link SessionTimer#status(String)}. */
     CompletionStage<Optional<TimerStatus>> status(String sessionId);

@@ -26,28 +26,17 @@ public interface SessionChange {
      * Adds a stop of every declared timer. It counts as one step, however many timers there are. A stop wins over a
      * start with the same {@link #sequence} number, so a start that follows in a numbered change needs a higher number
      * of its own.
-     *
-     * @throws UnsupportedOperationException only from an implementation of your own that does not override this method
      */
-    default SessionChange stopAll() {
-        throw new UnsupportedOperationException(
-                getClass().getName() + " does not implement stopAll(). Override it, or stop each timer by name.");
-    }
+    SessionChange stopAll();
 
     /** Adds a {@linkplain SessionTimer#pause pause} of the named timer. */
-    default SessionChange pause(String timer) {
-        throw NotImplemented.by(this, "pause");
-    }
+    SessionChange pause(String timer);
 
     /** Adds a {@linkplain SessionTimer#resume resume} of the named timer. */
-    default SessionChange resume(String timer) {
-        throw NotImplemented.by(this, "resume");
-    }
+    SessionChange resume(String timer);
 
     /** Adds a {@linkplain SessionTimer#reschedule(String, StartOptions) reschedule} of the named timer. */
-    default SessionChange reschedule(String timer, StartOptions changes) {
-        throw NotImplemented.by(this, "reschedule");
-    }
+    SessionChange reschedule(String timer, StartOptions changes);
 
     /** Gives the message's number to every start and stop of this change that has none of its own. */
     SessionChange sequence(long sequence);
@@ -56,9 +45,7 @@ public interface SessionChange {
     Result apply();
 
     /** Applies the change without blocking, by the rules of {@link AsyncSessionTimer}. */
-    default CompletionStage<Result> applyAsync() {
-        throw NotImplemented.by(this, "applyAsync");
-    }
+    CompletionStage<Result> applyAsync();
 
     /**
      * Applies the change once the current transaction has committed, and not at all if it rolls back. Without a
@@ -76,9 +63,7 @@ public interface SessionChange {
      *
      * @throws IllegalStateException if the outbox is off, or there is no writable transaction on its database
      */
-    default void applyInTransaction() {
-        throw NotImplemented.by(this, "applyInTransaction");
-    }
+    void applyInTransaction();
 
     /**
      * What a change's starts and stops did. Its pauses, resumes and reschedules report nothing.

@@ -60,18 +60,14 @@ public interface SessionTimer {
      * @return false if the timer is absent, has fired, is a dead letter, or is in the handler of its last stage
      * @throws IllegalArgumentException if the options have a {@code sequence} or {@code restart}
      */
-    default boolean reschedule(String sessionId, StartOptions changes) {
-        throw NotImplemented.by(this, "reschedule");
-    }
+    boolean reschedule(String sessionId, StartOptions changes);
 
     /**
      * Makes the current stage, or its next attempt, due now, whatever its business hours. A pause ends.
      *
      * @return false if the timer is absent, has fired, is a dead letter, or is in a handler
      */
-    default boolean fireNow(String sessionId) {
-        throw NotImplemented.by(this, "fireNow");
-    }
+    boolean fireNow(String sessionId);
 
     /**
      * Returns the timer's state. It is empty if the timer was never started, was stopped, or fired longer ago than

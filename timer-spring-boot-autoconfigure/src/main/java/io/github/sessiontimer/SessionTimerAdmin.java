@@ -43,14 +43,10 @@ public interface SessionTimerAdmin {
      *
      * @throws IllegalArgumentException if the timer is not declared, or the cursor belongs to no page of this list
      */
-    default TimerPage list(TimerQuery query) {
-        throw NotImplemented.by(this, "list");
-    }
+    TimerPage list(TimerQuery query);
 
     /** Returns how many timers a query selects. Its limit and its cursor play no part. */
-    default long count(TimerQuery query) {
-        throw NotImplemented.by(this, "count");
-    }
+    long count(TimerQuery query);
 
     /**
      * Stops all timers of a {@linkplain StartOptions#group group}, of every declared timer and in every state, dead
@@ -59,9 +55,7 @@ public interface SessionTimerAdmin {
      *
      * @return how many it has stopped
      */
-    default long stopGroup(String group) {
-        throw NotImplemented.by(this, "stopGroup");
-    }
+    long stopGroup(String group);
 
     /**
      * Replays the dead letters that exist when the call begins, so it ends even if each fails again. After a failure some
@@ -69,24 +63,18 @@ public interface SessionTimerAdmin {
      *
      * @return how many it has replayed
      */
-    default long replayAll(String timer) {
-        throw NotImplemented.by(this, "replayAll");
-    }
+    long replayAll(String timer);
 
     /**
      * Deletes the dead letters that exist when the call begins. It can be repeated after a failure.
      *
      * @return how many it has deleted
      */
-    default long discardAll(String timer) {
-        throw NotImplemented.by(this, "discardAll");
-    }
+    long discardAll(String timer);
 
     /**
      * Returns what has happened to a session's timers, oldest first. Each timer that has {@code keep-history} remembers
      * its last 50 changes, each for that long.
      */
-    default List<TimerHistoryEntry> history(String sessionId) {
-        throw NotImplemented.by(this, "history");
-    }
+    List<TimerHistoryEntry> history(String sessionId);
 }

@@ -48,7 +48,5 @@ public interface TestTimers {
      * Returns the exceptions of this test method's failed deliveries, oldest first: what a listener of timeouts threw,
      * or what its future or publisher failed with.
      */
-    default List<Throwable> failures() {
-        throw new UnsupportedOperationException(getClass().getName() + " does not record failures.");
-    }
+    List<Throwable> failures();
 }
