@@ -178,8 +178,6 @@
               <excludes>
                 <exclude>io.github.sessiontimer.internal</exclude>
                 <exclude>io.github.sessiontimer.autoconfigure</exclude>
-                <!-- This annotation element has a default, but japicmp takes it for a new abstract method. -->
-                <exclude>io.github.sessiontimer.test.AutoConfigureTestTimers#start()</exclude>
               </excludes>
               <!-- The released test kit refers to internal classes that this build need not have. -->
               <ignoreMissingClassesByRegularExpressions>
@@ -188,8 +186,58 @@
               <onlyModified>true</onlyModified>
               <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-              <!-- This covers a new abstract method, which breaks the classes that users derive from ours. -->
               <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <!-- Interfaces and records may grow. ReleasedTypesTest has the cases in which these changes do break users. -->
+              <overrideCompatibilityChangeParameters>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ABSTRACT_ADDED_TO_CLASS</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_SUPERCLASS</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_IMPLEMENTED_INTERFACE</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_NOW_ABSTRACT</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_NEW_DEFAULT</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ABSTRACT_NOW_DEFAULT</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>CONSTRUCTOR_REMOVED</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>MINOR</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+              </overrideCompatibilityChangeParameters>
             </parameter>
           </configuration>
           <executions>

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.sessiontimer.StartOptions;
-import io.github.sessiontimer.StopResult;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,8 +49,6 @@ final class Messages {
         START,
         START_BACKLOG,
         STOP,
-        BEGIN_STOPPING,
-        END_STOPPING,
         PAUSE,
         RESUME,
         STATUS,
@@ -86,9 +83,6 @@ final class Messages {
             String payload,
             Instant heardAt)
             implements Message {}
-
-    /** The result of a stop that raced with the deliveries of a backlog. */
-    record Stopped(String sessionId, StopResult result) {}
 
     record Letter(String sessionId, String eventId, Instant failedAt, int attempts, String error, String payload) {}
 

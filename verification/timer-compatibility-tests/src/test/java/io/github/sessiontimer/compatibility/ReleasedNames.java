@@ -71,14 +71,19 @@ abstract class ReleasedNames {
     }
 
     /** The metadata is generated from the initial values of the fields that the starter reads. */
-    @Test
-    void everyPropertyHasItsDefault() throws IOException {
+    Map<String, String> defaults() throws IOException {
         Map<String, String> defaults = new HashMap<>();
         JsonNode metadata = Messages.JSON.readTree(build.readResource("META-INF/spring-configuration-metadata.json"));
         for (JsonNode property : metadata.get("properties")) {
             defaults.put(
                     property.get("name").asText(), property.path("defaultValue").asText("none"));
         }
+        return defaults;
+    }
+
+    @Test
+    void everyPropertyHasItsDefault() throws IOException {
+        Map<String, String> defaults = defaults();
 
         assertThat(rows("properties.txt"))
                 .filteredOn(row -> !row.get(1).isEmpty())
@@ -139,7 +144,7 @@ abstract class ReleasedNames {
                         .toList());
     }
 
-    private static List<List<String>> rows(String list) throws IOException {
+    static List<List<String>> rows(String list) throws IOException {
         return new ClassPathResource("released/" + list)
                 .getContentAsString(UTF_8)
                 .lines()

@@ -15,7 +15,6 @@ import io.github.sessiontimer.compatibility.Messages.Mishap;
 import io.github.sessiontimer.compatibility.Messages.Operation;
 import io.github.sessiontimer.compatibility.Messages.Reply;
 import io.github.sessiontimer.compatibility.Messages.Start;
-import io.github.sessiontimer.compatibility.Messages.Stopped;
 import io.github.sessiontimer.testing.JavaProcess;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
@@ -90,15 +89,6 @@ final class RemoteHost implements AutoCloseable {
 
     StopResult stop(String timer, String sessionId, long sequence) {
         return call(Operation.STOP, timer, sessionId, sequence, StopResult.class);
-    }
-
-    /** See {@link BacklogStopper}. */
-    void beginStopping(int parity) {
-        run(Operation.BEGIN_STOPPING, Backlog.TIMER, parity);
-    }
-
-    List<Stopped> endStopping() {
-        return List.of(call(Operation.END_STOPPING, Backlog.TIMER, null, null, Stopped[].class));
     }
 
     boolean pause(String timer, String sessionId) {

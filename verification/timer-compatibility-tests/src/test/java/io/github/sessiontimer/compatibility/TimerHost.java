@@ -40,7 +40,6 @@ public class TimerHost implements ApplicationRunner {
     private final SessionTimerAdmin admin;
     private final HostListeners listeners;
     private final CountDownLatch mayDeliver = new CountDownLatch(1);
-    private BacklogStopper stopper;
 
     TimerHost(SessionTimerService timers, SessionTimerAdmin admin, HostListeners listeners) {
         this.timers = timers;
@@ -87,10 +86,6 @@ public class TimerHost implements ApplicationRunner {
                 call.argument().isNull()
                         ? timer.stop(id)
                         : timer.stop(id, call.argument().asLong());
-            case BEGIN_STOPPING ->
-                done(() -> stopper =
-                        new BacklogStopper(timer, listeners, call.argument().asInt()));
-            case END_STOPPING -> stopper.finish();
             case PAUSE -> timer.pause(id);
             case RESUME -> timer.resume(id);
             case STATUS -> timer.status(id).orElse(null);

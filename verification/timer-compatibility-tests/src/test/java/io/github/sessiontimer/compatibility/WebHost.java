@@ -4,6 +4,7 @@ import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.testing.Wait;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,6 +27,7 @@ public class WebHost {
         ApplicationContext context = SpringApplication.run(WebHost.class, args);
         SessionTimerService timers = context.getBean(SessionTimerService.class);
         SessionTimerAdmin admin = context.getBean(SessionTimerAdmin.class);
+        timers.start("c", StartOptions.defaults().group("g"));
         timers.timer("fragile").start("a", Duration.ZERO);
         timers.timer("fragile").start("b", Duration.ZERO);
         Wait.until(
