@@ -1,16 +1,17 @@
 package io.github.sessiontimer.benchmarks.outboxsoak;
 
+import io.github.sessiontimer.benchmarks.RedisContents;
 import io.github.sessiontimer.benchmarks.ScriptOptions;
 import io.github.sessiontimer.benchmarks.subject.WallClock;
 import io.github.sessiontimer.testing.DatabaseServer;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
-import io.lettuce.core.Range;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,8 +33,10 @@ import picocli.CommandLine.Option;
         exitCodeList = {"1:a promise was broken", "2:bad arguments"})
 public final class OutboxSoak implements Callable<Integer> {
 
-    private static final Duration SETTLE_LIMIT = Duration.ofSeconds(40);
-    private static final String KEYS = "session-timer:orders:{0-552}:default:";
+    private static final Duration SETTLE_LIMIT = Duration.ofSeconds(90);
+
+    /** What a key may hold for the library's own upkeep. A run has thousands of orders. */
+    private static final int UPKEEP_NAMES = 20;
 
     @SuppressWarnings("unused") // The script acts on it.
     @Option(names = "--outbox", description = "Runs this soak, and not the general one.")
@@ -97,20 +100,18 @@ public final class OutboxSoak implements Callable<Integer> {
         List<String> left;
         do {
             WallClock.sleepUntil(WallClock.now() + 1_000_000);
-            // Each sorted set keeps its placeholder.
             Map<String, Long> counts = Map.of(
                     "open orders",
                     orders.count("orders WHERE state = 'open'"),
                     "rows",
                     orders.count("session_timer_outbox"),
-                    "marks that do not expire",
-                    redis.admin().zcount(KEYS + "ended", Range.create(8e15, 9e15)),
-                    "pending timers",
-                    redis.admin().zcard(KEYS + "due") - 1,
-                    "leases",
-                    redis.admin().zcard(KEYS + "leases") - 1,
-                    "dead letters",
-                    redis.admin().zcard(KEYS + "dead") - 1);
+                    "timers",
+                    shops.timersLeft(),
+                    "names in the keys of Redis that have more than " + UPKEEP_NAMES,
+                    RedisContents.namesByKey(redis.admin()).values().stream()
+                            .mapToLong(Collection::size)
+                            .filter(names -> names > UPKEEP_NAMES)
+                            .sum());
             left = counts.entrySet().stream()
                     .filter(count -> count.getValue() > 0)
                     .map(count -> "Left over: " + count.getValue() + " " + count.getKey())

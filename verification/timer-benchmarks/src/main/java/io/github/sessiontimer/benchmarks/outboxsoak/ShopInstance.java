@@ -3,7 +3,10 @@ package io.github.sessiontimer.benchmarks.outboxsoak;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.benchmarks.orders.OrderDatabase;
 import io.github.sessiontimer.benchmarks.orders.OutboxHost;
 import io.github.sessiontimer.benchmarks.subject.WallClock;
@@ -16,6 +19,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.springframework.context.ApplicationContext;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -33,12 +38,17 @@ public final class ShopInstance {
 
     static final String HALT_AFTER_COMMIT = "halt";
     static final String STOP_ORDERING = "stop";
+    static final String COUNT_TIMERS = "count";
+
+    /** Followed by the number. */
+    static final String TIMERS_COUNTED = "counted ";
 
     private static final String TIMER = SessionTimerService.DEFAULT_TIMER;
     private static final int ORDERS_PER_SECOND = 40;
 
     private final OrderDatabase database;
     private final SessionTimerService timers;
+    private final SessionTimerAdmin admin;
     private final ScheduledExecutorService customers = Executors.newScheduledThreadPool(8);
     private volatile boolean halting;
     private volatile boolean ordering = true;
@@ -46,17 +56,18 @@ public final class ShopInstance {
     private ShopInstance(String url, int redisPort) {
         database = OrderDatabase.open(url, 6);
         database.pool().setConnectionTimeout(1000);
-        timers = OutboxHost.run(
-                        database,
-                        redisPort,
-                        this::cancel,
-                        "session-timer.timeout=" + TIMEOUT,
-                        "session-timer.lease=3s",
-                        "session-timer.command-timeout=1s",
-                        "session-timer.retry.max-attempts=1000",
-                        "session-timer.retry.backoff=200ms",
-                        "session-timer.retry.max-backoff=1s")
-                .getBean(SessionTimerService.class);
+        ApplicationContext context = OutboxHost.run(
+                database,
+                redisPort,
+                this::cancel,
+                "session-timer.timeout=" + TIMEOUT,
+                "session-timer.lease=3s",
+                "session-timer.command-timeout=1s",
+                "session-timer.retry.max-attempts=1000",
+                "session-timer.retry.backoff=200ms",
+                "session-timer.retry.max-backoff=1s");
+        timers = context.getBean(SessionTimerService.class);
+        admin = context.getBean(SessionTimerAdmin.class);
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -76,9 +87,19 @@ public final class ShopInstance {
         System.out.println(READY);
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-            halting = line.equals(HALT_AFTER_COMMIT);
-            ordering = !line.equals(STOP_ORDERING);
+            if (line.equals(COUNT_TIMERS)) {
+                System.out.println(TIMERS_COUNTED + countTimers());
+            } else {
+                halting = line.equals(HALT_AFTER_COMMIT);
+                ordering = !line.equals(STOP_ORDERING);
+            }
         }
+    }
+
+    private long countTimers() {
+        return Stream.of(State.PENDING, State.PAUSED, State.FIRING, State.RETRYING, State.DEAD)
+                .mapToLong(state -> admin.count(TimerQuery.of(TIMER).state(state)))
+                .sum();
     }
 
     private void place() {

@@ -2,6 +2,7 @@ package io.github.sessiontimer.benchmarks.outboxsoak;
 
 import io.github.sessiontimer.benchmarks.orders.JdbcClasspath;
 import io.github.sessiontimer.testing.JavaProcess;
+import io.github.sessiontimer.testing.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -32,6 +33,7 @@ final class Shops implements AutoCloseable {
     private record Instance(JavaProcess process, AtomicBoolean ready) {}
 
     private final Supplier<JavaProcess.Builder> builders;
+    private final Queue<Long> timerCounts = new ConcurrentLinkedQueue<>();
     private final Path log;
     private final List<Instance> instances = new ArrayList<>();
 
@@ -65,11 +67,21 @@ final class Shops implements AutoCloseable {
         return serving().size() == SIZE;
     }
 
+    /** Has an instance count the timers in every state. */
+    long timersLeft() {
+        timerCounts.clear();
+        serving().get(0).send(ShopInstance.COUNT_TIMERS);
+        Wait.until("the instance has counted its timers", () -> !timerCounts.isEmpty());
+        return timerCounts.remove();
+    }
+
     private void take(String line, long pid, AtomicBoolean ready) {
         if (line.startsWith(ShopInstance.HANDLER_BEGAN)) {
             String[] words = line.split(" ", -1);
             handlerStarts.add(new HandlerStart(
                     pid, words[1], Integer.parseInt(words[2]), Long.parseLong(words[3]), Long.parseLong(words[4])));
+        } else if (line.startsWith(ShopInstance.TIMERS_COUNTED)) {
+            timerCounts.add(Long.parseLong(line.substring(ShopInstance.TIMERS_COUNTED.length())));
         } else if (line.equals(ShopInstance.READY)) {
             ready.set(true);
         } else if (!line.startsWith("\t")) {

@@ -83,11 +83,6 @@ final class FaultInjector {
         Collections.shuffle(deck, random);
     }
 
-    /** One step of a deploy or a rollback. */
-    Fault replaceInstance(Kind kind, int place) throws InterruptedException {
-        return instances.inject(++round, kind, fleet.awaitReady(place));
-    }
-
     private List<Fault> injectTogether(Kind ofInstance, Kind ofRedis) throws InterruptedException {
         InstanceProcess victim = instances.victimOf(ofInstance);
         long delay = random.nextLong(2 * LONGEST_OFFSET_MILLIS);

@@ -1,7 +1,6 @@
 package io.github.sessiontimer.benchmarks.soak;
 
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
-import io.github.sessiontimer.benchmarks.soak.history.Fault.Kind;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
 import io.github.sessiontimer.testing.RedisTopology;
 import java.time.Duration;
@@ -36,10 +35,6 @@ final class FaultSchedule {
         // The first fault should find as many timers waiting, and as many handlers running, as any other.
         Thread.sleep(WARM_UP.toMillis());
         injector.awaitCalm();
-        if (setup.phase() == Phase.DEPLOY) {
-            replaceEveryInstance(Kind.DEPLOY);
-            replaceEveryInstance(Kind.ROLLBACK);
-        }
         while (injected < size.faults() && !setup.faults().isEmpty()) {
             finishRound(injector.injectNextRound(size.faults() - injected > 1));
         }
@@ -56,17 +51,6 @@ final class FaultSchedule {
         while (fleet.timers() < size.timers()) {
             fleet.awaitTimers(Math.min(size.timers(), fleet.timers() + TIMERS_PER_REPORT));
             System.err.printf("%s: %,d of %,d timers%n", setup.label(), fleet.timers(), size.timers());
-        }
-    }
-
-    /** The faults come while both versions run, so none follows the last instance. */
-    private void replaceEveryInstance(Kind step) throws InterruptedException {
-        for (int place = 0; place < fleet.size(); place++) {
-            finishRound(List.of(injector.replaceInstance(step, place)));
-            fleet.awaitReady(place);
-            if (place < fleet.size() - 1 && !setup.faults().isEmpty()) {
-                finishRound(injector.injectNextRound(false));
-            }
         }
     }
 

@@ -31,19 +31,15 @@ final class Fleet implements AutoCloseable {
 
     private final Path directory;
     private final RunSize size;
-    private final Journal journal;
-    private final Library firstLibrary;
     private final Path patches;
     private final Map<String, String> properties;
     private final Map<RedisServer, FaultProxy> proxies = new LinkedHashMap<>();
     private final List<InstanceProcess> launched = new ArrayList<>();
     private final List<InstanceProcess> places = new ArrayList<>();
 
-    Fleet(SoakSetup setup, RunSize size, RedisTopology redis, Path directory, Journal journal) throws IOException {
+    Fleet(SoakSetup setup, RunSize size, RedisTopology redis, Path directory) throws IOException {
         this.directory = directory;
         this.size = size;
-        this.journal = journal;
-        this.firstLibrary = setup.phase() == Phase.DEPLOY ? Library.RELEASE : Library.THIS_BUILD;
         this.patches = directory.resolve("patches");
         if (setup.bug() != null) {
             setup.bug().writeTo(patches);
@@ -52,7 +48,6 @@ final class Fleet implements AutoCloseable {
         properties.putAll(setup.phase().timing.properties());
         properties.put("session-timer.min-replicas", Integer.toString(setup.minReplicas()));
         properties.put("session-timer.shards", Integer.toString(setup.layout().shards()));
-        properties.put("soak.own-rules", Boolean.toString(setup.phase() != Phase.DEPLOY));
         int steadyRate = Math.min(STEADY_RATE, size.rate() * 4 / 5);
         properties.put("soak.rate", Integer.toString(Math.max(1, size.rate() / size.instances())));
         properties.put("soak.steady-rate", Integer.toString(steadyRate / size.instances()));
@@ -61,7 +56,7 @@ final class Fleet implements AutoCloseable {
 
     void start() {
         for (int place = 0; place < size.instances(); place++) {
-            places.add(launch(place, firstLibrary));
+            places.add(launch(place));
         }
         await("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
         places.forEach(instance -> instance.process.send(SoakApplication.LOAD_ON));
@@ -81,9 +76,9 @@ final class Fleet implements AutoCloseable {
     }
 
     /** Starts a successor, without waiting for it. */
-    void replace(InstanceProcess gone, Library library) {
+    void replace(InstanceProcess gone) {
         int place = places.indexOf(gone);
-        places.set(place, launch(place, library));
+        places.set(place, launch(place));
         places.get(place).process.send(SoakApplication.LOAD_ON);
     }
 
@@ -119,12 +114,12 @@ final class Fleet implements AutoCloseable {
         });
     }
 
-    /** Only this build mends the indexes, so after a rollback one more instance joins. It gets no load. */
-    void ensureThisBuildRuns() {
-        if (places.stream().noneMatch(instance -> instance.library == Library.THIS_BUILD)) {
-            InstanceProcess instance = launch(places.size(), Library.THIS_BUILD);
-            await(instance.name + " is ready", instance::isReady);
-        }
+    /** Has an instance end the timers that are left, such as those that a killed instance had paused. */
+    void endAllTimers() {
+        places.stream()
+                .filter(InstanceProcess::isReady)
+                .findFirst()
+                .ifPresent(instance -> instance.process.send(SoakApplication.END_ALL));
     }
 
     static void await(String what, Callable<Boolean> condition) {
@@ -137,7 +132,7 @@ final class Fleet implements AutoCloseable {
         proxies.values().forEach(FaultProxy::close);
     }
 
-    private InstanceProcess launch(int place, Library library) {
+    private InstanceProcess launch(int place) {
         Map<String, String> own = new HashMap<>(properties);
         own.put("soak.seed", Long.toString(size.seed() * 1000 + launched.size()));
         if (place == PROXIED) {
@@ -145,13 +140,8 @@ final class Fleet implements AutoCloseable {
                     (server, proxy) -> own.put("soak.proxies." + server.port(), Integer.toString(proxy.port())));
         }
         String name = "i" + (launched.size() + 1);
-        if (library == Library.RELEASE) {
-            journal.release(name);
-        } else {
-            own.putAll(SoakTimers.PROPERTIES_OF_THIS_BUILD);
-        }
-        String classpath = patches + File.pathSeparator + library.classpath();
-        InstanceProcess instance = new InstanceProcess(name, library, directory, classpath, own);
+        String classpath = patches + File.pathSeparator + System.getProperty("java.class.path");
+        InstanceProcess instance = new InstanceProcess(name, directory, classpath, own);
         launched.add(instance);
         return instance;
     }

@@ -31,13 +31,11 @@ final class InstanceFaults {
         switch (kind) {
             case KILL -> {
                 victim.process.kill();
-                fleet.replace(victim, victim.library);
+                fleet.replace(victim);
             }
             case FREEZE -> freeze(victim, millisPastTheLease());
             case INSTANCE_STALL -> freeze(victim, timing.stallMillis(random));
-            case SHUTDOWN -> shutDown(victim, victim.library);
-            case DEPLOY -> shutDown(victim, Library.THIS_BUILD);
-            case ROLLBACK -> shutDown(victim, Library.RELEASE);
+            case SHUTDOWN -> shutDown(victim);
             case RESET -> fleet.proxies().forEach(FaultProxy::resetConnections);
             case SILENCE -> {
                 fleet.proxies().forEach(FaultProxy::silenceConnections);
@@ -60,9 +58,9 @@ final class InstanceFaults {
         victim.process.thaw();
     }
 
-    private void shutDown(InstanceProcess victim, Library successor) {
+    private void shutDown(InstanceProcess victim) {
         victim.process.terminate();
-        fleet.replace(victim, successor);
+        fleet.replace(victim);
         victim.process.awaitExit();
     }
 

@@ -16,7 +16,6 @@ import java.util.Map;
 final class InstanceProcess {
 
     final String name;
-    final Library library;
     final JavaProcess process;
     private final Path log;
 
@@ -26,9 +25,8 @@ final class InstanceProcess {
     private volatile long busyAt = reportedAt;
     private volatile long troubledAt = reportedAt;
 
-    InstanceProcess(String name, Library library, Path directory, String classpath, Map<String, String> properties) {
+    InstanceProcess(String name, Path directory, String classpath, Map<String, String> properties) {
         this.name = name;
-        this.library = library;
         this.log = directory.resolve(name + ".log");
         this.process = JavaProcess.of(SoakApplication.class)
                 .jvmOptions("-XX:+UseSerialGC", "-Xms128m", "-Xmx256m", "-Xmn64m")

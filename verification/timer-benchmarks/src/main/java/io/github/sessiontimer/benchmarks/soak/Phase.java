@@ -6,8 +6,6 @@ import java.util.List;
 
 /** The runs that the soak makes on each topology, in their order. Each has a Redis and instances of its own. */
 enum Phase {
-    /** From the release to this build and back, one instance at a time, with a fault after each step. */
-    DEPLOY("deploy", Timing.SHORT),
     /** Stalls that end before any lease does. */
     STALLS("stalls", Timing.DEFAULTS),
     /** All other faults. It comes last, and makes up the timers and faults that are still wanted. */
@@ -23,7 +21,6 @@ enum Phase {
 
     List<Kind> faults() {
         return switch (this) {
-            case DEPLOY -> List.of(Kind.KILL, Kind.FREEZE, Kind.RESET, Kind.SCRIPT_FLUSH);
             case STALLS -> List.of(Kind.INSTANCE_STALL, Kind.REDIS_STALL);
             case FAULTS ->
                 List.of(

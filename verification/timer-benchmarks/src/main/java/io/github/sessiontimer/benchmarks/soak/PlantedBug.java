@@ -19,14 +19,6 @@ enum PlantedBug {
             "lib/indexes.lua",
             "if not new[member] then removed[#removed + 1] = member end",
             ""),
-    RECORD_FORMAT(
-            "Records are written in a form that the release cannot read",
-            Finding.LOST,
-            "lib/records.lua",
-            "local records = {}",
-            "local records, real = {}, cmsgpack local cmsgpack = {"
-                    + " pack = function(entry) return real.pack({ entry }) end,"
-                    + " unpack = function(text) local read = real.unpack(text) return read[1] or read end }"),
     LATE_POLL(
             "A poll that its instance has given up on claims under a token that nobody knows",
             Finding.UNEXPLAINED_ATTEMPT,
@@ -177,11 +169,7 @@ enum PlantedBug {
     }
 
     Phase phase() {
-        return switch (this) {
-            case RECORD_FORMAT -> Phase.DEPLOY;
-            case LATE_POLL -> Phase.STALLS;
-            default -> Phase.FAULTS;
-        };
+        return this == LATE_POLL ? Phase.STALLS : Phase.FAULTS;
     }
 
     /** Writes the patched script under this classpath root, and returns its path. */

@@ -84,12 +84,11 @@ final class RunSeries {
     /** Some bugs show only in a rare race, so one that a brief run does not bring out gets a run twice as long. */
     private SoakRun plant(int number, PlantedBug bug, RunSize size) throws IOException, InterruptedException {
         SoakSetup setup = SoakSetup.with(bug);
-        int faults = setup.phase() == Phase.DEPLOY ? 0 : size.faults();
         // A second instance is there to take over, and starting it takes much of such a run's time.
         boolean needsOne = setup.phase() == Phase.FAULTS && setup.faults().isEmpty();
-        RunSize brief = (needsOne ? size.ofOneInstance() : size).with(size.timers(), faults);
+        RunSize brief = needsOne ? size.ofOneInstance() : size;
         SoakRun run = run(number, setup, brief);
-        return run.caughtItsBug() ? run : run(number, setup, brief.with(2 * size.timers(), 2 * faults));
+        return run.caughtItsBug() ? run : run(number, setup, brief.with(2 * size.timers(), 2 * size.faults()));
     }
 
     private SoakRun run(int number, SoakSetup setup, RunSize size) throws IOException, InterruptedException {

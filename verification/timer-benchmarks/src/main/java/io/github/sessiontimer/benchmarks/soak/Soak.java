@@ -41,7 +41,7 @@ public final class Soak implements Callable<Integer> {
             description = "standalone, sentinel, cluster (default: all)")
     private List<RedisLayout> topologies = List.of(RedisLayout.CLUSTER, RedisLayout.SENTINEL, RedisLayout.STANDALONE);
 
-    @Option(names = "--phases", split = ",", paramLabel = "NAME", description = "deploy, stalls, faults (default: all)")
+    @Option(names = "--phases", split = ",", paramLabel = "NAME", description = "stalls, faults (default: all)")
     private List<Phase> phases = List.of(Phase.values());
 
     @Option(
@@ -224,9 +224,7 @@ public final class Soak implements Callable<Integer> {
                     .filter(layout::allows)
                     .filter(kinds::contains)
                     .toList();
-            if (phase == Phase.DEPLOY
-                    ? kinds.contains(Fault.Kind.DEPLOY) || kinds.contains(Fault.Kind.ROLLBACK)
-                    : !chosen.isEmpty()) {
+            if (!chosen.isEmpty()) {
                 setups.add(SoakSetup.durable(layout, phase, chosen));
             }
         }

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 
 /** One setup that has been run and checked. */
 record SoakRun(RunRecord record, CheckResult result, List<Recovery> recoveries) {
@@ -28,9 +27,8 @@ record SoakRun(RunRecord record, CheckResult result, List<Recovery> recoveries) 
      */
     static SoakRun check(Path directory, Duration tolerance) throws IOException {
         RunRecord record = RunRecord.readFrom(directory);
-        SoakHistory history = record.brokeOffWith() == null
-                ? SoakHistory.read(directory)
-                : new SoakHistory(List.of(), List.of(), Set.of());
+        SoakHistory history =
+                record.brokeOffWith() == null ? SoakHistory.read(directory) : new SoakHistory(List.of(), List.of());
         Timing timing = record.setup().phase().timing;
         CheckResult result = Checker.check(
                 history,

@@ -25,13 +25,12 @@ final class SoakRunner {
         String brokeOffWith = null;
         try (RedisTopology redis = setup.layout().start(setup.config(), setup.phase().timing);
                 Journal journal = new Journal(directory, "faults");
-                Fleet fleet = new Fleet(setup, size, redis, directory, journal)) {
+                Fleet fleet = new Fleet(setup, size, redis, directory)) {
             redisVersion = redis.servers().get(0).info("redis_version");
             try {
                 new FaultSchedule(setup, size, redis, fleet, journal).run();
                 if (setup.bug() == null || setup.bug().expected == Finding.STORED_DATA) {
-                    fleet.ensureThisBuildRuns();
-                    StoredDataCheck.run(redis, directory);
+                    StoredDataCheck.run(redis, fleet, directory);
                 }
             } finally {
                 keepLogs(redis, directory);

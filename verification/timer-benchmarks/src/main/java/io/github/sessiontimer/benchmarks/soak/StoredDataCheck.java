@@ -1,13 +1,12 @@
 package io.github.sessiontimer.benchmarks.soak;
 
+import io.github.sessiontimer.benchmarks.RedisContents;
 import io.github.sessiontimer.benchmarks.soak.check.CheckResult;
 import io.github.sessiontimer.benchmarks.soak.check.Finding;
-import io.github.sessiontimer.testing.IndexAudit;
+import io.github.sessiontimer.benchmarks.soak.instance.SoakTimers;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.RedisTopology;
 import io.lettuce.core.RedisException;
-import io.lettuce.core.ScanArgs;
-import io.lettuce.core.ScanIterator;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,16 +14,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * Looks into Redis once the last timer has been delivered. Each index must agree with its timers, which also means that
- * it has nothing of those that have ended, and every session's history must be gone.
+ * Looks into Redis once the last timer has ended. When sequence numbers and histories have run out, nothing there may name
+ * a session any more. It knows no key of the library, and nothing of its format.
  */
 final class StoredDataCheck {
 
     private static final String FILE = "stored-data.txt";
 
-    /** For history to run out, and for the indexes to be mended after a rollback. */
+    /** For sequence numbers and histories to run out. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(90);
 
     private static final Duration PAUSE = Duration.ofSeconds(2);
@@ -32,10 +32,11 @@ final class StoredDataCheck {
     private StoredDataCheck() {}
 
     /** Waits until all is well, and otherwise leaves a line for each flaw in the directory. */
-    static void run(RedisTopology redis, Path directory) throws IOException, InterruptedException {
+    static void run(RedisTopology redis, Fleet fleet, Path directory) throws IOException, InterruptedException {
         long givesUpAt = System.nanoTime() + LONGEST_WAIT.toNanos();
         List<String> flaws = findFlaws(redis);
         while (!flaws.isEmpty() && System.nanoTime() - givesUpAt < 0) {
+            fleet.endAllTimers();
             Thread.sleep(PAUSE.toMillis());
             flaws = findFlaws(redis);
         }
@@ -54,8 +55,7 @@ final class StoredDataCheck {
         for (RedisServer server : redis.servers()) {
             try {
                 if (server.info("role").equals("master")) {
-                    flaws.addAll(IndexAudit.differences(server.admin(), "soak"));
-                    flaws.addAll(historiesIn(server.admin()));
+                    flaws.addAll(sessionsIn(server.admin()));
                 }
             } catch (RedisException e) {
                 flaws.add("The server on port " + server.port() + " could not be read: " + e.getMessage());
@@ -64,13 +64,12 @@ final class StoredDataCheck {
         return flaws;
     }
 
-    private static List<String> historiesIn(RedisCommands<String, String> redis) {
+    private static List<String> sessionsIn(RedisCommands<String, String> redis) {
         List<String> left = new ArrayList<>();
-        ScanArgs histories = ScanArgs.Builder.matches("?history *").limit(10_000);
-        for (String key : redis.keys("session-timer:soak:*:records")) {
-            ScanIterator.hscan(redis, key, histories)
-                    .forEachRemaining(field -> left.add(key + " still has " + field.getKey()));
-        }
+        RedisContents.namesByKey(redis)
+                .forEach((key, names) -> Stream.concat(Stream.of(key), names.stream())
+                        .filter(SoakTimers.SESSION_ID.asPredicate())
+                        .forEach(name -> left.add(key + " still has " + name)));
         return left;
     }
 }

@@ -6,13 +6,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.github.sessiontimer.benchmarks.Bench;
 import org.junit.jupiter.api.Test;
 
 class IndependenceTest {
 
-    private static final JavaClasses SOAK = new ClassFileImporter()
+    private static final JavaClasses PROGRAMS = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackagesOf(Soak.class);
+            .importPackagesOf(Bench.class);
 
     @Test
     void theCheckerSharesNoCodeWithTheLibrary() {
@@ -22,15 +23,15 @@ class IndependenceTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage("..soak.check", "..soak.history", "java..", "org.jspecify..")
-                .check(SOAK);
+                .check(PROGRAMS);
     }
 
     @Test
-    void theInstancesUseNoInternalsOfTheLibrary() {
+    void noSoakOrBenchmarkUsesInternalsOfTheLibrary() {
         noClasses()
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.github.sessiontimer.internal..")
-                .check(SOAK);
+                .check(PROGRAMS);
     }
 }

@@ -21,7 +21,6 @@ import java.util.stream.Stream;
  */
 public final class Checker {
 
-    private final SoakHistory history;
     private final CheckSettings settings;
     private final FaultEffects faults;
     private final CheckResult result = new CheckResult();
@@ -30,7 +29,6 @@ public final class Checker {
     private record Reading(List<TimerCall> calls, Findings findings) {}
 
     private Checker(SoakHistory history, CheckSettings settings) {
-        this.history = history;
         this.settings = settings;
         this.faults = new FaultEffects(history.faults(), settings);
     }
@@ -71,11 +69,8 @@ public final class Checker {
                 .toList();
         List<HandlerRun> runs =
                 session.runs().stream().filter(run -> run.timer().equals(timer)).toList();
-        Set<String> release = history.releaseInstances();
         TimerCheck.Context context = new TimerCheck.Context(
-                faults,
-                new ReleaseFaults(release, release.contains(session.caller())),
-                StageSpan.declared(settings.secondStages().get(timer)));
+                faults, StageSpan.declared(settings.secondStages().get(timer)));
         List<Reading> readings = withEveryAnswer(calls).stream()
                 .map(assumed -> new Reading(assumed, TimerCheck.check(assumed, runs, context)))
                 .toList();
@@ -83,11 +78,9 @@ public final class Checker {
                 .mapToLong(it -> it.findings().graveViolations())
                 .min()
                 .orElseThrow();
-        // Of readings that are equally good, one that blames the release comes last.
         return readings.stream()
                 .filter(it -> it.findings().graveViolations() == fewest)
-                .sorted(Comparator.comparingLong((Reading it) -> it.findings().weight())
-                        .thenComparing(it -> ReleaseFaults.areBlamedIn(it.findings())))
+                .sorted(Comparator.comparingLong((Reading it) -> it.findings().weight()))
                 .toList();
     }
 

@@ -54,7 +54,7 @@ final class FaultEffects {
     /** Whether the run was still going when a shutdown stopped waiting. It is then repeated even if it returns. */
     boolean cutShortByShutdown(HandlerRun run) {
         return faults.stream()
-                .anyMatch(fault -> fault.kind().isShutdown()
+                .anyMatch(fault -> fault.kind() == Fault.Kind.SHUTDOWN
                         && fault.target().equals(run.instance())
                         && run.endedAt() + UNSEEN_RETURN >= fault.beganAt() + shutdownTimeout);
     }

@@ -1,6 +1,6 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
-/** What the checker counts: broken promises, then known faults of the release, then what the promises allow. */
+/** What the checker counts: broken promises, then what the promises allow. */
 public enum Finding {
     LOST("Lost", true),
     EARLY("Early", true),
@@ -15,10 +15,7 @@ public enum Finding {
     WRONG_ORDER("Late or repeated messages misjudged", true),
     HALF_CHANGE("Changes applied in part", true),
     WRONG_ANSWER("Wrong answers and unexpected errors", true),
-    STORED_DATA("Index members that are stale or missing at the end, and histories that are left", true),
-
-    RELEASE_LOST_LATER_START("Known fault of the release: a later start lost to a late stop", false),
-    RELEASE_CHARGED_SHUTDOWN("Known fault of the release: a shutdown counted as a failure", false),
+    STORED_DATA("Sessions that are left in Redis at the end", true),
 
     LATE_STOP_AFTER_FIRING("Timers that a late stop set going after an earlier one had fired", false),
     REPEAT_AFTER_FAULT("Repeats after a fault", false),

@@ -34,9 +34,9 @@ final class ProgressCheck {
             late |= runs.isEmpty() ? wasOverdueAtItsEnd(deadlines) : beganLate(runs);
         }
         if (isLost()) {
-            findings.add(context.release().explain(Finding.LOST, countdown, lastStage));
+            findings.add(Finding.LOST);
         } else if (late) {
-            findings.add(context.release().explain(Finding.LATE, countdown, lastStage));
+            findings.add(Finding.LATE);
         } else if (countdown.predecessor != null && !countdown.runs.isEmpty()) {
             findings.addIf(
                     countdown.predecessor.hadHandlerReturnBy(countdown.setGoingBy.madeAt(), lastStage),

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class TimerCheck {
 
     /** What the checks of one timer share. */
-    record Context(FaultEffects faults, ReleaseFaults release, StageSpan declared) {}
+    record Context(FaultEffects faults, StageSpan declared) {}
 
     /** By attempt before time, as an instance that thaws may begin the first after another has begun the second. */
     private static final Comparator<HandlerRun> IN_ORDER = Comparator.comparingInt(HandlerRun::stage)

@@ -23,9 +23,7 @@ public record Fault(int round, Kind kind, String target, long beganAt, long ende
         LAGGING_FAILOVER("Primary cut off from its replicas, then killed"),
         MIGRATION("Slot migrated"),
         INSTANCE_STALL("Instance stalls, within the default lease"),
-        REDIS_STALL("Redis stalls, within the default lease"),
-        DEPLOY("Instance of the release replaced by this build"),
-        ROLLBACK("Instance of this build replaced by the release");
+        REDIS_STALL("Redis stalls, within the default lease");
 
         private final String label;
 
@@ -42,10 +40,6 @@ public record Fault(int round, Kind kind, String target, long beganAt, long ende
                 case SCRIPT_FLUSH, RESTART, FAILOVER, LAGGING_FAILOVER, MIGRATION, REDIS_STALL -> true;
                 default -> false;
             };
-        }
-
-        public boolean isShutdown() {
-            return this == SHUTDOWN || this == DEPLOY || this == ROLLBACK;
         }
 
         /** Whether it can keep an instance from renewing or acknowledging for a whole lease. */
@@ -77,7 +71,7 @@ public record Fault(int round, Kind kind, String target, long beganAt, long ende
     /** The time up to which the guarantees let this fault hold a timeout back. */
     public long holdsBackUntil(long lease) {
         return switch (kind) {
-            case SCRIPT_FLUSH, SHUTDOWN, DEPLOY, ROLLBACK -> beganAt;
+            case SCRIPT_FLUSH, SHUTDOWN -> beganAt;
             case MIGRATION, INSTANCE_STALL, REDIS_STALL -> endedAt;
             // What was claimed before the fault waits for its lease.
             case KILL, FREEZE, RESET, SILENCE, PARTITION, RESTART -> Math.max(endedAt, beganAt + lease);

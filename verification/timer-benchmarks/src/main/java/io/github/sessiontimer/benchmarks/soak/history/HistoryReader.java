@@ -10,11 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** Joins the journals of one run. A line that it cannot read is an error, as it could hide a broken promise. */
 final class HistoryReader {
@@ -25,7 +23,6 @@ final class HistoryReader {
     private final List<Fault> faults = new ArrayList<>();
     private final Map<String, Running> running = new HashMap<>();
     private final Map<String, String> names = new HashMap<>();
-    private final Set<String> releaseInstances = new HashSet<>();
 
     SoakHistory read(Path directory) throws IOException {
         try (DirectoryStream<Path> journals = Files.newDirectoryStream(directory, "*" + Journal.SUFFIX)) {
@@ -38,7 +35,7 @@ final class HistoryReader {
             cutOff.session().runs().add(run.ended(deathOf(run), HandlerRun.Exit.CUT_OFF, 0));
         }
         faults.sort(Comparator.comparingLong(Fault::beganAt));
-        return new SoakHistory(sessions.values(), faults, releaseInstances);
+        return new SoakHistory(sessions.values(), faults);
     }
 
     private void readJournal(Path journal) throws IOException {
@@ -70,7 +67,6 @@ final class HistoryReader {
             case "fault" ->
                 faults.add(
                         new Fault(parseInt(field[3]), Fault.Kind.valueOf(field[4]), field[5], at, parseLong(field[2])));
-            case "release" -> releaseInstances.add(field[2]);
             default -> throw new IllegalArgumentException("Unknown kind of line");
         }
     }

@@ -84,11 +84,6 @@ public final class Journal implements AutoCloseable {
         write("fault", fault.beganAt(), fault.endedAt(), fault.round(), fault.kind(), fault.target());
     }
 
-    /** Notes that this instance runs the release instead of this build. */
-    public void release(String instance) {
-        write("release", now(), instance);
-    }
-
     @Override
     public void close() throws IOException {
         file.close();

@@ -4,15 +4,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Everything that the processes of one run recorded.
  *
  * @param faults in the order in which they began
- * @param releaseInstances the names of the instances that ran the release instead of this build
  */
-public record SoakHistory(Collection<Session> sessions, List<Fault> faults, Set<String> releaseInstances) {
+public record SoakHistory(Collection<Session> sessions, List<Fault> faults) {
 
     /** Later than any real time, with room to add a duration to it. */
     public static final long NEVER = Long.MAX_VALUE / 4;

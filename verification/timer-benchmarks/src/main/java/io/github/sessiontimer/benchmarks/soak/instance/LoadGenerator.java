@@ -95,7 +95,7 @@ final class LoadGenerator {
         }
         for (; owed >= 1; owed--) {
             if (waitingCalls.get() < MOST_WAITING_CALLS) {
-                open(SessionPlanner.draw(nextName(), settings.ownRules(), random));
+                open(SessionPlanner.draw(nextName(), random));
             }
         }
         for (; leftOfWave >= 1 && opening && waitingCalls.get() < MOST_WAITING_CALLS / 2; leftOfWave--) {

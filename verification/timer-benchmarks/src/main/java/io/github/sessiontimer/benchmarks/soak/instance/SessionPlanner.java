@@ -43,11 +43,10 @@ final class SessionPlanner {
         this.timeout = timeout;
     }
 
-    /** With {@code ownRules}, it may use the calls that the release does not have. */
-    static SessionPlan draw(String name, boolean ownRules, RandomGenerator random) {
+    static SessionPlan draw(String name, RandomGenerator random) {
         long timeout = TIMEOUT_STEP * (1 + random.nextLong(SoakTimers.LONGEST_TIMEOUT.toMillis() / TIMEOUT_STEP));
         SessionPlanner planner = new SessionPlanner(name, timeout, HandlerBehavior.draw(random), random);
-        return ownRules && planner.behavior != HandlerBehavior.LONG && planner.oneIn(4)
+        return planner.behavior != HandlerBehavior.LONG && planner.oneIn(4)
                 ? planner.withOwnRules()
                 : planner.anyKind();
     }

@@ -2,7 +2,10 @@ package io.github.sessiontimer.benchmarks.soak.instance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
 import io.lettuce.core.internal.HostAndPort;
@@ -12,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.springframework.boot.SpringApplication;
@@ -22,9 +26,10 @@ import org.springframework.boot.autoconfigure.data.redis.RedisAutoConfiguration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 
-/** A service that starts, stops and handles timers, and records all of it. Its standard input turns the load on and off. */
+/** A service that starts, stops and handles timers, and records all of it. Its standard input turns the load on and off, and ends all timers. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 // Only these two, since a run starts dozens of instances.
 @ImportAutoConfiguration({RedisAutoConfiguration.class, SessionTimerAutoConfiguration.class})
@@ -33,13 +38,13 @@ public class SoakApplication {
 
     public static final String LOAD_ON = "on";
     public static final String LOAD_OFF = "off";
+    public static final String END_ALL = "end all";
 
     /**
      * What differs between instances.
      *
      * @param rate new sessions a second
      * @param steadyRate how many of them do not come in waves
-     * @param ownRules whether to make the calls that the release does not have
      * @param proxies the port to connect to in place of each server's own
      */
     @ConfigurationProperties("soak")
@@ -49,7 +54,6 @@ public class SoakApplication {
             long seed,
             int rate,
             int steadyRate,
-            boolean ownRules,
             @DefaultValue Map<Integer, Integer> proxies) {}
 
     public static void main(String[] args) throws IOException {
@@ -61,11 +65,28 @@ public class SoakApplication {
                 "spring.main.web-application-type", "none",
                 "session-timer.workers", "64"));
         application.setDefaultProperties(properties);
-        LoadGenerator load = application.run(args).getBean(LoadGenerator.class);
+        ApplicationContext context = application.run(args);
+        LoadGenerator load = context.getBean(LoadGenerator.class);
         load.start();
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
-            load.openSessions(line.equals(LOAD_ON));
+            if (line.equals(END_ALL)) {
+                endAll(context.getBean(SessionTimerService.class), context.getBean(SessionTimerAdmin.class));
+            } else {
+                load.openSessions(line.equals(LOAD_ON));
+            }
+        }
+    }
+
+    /** It goes by the lists, so a timer that is missing from them stays in Redis, where the soak finds it. */
+    private static void endAll(SessionTimerService timers, SessionTimerAdmin admin) {
+        for (String timer : SoakTimers.ALL) {
+            admin.discardAll(timer);
+            for (State state : List.of(State.PENDING, State.PAUSED, State.FIRING, State.RETRYING)) {
+                admin.list(TimerQuery.of(timer).state(state).limit(TimerQuery.MAX_LIMIT))
+                        .entries()
+                        .forEach(entry -> timers.timer(timer).stop(entry.sessionId()));
+            }
         }
     }
 

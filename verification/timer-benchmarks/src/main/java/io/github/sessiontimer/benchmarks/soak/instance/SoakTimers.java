@@ -1,7 +1,9 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The timers that the instances declare. */
 public final class SoakTimers {
@@ -21,6 +23,11 @@ public final class SoakTimers {
     /** Its handler never fails, and its backoff is long, so it shows when a shutdown is taken for a failure. */
     static final String LONG_JOB = "long-job";
 
+    static final List<String> ALL = List.of(DEFAULT, PLAIN, CUSTOMER_IDLE, AGENT_REPLY, LONG_JOB);
+
+    /** Finds a session's id, which is its instance, its number and its {@link HandlerBehavior}. */
+    public static final Pattern SESSION_ID = Pattern.compile("i\\d+-\\d+-[A-Z]+");
+
     static final String FIRST_STAGE = "warn";
     static final String SECOND_STAGE = "close";
     static final Duration SECOND_STAGE_AFTER = Duration.ofMillis(300);
@@ -34,20 +41,12 @@ public final class SoakTimers {
             "session-timer.timers.customer-idle.stages[0].after", "1s",
             "session-timer.timers.customer-idle.stages[1].name", SECOND_STAGE,
             "session-timer.timers.customer-idle.stages[1].after", SECOND_STAGE_AFTER.toMillis() + "ms",
+            "session-timer.timers.customer-idle.keep-history", "3s",
             "session-timer.timers.plain.timeout", "1s",
             "session-timer.timers.agent-reply.timeout", "1s",
             "session-timer.timers.long-job.retry.backoff", "1m",
             "session-timer.retry.backoff", "100ms",
-            "session-timer.remember", "2m");
-
-    private static final String GROUPS_PROPERTY = "soak.groups";
-
-    /** Whether this instance's starts may name a group. */
-    static final boolean HAS_GROUPS = Boolean.getBoolean(GROUPS_PROPERTY);
-
-    /** What the release does not have. */
-    public static final Map<String, String> PROPERTIES_OF_THIS_BUILD =
-            Map.of(GROUPS_PROPERTY, "true", "session-timer.timers.customer-idle.keep-history", "3s");
+            "session-timer.remember", "30s");
 
     private SoakTimers() {}
 }

@@ -17,10 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns one step of a plan into a call of the library. It also runs on the release's jar, which lacks some of these
- * methods. The JVM looks a method up only when it is first called, and the plans for the release call none of them.
- */
+/** Turns one step of a plan into a call of the library. */
 record StepSender(
         SessionTimerService timers,
         SessionPlan plan,
@@ -137,7 +134,7 @@ record StepSender(
     /** Half of the sessions get one of a few groups, except in the timer that is there to take the plain path. */
     private StartOptions withGroup(StartOptions options, Action action) {
         int tenant = Math.floorMod(plan.session().hashCode(), 16);
-        boolean grouped = SoakTimers.HAS_GROUPS && tenant < 8 && !action.timer().equals(SoakTimers.PLAIN);
+        boolean grouped = tenant < 8 && !action.timer().equals(SoakTimers.PLAIN);
         return grouped ? options.group("tenant-" + tenant) : options;
     }
 }

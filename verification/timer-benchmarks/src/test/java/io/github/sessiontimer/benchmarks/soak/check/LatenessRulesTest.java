@@ -3,7 +3,6 @@ package io.github.sessiontimer.benchmarks.soak.check;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.LATE;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.LOST;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.OUTLASTED_CUT_OFF;
-import static io.github.sessiontimer.benchmarks.soak.check.Finding.RELEASE_CHARGED_SHUTDOWN;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.REPEAT_AFTER_EXCEPTION;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.REPEAT_AFTER_SHUTDOWN;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.UNEXPLAINED_ATTEMPT;
@@ -101,12 +100,6 @@ class LatenessRulesTest {
         assertFinds(interrupted().delivered(1001, 1100, 1101), REPEAT_AFTER_SHUTDOWN);
         assertFinds(interrupted().delivered(1001, 61_000, 61_001), REPEAT_AFTER_SHUTDOWN, LATE);
         assertFinds(interrupted(), LOST);
-    }
-
-    @Test
-    void theReleaseIsExcusedOnlyIfItWasTheOneShutDown() {
-        assertFinds(interrupted().withReleaseOn("b"), RELEASE_CHARGED_SHUTDOWN);
-        assertFinds(interrupted().withReleaseOn("a"), LOST);
     }
 
     private static Story beginningAt(long time) {

@@ -4,11 +4,9 @@ import static io.github.sessiontimer.benchmarks.soak.check.Finding.AFTER_STOP;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.LATE_STOP_AFTER_FIRING;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.LOST;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.NEVER_STARTED;
-import static io.github.sessiontimer.benchmarks.soak.check.Finding.RELEASE_LOST_LATER_START;
 import static io.github.sessiontimer.benchmarks.soak.check.Finding.WRONG_ORDER;
 import static io.github.sessiontimer.benchmarks.soak.check.Story.assertClean;
 import static io.github.sessiontimer.benchmarks.soak.check.Story.assertFinds;
-import static io.github.sessiontimer.benchmarks.soak.check.Story.started;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.ALREADY_RUNNING;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.IN_DOUBT;
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer.NOT_FOUND;
@@ -86,19 +84,6 @@ class SequenceRulesTest {
                 .resume(5000, RESUMED)
                 .delivered(5801, 5802, 5803)
                 .numbered(6));
-    }
-
-    @Test
-    void theReleaseIsExcusedOnlyIfItEndedTheTimerOrMadeTheStop() {
-        assertFinds(fired().on("b").stop(9000, 5, STALE).withReleaseOn("b"), RELEASE_LOST_LATER_START);
-        assertFinds(fired().on("b").stop(9000, 5, STALE).withReleaseOn("a"), RELEASE_LOST_LATER_START);
-        assertFinds(fired().on("b").stop(9000, 5, STALE).withReleaseOn("c"), LOST);
-    }
-
-    @Test
-    void theReleaseIsNotExcusedForAnyOtherLoss() {
-        assertFinds(overtaken().stop(500, 5, STALE).withReleaseOn("a"), LOST);
-        assertFinds(started().withReleaseOn("a"), LOST);
     }
 
     /** Start 6 has arrived before stop 5. */

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * A made-up history of one session, in milliseconds. Calls take 2 and the timeout is 1000, so a start at 0 sets the
@@ -35,7 +34,6 @@ final class Story {
     private String timer = PLAIN;
     private OwnStages ownStages = OwnStages.NONE;
     private Duration lease = Duration.ofSeconds(2);
-    private Set<String> release = Set.of();
 
     private static final class Draft {
         String instance = "a";
@@ -99,11 +97,6 @@ final class Story {
 
     Story underTheDefaultLease() {
         lease = Duration.ofSeconds(15);
-        return this;
-    }
-
-    Story withReleaseOn(String instance) {
-        release = Set.of(instance);
         return this;
     }
 
@@ -211,8 +204,7 @@ final class Story {
         return new SoakHistory(
                 List.of(new Session(
                         "a-1", calls, drafts.stream().map(Draft::run).toList())),
-                faults,
-                release);
+                faults);
     }
 
     CheckResult result() {

@@ -35,13 +35,11 @@ class SoakHistoryTest {
             a.begin("s", first);
             a.call("s", stop);
             faults.fault(kill);
-            faults.release("b");
             b.end(310, b.begin("s", second), Exit.RETURNED, 305);
 
             SoakHistory history = SoakHistory.read(directory);
 
             assertThat(history.faults()).containsExactly(kill);
-            assertThat(history.releaseInstances()).containsExactly("b");
             assertThat(history.sessions())
                     .containsExactly(new Session("s", List.of(start, stop), List.of(second, first)));
         }
