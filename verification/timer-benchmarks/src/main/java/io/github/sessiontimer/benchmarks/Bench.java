@@ -11,6 +11,7 @@ import io.github.sessiontimer.benchmarks.report.BenchReport;
 import io.github.sessiontimer.benchmarks.report.ProgressPrinter;
 import io.github.sessiontimer.benchmarks.report.ResultFiles;
 import io.github.sessiontimer.benchmarks.report.Results;
+import io.github.sessiontimer.benchmarks.report.SpeedTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,11 @@ import picocli.CommandLine.Spec;
         usageHelpWidth = 110,
         description = "Measures Session Timer beside its peers, prints the results and keeps them for --write.",
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"1:a scenario failed, as when a timer is lost", "2:bad arguments", "3:a must was missed"})
+        exitCodeList = {
+            "1:a scenario failed, as when a timer is lost",
+            "2:bad arguments",
+            "3:a row of --speed was missed"
+        })
 public final class Bench implements Callable<Integer> {
 
     private static final int FAILED = 1;
@@ -52,6 +57,11 @@ public final class Bench implements Callable<Integer> {
     private CommandSpec command;
 
     @Option(
+            names = "--speed",
+            description = "Measures only the speed table, or its rows of the named scenarios, and judges it.")
+    private boolean speed;
+
+    @Option(
             names = "--scenarios",
             split = ",",
             paramLabel = "NAME",
@@ -63,7 +73,8 @@ public final class Bench implements Callable<Integer> {
             names = "--systems",
             split = ",",
             paramLabel = "NAME",
-            description = "Of: ${COMPLETION-CANDIDATES}. Default: all, the release only for the desk and memory.")
+            description =
+                    "Of: ${COMPLETION-CANDIDATES}. Default: all but the release; with --speed, those that each row needs.")
     private List<Contender> systems = new ArrayList<>();
 
     @Option(names = "--rounds", paramLabel = "N", description = "Default: 5, and fewer for the slow scenarios.")
@@ -107,23 +118,21 @@ public final class Bench implements Callable<Integer> {
     public Integer call() throws IOException {
         checkOptions();
         Path output = Files.createDirectories(root.resolve(smoke ? "target/bench-smoke" : "target/bench"));
-        ResultFiles files = new ResultFiles(output.resolve("results"));
-        Results results = new Results(write ? files.load() : measure(output, files));
-        require(
-                !results.outcomes().isEmpty(),
-                write
-                        ? "There are no results in " + output + ". Run scripts/bench first."
-                        : "Nothing to run: none of these systems takes part in these scenarios.");
-        BenchReport report = new BenchReport(results, sizes());
-        System.out.println("\n" + report.text());
+        ResultFiles speedFiles = new ResultFiles(output.resolve("speed"));
+        ResultFiles otherFiles = new ResultFiles(output.resolve("results"));
         if (write) {
-            write(new BenchPage(results, sizes()), output);
+            write(new Results(speedFiles.load()), new Results(otherFiles.load()), output);
+            return ExitCode.OK;
         }
+        Results results = new Results(measure(output, speed ? speedFiles : otherFiles));
+        require(!results.outcomes().isEmpty(), "Nothing to run: none of these systems takes part in these scenarios.");
+        BenchReport report = new BenchReport(results, sizes(speed));
+        System.out.println("\n" + (speed ? report.speedText() : report.text()));
         if (results.outcomes().stream().anyMatch(outcome -> outcome.failure() != null)) {
             System.err.println("Some scenarios failed. Their logs are in " + output);
             return FAILED;
         }
-        return smoke || report.mustsHold() ? ExitCode.OK : MISSED;
+        return speed && !smoke && !report.speedBoundsHold() ? MISSED : ExitCode.OK;
     }
 
     private void checkOptions() {
@@ -133,8 +142,24 @@ public final class Bench implements Callable<Integer> {
                 delayMillis >= 0 && delayMillis <= LONGEST_DELAY_MILLIS,
                 "--delay must be from 0 to " + (int) LONGEST_DELAY_MILLIS + " milliseconds, but is " + delayMillis);
         require(
-                !write || (scenarios.isEmpty() && systems.isEmpty() && rounds == null),
+                !speed || speedScenarios().containsAll(scenarios),
+                "The speed table has only these scenarios: " + speedScenarios() + ". Run the others without --speed.");
+        require(
+                !write || (!speed && scenarios.isEmpty() && systems.isEmpty() && rounds == null),
                 "--write measures nothing. Run the scenarios first, and then scripts/bench --write.");
+    }
+
+    private static List<BenchScenario> speedScenarios() {
+        return Arrays.stream(BenchScenario.values())
+                .filter(scenario -> SpeedTable.needs(Contender.STARTER, scenario))
+                .toList();
+    }
+
+    private boolean isChosen(BenchScenario scenario) {
+        if (!scenarios.isEmpty()) {
+            return scenarios.contains(scenario);
+        }
+        return speed ? speedScenarios().contains(scenario) : scenario.isDefault();
     }
 
     private void require(boolean condition, String problem) {
@@ -145,7 +170,7 @@ public final class Bench implements Callable<Integer> {
 
     private List<RoundResult> measure(Path output, ResultFiles files) {
         RunSettings settings = new RunSettings(
-                sizes(),
+                sizes(speed),
                 Duration.ofNanos(Math.round(delayMillis * 1e6)),
                 timers,
                 shards,
@@ -166,14 +191,17 @@ public final class Bench implements Callable<Integer> {
             progress.print(outcome);
         });
         runner.run(
-                Arrays.stream(BenchScenario.values())
-                        .filter(scenario -> scenarios.isEmpty() ? scenario.isDefault() : scenarios.contains(scenario))
-                        .toList(),
-                systems);
+                Arrays.stream(BenchScenario.values()).filter(this::isChosen).toList(),
+                systems,
+                speed ? SpeedTable::needs : Contender::runsByDefault);
         return outcomes;
     }
 
-    private void write(BenchPage page, Path output) throws IOException {
+    private void write(Results ofSpeed, Results others, Path output) throws IOException {
+        require(
+                !ofSpeed.outcomes().isEmpty() || !others.outcomes().isEmpty(),
+                "There are no results in " + output + ". Run scripts/bench first.");
+        BenchPage page = new BenchPage(new BenchReport(ofSpeed, sizes(true)), new BenchReport(others, sizes(false)));
         Path directory = root.resolve("docs");
         if (smoke) {
             Files.copy(
@@ -183,13 +211,12 @@ public final class Bench implements Callable<Integer> {
             directory = output;
         }
         System.out.println("Wrote " + page.writeTo(directory) + " to " + directory.resolve("benchmarks.md"));
-        if (!page.missingComparisons().isEmpty()) {
-            System.out.println(
-                    "Left the comparisons as they are: there are no results of " + page.missingComparisons());
-        }
     }
 
-    private Sizes sizes() {
-        return smoke ? Sizes.SMOKE : Sizes.FULL;
+    private Sizes sizes(boolean ofSpeedTable) {
+        if (smoke) {
+            return Sizes.SMOKE;
+        }
+        return ofSpeedTable ? Sizes.SPEED : Sizes.FULL;
     }
 }

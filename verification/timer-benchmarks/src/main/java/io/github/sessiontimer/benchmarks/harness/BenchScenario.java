@@ -15,6 +15,8 @@ import java.util.Optional;
 public enum BenchScenario {
     DESK_NETWORK(16),
     TENANTS_NETWORK(16),
+    ONE_SESSION(64),
+    ROUND_TRIPS,
     DESK_TLS(16),
     DESK_MEMORY,
     DESK_LOOPBACK(64),
@@ -32,6 +34,7 @@ public enum BenchScenario {
     LATENESS,
     BACKLOG,
     DESK_BACKLOG,
+    STAGED_BACKLOG,
     IDLE,
     MANY_TIMERS,
     TIMERS_AND_SHARDS,
@@ -69,12 +72,14 @@ public enum BenchScenario {
     Setup setup(RunSettings settings) {
         return switch (this) {
             case DESK_NETWORK -> Setup.of(DESK, NETWORK);
-            case TENANTS_NETWORK -> Setup.of(TENANTS, NETWORK);
+            case TENANTS_NETWORK, ONE_SESSION -> Setup.of(TENANTS, NETWORK);
+            case ROUND_TRIPS -> Setup.of(TENANTS, Route.SLOW_NETWORK);
             case TENANTS_LOOPBACK -> Setup.of(TENANTS, LOOPBACK);
             case DESK_TLS -> Setup.of(DESK, NETWORK_WITH_TLS);
             case DESK_MEMORY, DESK_LOOPBACK -> Setup.of(DESK, LOOPBACK);
             case NETWORK_200, NETWORK_64, NETWORK_16, NETWORK_4, NETWORK_1, NETWORK_LATENCY -> Setup.of(PLAIN, NETWORK);
             case DESK_BACKLOG -> Setup.of(NUMBERED, LOOPBACK);
+            case STAGED_BACKLOG -> Setup.of(Setup.Workload.STAGED, LOOPBACK);
             case IDLE -> Setup.declaring(IDLE_TIMERS, SHARDS);
             case MANY_TIMERS -> Setup.declaring(MANY, SHARDS);
             case TIMERS_AND_SHARDS -> Setup.declaring(settings.timers(), settings.shards());
@@ -87,7 +92,8 @@ public enum BenchScenario {
         return switch (this) {
             case TENANTS_NETWORK -> Optional.of(Setup.of(DESK, NETWORK));
             case TENANTS_LOOPBACK -> Optional.of(Setup.of(DESK, LOOPBACK));
-            case DESK_BACKLOG -> Optional.of(Setup.of(PLAIN, LOOPBACK));
+            case ROUND_TRIPS -> Optional.of(Setup.of(PLAIN, Route.SLOW_NETWORK));
+            case DESK_BACKLOG, STAGED_BACKLOG -> Optional.of(Setup.of(PLAIN, LOOPBACK));
             case MANY_TIMERS -> Optional.of(Setup.declaring(1, SHARDS));
             default -> Optional.empty();
         };
@@ -95,9 +101,9 @@ public enum BenchScenario {
 
     int defaultRounds() {
         return switch (this) {
-            case MEMORY, DESK_MEMORY, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER, FINDING -> 1;
+            case MEMORY, DESK_MEMORY, ROUND_TRIPS, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER, FINDING -> 1;
             case OUTBOX_BACKLOG -> 2;
-            case IDLE, MANY_TIMERS, OUTBOX_LATENESS, OUTBOX_RELAY -> 3;
+            case ONE_SESSION, DESK_BACKLOG, STAGED_BACKLOG, IDLE, MANY_TIMERS, OUTBOX_LATENESS, OUTBOX_RELAY -> 3;
             default -> 5;
         };
     }
@@ -112,9 +118,9 @@ public enum BenchScenario {
         return compareTo(OUTBOX_COMMITS) >= 0 && compareTo(OUTBOX_RELAY) <= 0;
     }
 
-    /** Whether it needs stages and business hours for each start, which only this build has. */
+    /** Whether it needs stages and business hours for each start, which only Session Timer has. */
     boolean hasTenants() {
-        return this == TENANTS_NETWORK || this == TENANTS_LOOPBACK;
+        return this == TENANTS_NETWORK || this == TENANTS_LOOPBACK || this == ONE_SESSION || this == ROUND_TRIPS;
     }
 
     /** Whether it runs when no scenario is named. Most studies take minutes, so they do not. */

@@ -2,7 +2,6 @@ package io.github.sessiontimer.benchmarks.harness;
 
 import static io.github.sessiontimer.benchmarks.harness.BenchScenario.BACKLOG;
 import static io.github.sessiontimer.benchmarks.harness.BenchScenario.DESK_LOOPBACK;
-import static io.github.sessiontimer.benchmarks.harness.BenchScenario.DESK_MEMORY;
 import static io.github.sessiontimer.benchmarks.harness.BenchScenario.DESK_NETWORK;
 import static io.github.sessiontimer.benchmarks.harness.BenchScenario.LATENESS;
 import static io.github.sessiontimer.benchmarks.harness.BenchScenario.LOOPBACK_1;
@@ -16,6 +15,8 @@ import java.util.Locale;
 public enum Contender {
     STARTER("Session Timer"),
     RECIPE("Recipe"),
+    /** The recipe with a desk's three commands in one script. */
+    SCRIPT("One script"),
     /** The latest release of Session Timer, from its own jar. */
     RELEASE("Last release"),
     EXPIRING_KEYS("Expiring keys"),
@@ -37,13 +38,15 @@ public enum Contender {
     /** Whether it takes part once it is named on the command line. */
     boolean canRun(BenchScenario scenario) {
         if (scenario.hasTenants()) {
-            return this == STARTER;
+            return isSessionTimer();
         }
         return switch (this) {
             case STARTER -> true;
             case RELEASE -> !scenario.isStudy() && !scenario.isOutbox();
             case DB_SCHEDULER -> scenario.isOutbox() && scenario != BenchScenario.OUTBOX_RELAY;
             case RECIPE -> scenario.compareTo(BACKLOG) <= 0;
+            case SCRIPT ->
+                EnumSet.of(DESK_NETWORK, BenchScenario.DESK_TLS, DESK_LOOPBACK).contains(scenario);
             case EXPIRING_KEYS ->
                 EnumSet.of(MEMORY, LOOPBACK_64, LATENESS, BACKLOG).contains(scenario);
             // Each cancel scans the whole queue inside Redis, so more threads would only stand in line.
@@ -54,10 +57,8 @@ public enum Contender {
     }
 
     /** Whether it takes part when no systems are named. */
-    boolean runsByDefault(BenchScenario scenario) {
-        return this == RELEASE
-                ? EnumSet.of(DESK_NETWORK, DESK_MEMORY, DESK_LOOPBACK, MEMORY).contains(scenario)
-                : canRun(scenario);
+    public boolean runsByDefault(BenchScenario scenario) {
+        return this != RELEASE && canRun(scenario);
     }
 
     /**
@@ -67,10 +68,6 @@ public enum Contender {
      */
     public boolean alternates() {
         return compareTo(RELEASE) <= 0;
-    }
-
-    public boolean isLibrary() {
-        return compareTo(REDISSON) >= 0;
     }
 
     boolean isSessionTimer() {

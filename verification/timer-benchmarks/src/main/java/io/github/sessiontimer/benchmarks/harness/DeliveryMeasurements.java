@@ -77,7 +77,7 @@ record DeliveryMeasurements(Deployment deployment) {
 
     /** Returns shortly before the timers become due to the system. */
     Schedule loadBacklog(long count) {
-        if (deployment.setup().workload() == Setup.Workload.NUMBERED) {
+        if (deployment.setup().isNumbered()) {
             return deployment.loadWhileSuspended(count);
         }
         for (double margin : LOADING_MARGINS) {

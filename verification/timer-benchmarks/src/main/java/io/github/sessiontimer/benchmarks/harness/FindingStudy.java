@@ -9,8 +9,6 @@ import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.benchmarks.Percentiles;
-import io.github.sessiontimer.internal.service.TraceCapture;
-import io.github.sessiontimer.internal.tracing.StoredTrace;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
@@ -29,11 +27,9 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Primary;
 
 /**
- * What lists, bulk actions, groups, traces and history cost. The figures are Redis's, or ratios, so the starter runs in the
+ * What lists, bulk actions, groups and history cost. The figures are Redis's, or ratios, so the starter runs in the
  * harness's own JVM.
  */
 public final class FindingStudy {
@@ -48,7 +44,6 @@ public final class FindingStudy {
     public static final String CLAIMING = "Claiming as many";
     public static final String PLAIN = "A plain timer";
     public static final String GROUPED = "With a group";
-    public static final String TRACED = "With propagate, and a tenant as baggage";
     public static final String REMEMBERED = "With keep-history";
     public static final String FULL_HISTORY = "With a history of 50 changes";
 
@@ -76,18 +71,6 @@ public final class FindingStudy {
     static class Host {
         final LongAdder handled = new LongAdder();
 
-        /** Stands in for a tracer with the W3C format. Redis's work depends only on the length of what is stored. */
-        @Bean
-        @Primary
-        TraceCapture traces() {
-            String traceId = "a".repeat(32);
-            String spanId = "b".repeat(16);
-            Map<String, String> headers =
-                    Map.of("traceparent", "00-" + traceId + "-" + spanId + "-01", "baggage", "tenant=" + GROUP);
-            String trace = new StoredTrace(traceId, spanId, true, headers).encode();
-            return timer -> trace;
-        }
-
         @OnSessionTimeout("claimed")
         void onTimeout(SessionTimeoutEvent event) {
             handled.increment();
@@ -108,7 +91,6 @@ public final class FindingStudy {
                                 "session-timer.timers.few.timeout=1h",
                                 "session-timer.timers.many.timeout=1h",
                                 "session-timer.timers.claimed.timeout=0s",
-                                "session-timer.timers.traced.propagate=true",
                                 "session-timer.timers.remembered.keep-history=1h")
                         .run()) {
             FindingStudy study = new FindingStudy(redis, context, sizes.pending());
@@ -160,8 +142,6 @@ public final class FindingStudy {
         readings.add(cost(size, n -> timers.async().start(id(n))).named(PLAIN));
         forEach(size, n -> timers.async().stop(id(n)));
         readings.add(cost(size, n -> timers.async().start(id(n), IN_GROUP)).named(GROUPED));
-        readings.add(
-                cost(size, n -> timers.timer("traced").async().start(id(n))).named(TRACED));
         readings.add(cost(size, n -> remembered.async().start(id(n))).named(REMEMBERED));
 
         LongFunction<CompletionStage<?>> change = n -> remembered.async().start(id(size + n % sessions), restart);

@@ -3,6 +3,7 @@ package io.github.sessiontimer.benchmarks.harness;
 import io.github.sessiontimer.benchmarks.systems.ChatDesk;
 import io.github.sessiontimer.benchmarks.systems.DeskRecipe;
 import io.github.sessiontimer.benchmarks.systems.DeskRqueue;
+import io.github.sessiontimer.benchmarks.systems.DeskScript;
 import io.github.sessiontimer.benchmarks.systems.ExpiringKeys;
 import io.github.sessiontimer.benchmarks.systems.Recipe;
 import io.github.sessiontimer.benchmarks.systems.RedissonQueue;
@@ -29,7 +30,7 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
     SubjectProcess launch(String... flags) {
         boolean desk = setup.workload() == Setup.Workload.DESK;
         Class<?> sessionTimer = switch (setup.workload()) {
-            case PLAIN, NUMBERED -> Starter.class;
+            case PLAIN, NUMBERED, STAGED -> Starter.class;
             case DESK -> ChatDesk.class;
             case TENANTS -> TenantDesk.class;
         };
@@ -37,6 +38,7 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
             case STARTER -> java(ownClasspath(), sessionTimer, flags);
             case RELEASE -> java(releaseClasspath(), sessionTimer, flags);
             case RECIPE -> java(ownClasspath(), desk ? DeskRecipe.class : Recipe.class, flags);
+            case SCRIPT -> java(ownClasspath(), DeskScript.class, flags);
             case EXPIRING_KEYS -> java(ownClasspath(), ExpiringKeys.class, flags);
             case REDISSON -> java(peerClasspath("redisson"), RedissonQueue.class, flags);
             case RQUEUE -> java(peerClasspath("rqueue"), desk ? DeskRqueue.class : Rqueue.class, flags);
@@ -60,7 +62,8 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
         }
         redis.properties().forEach((key, value) -> command.add("-D" + key + "=" + value));
         command.add("-D" + Starter.TIMERS_PROPERTY + "=" + setup.timers());
-        command.add("-D" + Starter.NUMBERED_PROPERTY + "=" + (setup.workload() == Setup.Workload.NUMBERED));
+        command.add("-D" + Starter.NUMBERED_PROPERTY + "=" + setup.isNumbered());
+        command.add("-D" + Starter.STAGED_PROPERTY + "=" + (setup.workload() == Setup.Workload.STAGED));
         if (setup.shards() > 1) {
             command.add("-Dsession-timer.shards=" + setup.shards());
         }

@@ -39,7 +39,7 @@ final class Measurements {
     }
 
     private void fill(BenchScenario scenario) {
-        if (scenario == BenchScenario.TIMERS_AND_SHARDS) {
+        if (scenario == BenchScenario.TIMERS_AND_SHARDS || scenario == BenchScenario.ROUND_TRIPS) {
             return;
         }
         long pending = deployment.sizes().pendingFor(deployment.setup());
@@ -55,11 +55,11 @@ final class Measurements {
     private boolean warmUp(BenchScenario scenario) {
         boolean inPlace = deployment.contender().alternates();
         return switch (scenario) {
-            case MEMORY, DESK_MEMORY -> true;
+            case MEMORY, DESK_MEMORY, ROUND_TRIPS, ONE_SESSION -> true;
             case IDLE, TIMERS_AND_SHARDS -> deliveries.settle();
             case NETWORK_LATENCY -> calls.warmUpLatency();
             case LATENESS, MANY_TIMERS -> !inPlace || deliveries.warmUpLateness();
-            case BACKLOG, DESK_BACKLOG -> !inPlace || deliveries.warmUpBacklog();
+            case BACKLOG, DESK_BACKLOG, STAGED_BACKLOG -> !inPlace || deliveries.warmUpBacklog();
             default -> calls.warmUp(calls.blocking(scenario.threads()));
         };
     }
@@ -73,7 +73,9 @@ final class Measurements {
                         ? deliveries.lateness().and(deliveries.bareParkLateness())
                         : deliveries.lateness();
             case MANY_TIMERS -> deliveries.lateness();
-            case BACKLOG, DESK_BACKLOG -> deliveries.backlog();
+            case BACKLOG, DESK_BACKLOG, STAGED_BACKLOG -> deliveries.backlog();
+            case ROUND_TRIPS -> new OneSessionMeasurements(deployment).roundTrips();
+            case ONE_SESSION -> new OneSessionMeasurements(deployment).contention(scenario.threads());
             case IDLE -> deliveries.idle();
             case TIMERS_AND_SHARDS -> deliveries.lightLoad();
             default -> calls.rate(calls.blocking(scenario.threads()));

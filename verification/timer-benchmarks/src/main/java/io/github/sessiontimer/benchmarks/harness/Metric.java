@@ -23,6 +23,13 @@ public enum Metric {
     DRAINED_PER_SECOND,
     LONGEST_COMMAND_MILLIS,
     LONGEST_PING_MILLIS,
+    PAUSE_ROUND_TRIPS,
+    RESUME_ROUND_TRIPS,
+    RESCHEDULE_ROUND_TRIPS,
+    /** The most of those three. */
+    ROUND_TRIPS,
+    /** Calls that threw instead of answering. */
+    FAILED_CALLS,
     BYTES_PER_TIMER,
     HEAP_MEGABYTES,
     PERCENT;

@@ -6,6 +6,7 @@ import io.github.sessiontimer.testing.RedisCluster;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.RedisTopology;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A Redis that was started for one system, and the route by which that system reaches it. */
 final class RedisSite implements AutoCloseable {
+
+    static final Duration SLOW_ROUND_TRIP = Duration.ofMillis(30);
 
     private final RedisTopology redis;
     private final @Nullable DelayProxy proxy;
@@ -31,12 +34,15 @@ final class RedisSite implements AutoCloseable {
     static RedisSite start(Route route, RunSettings settings) {
         return switch (route) {
             case LOOPBACK -> new RedisSite(RedisServer.start(), null, null);
-            case NETWORK -> {
-                RedisServer server = RedisServer.start();
-                yield new RedisSite(server, new DelayProxy(server.port(), settings.delay()), null);
-            }
+            case NETWORK -> behindProxy(settings.delay());
+            case SLOW_NETWORK -> behindProxy(SLOW_ROUND_TRIP.dividedBy(2));
             case NETWORK_WITH_TLS -> startWithTls(settings);
         };
+    }
+
+    private static RedisSite behindProxy(Duration delay) {
+        RedisServer server = RedisServer.start();
+        return new RedisSite(server, new DelayProxy(server.port(), delay), null);
     }
 
     /** The harness keeps to the plain port. scripts/bench makes the certificate. */

@@ -5,5 +5,7 @@ enum Route {
     LOOPBACK,
     /** Through a {@link DelayProxy}. */
     NETWORK,
-    NETWORK_WITH_TLS
+    NETWORK_WITH_TLS,
+    /** Through a proxy that is so slow that the time of a call tells its round trips. */
+    SLOW_NETWORK
 }

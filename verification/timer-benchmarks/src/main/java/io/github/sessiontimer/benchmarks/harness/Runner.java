@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +31,19 @@ public final class Runner {
         this.run = RunDescription.of(settings);
     }
 
-    /** With no systems named, each scenario has its default ones. */
-    public void run(List<BenchScenario> scenarios, List<Contender> named) {
+    /** With no systems named, each scenario has those that {@code byDefault} accepts for it. */
+    public void run(
+            List<BenchScenario> scenarios, List<Contender> named, BiPredicate<Contender, BenchScenario> byDefault) {
+        BiPredicate<Contender, BenchScenario> chosen = named.isEmpty()
+                ? byDefault
+                : (contender, scenario) -> named.contains(contender) && contender.canRun(scenario);
         List<BenchScenario> compared = scenarios.stream()
                 .filter(scenario -> !scenario.isStudy() && !scenario.isOutbox())
                 .toList();
         try {
-            compare(compared, named, Contender::alternates);
+            compare(compared, chosen, Contender::alternates);
             for (Contender peer : Contender.values()) {
-                compare(compared, named, each -> each == peer && !each.alternates());
+                compare(compared, chosen, each -> each == peer && !each.alternates());
             }
         } finally {
             List.copyOf(running.keySet()).forEach(this::abandon);
@@ -50,14 +55,12 @@ public final class Runner {
         }
     }
 
-    private void compare(List<BenchScenario> scenarios, List<Contender> named, Predicate<Contender> kind) {
+    private void compare(
+            List<BenchScenario> scenarios, BiPredicate<Contender, BenchScenario> chosen, Predicate<Contender> kind) {
         Map<BenchScenario, List<Entrant>> plan = new EnumMap<>(BenchScenario.class);
         for (BenchScenario scenario : scenarios) {
             for (Contender contender : Contender.values()) {
-                boolean chosen = named.isEmpty()
-                        ? contender.runsByDefault(scenario)
-                        : named.contains(contender) && contender.canRun(scenario);
-                if (chosen && kind.test(contender)) {
+                if (chosen.test(contender, scenario) && kind.test(contender)) {
                     List<Entrant> entrants = plan.computeIfAbsent(scenario, first -> new ArrayList<>());
                     entrants.add(new Entrant(contender, scenario.setup(settings)));
                     scenario.baseline().ifPresent(setup -> entrants.add(new Entrant(contender, setup)));

@@ -10,10 +10,16 @@ record Setup(Workload workload, Route route, int timers, int shards) {
         PLAIN,
         /** A sequence number and a payload on each start. */
         NUMBERED,
+        /** The same on a timer with two stages, so a timeout that is handled sets the next deadline. */
+        STAGED,
         /** Each call is a chat message, which stops one timer and starts another. */
         DESK,
         /** A desk whose chats belong to 1,000 tenants, each with its own stages and business hours. */
         TENANTS
+    }
+
+    boolean isNumbered() {
+        return workload == Workload.NUMBERED || workload == Workload.STAGED;
     }
 
     static Setup of(Workload workload, Route route) {

@@ -35,6 +35,18 @@ public record Sizes(
             Duration.ofSeconds(15),
             Duration.ofSeconds(5));
 
+    /** For the speed table, which has to be quick enough to tune with. */
+    public static final Sizes SPEED = new Sizes(
+            FULL.pending,
+            FULL.pendingWhereSlow,
+            50_000,
+            FULL.growth,
+            FULL.slowJobs,
+            Duration.ofSeconds(1),
+            Duration.ofSeconds(2),
+            Duration.ofSeconds(12),
+            FULL.cutOff);
+
     /** Enough to see that everything works, and too little to mean anything. */
     public static final Sizes SMOKE = new Sizes(
             2000,

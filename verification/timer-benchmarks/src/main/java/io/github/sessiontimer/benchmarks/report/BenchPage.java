@@ -1,49 +1,42 @@
 package io.github.sessiontimer.benchmarks.report;
 
-import io.github.sessiontimer.benchmarks.harness.BenchScenario;
 import io.github.sessiontimer.benchmarks.harness.Contender;
-import io.github.sessiontimer.benchmarks.harness.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /**
- * Writes results and charts into benchmarks.md. The comparisons are one part of the page and each study is another, so
- * a part for which there are no results stays as it is.
+ * Writes results and charts into benchmarks.md. The speed table is one part of the page, the comparisons are another, and
+ * so is each study. A part for which there are no results stays as it is.
  */
-public record BenchPage(Results results, Sizes sizes) {
+public record BenchPage(BenchReport speed, BenchReport others) {
 
+    private static final String SPEED = "the speed table";
     private static final String COMPARISONS = "the comparisons";
     private static final String END = "<!-- to here -->\n";
     private static final List<Figure> CHARTED =
             List.of(Figure.LOOPBACK_64, Figure.P99, Figure.BACKLOG, Figure.BACKLOG_COMMAND, Figure.MEMORY);
 
-    /** The comparisons are written only once this is empty, so that a trial of one scenario cannot replace them all. */
-    public List<BenchScenario> missingComparisons() {
-        return Arrays.stream(BenchScenario.values())
-                .filter(scenario -> scenario.isDefault() && !scenario.isStudy())
-                .filter(scenario -> results.only(scenario::equals).outcomes().isEmpty())
-                .toList();
-    }
-
     /** Returns the names of the parts that it wrote. */
     public List<String> writeTo(Path directory) throws IOException {
         Map<String, String> parts = new LinkedHashMap<>();
-        if (missingComparisons().isEmpty()) {
+        if (!speed.results().outcomes().isEmpty()) {
+            parts.put(SPEED, speed.speed());
+        }
+        if (!others.results().only(scenario -> !scenario.isStudy()).outcomes().isEmpty()) {
             String deskChart = draw(Figure.DESK_NETWORK, directory);
             StringBuilder charts = new StringBuilder();
             for (Figure figure : CHARTED) {
                 charts.append(draw(figure, directory));
             }
-            parts.put(COMPARISONS, new BenchReport(results, sizes).comparisons(deskChart, charts.toString()));
+            parts.put(COMPARISONS, others.comparisons(deskChart, charts.toString()));
         }
-        new BenchReport(results, sizes).studies().forEach((study, text) -> parts.put(study.toString(), text));
+        others.studies().forEach((study, text) -> parts.put(study.toString(), text));
 
         Path file = directory.resolve("benchmarks.md");
         String page = Files.readString(file);
@@ -67,6 +60,7 @@ public record BenchPage(Results results, Sizes sizes) {
 
     /** Writes the figure's chart, and returns the Markdown that shows it. */
     private String draw(Figure figure, Path directory) throws IOException {
+        Results results = others.results();
         List<Chart.Dot> dots = new ArrayList<>();
         for (Contender contender : Contender.values()) {
             String note = figure.wasCutOff(contender, results) ? " †" : "";

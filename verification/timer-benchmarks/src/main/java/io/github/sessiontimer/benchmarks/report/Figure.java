@@ -17,6 +17,15 @@ enum Figure {
             "Messages a second of a desk with 1,000 tenants, loopback, 64 threads",
             BenchScenario.TENANTS_LOOPBACK,
             Metric.CALLS_PER_SECOND),
+    ROUND_TRIPS(
+            "Round trips of a pause, resume or reschedule, with stages and business hours",
+            BenchScenario.ROUND_TRIPS,
+            Metric.ROUND_TRIPS),
+    ONE_SESSION_FAILURES(
+            "64 threads on one session: calls without an answer", BenchScenario.ONE_SESSION, Metric.FAILED_CALLS),
+    ONE_SESSION_LONGEST("64 threads on one session: longest call, ms", BenchScenario.ONE_SESSION, Metric.MAX_MILLIS),
+    DESK_NETWORK_CPU(
+            "Redis's CPU for a desk message, network, µs", BenchScenario.DESK_NETWORK, Metric.REDIS_MICROS_PER_CALL),
     DESK_CPU("Redis's CPU for a desk message, loopback, µs", BenchScenario.DESK_LOOPBACK, Metric.REDIS_MICROS_PER_CALL),
     NETWORK_1("Calls a second, network, 1 thread", BenchScenario.NETWORK_1, Metric.CALLS_PER_SECOND),
     NETWORK_4("Calls a second, network, 4 threads", BenchScenario.NETWORK_4, Metric.CALLS_PER_SECOND),
@@ -32,9 +41,20 @@ enum Figure {
     BACKLOG("Plain backlog: timeouts a second", BenchScenario.BACKLOG, Metric.DRAINED_PER_SECOND),
     BACKLOG_COMMAND("Plain backlog: longest command, ms", BenchScenario.BACKLOG, Metric.LONGEST_COMMAND_MILLIS),
     BACKLOG_PING("Plain backlog: longest PING, ms", BenchScenario.BACKLOG, Metric.LONGEST_PING_MILLIS),
-    DESK_BACKLOG("Desk backlog: timeouts a second", BenchScenario.DESK_BACKLOG, Metric.DRAINED_PER_SECOND),
+    DESK_BACKLOG(
+            "Backlog with numbers and payloads: timeouts a second",
+            BenchScenario.DESK_BACKLOG,
+            Metric.DRAINED_PER_SECOND),
     DESK_BACKLOG_COMMAND(
-            "Desk backlog: longest command, ms", BenchScenario.DESK_BACKLOG, Metric.LONGEST_COMMAND_MILLIS),
+            "Backlog with numbers and payloads: longest command, ms",
+            BenchScenario.DESK_BACKLOG,
+            Metric.LONGEST_COMMAND_MILLIS),
+    STAGED_BACKLOG(
+            "Backlog with stages too: timeouts a second", BenchScenario.STAGED_BACKLOG, Metric.DRAINED_PER_SECOND),
+    STAGED_BACKLOG_COMMAND(
+            "Backlog with stages too: longest command, ms",
+            BenchScenario.STAGED_BACKLOG,
+            Metric.LONGEST_COMMAND_MILLIS),
     IDLE_SCRIPTS(
             "80 idle timers: scripts a second for each shard", BenchScenario.IDLE, Metric.SCRIPTS_PER_SHARD_SECOND),
     MANY_TIMERS_P99("200 timers on 16 shards: p99 lateness, ms", BenchScenario.MANY_TIMERS, Metric.P99_MILLIS),

@@ -7,17 +7,17 @@ import io.github.sessiontimer.benchmarks.harness.Metric;
 import java.util.List;
 import java.util.Optional;
 
-/** The tables of the scenarios that study the starter alone, each figure beside its goal. */
+/** The tables of the scenarios that study the starter alone. */
 record StudyTables(Results results) {
 
     String growth() {
         MarkdownTable table = new MarkdownTable(
                 "Pending",
                 "Calls a second",
-                "Ratio (goal: 0.6 or more)",
+                "Ratio",
                 "p99 lateness, ms",
-                "Ratio (goal: 2 or less)",
-                "Heap, MB (goal: flat)",
+                "Ratio",
+                "Heap, MB",
                 "Bytes of Redis per timer");
         List<String> sizes = results.variants(BenchScenario.GROWTH, Contender.STARTER);
         for (String size : sizes) {
@@ -26,9 +26,9 @@ record StudyTables(Results results) {
             table.add(
                     size,
                     rate,
-                    atLeast(0.6, rate.over(ours(BenchScenario.GROWTH, sizes.get(0), Metric.CALLS_PER_SECOND))),
+                    ratio(rate.over(ours(BenchScenario.GROWTH, sizes.get(0), Metric.CALLS_PER_SECOND))),
                     lateness,
-                    atMost(2, lateness.over(ours(BenchScenario.GROWTH, sizes.get(0), Metric.P99_MILLIS))),
+                    ratio(lateness.over(ours(BenchScenario.GROWTH, sizes.get(0), Metric.P99_MILLIS))),
                     ours(BenchScenario.GROWTH, size, Metric.HEAP_MEGABYTES),
                     ours(BenchScenario.GROWTH, size, Metric.BYTES_PER_TIMER));
         }
@@ -36,11 +36,11 @@ record StudyTables(Results results) {
     }
 
     String scaleOut() {
-        MarkdownTable table = new MarkdownTable("Instances", "Timeouts drained a second", "Ratio (goal: 3.5 or more)");
+        MarkdownTable table = new MarkdownTable("Instances", "Timeouts drained a second", "Ratio");
         Results.Series one = ours(BenchScenario.SCALE_OUT, "1", Metric.DRAINED_PER_SECOND);
         for (String instances : results.variants(BenchScenario.SCALE_OUT, Contender.STARTER)) {
             Results.Series rate = ours(BenchScenario.SCALE_OUT, instances, Metric.DRAINED_PER_SECOND);
-            table.add(instances, rate, instances.equals("1") ? "" : atLeast(3.5, rate.over(one)));
+            table.add(instances, rate, instances.equals("1") ? "" : ratio(rate.over(one)));
         }
         return table.toString();
     }
@@ -59,27 +59,21 @@ record StudyTables(Results results) {
     }
 
     String finding() {
-        MarkdownTable pages =
-                new MarkdownTable("", "Among 100,000, ms", "Among a million, ms", "Ratio (goal: 2 or less)");
+        MarkdownTable pages = new MarkdownTable("", "Among 100,000, ms", "Among a million, ms", "Ratio");
         for (String page : List.of(FindingStudy.PAGE, FindingStudy.GROUP_PAGE)) {
             Results.Series few = ours(BenchScenario.FINDING, page, Metric.P50_MILLIS);
             Results.Series many = ours(BenchScenario.FINDING, page + FindingStudy.AMONG_MORE, Metric.P50_MILLIS);
-            pages.add(page, few, many, atMost(2, many.over(few)));
+            pages.add(page, few, many, ratio(many.over(few)));
         }
 
-        MarkdownTable holds =
-                new MarkdownTable("", "Stopping a group of 100,000", "Claiming as many", "Ratio (goal: 1 or less)");
+        MarkdownTable holds = new MarkdownTable("", "Stopping a group of 100,000", "Claiming as many", "Ratio");
         Results.Series stopping = ours(BenchScenario.FINDING, FindingStudy.STOPPING, Metric.LONGEST_COMMAND_MILLIS);
         Results.Series claiming = ours(BenchScenario.FINDING, FindingStudy.CLAIMING, Metric.LONGEST_COMMAND_MILLIS);
-        holds.add("The longest script, ms", stopping, claiming, atMost(1, stopping.over(claiming)));
+        holds.add("The longest script, ms", stopping, claiming, ratio(stopping.over(claiming)));
 
         MarkdownTable costs = new MarkdownTable("", "Bytes of Redis per timer", "Redis CPU per start, µs");
-        for (String kind : List.of(
-                FindingStudy.PLAIN,
-                FindingStudy.GROUPED,
-                FindingStudy.TRACED,
-                FindingStudy.REMEMBERED,
-                FindingStudy.FULL_HISTORY)) {
+        for (String kind :
+                List.of(FindingStudy.PLAIN, FindingStudy.GROUPED, FindingStudy.REMEMBERED, FindingStudy.FULL_HISTORY)) {
             costs.add(
                     kind,
                     ours(BenchScenario.FINDING, kind, Metric.BYTES_PER_TIMER),
@@ -92,15 +86,7 @@ record StudyTables(Results results) {
         return results.series(scenario, Contender.STARTER, variant, metric);
     }
 
-    private static String atLeast(double goal, Optional<Spread> figure) {
-        return figure.map(each -> judged(each, each.median() >= goal)).orElse("");
-    }
-
-    private static String atMost(double goal, Optional<Spread> figure) {
-        return figure.map(each -> judged(each, each.median() <= goal)).orElse("");
-    }
-
-    private static String judged(Spread figure, boolean met) {
-        return figure + (met ? "" : ", **missed**");
+    private static String ratio(Optional<Spread> ratio) {
+        return ratio.map(Spread::toString).orElse("");
     }
 }

@@ -40,7 +40,7 @@ final class BulkLoad {
 
     /** Suspends delivery, and starts timers that are each due within {@code spreadMillis} of their own start. */
     CallCount whileSuspended(long first, long count, long spreadMillis) {
-        timers.suspendDelivery();
+        timers.controls().orElseThrow().suspendDelivery();
         return pipelined(
                 timers.pipeline().orElseThrow(),
                 first,

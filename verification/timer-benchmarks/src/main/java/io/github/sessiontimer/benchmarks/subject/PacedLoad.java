@@ -37,7 +37,7 @@ final class PacedLoad {
         clock.execute(() -> {
             WallClock.sleepUntil(micros);
             try {
-                timers.resumeDelivery();
+                timers.controls().orElseThrow().resumeDelivery();
             } catch (RuntimeException e) {
                 failure = e;
             }

@@ -17,6 +17,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(Request.Pace.class),
     @JsonSubTypes.Type(Request.StopAndStart.class),
     @JsonSubTypes.Type(Request.PipelinedStopAndStart.class),
+    @JsonSubTypes.Type(Request.TimedControls.class),
+    @JsonSubTypes.Type(Request.Contend.class),
     @JsonSubTypes.Type(Request.Ask.class)
 })
 public sealed interface Request {
@@ -91,6 +93,22 @@ public sealed interface Request {
         @Override
         public double[] answer(Subject subject) throws Exception {
             return subject.stopStartLoad().timed(pending, perSecond, millis);
+        }
+    }
+
+    /** Pauses, resumes and reschedules one timer so many times. Answers with {@link OneSessionLoad.CallTimes}. */
+    record TimedControls(int times) implements Request {
+        @Override
+        public OneSessionLoad.CallTimes answer(Subject subject) {
+            return subject.oneSessionLoad().timed(times);
+        }
+    }
+
+    /** Has all threads change one session. Answers with {@link OneSessionLoad.Contention}. */
+    record Contend(int threads, long millis) implements Request {
+        @Override
+        public OneSessionLoad.Contention answer(Subject subject) throws Exception {
+            return subject.oneSessionLoad().contended(threads, millis);
         }
     }
 

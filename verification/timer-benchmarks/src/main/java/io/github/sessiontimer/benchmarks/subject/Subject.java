@@ -20,12 +20,14 @@ public final class Subject {
     private final BulkLoad bulkLoad;
     private final StopStartLoad stopStartLoad;
     private final PacedLoad pacedLoad;
+    private final OneSessionLoad oneSessionLoad;
 
     private Subject(Timers timers, DeliveryLog deliveryLog) {
         this.deliveryLog = deliveryLog;
         this.bulkLoad = new BulkLoad(timers);
         this.stopStartLoad = new StopStartLoad(timers);
         this.pacedLoad = new PacedLoad(timers);
+        this.oneSessionLoad = new OneSessionLoad(timers);
     }
 
     /** Answers until the input ends, as it also does when the harness dies, and then ends the process. */
@@ -79,6 +81,10 @@ public final class Subject {
 
     StopStartLoad stopStartLoad() {
         return stopStartLoad;
+    }
+
+    OneSessionLoad oneSessionLoad() {
+        return oneSessionLoad;
     }
 
     PacedLoad pacedLoad() {

@@ -22,13 +22,9 @@ public interface Timers extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Holds deliveries back until {@link #resumeDelivery}. Only Session Timer can. */
-    default void suspendDelivery() {
-        throw new UnsupportedOperationException(getClass().getSimpleName() + " cannot suspend delivery");
-    }
-
-    default void resumeDelivery() {
-        throw new UnsupportedOperationException(getClass().getSimpleName() + " cannot resume delivery");
+    /** Returns the further calls, if the system has them. */
+    default Optional<Controls> controls() {
+        return Optional.empty();
     }
 
     @Override

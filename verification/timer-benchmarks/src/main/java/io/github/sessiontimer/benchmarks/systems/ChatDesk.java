@@ -10,11 +10,13 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.benchmarks.subject.Controls;
 import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -85,6 +87,11 @@ public final class ChatDesk implements Timers {
                 .sequence(messages.incrementAndGet())
                 .apply();
         return result.stops().get(CUSTOMER_IDLE) == StopResult.STOPPED;
+    }
+
+    @Override
+    public Optional<Controls> controls() {
+        return Optional.of(TimerControls.of(CUSTOMER_IDLE, context));
     }
 
     @Override

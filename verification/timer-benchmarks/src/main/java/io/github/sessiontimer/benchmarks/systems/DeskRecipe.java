@@ -15,19 +15,30 @@ import org.springframework.data.redis.core.StringRedisTemplate;
  */
 public final class DeskRecipe implements Timers {
 
-    private static final String CHATS = "chats";
+    /** How the three commands of a message reach Redis. */
+    interface Sender {
+        /** Returns whether the ZADD has added the session. */
+        boolean send(StringRedisTemplate redis, Message message);
+    }
+
+    /** One message: the sorted sets that it stops and starts, and what it stores under {@link #CHATS}. */
+    record Message(String sessionId, String stopped, String started, long deadlineMillis, String value) {}
+
+    static final String CHATS = "chats";
 
     private final AtomicLong messages = new AtomicLong();
     private final LettuceConnectionFactory connections = RedisAddress.connectionFactory();
     private final StringRedisTemplate redis = new StringRedisTemplate(connections);
     private final RecipePoller poller;
+    private final Sender sender;
 
-    private DeskRecipe(DeliveryLog deliveryLog) {
+    DeskRecipe(DeliveryLog deliveryLog, Sender sender) {
+        this.sender = sender;
         poller = new RecipePoller(redis, List.of(Desk.CUSTOMER_IDLE, Desk.AGENT_REPLY), deliveryLog);
     }
 
     public static void main(String[] args) {
-        Subject.serve(DeskRecipe::new);
+        Subject.serve(deliveryLog -> new DeskRecipe(deliveryLog, DeskRecipe::sendOneByOne));
     }
 
     @Override
@@ -48,9 +59,15 @@ public final class DeskRecipe implements Timers {
 
     /** A stop that failed shows at the chat's next message, whose start then finds the timer running. */
     private boolean message(String sessionId, String stopped, String started, Instant deadline) {
-        redis.opsForZSet().remove(stopped, sessionId);
-        Boolean added = redis.opsForZSet().addIfAbsent(started, sessionId, (double) deadline.toEpochMilli());
-        redis.opsForHash().put(CHATS, sessionId, messages.incrementAndGet() + ":" + Desk.PAYLOAD);
+        String value = messages.incrementAndGet() + ":" + Desk.PAYLOAD;
+        return sender.send(redis, new Message(sessionId, stopped, started, deadline.toEpochMilli(), value));
+    }
+
+    private static boolean sendOneByOne(StringRedisTemplate redis, Message message) {
+        redis.opsForZSet().remove(message.stopped(), message.sessionId());
+        Boolean added = redis.opsForZSet()
+                .addIfAbsent(message.started(), message.sessionId(), (double) message.deadlineMillis());
+        redis.opsForHash().put(CHATS, message.sessionId(), message.value());
         return Boolean.TRUE.equals(added);
     }
 

@@ -2,11 +2,11 @@ package io.github.sessiontimer.benchmarks.systems;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
-import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.benchmarks.subject.Controls;
 import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
 import io.github.sessiontimer.benchmarks.subject.Pipeline;
 import io.github.sessiontimer.benchmarks.subject.Subject;
@@ -36,6 +36,9 @@ public final class Starter implements Timers {
     /** The system property that gives each start a sequence number and a payload. */
     public static final String NUMBERED_PROPERTY = "bench.numbered";
 
+    /** The system property that gives the timer a second stage, which is never due within a run. */
+    public static final String STAGED_PROPERTY = "bench.staged";
+
     private static final boolean NUMBERED = Boolean.getBoolean(NUMBERED_PROPERTY);
 
     private final AtomicLong sequence = new AtomicLong();
@@ -48,6 +51,17 @@ public final class Starter implements Timers {
         for (int i = 1; i < Integer.getInteger(TIMERS_PROPERTY, 1); i++) {
             names.add("timer-" + i);
             properties.put("session-timer.timers.timer-" + i + ".timeout", LONG_TIMEOUT.toString());
+        }
+        if (Boolean.getBoolean(STAGED_PROPERTY)) {
+            properties.putAll(Map.of(
+                    "session-timer.timers.default.stages[0].name",
+                    "warn",
+                    "session-timer.timers.default.stages[0].after",
+                    LONG_TIMEOUT.toString(),
+                    "session-timer.timers.default.stages[1].name",
+                    "close",
+                    "session-timer.timers.default.stages[1].after",
+                    LONG_TIMEOUT.toString()));
         }
         context = SpringHost.run(Application.class, deliveryLog, properties);
         timers = names.stream()
@@ -91,13 +105,8 @@ public final class Starter implements Timers {
     }
 
     @Override
-    public void suspendDelivery() {
-        context.getBean(SessionTimerAdmin.class).suspendDelivery(SessionTimerService.DEFAULT_TIMER);
-    }
-
-    @Override
-    public void resumeDelivery() {
-        context.getBean(SessionTimerAdmin.class).resumeDelivery(SessionTimerService.DEFAULT_TIMER);
+    public Optional<Controls> controls() {
+        return Optional.of(TimerControls.of(SessionTimerService.DEFAULT_TIMER, context));
     }
 
     @Override

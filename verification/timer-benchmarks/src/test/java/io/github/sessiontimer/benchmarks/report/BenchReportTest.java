@@ -27,6 +27,9 @@ class BenchReportTest {
 
     private static final String PAGE = """
             Above
+            <!-- scripts/bench writes the speed table from here -->
+            Old speed
+            <!-- to here -->
             <!-- scripts/bench writes the comparisons from here -->
             Stale
             <!-- to here -->
@@ -35,6 +38,8 @@ class BenchReportTest {
             <!-- to here -->
             Below
             """;
+
+    private static final BenchReport NOTHING = new BenchReport(new Results(List.of()), Sizes.FULL);
 
     private final List<RoundResult> outcomes = new ArrayList<>();
 
@@ -46,7 +51,7 @@ class BenchReportTest {
         measured(Figure.LOOPBACK_64, STARTER, 100, 400, 900);
         measured(Figure.LOOPBACK_64, RECIPE, 100, 100, 500);
 
-        assertThat(text()).contains("| 400 | Recipe: 100 | 1.8 (1 to 4) | 1.4 | 2 | must met |");
+        assertThat(speedText()).contains("| 400 | Recipe: 100 | 1.8 (1 to 4) | >= 1.4 | met | loopback-64 |");
     }
 
     @Test
@@ -56,34 +61,47 @@ class BenchReportTest {
 
     @ParameterizedTest
     @CsvSource({
-        "NETWORK_1, 84.9, must missed, false",
-        "NETWORK_1, 85, must met, true",
-        "NETWORK_1, 100, aim met, true",
-        "P99, 5.01, must missed, false",
-        "P99, 5, must met, true",
-        "P99, 0.9, aim met, true",
-        "DESK_CPU, 176, must missed, false",
-        "DESK_MEMORY, 80, aim met, true",
-        "MEMORY, 100.04, must met, true",
-        "MEMORY, 101, must missed, false"
+        "DESK_NETWORK, 84.9, false",
+        "DESK_NETWORK, 85, true",
+        "DESK_CPU, 191, false",
+        "DESK_CPU, 190, true",
+        "MEMORY, 100.04, true",
+        "MEMORY, 101, false",
+        "ROUND_TRIPS, 2, true",
+        "ROUND_TRIPS, 3, false"
     })
-    void aFigureIsJudgedInItsOwnDirection(Figure figure, double ours, String verdict, boolean mustsHold) {
+    void aFigureIsJudgedInItsOwnDirection(Figure figure, double ours, boolean met) {
         measured(figure, STARTER, ours);
-        measured(figure, RECIPE, 100);
+        measured(figure, Contender.SCRIPT, 100);
         measured(figure, RELEASE, 100);
 
-        assertThat(text()).contains(verdict);
-        assertThat(report().mustsHold()).isEqualTo(mustsHold);
+        assertThat(speedText()).contains(met ? "| met |" : "| **missed** |");
+        assertThat(report().speedBoundsHold()).isEqualTo(met);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100, true", "99, false"})
+    void aBuildIsSlowerThanTheReleaseOnlyIfItIsInEveryRound(double bestRound, boolean met) {
+        measured(Figure.NETWORK_1, STARTER, 97, 98, bestRound);
+        measured(Figure.NETWORK_1, RELEASE, 100, 100, 100);
+
+        assertThat(report().speedBoundsHold()).isEqualTo(met);
     }
 
     @Test
-    void aLibraryThatDrainsFasterMissesAMustAndIsNamed() {
+    void oneCallWithoutAnAnswerInOneRoundIsAMiss() {
+        measured(Figure.ONE_SESSION_FAILURES, STARTER, 0, 1, 0);
+
+        assertThat(report().speedBoundsHold()).isFalse();
+    }
+
+    @Test
+    void aLibraryThatDrainsFasterIsNamed() {
         measured(Figure.BACKLOG, STARTER, 5000);
         measured(Figure.BACKLOG, RECIPE, 4000);
         measured(Figure.BACKLOG, BULLMQ, 6000);
 
         assertThat(text()).contains("- Plain backlog: timeouts a second: BullMQ (6,000) against 5,000.");
-        assertThat(report().mustsHold()).isFalse();
     }
 
     @ParameterizedTest
@@ -102,11 +120,11 @@ class BenchReportTest {
 
     @Test
     void measurementsOfDifferentRunsMakeNoRatio() {
-        measured(Figure.NETWORK_1, STARTER, 1);
+        measured(Figure.LOOPBACK_1, STARTER, 1);
         outcomes.add(new RoundResult(
-                "earlier", BenchScenario.NETWORK_1, RECIPE, 1, List.of(Reading.of(Metric.CALLS_PER_SECOND, 9)), null));
+                "earlier", BenchScenario.LOOPBACK_1, RECIPE, 1, List.of(Reading.of(Metric.CALLS_PER_SECOND, 9)), null));
 
-        assertThat(text()).contains("| 1 | Recipe: 9 | | 0.85 | 1 | not compared in one run |");
+        assertThat(speedText()).contains("| 1 | Recipe: 9 | | >= 0.55 | not compared in one run |");
     }
 
     @Test
@@ -115,7 +133,7 @@ class BenchReportTest {
         Reading fixed = Reading.of(Metric.CALLS_PER_SECOND, 100).named(BenchScenario.BASELINE);
         outcomes.add(new RoundResult("run", BenchScenario.TENANTS_NETWORK, STARTER, 1, List.of(fixed), null));
 
-        assertThat(text()).contains("| 60 | Our fixed desk: 100 | 0.6 | 0.7 | 0.9 | **must missed** |");
+        assertThat(speedText()).contains("| 60 | Our fixed desk: 100 | 0.6 | >= 0.85 | **missed** |");
     }
 
     @Test
@@ -125,7 +143,7 @@ class BenchReportTest {
         Reading plain = Reading.of(Metric.DRAINED_PER_SECOND, 100).named(BenchScenario.BASELINE);
         outcomes.add(new RoundResult("run", BenchScenario.DESK_BACKLOG, STARTER, 1, List.of(plain), null));
 
-        assertThat(text()).contains("| 40 | Our plain backlog: 100 | 0.4 | 0.3 | 0.5 | must met |");
+        assertThat(speedText()).contains("| 40 | Our plain backlog: 100 | 0.4 | >= 0.35 | met |");
     }
 
     @Test
@@ -136,25 +154,28 @@ class BenchReportTest {
         }
         outcomes.add(new RoundResult("run", BenchScenario.TIMERS_AND_SHARDS, STARTER, 1, List.of(), "It failed"));
 
-        new BenchPage(new Results(outcomes), Sizes.FULL).writeTo(directory);
+        new BenchPage(NOTHING, report()).writeTo(directory);
 
         assertThat(page)
                 .content()
                 .startsWith("Above\n")
                 .endsWith("Below\n")
-                .contains("(images/bench-p99.svg)", "It failed", "Old growth")
+                .contains("(images/bench-p99.svg)", "It failed", "Old speed", "Old growth")
                 .doesNotContain("Stale");
         assertThat(directory.resolve("images/bench-p99.svg")).content().contains("Session Timer");
     }
 
     @Test
-    void oneScenarioDoesNotReplaceAllTheComparisons() throws IOException {
+    void thePageGetsTheSpeedTableWithoutItsBounds() throws IOException {
         Path page = Files.writeString(directory.resolve("benchmarks.md"), PAGE);
-        measured(Figure.P99, STARTER, 2);
+        measured(Figure.DESK_NETWORK, STARTER, 60);
+        measured(Figure.DESK_NETWORK, Contender.SCRIPT, 100);
 
-        new BenchPage(new Results(outcomes), Sizes.FULL).writeTo(directory);
+        new BenchPage(report(), NOTHING).writeTo(directory);
 
-        assertThat(page).hasContent(PAGE);
+        assertThat(Files.readString(page).replaceAll(" +", " "))
+                .contains("| 60 | One script: 100 | 0.6 |\n", "Stale", "Old growth")
+                .doesNotContain("Old speed", "0.85", "missed");
     }
 
     @Test
@@ -184,6 +205,10 @@ class BenchReportTest {
 
     private BenchReport report() {
         return new BenchReport(new Results(outcomes), Sizes.FULL);
+    }
+
+    private String speedText() {
+        return report().speedText().replaceAll(" +", " ");
     }
 
     private String text() {
