@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.endpoint.Inspector;
 import io.github.sessiontimer.internal.endpoint.OutboxInspector;
 import io.github.sessiontimer.internal.endpoint.Reports;
 import io.github.sessiontimer.internal.endpoint.SessionTimersEndpoint;
+import io.github.sessiontimer.internal.endpoint.TrailingSlashRoute;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.Boot3HealthIndicator;
 import io.github.sessiontimer.internal.observability.Boot4HealthIndicator;
@@ -27,6 +28,7 @@ import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -70,6 +72,7 @@ public final class SessionTimerActuatorAutoConfiguration {
         @ConditionalOnAvailableEndpoint
         @RegisterReflectionForBinding({
             Reports.Overview.class,
+            Reports.Time.class,
             Reports.Session.class,
             Reports.DeadLetters.class,
             Reports.Page.class,
@@ -94,6 +97,14 @@ public final class SessionTimerActuatorAutoConfiguration {
                     new Actions(service, admin),
                     new OutboxInspector(outbox.getIfAvailable()),
                     new OperatorsPage(allowsWrites(access), tokens.getIfAvailable(() -> CsrfTokens.NONE)));
+        }
+
+        /** Jersey would prefer this route to the endpoint's others. */
+        @Bean
+        @ConditionalOnAvailableEndpoint
+        @ConditionalOnMissingClass("org.glassfish.jersey.server.ResourceConfig")
+        TrailingSlashRoute sessionTimersTrailingSlashRoute() {
+            return new TrailingSlashRoute();
         }
 
         private static boolean allowsWrites(ObjectProvider<EndpointAccessResolver> access) {

@@ -5,9 +5,11 @@ import static io.github.sessiontimer.internal.endpoint.Responses.noContent;
 import static io.github.sessiontimer.internal.endpoint.Responses.noContentIf;
 import static io.github.sessiontimer.internal.endpoint.Responses.ok;
 
+import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StopResult;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -24,14 +26,33 @@ public final class Actions {
         this.admin = admin;
     }
 
-    WebEndpointResponse<OperationResponseBody> onGroup(
+    WebEndpointResponse<OperationResponseBody> onEveryTimer(
             @Nullable String action, @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
-        if (!requiredField("action", action).equals("stop-group")) {
-            throw unknown(action, "stop-group");
-        }
+        return switch (requiredField("action", action)) {
+            case "stop-group" -> stopGroup(group, timer, sessionId);
+            case "stop-session" -> stopSession(wholeSession(sessionId, group, timer));
+            default -> throw unknown(action, "stop-group or stop-session");
+        };
+    }
+
+    private WebEndpointResponse<OperationResponseBody> stopGroup(
+            @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
         refuseNarrowing("timer", timer, "stops the group's sessions of every timer");
         refuseNarrowing("sessionId", sessionId, "stops all of the group's sessions");
         return ok(new Reports.Changed(admin.stopGroup(requiredField("group", group))));
+    }
+
+    private WebEndpointResponse<OperationResponseBody> stopSession(String sessionId) {
+        return ok(new Reports.Changed(timers.stopAll(sessionId).values().stream()
+                .filter(Actions::stoppedSomething)
+                .count()));
+    }
+
+    private static String wholeSession(@Nullable String sessionId, @Nullable String group, @Nullable String timer) {
+        String reach = "is for all timers of the session";
+        refuseNarrowing("timer", timer, reach);
+        refuseNarrowing("group", group, reach);
+        return requiredField("sessionId", sessionId);
     }
 
     WebEndpointResponse<OperationResponseBody> onDelivery(
@@ -79,14 +100,21 @@ public final class Actions {
             @Nullable String remaining,
             @Nullable String deadline) {
         String id = requiredField("sessionId", sessionId);
-        boolean found = switch (requiredField("action", action)) {
-            case "reschedule" -> timers.timer(timer).reschedule(id, newTime(remaining, deadline));
-            case "fire-now", "fireNow" -> timers.timer(timer).fireNow(id);
-            default -> throw unknown(action, "reschedule or fire-now");
+        SessionTimer named = timers.timer(timer);
+        String subject = "The timer '" + timer + "' of this session ";
+        String notWaiting = subject + "is absent, has fired, is a dead letter or is in a handler.";
+        return switch (requiredField("action", action)) {
+            case "reschedule" -> noContentIf(named.reschedule(id, newTime(remaining, deadline)), notWaiting);
+            case "fire-now", "fireNow" -> noContentIf(named.fireNow(id), notWaiting);
+            case "pause" -> noContentIf(named.pause(id), subject + "is paused already, or has no stage to come.");
+            case "resume" -> noContentIf(named.resume(id), subject + "is not paused.");
+            case "stop" -> noContentIf(stoppedSomething(named.stop(id)), subject + "is absent or has fired.");
+            default -> throw unknown(action, "reschedule, fire-now, pause, resume or stop");
         };
-        return noContentIf(
-                found,
-                "The timer '" + timer + "' of this session is absent, has fired, is a dead letter or is in a handler.");
+    }
+
+    private static boolean stoppedSomething(StopResult result) {
+        return result == StopResult.STOPPED || result == StopResult.FIRING;
     }
 
     private static StartOptions newTime(@Nullable String remaining, @Nullable String deadline) {

@@ -9,14 +9,19 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.PollerHealth;
+import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.store.ShardCalls;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.store.TimerSearch.Selection;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -53,14 +58,31 @@ public final class Inspector {
         return new Reports.Overview(settings.namespace(), store.shards(), timers);
     }
 
+    /** Takes the earliest of the shards' clocks, so that whatever happens from now on, on any shard, is later. */
+    Reports.Time time() {
+        Selection any = new Selection(settings.timers().get(0), TimerStatus.State.DEAD, null, OptionalLong.empty());
+        long now = ShardCalls.fewAtATime(store.shards(), shard -> store.search().list(any, shard, null, 1)).stream()
+                .mapToLong(listing -> await(listing).now())
+                .min()
+                .orElseThrow();
+        return new Reports.Time(Micros.toInstant(now).toString());
+    }
+
     Reports.Session session(String sessionId) {
         Map<String, Reports.Status> timers = new LinkedHashMap<>();
+        Map<String, List<Reports.Letter>> deadLetters = new LinkedHashMap<>();
         for (TimerDefinition timer : settings.timers()) {
             service.timer(timer.name())
                     .status(sessionId)
                     .ifPresent(status -> timers.put(timer.name(), Reports.Status.of(status)));
+            List<Reports.Letter> letters = await(store.deadLetter(timer, sessionId)).stream()
+                    .map(Reports.Letter::of)
+                    .toList();
+            if (!letters.isEmpty()) {
+                deadLetters.put(timer.name(), letters);
+            }
         }
-        return new Reports.Session(sessionId, timers);
+        return new Reports.Session(sessionId, timers, deadLetters);
     }
 
     Reports.DeadLetters deadLetters(String timer, int page) {
@@ -70,8 +92,12 @@ public final class Inspector {
         return new Reports.DeadLetters(timer, page, SessionTimerAdmin.PAGE_SIZE, total, letters);
     }
 
-    Reports.Page list(TimerQuery query) {
-        TimerPage page = admin.list(query);
+    Reports.Page list(String timer, ListParameters parameters) {
+        TimerQuery query = parameters.toQuery(timer);
+        Optional<String> cursor = parameters.cursor();
+        TimerPage page = parameters.longestFirst(query)
+                ? new LongestPaused(admin).list(query, cursor.orElse(null))
+                : admin.list(cursor.map(query::after).orElse(query));
         return new Reports.Page(
                 query.getTimer(),
                 page.entries().stream().map(Reports.Listed::of).toList(),

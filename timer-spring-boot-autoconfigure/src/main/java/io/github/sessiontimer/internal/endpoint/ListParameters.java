@@ -11,9 +11,11 @@ record ListParameters(
         @Nullable String state,
         @Nullable String group,
         @Nullable String dueBefore,
+        @Nullable String order,
         @Nullable String limit,
         @Nullable String after) {
 
+    /** Leaves out the cursor, whose meaning depends on the order. */
     TimerQuery toQuery(String timer) {
         TimerQuery query = TimerQuery.of(timer);
         query = given(state).map(ListParameters::readState).map(query::state).orElse(query);
@@ -22,9 +24,21 @@ record ListParameters(
                 .map(query::dueBefore)
                 .orElse(query);
         query = given(limit).map(ListParameters::readLimit).map(query::limit).orElse(query);
-        query = given(after).map(query::after).orElse(query);
         // Spaces are part of a group's name.
         return group == null || group.isEmpty() ? query : query.group(group);
+    }
+
+    Optional<String> cursor() {
+        return given(after);
+    }
+
+    boolean longestFirst(TimerQuery query) {
+        Optional<String> chosen = given(order);
+        if (chosen.isPresent() && !(chosen.get().equals("longest") && query.getState() == TimerStatus.State.PAUSED)) {
+            throw new IllegalArgumentException("This list has no order '" + chosen.get()
+                    + "'. The only one to choose is 'longest', with the state paused.");
+        }
+        return chosen.isPresent();
     }
 
     private static Optional<String> given(@Nullable String text) {

@@ -41,7 +41,12 @@ public final class Reports {
             @Nullable Double pollAgeSeconds,
             List<String> notes) {}
 
-    public record Session(String sessionId, Map<String, Status> timers) implements OperationResponseBody {}
+    /** Redis's clock. */
+    public record Time(String now) implements OperationResponseBody {}
+
+    /** Both maps are by timer, and leave out a timer of which the session has nothing. */
+    public record Session(String sessionId, Map<String, Status> timers, Map<String, List<Letter>> deadLetters)
+            implements OperationResponseBody {}
 
     public record Status(TimerStatus.State state, String stage, String dueAt, double remainingSeconds, int attempt) {
 

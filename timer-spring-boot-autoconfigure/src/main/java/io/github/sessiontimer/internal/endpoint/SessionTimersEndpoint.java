@@ -52,7 +52,7 @@ public class SessionTimersEndpoint {
         return guarded(() -> ok(inspector.overview()));
     }
 
-    /** {@code GET /session}, {@code /history}, {@code /group}, {@code /outbox}, and {@code /ui} with its files */
+    /** {@code GET /session}, {@code /history}, {@code /group}, {@code /time}, {@code /outbox}, and {@code /ui} with its files */
     @ReadOperation
     public Object read(@Selector String view, @Nullable String id) {
         Optional<WebEndpointResponse<?>> ofPage = operatorsPage.answer(view);
@@ -63,8 +63,9 @@ public class SessionTimersEndpoint {
             case "session" -> ok(inspector.session(requiredId(id)));
             case "history" -> ok(inspector.history(requiredId(id)));
             case "group" -> ok(inspector.group(requiredId(id)));
+            case "time" -> ok(inspector.time());
             case "outbox" -> ok(outbox.report());
-            default -> unknownSegment(view, "'session', 'history', 'group', 'outbox' or 'ui'");
+            default -> unknownSegment(view, "'session', 'history', 'group', 'time', 'outbox' or 'ui'");
         });
     }
 
@@ -76,12 +77,13 @@ public class SessionTimersEndpoint {
             @Nullable String state,
             @Nullable String group,
             @Nullable String dueBefore,
+            @Nullable String order,
             @Nullable String limit,
             @Nullable String after) {
-        ListParameters parameters = new ListParameters(state, group, dueBefore, limit, after);
+        ListParameters parameters = new ListParameters(state, group, dueBefore, order, limit, after);
         return guarded(() -> switch (view) {
             case "dead-letters" -> ok(inspector.deadLetters(timer, 0));
-            case "timers" -> ok(inspector.list(parameters.toQuery(timer)));
+            case "timers" -> ok(inspector.list(timer, parameters));
             case "count" -> ok(inspector.count(parameters.toQuery(timer)));
             default -> unknownSegment(view, "'dead-letters', 'timers' or 'count'");
         });
@@ -98,9 +100,9 @@ public class SessionTimersEndpoint {
 
     /** {@code POST /} */
     @WriteOperation
-    public WebEndpointResponse<OperationResponseBody> changeGroup(
+    public WebEndpointResponse<OperationResponseBody> changeEveryTimer(
             @Nullable String action, @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
-        return guarded(() -> actions.onGroup(action, group, timer, sessionId));
+        return guarded(() -> actions.onEveryTimer(action, group, timer, sessionId));
     }
 
     /** {@code POST /{timer}} */

@@ -38,6 +38,11 @@ public final class OperatorsPage {
         };
     }
 
+    /** Returns what to answer at {@code ui/}, where the page's relative addresses would lead astray. */
+    public static WebEndpointResponse<?> wayFromTrailingSlash() {
+        return file("ui-slash.html").orElseThrow();
+    }
+
     private static Optional<WebEndpointResponse<?>> json(Object body) {
         return Optional.of(new WebEndpointResponse<>(body, MimeTypeUtils.APPLICATION_JSON));
     }

@@ -1,41 +1,66 @@
-// The buttons that write. Each function returns nothing while the endpoint is read-only.
+// What each button asks, sends and reports.
 import { read, write } from './ui-api.js';
-import { $, element } from './ui-dom.js';
+import { button, confirmed } from './ui-button.js';
 import { counted, number } from './ui-format.js';
 
-const OUTCOME_MILLIS = 8000;
-let writable;
-let working = false;
-let clearing;
-
-export async function learnAccess() {
-  writable ??= (await read('/ui-access')).writable;
-  $('#read-only').hidden = writable;
-}
+const HANDLERS_GO_ON = 'A handler that has begun runs to its end.';
 
 export function deliveryButton(timer, suspended) {
-  const label = suspended ? 'Resume' : 'Suspend';
+  const [label, consequence, outcome] = suspended
+    ? ['Resume', 'What has fallen due meanwhile is due at once.', 'resumed']
+    : ['Suspend', `No instance claims its timeouts until it is resumed. ${HANDLERS_GO_ON}`, 'suspended on all instances'];
   return button(label, timer, async () => {
+    if (!await confirmed(`${label} delivery of ${timer}?`, consequence, label)) return null;
     await write(`/${timer}`, { action: label.toLowerCase() });
-    return `Delivery of ${timer} is ${suspended ? 'resumed' : 'suspended on all instances'}.`;
+    return `Delivery of ${timer} is ${outcome}.`;
   }, 'delivery');
 }
 
-export function sessionButtons(timer, sessionId, state) {
-  const send = (route, action, outcome) => write(`/${timer}/${route}`, { action, sessionId }).then(() => outcome);
-  if (state === 'DEAD') {
-    return [
-      button('Replay', sessionId, () => send('dead-letters', 'replay', `Replayed ${sessionId}.`)),
-      button('Discard', sessionId, async () =>
-        await confirmed(`Discard the dead letter of ${sessionId}?`, 'It will never be delivered.', 'Discard')
-        && send('dead-letters', 'discard', `Discarded ${sessionId}.`)),
-    ];
-  }
-  return ['PENDING', 'PAUSED', 'RETRYING'].includes(state)
-    && button('Fire now', sessionId, () => send('session', 'fire-now', `${sessionId} is due now.`));
+export function fireNowButton(timer, sessionId, { state, stage }) {
+  return ['PENDING', 'PAUSED', 'RETRYING'].includes(state) && button('Fire now', sessionId, async () => {
+    if (!await confirmed(`Fire ${timer} of ${sessionId} now?`, `Its stage ${stage} becomes due at once.`, 'Fire now')) return null;
+    // The call fires whichever stage is next, and that may have changed while the question was open.
+    const current = (await read('/session', { id: sessionId })).timers[timer];
+    if (current && current.stage !== stage) throw new Error(`The timer has gone on to its stage ${current.stage}, which was not fired.`);
+    await write(`/${timer}/session`, { action: 'fire-now', sessionId });
+    return `${sessionId} is due now.`;
+  });
 }
 
-export function deadLetterButtons(timer) {
+export function timerButtons(timer, sessionId, status) {
+  const change = (label, consequence, done, key) => button(label, `${timer} of ${sessionId}`, async () => {
+    if (!await confirmed(`${label} ${timer} of ${sessionId}?`, consequence, label)) return null;
+    await write(`/${timer}/session`, { action: label.toLowerCase(), sessionId });
+    return `${done} ${timer} of ${sessionId}.`;
+  }, key);
+  return status.state !== 'FIRED' && [
+    fireNowButton(timer, sessionId, status),
+    status.state === 'PAUSED'
+      ? change('Resume', 'It runs for the time that it had left.', 'Resumed', 'pause')
+      : change('Pause', `It keeps the time that it has left. ${HANDLERS_GO_ON}`, 'Paused', 'pause'),
+    change('Stop', `That ends its stages, its retries and its dead letters. ${HANDLERS_GO_ON}`, 'Stopped'),
+  ];
+}
+
+export function deadLetterButtons(timer, sessionId) {
+  const change = (verb, done, consequence) => button(verb, sessionId, async () => {
+    if (!await confirmed(`${verb} every dead letter of ${timer} for ${sessionId}?`, consequence, verb)) return null;
+    await write(`/${timer}/dead-letters`, { action: verb.toLowerCase(), sessionId });
+    return `${done} ${sessionId}.`;
+  });
+  return [change('Replay', 'Replayed', 'The handler runs again for each.'), change('Discard', 'Discarded', 'They will never be delivered.')];
+}
+
+export function stopSessionButton(sessionId) {
+  return button('Stop all', sessionId, async () => {
+    const consequence = `That ends their stages, their retries and their dead letters. ${HANDLERS_GO_ON}`;
+    if (!await confirmed(`Stop all timers of ${sessionId}?`, consequence, 'Stop')) return null;
+    const { changed } = await write('', { action: 'stop-session', sessionId });
+    return `Stopped ${counted(changed, 'timer')}.`;
+  });
+}
+
+export function allDeadLettersButtons(timer) {
   const all = (verb, done, consequence) => button(`${verb} all`, timer, async () => {
     const { count } = await read(`/${timer}/count`, { state: 'dead' });
     if (!await confirmed(`${verb} ${counted(count, 'dead letter')} of ${timer}?`, consequence, verb)) return null;
@@ -50,48 +75,10 @@ export function stopGroupButton(group) {
     const { count, timers } = await read('/group', { id: group });
     if (count === 0) return `The group ${group} has no timers.`;
     const parts = Object.entries(timers).filter(([, size]) => size).map(([name, size]) => `${number(size)} of ${name}`);
-    const consequence = `That is ${parts.join(', ')}, in every state. They will never be delivered.`;
-    if (!await confirmed(`Stop ${counted(count, 'timer')} of the group ${group}?`, consequence, 'Stop')) return null;
+    const consequence = `It now has ${parts.join(', ')}, in every state, dead letters included. Any that it gains until then are stopped too. `
+      + `${HANDLERS_GO_ON} Nothing keeps the application from starting the group's timers again.`;
+    if (!await confirmed(`Stop all timers of the group ${group}?`, consequence, 'Stop')) return null;
     const { changed } = await write('', { action: 'stop-group', group });
     return `Stopped ${counted(changed, 'timer')}.`;
   });
-}
-
-/** `action` resolves to the sentence that reports it, or to nothing if the user has cancelled. */
-function button(label, subject, action, key = label) {
-  return writable && element('button', { key, 'aria-label': `${label}: ${subject}`, onclick: event => {
-    // The second half of a double click may land on the row that has moved up meanwhile.
-    if (!working && event.detail < 2) run(action);
-  } }, label);
-}
-
-async function run(action) {
-  working = true;
-  report('Working…');
-  try {
-    report(await action() || '');
-    clearing = setTimeout(() => report(''), OUTCOME_MILLIS);
-  } catch (refusal) {
-    report(`That has failed. ${refusal.summary ?? ''} ${refusal.message}`, 'failed');
-  }
-  working = false;
-  dispatchEvent(new Event('written'));
-}
-
-export function report(sentence, className = '') {
-  clearTimeout(clearing);
-  Object.assign($('#outcome'), { textContent: sentence, className });
-}
-
-async function confirmed(question, consequence, verb) {
-  const dialog = $('#confirm');
-  $('#question').textContent = question;
-  $('#consequence').textContent = consequence;
-  $('#confirmed').textContent = verb;
-  report('');
-  dialog.returnValue = '';
-  dialog.showModal();
-  await new Promise(resolve => dialog.addEventListener('close', resolve, { once: true }));
-  if (dialog.returnValue === 'yes') report('Working…');
-  return dialog.returnValue === 'yes';
 }

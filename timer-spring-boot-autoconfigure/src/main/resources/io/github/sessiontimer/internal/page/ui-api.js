@@ -1,7 +1,7 @@
 // Calls the endpoint. The page is one of its routes, so its own address tells where the others are.
 
 const ENDPOINT = location.origin + location.pathname.replace(/\/[^/]*$/, '');
-const READ_TIMEOUT_MILLIS = 20_000;
+const TIMEOUT_MILLIS = 20_000;
 
 /** `summary` says whose trouble it is, and `message` is the endpoint's reason. Status 0 means that nothing answered. */
 export class Refusal extends Error {
@@ -18,14 +18,17 @@ export class Refusal extends Error {
 }
 
 export function read(path, parameters = {}) {
-  return call(`${path}?${queryOf(parameters)}`, { signal: AbortSignal.timeout(READ_TIMEOUT_MILLIS) });
+  return call(`${path}?${queryOf(parameters)}`);
 }
 
 export const queryOf = parameters => new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
 
 /** Asks for the CSRF token each time, since it changes when the user signs in again. */
 export async function write(path, body) {
-  const post = csrf => call(path, { method: 'POST', body: JSON.stringify(body) }, csrf);
+  const post = csrf => call(path, { method: 'POST', body: JSON.stringify(body) }, csrf).catch(refusal => {
+    // Only a 4xx shows that nothing was changed. A proxy may have given up waiting, or Redis may have failed half way.
+    throw Object.assign(refusal, { mayHaveHappened: refusal.status < 400 || refusal.status >= 500 });
+  });
   const csrf = await read('/ui-csrf');
   try {
     return await post(csrf);
@@ -38,11 +41,12 @@ export async function write(path, body) {
   }
 }
 
-async function call(path, options, csrf = {}) {
+async function call(path, options = {}, csrf = {}) {
   // X-Requested-With keeps Spring Security from returning to this call, in place of the page, after a login.
   const headers = { Accept: 'application/json', 'X-Requested-With': 'XMLHttpRequest', ...csrf };
   if (options.body) headers['Content-Type'] = 'application/json';
-  const response = await fetch(ENDPOINT + path, { ...options, headers, cache: 'no-store', redirect: 'manual' })
+  const signal = AbortSignal.timeout(TIMEOUT_MILLIS);
+  const response = await fetch(ENDPOINT + path, { ...options, headers, signal, cache: 'no-store', redirect: 'manual' })
     .catch(() => Promise.reject(new Refusal(0)));
   if (response.type === 'opaqueredirect') throw new Refusal(401);
   if (response.status === 204) return null;

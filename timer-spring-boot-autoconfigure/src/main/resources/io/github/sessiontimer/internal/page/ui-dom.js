@@ -1,4 +1,5 @@
 // Builds elements, and puts them on the page. Strings only ever become text nodes and attributes, never markup.
+import { rememberFocus } from './ui-focus.js';
 
 export const $ = selector => document.querySelector(selector);
 
@@ -26,9 +27,9 @@ export function table(rows, keyOf, columns, actionsOf) {
 
 /** Changes only what differs, so that a refresh takes away neither the focus, nor a selection, nor half a click. */
 export function show(parent, ...children) {
-  const focusedSection = document.activeElement.closest('section');
+  const restoreFocus = rememberFocus();
   updateChildren(parent, children.flat().filter(Boolean));
-  if (document.activeElement === document.body) focusedSection?.querySelector('h2').focus({ preventScroll: true });
+  restoreFocus();
 }
 
 function updateChildren(parent, children) {

@@ -1,6 +1,6 @@
 // One timer's sessions in one state, a page at a time.
-import { deadLetterButtons, sessionButtons, stopGroupButton } from './ui-actions.js';
-import { linkToList, linkToSession } from './ui-address.js';
+import { allDeadLettersButtons, deadLetterButtons, fireNowButton, stopGroupButton } from './ui-actions.js';
+import { cursorBefore, linkToList, linkToSession, rememberPageBefore } from './ui-address.js';
 import { read } from './ui-api.js';
 import { $, element, show, table, text } from './ui-dom.js';
 import { ago, counted, due, number, time } from './ui-format.js';
@@ -15,18 +15,18 @@ const STATES = {
   dead: { tab: 'Dead', noun: 'dead letter', columns: { Died: since, Error: entry => text(entry.error, 'bad') } },
 };
 
-export async function readList({ timer, state, group, after }) {
+export async function readList({ timer, state, order, group, after }) {
   const path = `/${encodeURIComponent(timer)}`;
   const countOf = listed => read(`${path}/count`, { state: listed, group }).then(({ count }) => count);
   const [page, count, retrying] = await Promise.all([
-    read(`${path}/timers`, { state, group, after, limit: PAGE_SIZE }),
+    read(`${path}/timers`, { state, order, group, after, limit: PAGE_SIZE }),
     countOf(state),
     state === 'firing' && countOf('retrying'), // A timer's card counts both as firing.
   ]);
   return { ...page, count, retrying };
 }
 
-export function showList({ timer, state, group, after }, list) {
+export function showList({ timer, state, order, group, after }, list) {
   $('#list').hidden = false;
   $('#list-title').textContent = timer;
   show($('#states'), Object.entries(STATES).map(([name, { tab }]) =>
@@ -34,20 +34,32 @@ export function showList({ timer, state, group, after }, list) {
   if (list instanceof Error) return show($('#list-content'), element('p', { class: 'bad' }, list.message));
 
   const { noun, columns } = STATES[state.trim().toLowerCase()];
-  const pageLink = (words, cursor) => element('a', { key: words, class: 'button', href: linkToList({ timer, after: cursor }) }, words);
   show($('#list-content'),
     element('div', { class: 'bar' },
       element('p', { class: 'faint' }, counted(list.count, noun),
         group && [' in the group ', text(group), ' · ', element('a', { href: linkToList({ group: null }) }, 'All groups')],
         list.retrying > 0 && [' · ', element('a', { href: linkToList({ timer, state: 'retrying' }) }, `${number(list.retrying)} more between two attempts`)]),
       element('div', { class: 'actions' },
-        group ? stopGroupButton(group) : state === 'dead' && list.count > 0 && deadLetterButtons(timer))),
-    list.entries.length > 0 && table(list.entries, entry => `${timer} ${entry.sessionId}`, {
+        group ? stopGroupButton(group) : state === 'dead' && list.count > 0 && allDeadLettersButtons(timer))),
+    state === 'paused' && orders(timer, order),
+    list.entries.length > 0 && table(list.entries, entry => `${timer} ${entry.since} ${entry.sessionId}`, {
       Session: entry => element('a', { href: linkToSession(entry.sessionId) }, text(entry.sessionId)),
       Group: entry => entry.group && element('a', { href: linkToList({ timer, group: entry.group }) }, text(entry.group)),
       Stage: entry => entry.stage,
       ...columns,
-    }, entry => sessionButtons(timer, entry.sessionId, entry.state)),
-    (after || list.next) && element('div', { class: 'actions' },
-      after && pageLink('First page', null), list.next && pageLink('Next page', list.next)));
+    }, entry => entry.state === 'DEAD' ? deadLetterButtons(timer, entry.sessionId) : fireNowButton(timer, entry.sessionId, entry)),
+    (after || list.next) && pages(timer, after, list.next));
+}
+
+function orders(timer, chosen) {
+  const link = (words, order) => element('a', { href: linkToList({ timer, order }), 'aria-current': order === chosen && 'true' }, words);
+  return element('nav', { key: 'orders', 'aria-label': 'Order' }, link('Least time left'), link('Longest paused', 'longest'));
+}
+
+function pages(timer, after, next) {
+  const link = (words, cursor, onclick) => element('a', { key: words, class: 'button', href: linkToList({ timer, after: cursor }), onclick }, words);
+  return element('div', { key: 'pages', class: 'actions' },
+    after && link('First page', null),
+    cursorBefore(after) !== undefined && link('Previous page', cursorBefore(after)),
+    next && link('Next page', next, () => rememberPageBefore(next, after)));
 }

@@ -1,18 +1,21 @@
 // Keeps the page in step with its address and with the endpoint.
-import { learnAccess, report } from './ui-actions.js';
-import { linkToList, linkToSession, view } from './ui-address.js';
+import { completeAddress, go, linkToList, linkToSession, view } from './ui-address.js';
 import { read } from './ui-api.js';
+import { learnAccess } from './ui-button.js';
 import { $, element, show } from './ui-dom.js';
+import { setRedisTime } from './ui-format.js';
 import { readList, showList } from './ui-list.js';
+import { letFailureExpire, report } from './ui-outcome.js';
 import { readSession, showSession } from './ui-session.js';
 import { showTimers } from './ui-timers.js';
 
 const REFRESH_MILLIS = 3000;
+/** To find the longest paused, the endpoint reads all that are paused. */
+const SORTED_REFRESH_MILLIS = 30_000;
 let latestRefresh = 0;
 let nextRefresh;
 let shownAt;
 let shown = {};
-let firstTimer;
 
 async function refresh() {
   clearTimeout(nextRefresh);
@@ -20,23 +23,26 @@ async function refresh() {
   const mine = ++latestRefresh;
   const wanted = { state: 'pending', ...view() };
   try {
-    const [overview] = await Promise.all([read(''), learnAccess()]);
-    wanted.timer ||= firstTimer ??= busiest(overview.timers);
+    const [overview, { now }] = await Promise.all([read(''), read('/time'), learnAccess()]);
+    wanted.timer ||= busiest(overview.timers);
     const [list, session] = await Promise.all([
       readList(wanted).catch(keepBadInput),
       wanted.session && readSession(wanted.session).catch(keepBadInput),
     ]);
     if (mine !== latestRefresh) return;
+    completeAddress(wanted.timer);
+    setRedisTime(now);
     showTimers(overview, wanted.timer);
     showList(wanted, list);
     showSession(wanted.session, session);
     follow(wanted);
     showProblem(null);
+    letFailureExpire();
   } catch (problem) {
     if (mine !== latestRefresh) return;
     showProblem(problem);
   }
-  nextRefresh = setTimeout(refresh, REFRESH_MILLIS);
+  nextRefresh = setTimeout(refresh, wanted.order ? SORTED_REFRESH_MILLIS : REFRESH_MILLIS);
 }
 
 function busiest(timers) {
@@ -77,13 +83,13 @@ function onSubmit(form, exists, linkTo) {
     event.preventDefault();
     const typed = form.elements.text.value;
     const exact = typed === typed.trim() || await exists(typed).catch(() => false);
-    location.hash = linkTo(exact ? typed : typed.trim());
+    go(linkTo(exact ? typed : typed.trim()));
   });
 }
 
-onSubmit($('#search'), id => readSession(id).then(({ timers, history }) => timers.length + history.length > 0), linkToSession);
+onSubmit($('#search'), id => readSession(id).then(session => Object.values(session).some(part => part.length > 0)), linkToSession);
 onSubmit($('#filter'), id => read('/group', { id }).then(({ count }) => count > 0), group => linkToList({ group }));
-addEventListener('hashchange', () => {
+addEventListener('navigated', () => {
   report('');
   refresh();
 });

@@ -103,6 +103,8 @@ class FindingRoutesTest {
         "/flaky/dead-letters, discard-all, group",
         "/flaky/dead-letters, replay-all, group",
         "/flaky, suspend, group",
+        "'', stop-session, timer",
+        "'', stop-session, group",
         "'', stop-group, timer",
         "'', stop-group, sessionId"
     })
@@ -134,6 +136,9 @@ class FindingRoutesTest {
             idle/timers?limit=1001            | The limit is 1001
             idle/timers?limit=many            | The limit is 'many'
             idle/timers?dueBefore=2027-03-26  | dueBefore is '2027-03-26'
+            idle/timers?order=longest         | has no order 'longest'
+            idle/timers?state=paused&order=up | has no order 'up'
+            idle/timers?state=paused&order=longest&after=abcd | The cursor is damaged
             idel/timers                       | Unknown timer 'idel'
             history                           | 'id' is missing
             group?id=                         | The group is empty

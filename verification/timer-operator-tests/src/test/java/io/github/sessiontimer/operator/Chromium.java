@@ -10,6 +10,7 @@ import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +23,18 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** The machine's own browser. A test fails if a script throws, or if the page breaks its content security policy. */
 final class Chromium implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
 
+    /** A zone that the server is hardly in. */
+    static final ZoneId ZONE = ZoneId.of("Asia/Kathmandu");
+
     private final List<String> errors = new ArrayList<>();
     private Playwright playwright;
     private Browser browser;
 
     Page newPage() {
-        Page page = browser.newPage(new Browser.NewPageOptions().setViewportSize(1180, 760));
+        Page page = browser.newPage(new Browser.NewPageOptions()
+                .setViewportSize(1180, 760)
+                .setLocale("en-US")
+                .setTimezoneId(ZONE.getId()));
         errors.clear();
         page.onPageError(errors::add);
         page.onConsoleMessage(message -> {

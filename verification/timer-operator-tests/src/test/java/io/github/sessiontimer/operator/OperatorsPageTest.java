@@ -2,36 +2,22 @@ package io.github.sessiontimer.operator;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.RequestOptions;
-import io.github.sessiontimer.SessionTimer;
-import io.github.sessiontimer.SessionTimerAdmin;
-import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.testing.FaultProxy;
-import io.github.sessiontimer.testing.RedisServer;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -43,50 +29,8 @@ import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.security.web.csrf.CsrfTokenRequestHandler;
 import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler;
 
-/** The page in a browser, behind a login and CSRF protection. It leaves its screenshots in target/screenshots. */
-class OperatorsPageTest {
-
-    @RegisterExtension
-    static final Chromium chromium = new Chromium();
-
-    private static final String WRITABLE = "management.endpoint.sessiontimers.access=unrestricted";
-    private static final String MARKUP = "<img src=x onerror=alert(1)> a/b?c#d&e=%20+\"'" + "w".repeat(60);
-
-    private static RedisServer redis;
-    private static FaultProxy proxy;
-    private static ConfigurableApplicationContext host;
-    private static SessionTimerAdmin admin;
-    private static Desk desk;
-
-    private Page page;
-
-    @BeforeAll
-    static void start() {
-        redis = RedisServer.start();
-        proxy = FaultProxy.to(redis);
-        host = Desk.builder(proxy.properties())
-                .properties(WRITABLE, "server.servlet.context-path=/desk")
-                .run();
-        admin = host.getBean(SessionTimerAdmin.class);
-        desk = host.getBean(Desk.class);
-    }
-
-    @AfterAll
-    static void stop() {
-        host.close();
-        proxy.close();
-        redis.close();
-    }
-
-    @BeforeEach
-    void openBrowser() {
-        page = chromium.newPage();
-    }
-
-    @AfterEach
-    void endAllTimers() {
-        List.of("acme", "globex", MARKUP).forEach(admin::stopGroup);
-    }
+/** What the page shows and does, and the hosts that it works in. */
+class OperatorsPageTest extends InTheBrowser {
 
     @Test
     void itShowsEachTimerAndWhatIsDueNextAndLoadsNothingFromElsewhere() {
@@ -126,7 +70,7 @@ class OperatorsPageTest {
     @Test
     void aDeadlineInBusinessHoursShowsBothTheWaitAndTheOpenTime() {
         timer("sla").start("weekly", in("acme").hours("any").timeout(Duration.ofMinutes(30)));
-        open("#timer=sla");
+        open("?timer=sla");
         assertThat(rows().first()).containsText(Pattern.compile("in [23] d.*\\(30 min of open time\\)"));
     }
 
@@ -134,11 +78,13 @@ class OperatorsPageTest {
     void aSuspendedTimerFallsOverdueUntilItIsResumed() {
         open("");
         button("Suspend: default").click();
+        answer("Suspend");
         assertThat(card("default")).containsText("Suspended");
         timer("default").start("waiting", Duration.ZERO);
         assertThat(card("default")).containsText("1 overdue, by");
 
         button("Resume: default").click();
+        answer("Resume");
         eventually(() -> desk.handled.contains("waiting"));
         assertThat(card("default")).containsText("On time");
     }
@@ -146,9 +92,12 @@ class OperatorsPageTest {
     @Test
     void fireNowDeliversAPendingTimer() {
         timer("sla").start("urgent", in("acme"));
-        open("#timer=sla");
+        open("?timer=sla");
         button("Fire now: urgent").click();
-        assertThat(page.locator("#outcome")).hasText("urgent is due now.");
+        confirm("Fire sla of urgent now?", "Cancel", "");
+        assertThat(timer("sla").status("urgent").orElseThrow().remaining()).isGreaterThan(Duration.ofHours(2));
+        button("Fire now: urgent").click();
+        confirm("Fire sla of urgent now?", "Fire now", "urgent is due now.");
         eventually(() -> desk.handled.contains("urgent"));
     }
 
@@ -168,10 +117,10 @@ class OperatorsPageTest {
     void bulkActionsAskFirstWithTheCount() {
         bury("a", "b", "c", "d");
         desk.mended.add("a");
-        open("#timer=invoice&state=dead");
+        open("?timer=invoice&state=dead");
 
         button("Discard: d").click();
-        confirm("Discard the dead letter of d?", "Discard", "Discarded d.");
+        confirm("Discard every dead letter of invoice for d?", "Discard", "Discarded d.");
         button("Discard all: invoice").click();
         confirm("Discard 3 dead letters of invoice?", "Cancel", "");
         button("Replay all: invoice").click();
@@ -186,7 +135,9 @@ class OperatorsPageTest {
         page.getByLabel("Group", new Page.GetByLabelOptions().setExact(true)).fill(" acme ");
         button("Filter").click();
         button("Stop group: acme").click();
-        confirm("Stop 1 timer of the group acme?", "Stop", "Stopped 1 timer.");
+        assertThat(page.locator("#consequence")).containsText("It now has 1 of sla");
+        assertThat(page.locator("#consequence")).containsText("A handler that has begun runs to its end");
+        confirm("Stop all timers of the group acme?", "Stop", "Stopped 1 timer.");
         assertThat(timer("sla").status("leaves")).isEmpty();
         assertThat(timer("sla").status("stays")).isPresent();
     }
@@ -205,24 +156,25 @@ class OperatorsPageTest {
         screenshot("session");
         Locator replay = page.locator("#session").getByText("Replay");
         for (int tabs = 0;
-                tabs < 5 && page.locator("[aria-label^=Replay]:focus").count() == 0;
+                tabs < 10 && page.locator("[aria-label^=Replay]:focus").count() == 0;
                 tabs++) {
             page.keyboard().press("Tab");
         }
         timer("sla").resume("order-9");
         assertThat(page.locator(".timeline")).containsText("resumed");
         assertThat(replay).isFocused();
-        page.keyboard().press("Enter");
+        List.of("Enter", "Tab", "Enter").forEach(page.keyboard()::press);
         assertThat(page.locator(".timeline")).containsText("handled");
-        assertThat(page.locator("#session-title")).isFocused();
+        assertThat(page.locator("#session :focus")).hasCount(1);
     }
 
     @Test
     void textStaysTextAndFitsAPhone() {
         timer("invoice").start(MARKUP, in(MARKUP));
+        timer("sla").start(MARKUP, in("acme"));
         eventually(() -> deadLetters() == 1);
         page.setViewportSize(340, 1500);
-        open("#timer=invoice&state=dead");
+        open("?timer=invoice&state=dead");
 
         assertThat(rows().locator(".text")).containsText(new String[] {MARKUP, MARKUP, "No address for " + MARKUP});
         link(MARKUP).last().click();
@@ -230,7 +182,7 @@ class OperatorsPageTest {
         link(MARKUP).first().click();
         assertThat(page.locator(".timeline")).containsText("No address for " + MARKUP);
         button("Stop group: " + MARKUP).click();
-        confirm("Stop 1 timer of the group " + MARKUP + "?", "Cancel", "");
+        confirm("Stop all timers of the group " + MARKUP + "?", "Cancel", "");
         assertThat(page.locator("main img")).hasCount(0);
         assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(340);
         screenshot("phone");
@@ -238,7 +190,7 @@ class OperatorsPageTest {
 
     @Test
     void badInputIsNamedWhereItBelongs() {
-        open("#timer=sal");
+        open("?timer=sal");
         assertThat(page.locator("#list")).containsText("Unknown timer 'sal'");
         link("sla").click();
         assertThat(page.locator("#list")).containsText("0 pending timers");
@@ -358,84 +310,17 @@ class OperatorsPageTest {
     }
 
     private void assertItWrites(String endpoint) {
-        signIn(endpoint + "/ui");
+        signIn(endpoint + "/ui/?timer=invoice&group=a%26b+c");
+        assertThat(page.locator("#filter input")).hasValue("a&b c");
+        assertThat(page.locator("#list-title")).hasText("invoice");
         assertWritesNeedTheToken(endpoint);
         button("Suspend: sla").click();
+        answer("Suspend");
         assertThat(card("sla")).containsText("Suspended");
     }
 
     private void assertWritesNeedTheToken(String endpoint) {
         RequestOptions suspend = RequestOptions.create().setData(Map.of("action", "suspend"));
         assertThat(page.request().post(endpoint + "/sla", suspend).status()).isEqualTo(403);
-    }
-
-    private void open(String view) {
-        signIn(endpoint() + "/ui");
-        page.navigate(endpoint() + "/ui" + view);
-    }
-
-    private void signIn(String url) {
-        page.navigate(url);
-        page.locator("#username").fill("user");
-        page.locator("#password").fill("secret");
-        page.locator("#password").press("Enter");
-        assertThat(card("sla")).isVisible();
-    }
-
-    private void confirm(String question, String answer, String outcome) {
-        assertThat(page.getByRole(AriaRole.DIALOG).getByRole(AriaRole.HEADING)).hasText(question);
-        button(answer).click();
-        assertThat(page.locator("#outcome")).hasText(outcome);
-    }
-
-    private Locator card(String timer) {
-        return page.locator("#timers > [aria-label=" + timer + "]");
-    }
-
-    private Locator rows() {
-        return page.locator("#list tbody tr");
-    }
-
-    private Locator button(String name) {
-        return page.getByRole(
-                AriaRole.BUTTON, new Page.GetByRoleOptions().setName(name).setExact(true));
-    }
-
-    private Locator link(String name) {
-        return page.getByRole(
-                AriaRole.LINK, new Page.GetByRoleOptions().setName(name).setExact(true));
-    }
-
-    private void screenshot(String name) {
-        page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("target/screenshots", name + ".png")));
-    }
-
-    private static String endpoint() {
-        return origin(host, "server") + "/desk/actuator/sessiontimers";
-    }
-
-    private static String origin(ConfigurableApplicationContext context, String server) {
-        return "http://127.0.0.1:" + context.getEnvironment().getProperty("local." + server + ".port");
-    }
-
-    private static SessionTimer timer(String name) {
-        return host.getBean(SessionTimerService.class).timer(name);
-    }
-
-    private static StartOptions in(String group) {
-        return StartOptions.defaults().group(group);
-    }
-
-    private static void bury(String... sessionIds) {
-        List.of(sessionIds).forEach(id -> timer("invoice").start(id, in("acme")));
-        eventually(() -> deadLetters() == sessionIds.length);
-    }
-
-    private static long deadLetters() {
-        return admin.count(TimerQuery.of("invoice").state(TimerStatus.State.DEAD));
-    }
-
-    private static void eventually(Callable<Boolean> condition) {
-        await().atMost(Duration.ofSeconds(60)).until(condition);
     }
 }
