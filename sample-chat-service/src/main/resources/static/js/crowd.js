@@ -8,17 +8,21 @@ const SIZE = 20;
 const GAP_MILLIS = 200;
 const QUESTION = { from: 'agent', text: 'Is there anything else I can help with?', key: 'question' };
 
+/** Settles when the idle chats that this page has begun to start have all started. */
+export let crowdStarted;
+
 export function setUpCrowd() {
   onPress($('#crowd'), () => {
     putCrowdInAddress(randomId());
-    return start(crowdInAddress(), GAP_MILLIS);
+    const starting = count(crowdInAddress(), GAP_MILLIS, (id) => postMessage(id, QUESTION));
+    crowdStarted = starting.catch(() => {});
+    return starting;
   });
-  // After a reload or a link. The question's key keeps a chat that has started from starting again.
-  if (crowdInAddress()) start(crowdInAddress(), 0);
+  if (crowdInAddress()) count(crowdInAddress(), 0, getChat); // After a reload or a link, which start nothing.
 }
 
-/** Returns when all have started, and goes on counting until all have closed. */
-function start(crowd, gapMillis) {
+/** Returns when `request` has given each of the chats, and goes on counting until all have closed. */
+function count(crowd, gapMillis, request) {
   let started = 0;
   let closed = 0;
   const show = () => {
@@ -38,8 +42,8 @@ function start(crowd, gapMillis) {
   return Promise.all(Array.from({ length: SIZE }, async (_, index) => {
     const id = `${crowd}-${index + 1}`;
     await sleep(index * gapMillis);
-    const chat = await outlastingOutages(() => postMessage(id, QUESTION));
-    started++;
+    const chat = await outlastingOutages(() => request(id));
+    if (chat.state !== 'new') started++;
     show();
     countWhenClosed(id, chat);
   }));

@@ -1,5 +1,5 @@
 // Keeps the chat on the page in step with the service.
-import { chatInAddress, putChatInAddress, randomId } from './address.js';
+import { chatInAddress, putChatInAddress, randomId, tenantInAddress } from './address.js';
 import { NEW_CHAT, getChat, outlastingOutages } from './api.js';
 import { showChat } from './chat.js';
 import { showCountdowns } from './countdowns.js';
@@ -14,11 +14,15 @@ let writesAnswered = 0;
 
 const lastNumber = ({ messages }) => messages.at(-1)?.number ?? 0;
 
-/** Sends the request after those before it, so that messages keep their order, and shows the chat that it returns. */
+/**
+ * Sends the request after those before it, so that messages keep their order, and shows the chat that it returns.
+ * Every try is given the revision that the chat had before the first.
+ */
 export function write(request) {
-  putChatInAddress(chatId); // Before the reply, which may be lost.
+  putChatInAddress(chatId, chat.tenant); // Before the reply, which may be lost.
   const done = writesDone.then(async () => {
-    const reply = await outlastingOutages(request);
+    const { revision } = chat;
+    const reply = await outlastingOutages(() => request(revision));
     writesAnswered++;
     if (lastNumber(reply) >= lastNumber(chat)) show(reply); // Otherwise a refresh has overtaken it.
   });
@@ -40,9 +44,10 @@ export async function refreshChat() {
 
 function show(next) {
   chat = next;
+  if (chatInAddress() && chat.tenant !== tenantInAddress()) putChatInAddress(chatId, chat.tenant);
   showChat(chat);
   showTenant(chat);
   showCountdowns(chat);
 }
 
-show(chatInAddress() ? { state: 'loading', messages: [] } : NEW_CHAT);
+show(chatInAddress() ? { state: 'loading', tenant: tenantInAddress(), messages: [] } : NEW_CHAT);

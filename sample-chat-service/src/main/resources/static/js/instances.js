@@ -8,10 +8,11 @@ let turn = 0;
 const discovered = discover();
 
 async function discover() {
-  const { ports } = await send({ origin: location.origin }, 'GET', '/api/instance').then((reply) => reply?.body ?? {});
+  const { name, ports } = await send({ origin: location.origin }, 'GET', '/api/instance').then((reply) => reply?.body ?? {});
   if (!ports) return sleep(1000).then(discover);
   const origins = ports.length > 1 ? ports.map((port) => `http://${location.hostname}:${port}`) : [location.origin];
-  instances.push(...origins.map((origin) => ({ origin, name: new URL(origin).host })));
+  // An instance that is down cannot tell its name, but its place among the ports does.
+  instances.push(...origins.map((origin, index) => ({ origin, name: origin === location.origin ? name : `chat-${index + 1}` })));
   instances.forEach((instance) => every(1000, () => answers(instance)));
 }
 

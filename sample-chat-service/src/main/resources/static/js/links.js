@@ -1,4 +1,5 @@
 // Shows the instances, and leads every link to one that is up, as the one that served the page may have gone.
+import { crowdStarted } from './crowd.js';
 import { writesDone } from './current-chat.js';
 import { $, element, replaceKeepingFocus, tinted, whenChanged } from './dom.js';
 import { instances, liveOrigin } from './instances.js';
@@ -24,7 +25,7 @@ async function follow(event) {
   const link = event.target.closest('a[href]');
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  await writesDone; // Leaving would drop the messages that are still to be sent.
+  await Promise.all([writesDone, crowdStarted]); // Leaving would drop the messages that are still to be sent.
   const origin = await liveOrigin(link.origin);
   const hash = link.pathname === '/' ? location.hash : link.hash; // The idle chats stay on this page.
   if (origin) location.assign(origin + link.pathname + link.search + hash);

@@ -18,12 +18,12 @@ async function refresh() {
 
 function toggleHold() {
   const hold = !chat.onHold;
-  return write(() => setHold(chatId, hold)).catch(showRefusal);
+  return write((revision) => setHold(chatId, hold, revision)).catch(showRefusal);
 }
 
 function togglePriority() {
   const priority = chat.priority === 'urgent' ? 'normal' : 'urgent';
-  return write(() => setPriority(chatId, priority)).catch(showRefusal);
+  return write((revision) => setPriority(chatId, priority, revision)).catch(showRefusal);
 }
 
 const showRefusal = (error) => setText($('#timers .refusal'), error.message);

@@ -8,11 +8,21 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A chat and the rules for changing it. Immutable: a change that does not apply returns the same chat. */
+/**
+ * A chat and the rules for changing it. Immutable: a change that does not apply returns the same chat.
+ *
+ * @param revision rises with each hold, resume, change of priority and close
+ */
 public record Chat(
-        String tenant, Priority priority, State state, boolean onHold, boolean slowAgent, List<Message> messages) {
+        String tenant,
+        Priority priority,
+        State state,
+        boolean onHold,
+        boolean slowAgent,
+        Long revision,
+        List<Message> messages) {
 
-    static final Chat EMPTY = new Chat(Tenants.DEFAULT, Priority.NORMAL, State.CLOSED, false, false, List.of());
+    static final Chat EMPTY = new Chat(Tenants.DEFAULT, Priority.NORMAL, State.CLOSED, false, false, 0L, List.of());
     static final int KEPT_MESSAGES = 500;
 
     private static final String WARNING = "Are you still there? This chat will close soon if we don't hear from you.";
@@ -27,15 +37,16 @@ public record Chat(
         CLOSED
     }
 
-    /** A stored chat may have neither a tenant nor a priority. */
+    /** A stored chat may have no tenant, priority or revision. */
     public Chat {
         tenant = Objects.requireNonNullElse(tenant, Tenants.DEFAULT);
         priority = Objects.requireNonNullElse(priority, Priority.NORMAL);
+        revision = Objects.requireNonNullElse(revision, 0L);
     }
 
     /** Only a chat without messages can choose its tenant. */
     Chat forTenant(String chosen) {
-        return messages.isEmpty() ? new Chat(chosen, priority, state, onHold, slowAgent, messages) : this;
+        return messages.isEmpty() ? new Chat(chosen, priority, state, onHold, slowAgent, revision, messages) : this;
     }
 
     Chat post(Sender from, String text, String instance) {
@@ -49,7 +60,14 @@ public record Chat(
         }
         boolean byAgent = from == Sender.AGENT;
         State next = byAgent && state == State.WARNED ? State.WARNED : State.OPEN;
-        return new Chat(tenant, priority, next, onHold, slowAgent && !byAgent, plus(from, text, false, instance, key));
+        return new Chat(
+                tenant,
+                priority,
+                next,
+                onHold,
+                slowAgent && !byAgent,
+                revision,
+                plus(from, text, false, instance, key));
     }
 
     Chat warn(String instance) {
@@ -60,6 +78,7 @@ public record Chat(
                         State.WARNED,
                         onHold,
                         false,
+                        revision,
                         plus(Sender.AGENT, WARNING, true, instance, null))
                 : this;
     }
@@ -73,20 +92,28 @@ public record Chat(
                         State.CLOSED,
                         false,
                         false,
+                        revision + 1,
                         plus(Sender.SYSTEM, CLOSING, true, instance, null))
                 : this;
     }
 
     Chat flagSlowAgent() {
-        return state == State.OPEN ? new Chat(tenant, priority, state, onHold, true, messages) : this;
+        return state == State.OPEN ? new Chat(tenant, priority, state, onHold, true, revision, messages) : this;
     }
 
     Chat hold(boolean hold) {
-        return state == State.CLOSED ? this : new Chat(tenant, priority, state, hold, slowAgent, messages);
+        return state == State.CLOSED
+                ? this
+                : new Chat(tenant, priority, state, hold, slowAgent, revision + 1, messages);
     }
 
     Chat prioritize(Priority next) {
-        return state == State.CLOSED ? this : new Chat(tenant, next, state, onHold, slowAgent, messages);
+        return state == State.CLOSED ? this : new Chat(tenant, next, state, onHold, slowAgent, revision + 1, messages);
+    }
+
+    /** A request can wait in a frozen instance until its sender has repeated it elsewhere, and has undone it again. */
+    boolean hasChangedSince(@Nullable Long seenRevision) {
+        return seenRevision != null && !seenRevision.equals(revision);
     }
 
     boolean hasMessageAfter(long number, Sender from) {

@@ -60,13 +60,24 @@ public class ChatService {
     }
 
     public Chat hold(String id, boolean hold) {
-        Chat chat = chats.update(id, current -> current.hold(hold));
+        return hold(id, hold, null);
+    }
+
+    /** Leaves the chat as it is, if the caller names the revision that it has seen and the chat has another. */
+    public Chat hold(String id, boolean hold, @Nullable Long revision) {
+        Chat chat = chats.update(id, current -> current.hasChangedSince(revision) ? current : current.hold(hold));
         followHold(id, chat.onHold());
         return chat;
     }
 
     public Chat prioritize(String id, Priority priority) {
-        Chat chat = chats.update(id, current -> current.prioritize(priority));
+        return prioritize(id, priority, null);
+    }
+
+    /** Takes a revision as {@link #hold(String, boolean, Long)} does. */
+    public Chat prioritize(String id, Priority priority, @Nullable Long revision) {
+        Chat chat =
+                chats.update(id, current -> current.hasChangedSince(revision) ? current : current.prioritize(priority));
         followPriority(id, chat);
         return chat;
     }

@@ -10,6 +10,7 @@ import io.github.sessiontimer.sample.chat.ChatService;
 import io.github.sessiontimer.sample.chat.Priority;
 import io.github.sessiontimer.sample.chat.Tenants;
 import java.time.Clock;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -18,6 +19,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
@@ -51,32 +53,44 @@ class ChatController {
     }
 
     @PutMapping("/hold")
-    ChatView hold(@PathVariable String id) {
+    ChatView hold(@PathVariable String id, @RequestParam(required = false) @Nullable Long revision) {
         existing(id);
-        Chat chat = chats.hold(id, true);
-        if (!chat.onHold()) {
+        Chat chat = chats.hold(id, true, revision);
+        if (chat.state() == Chat.State.CLOSED) {
             throw new ResponseStatusException(CONFLICT, "A closed chat cannot be put on hold. A message reopens it.");
         }
-        return view(id, chat);
+        return viewIf(chat.onHold(), id, chat);
     }
 
     @DeleteMapping("/hold")
-    ChatView resume(@PathVariable String id) {
+    ChatView resume(@PathVariable String id, @RequestParam(required = false) @Nullable Long revision) {
         existing(id);
-        return view(id, chats.hold(id, false));
+        Chat chat = chats.hold(id, false, revision);
+        return viewIf(!chat.onHold(), id, chat);
     }
 
     @PutMapping("/priority/{name}")
-    ChatView prioritize(@PathVariable String id, @PathVariable String name) {
+    ChatView prioritize(
+            @PathVariable String id,
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable Long revision) {
         Priority priority = switch (name) {
             case "normal" -> Priority.NORMAL;
             case "urgent" -> Priority.URGENT;
             default -> throw new ResponseStatusException(BAD_REQUEST, "The priority must be normal or urgent.");
         };
         existing(id);
-        Chat chat = chats.prioritize(id, priority);
+        Chat chat = chats.prioritize(id, priority, revision);
         if (chat.state() == Chat.State.CLOSED) {
             throw new ResponseStatusException(CONFLICT, "A closed chat keeps its priority. A message reopens it.");
+        }
+        return viewIf(chat.priority() == priority, id, chat);
+    }
+
+    /** A repeat whose first try got through names an old revision too, but finds the chat as it has asked. */
+    private ChatView viewIf(boolean asAsked, String id, Chat chat) {
+        if (!asAsked) {
+            throw new ResponseStatusException(CONFLICT, "The chat has changed meanwhile. Look at it, and try again.");
         }
         return view(id, chat);
     }

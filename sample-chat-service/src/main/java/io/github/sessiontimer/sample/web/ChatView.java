@@ -22,6 +22,7 @@ record ChatView(
         Chat.State state,
         boolean onHold,
         boolean slowAgent,
+        long revision,
         Map<String, Countdown> timers,
         List<Message> messages) {
 
@@ -54,6 +55,7 @@ record ChatView(
                 chat.state(),
                 chat.onHold(),
                 chat.slowAgent(),
+                chat.revision(),
                 countdowns,
                 chat.messages());
     }

@@ -106,6 +106,17 @@ class ChatPageTest extends OnVirtualTime {
     }
 
     @Test
+    void aSecondMessageKeepsTheCountdownAndThePageSaysSo() {
+        page.send("agent", "Anything else?");
+        advanceSeconds(6);
+
+        page.send("agent", "Hello?");
+
+        assertThat(page.find("#customer-idle .dial")).hasText(Pattern.compile("^3\\.\\d s$"));
+        assertThat(page.find(".hint:visible")).hasText("Another message from the agent keeps this countdown.");
+    }
+
+    @Test
     void aHoldFreezesTheCountdownUntilItIsResumed() {
         page.send("agent", "One moment");
         advanceSeconds(3);

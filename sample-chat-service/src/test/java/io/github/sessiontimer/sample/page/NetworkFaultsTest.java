@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import com.microsoft.playwright.Route;
 import io.github.sessiontimer.sample.OnVirtualTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -109,7 +110,7 @@ class NetworkFaultsTest extends OnVirtualTime {
     @Test
     void whatTheServiceRefusesIsExplainedBesideItsControl() {
         page.send("agent", "Anything else?");
-        inject("/hold$", delayed::add);
+        inject("/hold", delayed::add);
         page.find("#hold").click();
         advanceSeconds(20);
         assertThat(page.state()).hasText("closed");
@@ -165,6 +166,83 @@ class NetworkFaultsTest extends OnVirtualTime {
         page.find("#log a").first().click();
         assertThat(page.messages("agent")).hasCount(3);
         assertThat(page.find("#crowd-count")).hasText("20 of 20 started · 20 closed");
+    }
+
+    @Test
+    void aHoldOrAPriorityThatWaitedInAFrozenInstanceUndoesNothing() {
+        page.send("customer", "Where is my order?");
+        var frozen = new ArrayList<String>();
+        for (String control : List.of("#hold", "#priority")) {
+            String label = page.find(control).textContent();
+            inject("/hold|/priority", route -> {
+                recover();
+                frozen.add(route.request().url());
+                route.abort();
+            });
+            page.find(control).click();
+            assertThat(page.find(control)).not().hasText(label);
+            assertThat(page.find(control)).hasAttribute("aria-busy", "false");
+            page.find(control).click();
+            assertThat(page.find(control + "[aria-busy=false]")).hasText(label);
+        }
+
+        assertEquals(
+                List.of(409, 409),
+                frozen.stream()
+                        .map(url -> page.tab().request().put(url).status())
+                        .toList());
+
+        advanceSeconds(9);
+        page.tab().reload();
+        assertThat(page.state()).hasText("open");
+        assertThat(page.find("#urgent")).isHidden();
+        assertThat(page.find("#slow-agent")).isHidden();
+        advanceSeconds(1);
+        assertThat(page.find("#slow-agent")).isVisible();
+    }
+
+    @Test
+    void aHoldWhoseReplyIsLostIsNoConflict() {
+        page.send("agent", "One moment");
+        inject("/hold", route -> {
+            recover();
+            loseTheReply(route);
+        });
+
+        page.find("#hold").click();
+
+        assertThat(page.find("#hold[aria-busy=false]")).hasText("Resume");
+        page.send("agent", "Still looking");
+        assertThat(page.refusal("timers")).isHidden();
+    }
+
+    @Test
+    void aReloadKeepsTheTenantOfAChatWhoseFirstMessageWasLost() {
+        page.chooseTenant("globex");
+        inject(MESSAGES, Route::abort);
+        page.type("agent", "Anything else?");
+        assertThat(page.tab()).hasURL(Pattern.compile("chat="));
+
+        page.tab().reload();
+
+        assertThat(page.state()).hasText("new");
+        assertThat(page.find("#tenants [aria-current=true]")).hasText("globex");
+    }
+
+    @Test
+    void anAddressThatNamesIdleChatsStartsNone() {
+        var methods = new ArrayList<String>();
+        inject("/api/sessions/unknown-", route -> {
+            methods.add(route.request().method());
+            route.resume();
+        });
+        page.tab().navigate(page.tab().url() + "#crowd=unknown");
+
+        page.tab().reload();
+
+        page.tab().waitForCondition(() -> methods.size() >= 20);
+        assertEquals(Collections.nCopies(20, "GET"), methods);
+        assertThat(page.find("#crowd-count")).hasText("0 of 20 started · 0 closed");
     }
 
     private void inject(String urls, Consumer<Route> fault) {

@@ -44,6 +44,7 @@ class TakeoverTest {
 
             page.find("text=New chat").click();
             assertThat(page.tab()).hasURL("http://127.0.0.1:" + secondPort + "/");
+            assertThat(page.find("#instances a")).hasText(new String[] {"chat-1 is down", "chat-2 is up"});
 
             try (var restarted = Instance.start(redis, firstPort, ports, "chat.instance=chat-1")) {
                 assertThat(page.find("#instances a")).hasText(new String[] {"chat-1 is up", "chat-2 is up"});
