@@ -1,5 +1,6 @@
 package io.github.sessiontimer;
 
+import java.time.Instant;
 import java.util.List;
 
 /** What an operator does to timers. Each call takes effect for all instances. */
@@ -80,6 +81,28 @@ public interface SessionTimerAdmin {
      */
     default long discardAll(String timer) {
         throw NotImplemented.by(this, "discardAll");
+    }
+
+    /**
+     * Like {@link #replayAll(String)}, but only for the dead letters that died at or before this instant, by Redis's
+     * clock, such as the {@link TimerEntry#since} of the last one that was looked at.
+     */
+    default long replayAll(String timer, Instant diedBy) {
+        throw NotImplemented.by(this, "replayAll");
+    }
+
+    /** Like {@link #discardAll(String)}, with the bound of {@link #replayAll(String, Instant)}. */
+    default long discardAll(String timer, Instant diedBy) {
+        throw NotImplemented.by(this, "discardAll");
+    }
+
+    /**
+     * Removes a session's timers and dead letters, with their payloads.
+     *
+     * @return false if there was nothing to remove
+     */
+    default boolean erase(String sessionId) {
+        throw NotImplemented.by(this, "erase");
     }
 
     /**

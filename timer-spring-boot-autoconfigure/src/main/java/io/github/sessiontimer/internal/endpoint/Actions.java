@@ -31,7 +31,9 @@ public final class Actions {
         return switch (requiredField("action", action)) {
             case "stop-group" -> stopGroup(group, timer, sessionId);
             case "stop-session" -> stopSession(wholeSession(sessionId, group, timer));
-            default -> throw unknown(action, "stop-group or stop-session");
+            case "erase" ->
+                noContentIf(admin.erase(wholeSession(sessionId, group, timer)), "Redis has nothing of this session.");
+            default -> throw unknown(action, "stop-group, stop-session or erase");
         };
     }
 
@@ -67,20 +69,41 @@ public final class Actions {
     }
 
     WebEndpointResponse<OperationResponseBody> onDeadLetters(
-            String timer, @Nullable String action, @Nullable String sessionId, @Nullable String group) {
+            String timer,
+            @Nullable String action,
+            @Nullable String sessionId,
+            @Nullable String group,
+            @Nullable String diedBy) {
         String notFound = "This session has no dead letter of the timer '" + timer + "'.";
         return switch (requiredField("action", action)) {
-            case "replay" -> noContentIf(admin.replay(timer, requiredField("sessionId", sessionId)), notFound);
-            case "discard" -> noContentIf(admin.discard(timer, requiredField("sessionId", sessionId)), notFound);
-            case "replay-all" -> onAll(sessionId, group, () -> admin.replayAll(timer));
-            case "discard-all" -> onAll(sessionId, group, () -> admin.discardAll(timer));
+            case "replay" -> noContentIf(admin.replay(timer, ownerOfLetters(sessionId, diedBy)), notFound);
+            case "discard" -> noContentIf(admin.discard(timer, ownerOfLetters(sessionId, diedBy)), notFound);
+            case "replay-all" ->
+                onAll(
+                        sessionId,
+                        group,
+                        () -> diedBy == null
+                                ? admin.replayAll(timer)
+                                : admin.replayAll(timer, Arguments.instant("diedBy", diedBy)));
+            case "discard-all" ->
+                onAll(
+                        sessionId,
+                        group,
+                        () -> diedBy == null
+                                ? admin.discardAll(timer)
+                                : admin.discardAll(timer, Arguments.instant("diedBy", diedBy)));
             default -> throw unknown(action, "replay or discard, or replay-all or discard-all");
         };
     }
 
+    private static String ownerOfLetters(@Nullable String sessionId, @Nullable String diedBy) {
+        refuseNarrowing("diedBy", diedBy, "is for all of the session's dead letters of the timer");
+        return requiredField("sessionId", sessionId);
+    }
+
     private static WebEndpointResponse<OperationResponseBody> onAll(
             @Nullable String sessionId, @Nullable String group, LongSupplier action) {
-        String reach = "is for all dead letters of the timer, where replay and discard are for one";
+        String reach = "is for all dead letters of the timer, where replay and discard are for one session";
         refuseNarrowing("sessionId", sessionId, reach);
         refuseNarrowing("group", group, reach);
         return ok(new Reports.Changed(action.getAsLong()));

@@ -121,9 +121,10 @@ public class SessionTimersEndpoint {
             @Nullable String sessionId,
             @Nullable String group,
             @Nullable String remaining,
-            @Nullable String deadline) {
+            @Nullable String deadline,
+            @Nullable String diedBy) {
         return guarded(() -> switch (view) {
-            case "dead-letters" -> actions.onDeadLetters(timer, action, sessionId, group);
+            case "dead-letters" -> actions.onDeadLetters(timer, action, sessionId, group, diedBy);
             case "session" -> actions.onSession(timer, action, sessionId, remaining, deadline);
             default -> unknownSegment(view, "'dead-letters' or 'session'");
         });

@@ -2,9 +2,11 @@ package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerSearch.GroupMembers;
 import io.github.sessiontimer.internal.store.TimerSearch.Selection;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -34,19 +36,19 @@ record BulkActions(StoreCalls calls) {
         return stopped;
     }
 
-    /** Applies the command to the dead letters that exist now. One that dies again lies after these in the list. */
-    long applyToDeadLetters(Command<Boolean> command) {
+    /** Applies the command to the dead letters that exist now and died by then. One that dies again lies after these. */
+    long applyToDeadLetters(Command<Boolean> command, Instant diedBy) {
         Selection dead = new Selection(command.timer(), TimerStatus.State.DEAD, null, OptionalLong.empty());
         List<ShardWalk> walks = ShardWalk.onEveryShard(calls, dead, null, ROUND);
         long changed = 0;
         for (ShardWalk walk : walks) {
-            long began = walk.beganAt();
+            long last = diedBy.isBefore(Micros.toInstant(walk.beganAt())) ? Micros.of(diedBy) : walk.beganAt();
             List<String> round;
             do {
                 round = new ArrayList<>();
                 while (round.size() < ROUND
                         && walk.hasNext()
-                        && walk.nextPosition().time() <= began) {
+                        && walk.nextPosition().time() <= last) {
                     round.add(walk.next().sessionId());
                 }
                 changed += applyToEach(round, command);

@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
@@ -11,9 +12,11 @@ import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerCounts;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -97,12 +100,30 @@ public class StoreAdmin implements SessionTimerAdmin {
 
     @Override
     public long replayAll(String timer) {
-        return bulk.applyToDeadLetters(new Command.Replay(settings.timer(timer)));
+        return replayAll(timer, Instant.MAX);
     }
 
     @Override
     public long discardAll(String timer) {
-        return bulk.applyToDeadLetters(new Command.Discard(settings.timer(timer)));
+        return discardAll(timer, Instant.MAX);
+    }
+
+    @Override
+    public long replayAll(String timer, Instant diedBy) {
+        return bulk.applyToDeadLetters(new Command.Replay(settings.timer(timer)), diedBy);
+    }
+
+    @Override
+    public long discardAll(String timer, Instant diedBy) {
+        return bulk.applyToDeadLetters(new Command.Discard(settings.timer(timer)), diedBy);
+    }
+
+    @Override
+    public boolean erase(String sessionId) {
+        List<Command.Stop> stops = settings.timers().stream()
+                .map(timer -> new Command.Stop(timer, OptionalLong.empty()))
+                .toList();
+        return calls.applyAll(sessionId, stops).stream().anyMatch(result -> result != StopResult.NOT_FOUND);
     }
 
     @Override

@@ -60,11 +60,22 @@ export function stopSessionButton(sessionId) {
   });
 }
 
+export function eraseButton(sessionId) {
+  return button('Erase', sessionId, async () => {
+    const consequence = `That deletes its timers, dead letters, payloads, sequence numbers and history for good. ${HANDLERS_GO_ON}`;
+    if (!await confirmed(`Erase ${sessionId} from Redis?`, consequence, 'Erase')) return null;
+    await write('', { action: 'erase', sessionId });
+    return `Erased ${sessionId}.`;
+  });
+}
+
 export function allDeadLettersButtons(timer) {
   const all = (verb, done, consequence) => button(`${verb} all`, timer, async () => {
+    // The time is read before the count, so whatever has died by then is counted.
+    const { now: diedBy } = await read('/time');
     const { count } = await read(`/${timer}/count`, { state: 'dead' });
-    if (!await confirmed(`${verb} ${counted(count, 'dead letter')} of ${timer}?`, consequence, verb)) return null;
-    const { changed } = await write(`/${timer}/dead-letters`, { action: `${verb.toLowerCase()}-all` });
+    if (!await confirmed(`${verb} ${counted(count, 'dead letter')} of ${timer}?`, `${consequence} Any that die from now on are left alone.`, verb)) return null;
+    const { changed } = await write(`/${timer}/dead-letters`, { action: `${verb.toLowerCase()}-all`, diedBy });
     return `${done} ${counted(changed, 'dead letter')}.`;
   });
   return [all('Replay', 'Replayed', 'Their handlers run again.'), all('Discard', 'Discarded', 'They will never be delivered.')];

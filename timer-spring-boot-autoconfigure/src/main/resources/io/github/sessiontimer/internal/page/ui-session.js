@@ -1,5 +1,5 @@
 // One session: its timers, its dead letters, and its history as a timeline.
-import { deadLetterButtons, stopSessionButton, timerButtons } from './ui-actions.js';
+import { deadLetterButtons, eraseButton, stopSessionButton, timerButtons } from './ui-actions.js';
 import { linkToSession } from './ui-address.js';
 import { read } from './ui-api.js';
 import { $, element, show, table, text } from './ui-dom.js';
@@ -36,8 +36,9 @@ export function showSession(id, session) {
       : element('ol', { class: 'timeline' }, session.history.map(change)));
 }
 
+/** Erase is always offered, since Redis may have sequence numbers of a session that shows nothing. */
 function sessionButtons(id, { timers, deadLetters }) {
-  return [timers.length + deadLetters.length > 0 && stopSessionButton(id)];
+  return [timers.length + deadLetters.length > 0 && stopSessionButton(id), eraseButton(id)];
 }
 
 function deadLetterTable(id, letters) {

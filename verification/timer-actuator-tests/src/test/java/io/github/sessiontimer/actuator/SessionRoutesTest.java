@@ -86,6 +86,40 @@ class SessionRoutesTest {
     }
 
     @Test
+    void aSessionIsErased() throws Exception {
+        host.timer("idle").start("forget-me");
+        host.timer("numbers").start("forget-me", StartOptions.defaults().payload("secret"));
+        awaitDeath("numbers", "forget-me");
+        Map<String, String> erase = Map.of("action", "erase", "sessionId", "forget-me");
+
+        assertThat(host.post("sessiontimers", erase).status()).isEqualTo(204);
+
+        assertThat(host.get("sessiontimers/session?id=forget-me").at("['timers','deadLetters']"))
+                .isEqualTo(Map.of("timers", Map.of(), "deadLetters", Map.of()));
+        assertThat(host.post("sessiontimers", erase).status()).isEqualTo(404);
+    }
+
+    @Test
+    void aBulkActionEndsWithTheDeadLetterWhoseTimeItIsGiven() throws Exception {
+        for (String id : List.of("first", "second", "third")) {
+            host.timer("flaky").start(id, Duration.ZERO);
+            awaitDeath("flaky", id);
+        }
+        String list = "sessiontimers/flaky/timers?state=dead";
+        String letters = "sessiontimers/flaky/dead-letters";
+        String secondDied = (String) host.get(list).at("entries[1].since");
+
+        assertThat(host.post(letters, Map.of("action", "discard-all", "diedBy", ""))
+                        .at("error"))
+                .asString()
+                .startsWith("diedBy is ''");
+        assertThat(host.post(letters, Map.of("action", "discard-all", "diedBy", secondDied))
+                        .at("changed"))
+                .isEqualTo(2);
+        assertThat(host.get(list).at("entries[*].sessionId")).isEqualTo(List.of("third"));
+    }
+
+    @Test
     void theTimeIsThatOfTheDeadlines() throws Exception {
         Instant before = time();
         host.timer("unheard").start("d");

@@ -69,6 +69,7 @@ abstract class InTheBrowser {
     @AfterEach
     void endAllTimers() {
         List.of("acme", "globex", MARKUP).forEach(admin::stopGroup);
+        desk.mended.clear();
     }
 
     void open(String view) {

@@ -4,12 +4,17 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Route;
+import com.microsoft.playwright.options.AriaRole;
+import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerStatus;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A write does what the page has asked, and the page tells the truth about how it went. */
 class PageWritesTest extends InTheBrowser {
@@ -40,6 +45,37 @@ class PageWritesTest extends InTheBrowser {
         confirm("Stop all timers of t-1?", "Stop", "Stopped 2 timers.");
         assertThat(timer("default").status("t-1")).isEmpty();
         assertThat(deadLetters()).isZero();
+    }
+
+    @Test
+    void aSessionIsErased() {
+        timer("sla").start("forget-me", in("acme"));
+        bury("forget-me", "keep-me");
+        open("?session=forget-me");
+
+        button("Erase: forget-me").click();
+        confirm("Erase forget-me from Redis?", "Erase", "Erased forget-me.");
+
+        assertThat(page.locator("#session table")).hasCount(0);
+        assertThat(timer("sla").status("forget-me")).isEmpty();
+        assertThat(deadSessions()).containsExactly("keep-me");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Discard, Discarded, -5", "Discard, Discarded, 5", "Replay, Replayed, 5"})
+    void deadLettersThatDieWhileThePageAsksAreLeftAlone(String verb, String done, int hoursOff) {
+        bury("counted-1", "counted-2");
+        page.clock().setFixedTime(Instant.now().plus(Duration.ofHours(hoursOff)).toEpochMilli());
+        open("?timer=invoice&state=dead");
+        button(verb + " all: invoice").click();
+        assertThat(page.getByRole(AriaRole.DIALOG)).isVisible();
+        bury("later");
+        assertThat(rows()).hasCount(3);
+        desk.mended.addAll(List.of("counted-1", "counted-2", "later"));
+
+        confirm(verb + " 2 dead letters of invoice?", verb, done + " 2 dead letters.");
+
+        assertThat(deadSessions()).containsExactly("later");
     }
 
     @Test
@@ -123,6 +159,12 @@ class PageWritesTest extends InTheBrowser {
         assertThat(rows()).hasCount(2);
         page.keyboard().press("Escape");
         assertThat(button("Discard: d")).isFocused();
+    }
+
+    private static List<String> deadSessions() {
+        return admin.deadLetters("invoice", 0).stream()
+                .map(DeadLetter::sessionId)
+                .toList();
     }
 
     private static TimerStatus.State stateOf(String sessionId) {
