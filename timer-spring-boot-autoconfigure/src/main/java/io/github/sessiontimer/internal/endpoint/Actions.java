@@ -5,9 +5,11 @@ import static io.github.sessiontimer.internal.endpoint.Responses.noContent;
 import static io.github.sessiontimer.internal.endpoint.Responses.noContentIf;
 import static io.github.sessiontimer.internal.endpoint.Responses.ok;
 
+import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StopResult;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -24,14 +26,35 @@ public final class Actions {
         this.admin = admin;
     }
 
-    WebEndpointResponse<OperationResponseBody> onGroup(
+    WebEndpointResponse<OperationResponseBody> onEveryTimer(
             @Nullable String action, @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
-        if (!requiredField("action", action).equals("stop-group")) {
-            throw unknown(action, "stop-group");
-        }
+        return switch (requiredField("action", action)) {
+            case "stop-group" -> stopGroup(group, timer, sessionId);
+            case "stop-session" -> stopSession(wholeSession(sessionId, group, timer));
+            case "erase" ->
+                noContentIf(admin.erase(wholeSession(sessionId, group, timer)), "Redis has nothing of this session.");
+            default -> throw unknown(action, "stop-group, stop-session or erase");
+        };
+    }
+
+    private WebEndpointResponse<OperationResponseBody> stopGroup(
+            @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
         refuseNarrowing("timer", timer, "stops the group's sessions of every timer");
         refuseNarrowing("sessionId", sessionId, "stops all of the group's sessions");
         return ok(new Reports.Changed(admin.stopGroup(requiredField("group", group))));
+    }
+
+    private WebEndpointResponse<OperationResponseBody> stopSession(String sessionId) {
+        return ok(new Reports.Changed(timers.stopAll(sessionId).values().stream()
+                .filter(Actions::stoppedSomething)
+                .count()));
+    }
+
+    private static String wholeSession(@Nullable String sessionId, @Nullable String group, @Nullable String timer) {
+        String reach = "is for all timers of the session";
+        refuseNarrowing("timer", timer, reach);
+        refuseNarrowing("group", group, reach);
+        return requiredField("sessionId", sessionId);
     }
 
     WebEndpointResponse<OperationResponseBody> onDelivery(
@@ -46,20 +69,41 @@ public final class Actions {
     }
 
     WebEndpointResponse<OperationResponseBody> onDeadLetters(
-            String timer, @Nullable String action, @Nullable String sessionId, @Nullable String group) {
+            String timer,
+            @Nullable String action,
+            @Nullable String sessionId,
+            @Nullable String group,
+            @Nullable String diedBy) {
         String notFound = "This session has no dead letter of the timer '" + timer + "'.";
         return switch (requiredField("action", action)) {
-            case "replay" -> noContentIf(admin.replay(timer, requiredField("sessionId", sessionId)), notFound);
-            case "discard" -> noContentIf(admin.discard(timer, requiredField("sessionId", sessionId)), notFound);
-            case "replay-all" -> onAll(sessionId, group, () -> admin.replayAll(timer));
-            case "discard-all" -> onAll(sessionId, group, () -> admin.discardAll(timer));
+            case "replay" -> noContentIf(admin.replay(timer, ownerOfLetters(sessionId, diedBy)), notFound);
+            case "discard" -> noContentIf(admin.discard(timer, ownerOfLetters(sessionId, diedBy)), notFound);
+            case "replay-all" ->
+                onAll(
+                        sessionId,
+                        group,
+                        () -> diedBy == null
+                                ? admin.replayAll(timer)
+                                : admin.replayAll(timer, Arguments.instant("diedBy", diedBy)));
+            case "discard-all" ->
+                onAll(
+                        sessionId,
+                        group,
+                        () -> diedBy == null
+                                ? admin.discardAll(timer)
+                                : admin.discardAll(timer, Arguments.instant("diedBy", diedBy)));
             default -> throw unknown(action, "replay or discard, or replay-all or discard-all");
         };
     }
 
+    private static String ownerOfLetters(@Nullable String sessionId, @Nullable String diedBy) {
+        refuseNarrowing("diedBy", diedBy, "is for all of the session's dead letters of the timer");
+        return requiredField("sessionId", sessionId);
+    }
+
     private static WebEndpointResponse<OperationResponseBody> onAll(
             @Nullable String sessionId, @Nullable String group, LongSupplier action) {
-        String reach = "is for all dead letters of the timer, where replay and discard are for one";
+        String reach = "is for all dead letters of the timer, where replay and discard are for one session";
         refuseNarrowing("sessionId", sessionId, reach);
         refuseNarrowing("group", group, reach);
         return ok(new Reports.Changed(action.getAsLong()));
@@ -79,14 +123,21 @@ public final class Actions {
             @Nullable String remaining,
             @Nullable String deadline) {
         String id = requiredField("sessionId", sessionId);
-        boolean found = switch (requiredField("action", action)) {
-            case "reschedule" -> timers.timer(timer).reschedule(id, newTime(remaining, deadline));
-            case "fire-now", "fireNow" -> timers.timer(timer).fireNow(id);
-            default -> throw unknown(action, "reschedule or fire-now");
+        SessionTimer named = timers.timer(timer);
+        String subject = "The timer '" + timer + "' of this session ";
+        String notWaiting = subject + "is absent, has fired, is a dead letter or is in a handler.";
+        return switch (requiredField("action", action)) {
+            case "reschedule" -> noContentIf(named.reschedule(id, newTime(remaining, deadline)), notWaiting);
+            case "fire-now", "fireNow" -> noContentIf(named.fireNow(id), notWaiting);
+            case "pause" -> noContentIf(named.pause(id), subject + "is paused already, or has no stage to come.");
+            case "resume" -> noContentIf(named.resume(id), subject + "is not paused.");
+            case "stop" -> noContentIf(stoppedSomething(named.stop(id)), subject + "is absent or has fired.");
+            default -> throw unknown(action, "reschedule, fire-now, pause, resume or stop");
         };
-        return noContentIf(
-                found,
-                "The timer '" + timer + "' of this session is absent, has fired, is a dead letter or is in a handler.");
+    }
+
+    private static boolean stoppedSomething(StopResult result) {
+        return result == StopResult.STOPPED || result == StopResult.FIRING;
     }
 
     private static StartOptions newTime(@Nullable String remaining, @Nullable String deadline) {
