@@ -25,7 +25,7 @@ jobs:
           - { name: All tests, java: 25, command: scripts/test }
           - { name: Spring Boot 4, java: 17, command: scripts/test --boot-4 }
           - { name: Spring Boot 4, java: 25, command: scripts/test --boot-4 }
-          - { name: Redis and Valkey versions, java: 17, command: scripts/test --matrix }
+          - { name: "Redis, Valkey and MySQL versions", java: 17, command: scripts/test --matrix }
           - { name: Install in a new project, java: 17, command: scripts/check-install }
           - { name: Reproducible build, java: 17, command: scripts/check-reproducible }
           - { name: Alerts and dashboard, java: 17, command: scripts/check-monitoring }

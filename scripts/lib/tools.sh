@@ -78,6 +78,12 @@ need_mariadb() {
   found_database mariadbd || missing mariadbd
 }
 
+need_pgpool() {
+  found_database pgpool && return
+  unpack_with_libraries pgpool pgpool2 || with_brew pgpool-ii || true
+  found_database pgpool || missing pgpool
+}
+
 found_database() {
   local program
   found "$1" && return
@@ -144,10 +150,10 @@ found_chromium() {
   return 1
 }
 
-# server_path redis-server=6.2: prints the path of that very version, which only conda-forge has side by side.
+# server_path redis-server=6.2 [PROGRAM]: prints the path of that very version, which only conda-forge has side by side.
 server_path() {
   local directory=${1/=/-}
-  local server=$TOOLS/$directory/bin/${1%%=*}
+  local server=$TOOLS/$directory/bin/${2:-${1%%=*}}
   [ -x "$server" ] || have micromamba || with_brew micromamba ||
     die "Installing $1 takes micromamba. Put it on the PATH."
   [ -x "$server" ] || with_micromamba "$directory" "$1" || die "micromamba could not install $1."

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>timer-outbox-tests</artifactId>
-  <description>Tests of the outbox on PostgreSQL, MariaDB and H2; not published</description>
+  <description>Tests of the outbox on PostgreSQL, MariaDB, MySQL and H2; not published</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -75,6 +75,11 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

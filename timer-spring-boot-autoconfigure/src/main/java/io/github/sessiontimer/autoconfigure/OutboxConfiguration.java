@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.outbox.OutboxAdmin;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -17,16 +18,25 @@ import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitializat
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.util.ClassUtils;
 
 /** Finds the application's database, and opens the outbox in it. */
 @Configuration(proxyBeanMethods = false)
 class OutboxConfiguration {
 
-    static Outbox outboxOrOff(Settings settings, ObjectProvider<Outbox> outbox) {
+    private static final String SPRING_JDBC = "org.springframework.jdbc.core.JdbcTemplate";
+
+    static Outbox outboxOrOff(Settings settings, ObjectProvider<Outbox> outbox, @Nullable ClassLoader classLoader) {
         if (!settings.outbox().enabled()) {
             return Outbox.OFF;
         }
         return outbox.getIfAvailable(() -> {
+            if (ClassUtils.isPresent(SPRING_JDBC, classLoader)) {
+                throw new SetupException(
+                        "session-timer.outbox.enabled is true, but it was not when the application's beans were chosen."
+                                + " Ahead-of-time processing, as for a native image, chooses them during the build.",
+                        "Set session-timer.outbox.enabled to true for the build too. It then needs no database.");
+            }
             throw new SetupException(
                     "session-timer.outbox.enabled is true, but spring-jdbc is not on the class path.",
                     "Add spring-boot-starter-jdbc or spring-boot-starter-data-jpa, or turn the outbox off.");
@@ -34,7 +44,7 @@ class OutboxConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = "org.springframework.jdbc.core.JdbcTemplate")
+    @ConditionalOnClass(name = SPRING_JDBC)
     @Conditional(OnOutboxCondition.class)
     static class Jdbc {
 

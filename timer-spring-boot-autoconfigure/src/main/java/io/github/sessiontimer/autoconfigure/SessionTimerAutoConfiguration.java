@@ -100,7 +100,7 @@ public final class SessionTimerAutoConfiguration {
         return new StoreTimerService(
                 settings,
                 calls,
-                OutboxConfiguration.outboxOrOff(settings, outbox),
+                OutboxConfiguration.outboxOrOff(settings, outbox, context.getClassLoader()),
                 payloads,
                 clock,
                 traces.getIfAvailable(() -> timer -> null));
@@ -115,7 +115,8 @@ public final class SessionTimerAutoConfiguration {
     @Bean
     EngineLifecycle sessionTimerDelivery(
             Settings settings, TimerStore store, ObjectProvider<StoreCalls> calls, ObjectProvider<Outbox> outbox) {
-        TimerStore guarded = OutboxConfiguration.outboxOrOff(settings, outbox).guard(store);
+        TimerStore guarded = OutboxConfiguration.outboxOrOff(settings, outbox, context.getClassLoader())
+                .guard(store);
         // Looked up late, as the observer of calls may depend on this bean.
         Supplier<Executor> callbacks = () -> calls.getObject().callbacks();
         return new EngineLifecycle(

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.config;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** The keys under {@code session-timer.outbox}. */
 public class OutboxProperties {
@@ -10,6 +11,9 @@ public class OutboxProperties {
 
     /** When the outbox's tables are created at start-up. */
     private SchemaInitialization initializeSchema = SchemaInitialization.EMBEDDED;
+
+    /** Schema of the outbox's tables, or their database on MariaDB and MySQL. By default, where a connection finds them at start-up. */
+    private @Nullable String schema;
 
     /** Time between two searches for rows that did not reach Redis just after their commit. */
     private Duration pollInterval = Duration.ofSeconds(1);
@@ -28,6 +32,14 @@ public class OutboxProperties {
 
     public void setInitializeSchema(SchemaInitialization initializeSchema) {
         this.initializeSchema = initializeSchema;
+    }
+
+    public @Nullable String getSchema() {
+        return schema;
+    }
+
+    public void setSchema(@Nullable String schema) {
+        this.schema = schema;
     }
 
     public Duration getPollInterval() {

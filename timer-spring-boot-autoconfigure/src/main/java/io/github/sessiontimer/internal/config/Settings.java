@@ -5,6 +5,7 @@ import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
@@ -35,7 +36,10 @@ public record Settings(
 
     /** The keys under {@code outbox}. */
     public record OutboxSettings(
-            boolean enabled, OutboxProperties.SchemaInitialization initializeSchema, Duration pollInterval) {}
+            boolean enabled,
+            OutboxProperties.SchemaInitialization initializeSchema,
+            Optional<String> schema,
+            Duration pollInterval) {}
 
     /** A timer with {@code adopt-from}. */
     public record Adoption(TimerDefinition timer, String key) {}

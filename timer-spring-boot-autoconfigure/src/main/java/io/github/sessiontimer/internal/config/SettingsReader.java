@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.springframework.core.env.ConfigurableEnvironment;
 
@@ -75,6 +76,7 @@ public final class SettingsReader {
         return new Settings.OutboxSettings(
                 outbox.isEnabled(),
                 outbox.getInitializeSchema(),
+                Optional.ofNullable(outbox.getSchema()).filter(schema -> !schema.isBlank()),
                 root.positive("outbox.poll-interval", outbox.getPollInterval()));
     }
 

@@ -27,25 +27,28 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
     private final ClaimChecker checker;
     private final HeldClaims held;
     private final CommitHook.Parts hookParts;
+    private final ShardHealth health;
+    private final OwnThread ownThread = new OwnThread();
 
     public JdbcOutbox(
             Settings settings, DataSource dataSource, TimerStore store, Calendars calendars, LongSupplier nanoTime) {
         this.settings = settings;
         this.pollInterval = settings.outbox().pollInterval();
         this.store = store;
-        this.table = new OutboxTable(
-                new OutboxConnections(dataSource),
-                settings.namespace(),
-                settings.outbox().initializeSchema());
-        ShardHealth health = new ShardHealth(store);
+        this.table = new OutboxTable(new OutboxConnections(dataSource), settings.namespace(), settings.outbox());
+        this.health = new ShardHealth(store);
         this.cleaner = new RowCleaner(table, store);
         RowApplier applier = new RowApplier(table, store, settings, calendars, health, cleaner);
         this.relay = new Relay(table, store, health, applier, cleaner);
         this.checker = new ClaimChecker(applier);
         this.held = new HeldClaims(store, nanoTime);
         this.hookParts = new CommitHook.Parts(table.connections(), applier, health, relay, settings.commandTimeout());
-        // So that the first calls are timed by the store's clock. The first reading waits for a connection, and is
-        // rough.
+    }
+
+    /** Only now does it connect: a context is also refreshed without its servers, for CDS, CRaC and AOT. */
+    private void open() {
+        table.open();
+        // So that the first calls are timed by the store's clock. The first reading waits to connect, and is rough.
         health.checkAll();
         if (!health.areAllSilent()) {
             health.checkAll();
@@ -57,6 +60,10 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         requireWritableTransaction();
         if (commands.isEmpty()) {
             return;
+        }
+        if (!table.isOpen()) {
+            // A bean has called while it is being created, or from an earlier phase of the start.
+            ownThread.run(this::open);
         }
         int shard = store.outbox().shardOf(sessionId);
         long key = table.keyOf(sessionId);
@@ -88,11 +95,16 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
     }
 
     public OutboxAdmin admin() {
-        return new OutboxAdmin(table, store, relay, cleaner);
+        return new OutboxAdmin(table, store, relay, cleaner, ownThread);
     }
 
+    /** A context that was prepared ahead of time has this bean even if the outbox has since been turned off. */
     @Override
     public void start() {
+        if (!settings.outbox().enabled()) {
+            return;
+        }
+        ownThread.run(this::open);
         relay.start(pollInterval);
     }
 
@@ -100,6 +112,7 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
     public void stop() {
         relay.stop();
         held.releaseAll(settings.commandTimeout());
+        relay.awaitRest();
     }
 
     @Override
@@ -118,5 +131,6 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         relay.close();
         checker.close();
         cleaner.close();
+        ownThread.close();
     }
 }

@@ -13,28 +13,30 @@ public final class OutboxAdmin {
     private final TimerStore store;
     private final Relay relay;
     private final RowCleaner cleaner;
+    private final OwnThread thread;
 
-    OutboxAdmin(OutboxTable table, TimerStore store, Relay relay, RowCleaner cleaner) {
+    OutboxAdmin(OutboxTable table, TimerStore store, Relay relay, RowCleaner cleaner, OwnThread thread) {
         this.table = table;
         this.store = store;
         this.relay = relay;
         this.cleaner = cleaner;
+        this.thread = thread;
     }
 
     public OutboxStatus status() {
-        OutboxTable.Totals totals = table.totals();
+        OutboxTable.Totals totals = thread.call(() -> table.totals(relay.range()));
         long age = totals.rows() == 0 ? 0 : Math.max(0, store.outbox().latestTime(0) - totals.oldestCall());
         return new OutboxStatus(totals.rows(), totals.failed(), Micros.toDuration(age));
     }
 
     /** Returns the oldest rows that cannot be applied. */
     public List<OutboxRow> failed(int limit) {
-        return table.failed(limit);
+        return thread.call(() -> table.failed(limit));
     }
 
     /** Deletes a row that cannot be applied, and returns false if there is no such row. Its session then goes on. */
     public boolean discard(long rowId) {
-        boolean deleted = table.deleteFailed(rowId);
+        boolean deleted = thread.call(() -> table.deleteFailed(rowId));
         if (deleted) {
             relay.wake();
         }

@@ -2,7 +2,8 @@ package io.github.sessiontimer.internal.outbox;
 
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes the outbox's background threads. None keeps the JVM alive. */
 public final class OutboxThreads {
@@ -11,8 +12,17 @@ public final class OutboxThreads {
 
     /** Returns one thread, which drops the tasks that it is given after its shutdown. */
     public static ScheduledExecutorService named(String role) {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("session-timer-outbox-" + role + "-");
-        threads.setDaemon(true);
-        return new ScheduledThreadPoolExecutor(1, threads, (task, executor) -> {});
+        return new ScheduledThreadPoolExecutor(1, factory(role), (task, executor) -> {});
+    }
+
+    /** Its threads inherit no thread-local values, as a tenant among them would choose their database. */
+    static ThreadFactory factory(String role) {
+        AtomicInteger count = new AtomicInteger();
+        return task -> {
+            Thread thread =
+                    new Thread(null, task, "session-timer-outbox-" + role + "-" + count.incrementAndGet(), 0, false);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 }

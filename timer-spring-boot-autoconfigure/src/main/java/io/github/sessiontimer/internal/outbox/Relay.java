@@ -2,10 +2,15 @@ package io.github.sessiontimer.internal.outbox;
 
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
+import io.github.sessiontimer.internal.outbox.table.OutboxTable.Position;
+import io.github.sessiontimer.internal.outbox.table.OutboxTable.Range;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Applies the rows that their commits have left behind, in a pass over the table at each poll interval.
  *
- * <p>Rows have no owner, so those of a dead instance need no handing over. Each pass begins at the lowest id, so a row
- * that commits late is found by the next. A page only names sessions: their rows are then read afresh, which finds a
- * predecessor that committed behind the pass.
+ * <p>Rows have no owner, so those of a dead instance need no handing over. {@link PassStart} says where a pass
+ * begins. A page only names sessions: their rows are then read afresh, which finds a predecessor that committed behind
+ * the pass.
  */
 final class Relay implements AutoCloseable {
 
@@ -38,6 +43,7 @@ final class Relay implements AutoCloseable {
     private final RowApplier applier;
     private final RowCleaner cleaner;
     private final MarkSweeper sweeper;
+    private final PassStart start;
     private final ScheduledExecutorService thread = OutboxThreads.named("relay");
     private final AtomicBoolean woken = new AtomicBoolean();
 
@@ -53,10 +59,11 @@ final class Relay implements AutoCloseable {
         this.applier = applier;
         this.cleaner = cleaner;
         this.sweeper = new MarkSweeper(table, store);
+        this.start = new PassStart(table);
     }
 
     synchronized void start(Duration pollInterval) {
-        passes = thread.scheduleWithFixedDelay(this::run, 0, pollInterval.toNanos(), TimeUnit.NANOSECONDS);
+        passes = thread.scheduleWithFixedDelay(() -> run(true), 0, pollInterval.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** A pass that is under way ends after its page. */
@@ -75,8 +82,21 @@ final class Relay implements AutoCloseable {
     /** Has a pass begin now, or after the one that is under way. */
     void wake() {
         if (!woken.getAndSet(true)) {
-            thread.execute(this::run);
+            thread.execute(() -> run(false));
         }
+    }
+
+    /** Returns where the rows lie. One that committed late may be missing until a pass has found it. */
+    Range range() {
+        return start.current();
+    }
+
+    /** Waits a moment for the last pass and deletions, so that a stopped context holds no connection. */
+    void awaitRest() {
+        CompletableFuture.runAsync(cleaner::flush, thread)
+                .orTimeout(1, TimeUnit.SECONDS)
+                .exceptionally(leftToTheNextRelay -> null)
+                .join();
     }
 
     /** Runs a task between two passes, and waits for it. */
@@ -84,11 +104,14 @@ final class Relay implements AutoCloseable {
         CompletableFuture.runAsync(task, thread).join();
     }
 
-    private void run() {
+    private void run(boolean isPoll) {
         woken.set(false);
+        if (!isRunning()) {
+            return;
+        }
         try {
             health.checkAll();
-            pass();
+            pass(isPoll);
             if (passCount++ % PASSES_PER_SWEEP == 0) {
                 IntStream.range(0, store.shards())
                         .filter(shard -> isRunning() && !health.isSilent(shard))
@@ -106,23 +129,33 @@ final class Relay implements AutoCloseable {
         }
     }
 
-    private void pass() {
-        long lastId = Long.MIN_VALUE;
-        boolean more = true;
-        while (more && isRunning() && !health.areAllSilent()) {
-            List<OutboxTable.Position> page = table.positionsAfter(lastId);
-            more = page.size() == OutboxTable.PAGE;
-            if (page.isEmpty() || (more && !takeTurn(TURN))) {
+    private void pass(boolean isPoll) {
+        Range range = isPoll ? start.ofNextPoll() : start.current();
+        List<Position> waiting = new ArrayList<>(relay(range.earlier()));
+        long lastId = range.afterId();
+        OutboxTable.Page lastPage = null;
+        while (lastPage == null && isRunning() && !health.areAllSilent()) {
+            OutboxTable.Page page = table.positionsAfter(lastId);
+            if (page.positions().size() < OutboxTable.PAGE) {
+                lastPage = page;
+            } else if (takeTurn(TURN)) {
+                lastId = page.positions().get(OutboxTable.PAGE - 1).id();
+            } else {
                 break;
             }
-            relay(page.stream().map(OutboxTable.Position::sessionKey).toList());
-            lastId = page.get(page.size() - 1).id();
+            List<Position> left = relay(page.positions());
+            if (waiting.size() < OutboxTable.PAGE) {
+                waiting.addAll(left);
+            }
         }
         // Here a database that refuses deletions gets reported.
         cleaner.flush();
         if (turnEnds != 0) {
             takeTurn(Duration.ZERO);
             turnEnds = 0;
+        }
+        if (isPoll && lastPage != null) {
+            start.pollEnded(range, lastPage.took(), waiting);
         }
     }
 
@@ -136,15 +169,21 @@ final class Relay implements AutoCloseable {
         return turnEnds != 0;
     }
 
-    private void relay(Collection<Long> sessionKeys) {
-        for (Collection<Long> keys = sessionKeys; !keys.isEmpty() && isRunning(); ) {
+    /** Returns the rows whose sessions still have one to apply. */
+    private List<Position> relay(List<Position> rows) {
+        Collection<Long> keys = rows.stream().map(Position::sessionKey).toList();
+        Set<Long> waiting = new HashSet<>(keys);
+        while (!keys.isEmpty() && isRunning()) {
             RowApplier.Remainder remainder = applier.apply(keys);
             remainder.failed.forEach(this::report);
+            keys.forEach(waiting::remove);
+            waiting.addAll(remainder.waiting);
             keys = remainder.cutShort;
             if (!keys.isEmpty() || cleaner.isBehind()) {
                 cleaner.flush();
             }
         }
+        return rows.stream().filter(row -> waiting.contains(row.sessionKey())).toList();
     }
 
     private void report(OutboxRow row, String reason) {

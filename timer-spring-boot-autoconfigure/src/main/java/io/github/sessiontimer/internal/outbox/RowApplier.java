@@ -74,7 +74,7 @@ final class RowApplier {
         this.table = table;
         this.store = store;
         this.settings = settings;
-        this.callParts = new RowCall.Parts(store, settings, calendars, health, table.identity());
+        this.callParts = new RowCall.Parts(store, settings, calendars, health, table::identity);
         this.cleaner = cleaner;
     }
 

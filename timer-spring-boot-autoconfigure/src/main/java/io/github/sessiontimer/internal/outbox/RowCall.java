@@ -20,13 +20,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One row on its way to the store. The thread that uses it may block, so it also does the business hours' arithmetic. */
 final class RowCall {
 
     /** What all calls of one outbox share. */
-    record Parts(TimerStore store, Settings settings, Calendars calendars, ShardHealth health, long table) {}
+    record Parts(TimerStore store, Settings settings, Calendars calendars, ShardHealth health, LongSupplier table) {}
 
     enum Result {
         /** Now or earlier. */
@@ -75,7 +76,7 @@ final class RowCall {
         commands.add(new Command.AsOf(
                 parts.settings().timer(SessionTimerService.DEFAULT_TIMER),
                 OpenTimeAnswers.none(calledAt),
-                new RowCopy(parts.table(), row.mark(), readAt)));
+                new RowCopy(parts.table().getAsLong(), row.mark(), readAt)));
         commands.addAll(RowFormat.decode(row.version(), row.steps(), parts.settings()::timer));
         OpenTimeCall prepared = new OpenTimeCall(commands);
         prepared.prepare(parts.calendars()::requireStored, calledAt);

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -80,7 +81,10 @@ class SettingsReaderTest {
                         ofSeconds(20),
                         0,
                         new Settings.OutboxSettings(
-                                false, OutboxProperties.SchemaInitialization.EMBEDDED, Duration.ofSeconds(1)),
+                                false,
+                                OutboxProperties.SchemaInitialization.EMBEDDED,
+                                Optional.empty(),
+                                Duration.ofSeconds(1)),
                         List.of(timer),
                         Map.of(),
                         List.of(),

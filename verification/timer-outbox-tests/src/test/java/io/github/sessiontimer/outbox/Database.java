@@ -1,6 +1,7 @@
 package io.github.sessiontimer.outbox;
 
 import io.github.sessiontimer.testing.DatabaseServer;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,13 +10,19 @@ import java.util.concurrent.ConcurrentHashMap;
 enum Database {
     POSTGRESQL,
     MARIADB,
+    /** Only for tests that are marked {@link NeedsMysql}. */
+    MYSQL,
     H2;
 
     private static final Map<Database, DatabaseServer> SERVERS = new ConcurrentHashMap<>();
 
     DatabaseServer server() {
-        return SERVERS.computeIfAbsent(
-                this, kind -> kind == POSTGRESQL ? DatabaseServer.postgres("fsync=off") : DatabaseServer.mariadb());
+        return SERVERS.computeIfAbsent(this, kind -> switch (kind) {
+            case POSTGRESQL -> DatabaseServer.postgres("fsync=off");
+            case MARIADB -> DatabaseServer.mariadb();
+            case MYSQL -> DatabaseServer.mysql(Path.of(System.getenv(NeedsMysql.PROGRAM)));
+            case H2 -> throw new IllegalStateException("H2 has no server");
+        });
     }
 
     /** Returns the URL of an empty database. */

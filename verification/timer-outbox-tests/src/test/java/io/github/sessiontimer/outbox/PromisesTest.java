@@ -13,6 +13,7 @@ import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.config.OutboxProperties;
+import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.outbox.table.OutboxConnections;
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
@@ -24,6 +25,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -74,6 +76,14 @@ class PromisesTest {
     class OnMariadb extends Promises {
         OnMariadb() {
             super(Database.MARIADB);
+        }
+    }
+
+    @Nested
+    @NeedsMysql
+    class OnMysql extends Promises {
+        OnMysql() {
+            super(Database.MYSQL);
         }
     }
 
@@ -366,13 +376,15 @@ class PromisesTest {
         void instancesThatStartTogetherShareOneSchema() {
             Shop.Site empty = Shop.Site.of(database, redis.port());
             DriverManagerDataSource source = new DriverManagerDataSource(empty.url());
+            Settings.OutboxSettings settings = new Settings.OutboxSettings(
+                    true, OutboxProperties.SchemaInitialization.ALWAYS, Optional.of("together"), ofMinutes(1));
             List<CompletableFuture<Long>> identities = IntStream.range(0, 6)
                     .mapToObj(n -> CompletableFuture.supplyAsync(
-                            () -> new OutboxTable(
-                                            new OutboxConnections(source),
-                                            "shop",
-                                            OutboxProperties.SchemaInitialization.ALWAYS)
-                                    .identity(),
+                            () -> {
+                                OutboxTable table = new OutboxTable(new OutboxConnections(source), "shop", settings);
+                                table.open();
+                                return table.identity();
+                            },
                             task -> new Thread(task).start()))
                     .toList();
             assertThat(identities.stream().map(CompletableFuture::join).distinct())

@@ -14,6 +14,7 @@ import io.lettuce.core.Range;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -84,8 +85,14 @@ final class Shop implements AutoCloseable {
 
     /** The keys are those under {@code session-timer}. */
     Shop(Site site, int connections, String... keys) {
+        this(site, connections, pool -> pool, keys);
+    }
+
+    /** {@code host} may set the pool up, and put a data source of its own in front of it. */
+    Shop(Site site, int connections, Function<HikariDataSource, DataSource> host, String... keys) {
         pool.setJdbcUrl(site.url());
         pool.setMaximumPoolSize(connections);
+        database.setTargetDataSource(host.apply(pool));
         unpooled = new JdbcTemplate(new DriverManagerDataSource(site.url()));
         Stream<String> usual = Stream.of(
                 "namespace=" + site.namespace(),
@@ -137,6 +144,11 @@ final class Shop implements AutoCloseable {
     void commitAndLose(String sessionId, UnaryOperator<SessionChange> steps) {
         database.refuse(TappedDataSource.READ_ROWS);
         commit(sessionId, steps);
+    }
+
+    /** Returns a template that gets new connections, which no tap sees. */
+    JdbcTemplate unpooled() {
+        return unpooled;
     }
 
     long rows() {

@@ -21,8 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 record DatabaseProgram(Path file, @Nullable Path tree) {
 
-    /** Looks on the PATH, where Debian installs the program, and in {@code .tools}. */
     static DatabaseProgram find(String name) {
+        return lookFor(name)
+                .orElseThrow(
+                        () -> new IllegalStateException(name + " is missing. Run scripts/test, which installs it."));
+    }
+
+    /** Looks on the PATH, where Debian installs the program, and in {@code .tools}. */
+    static Optional<DatabaseProgram> lookFor(String name) {
         List<Path> directories = new ArrayList<>();
         Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
                 .map(Path::of)
@@ -34,8 +40,7 @@ record DatabaseProgram(Path file, @Nullable Path tree) {
             Path tree = project.resolve(".tools").resolve(name);
             found = in(debianDirectories(tree), name, tree);
         }
-        return found.orElseThrow(
-                () -> new IllegalStateException(name + " is missing. Run scripts/test, which installs it."));
+        return found;
     }
 
     private static Optional<DatabaseProgram> in(List<Path> directories, String name, @Nullable Path tree) {
@@ -62,7 +67,8 @@ record DatabaseProgram(Path file, @Nullable Path tree) {
             builder.environment()
                     .put(
                             "LD_LIBRARY_PATH",
-                            Stream.concat(children(tree.resolve("usr/lib")), children(tree.resolve("lib")))
+                            Stream.of(tree.resolve("usr/lib"), tree.resolve("lib"))
+                                    .flatMap(lib -> Stream.concat(Stream.of(lib), children(lib)))
                                     .map(Path::toString)
                                     .collect(Collectors.joining(":")));
         }

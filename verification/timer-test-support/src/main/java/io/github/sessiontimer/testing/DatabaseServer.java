@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
-/** A real PostgreSQL or MariaDB on loopback, with its data in a temporary directory. The caller brings the driver. */
+/** A real PostgreSQL, MariaDB or MySQL on loopback, with its data in a temporary directory. The caller brings the driver. */
 public final class DatabaseServer implements AutoCloseable {
 
     private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
@@ -55,13 +56,36 @@ public final class DatabaseServer implements AutoCloseable {
     /** Each setting is {@code name=value}. */
     public static DatabaseServer postgres(String... settings) {
         Path directory = newDirectory();
-        DatabaseProgram found = DatabaseProgram.find("postgres");
-        DatabaseProgram program = IS_ROOT ? found.reachableByOthers(directory) : found;
+        DatabaseProgram program = postgresProgram(directory);
         String data = directory.resolve("data").toString();
         List<String> init = List.of("-D", data, "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
-        if (new ChildProcess(logged(program.command(AS_NOBODY, "initdb", init), directory)).awaitExit() != 0) {
-            throw new IllegalStateException("initdb failed:\n" + readLog(directory));
-        }
+        prepare(program.command(AS_NOBODY, "initdb", init), directory);
+        return startPostgres(program, directory, settings);
+    }
+
+    /** Starts a streaming replica of this PostgreSQL. */
+    public DatabaseServer newReplica() {
+        Path copy = newDirectory();
+        DatabaseProgram program = postgresProgram(copy);
+        List<String> arguments = List.of(
+                "--pgdata=" + copy.resolve("data"),
+                "--host=" + Ports.LOOPBACK,
+                "--port=" + port(),
+                "--username=test",
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-sync");
+        prepare(program.command(AS_NOBODY, "pg_basebackup", arguments), copy);
+        return startPostgres(program, copy, "fsync=off");
+    }
+
+    private static DatabaseProgram postgresProgram(Path directory) {
+        DatabaseProgram found = DatabaseProgram.find("postgres");
+        return IS_ROOT ? found.reachableByOthers(directory) : found;
+    }
+
+    private static DatabaseServer startPostgres(DatabaseProgram program, Path directory, String... settings) {
+        String data = directory.resolve("data").toString();
         int port = Ports.free();
         List<String> arguments = new ArrayList<>(List.of("-D", data, "-h", Ports.LOOPBACK, "-p", "" + port, "-k", ""));
         Arrays.stream(settings).forEach(setting -> arguments.addAll(List.of("-c", setting)));
@@ -101,6 +125,43 @@ public final class DatabaseServer implements AutoCloseable {
         server.process.awaitExit();
         server.restart();
         return server;
+    }
+
+    /** {@code mysqld} is the program's path. */
+    public static DatabaseServer mysql(Path mysqld) {
+        Path directory = newDirectory();
+        int port = Ports.free();
+        List<String> arguments = List.of(
+                "--no-defaults",
+                "--user=" + System.getProperty("user.name"),
+                "--datadir=" + directory.resolve("data"),
+                "--socket=" + directory.resolve("socket"),
+                "--bind-address=" + Ports.LOOPBACK,
+                "--port=" + port,
+                "--mysqlx=OFF",
+                "--sync-binlog=0",
+                "--innodb-flush-log-at-trx-commit=2");
+        DatabaseProgram program = new DatabaseProgram(mysqld, null);
+        ProcessBuilder initialize = program.command(List.of(), "mysqld", arguments);
+        initialize.command().add("--initialize-insecure");
+        prepare(initialize, directory);
+        return new DatabaseServer(
+                directory,
+                program.command(List.of(), "mysqld", arguments),
+                "KILL",
+                database ->
+                        "jdbc:mysql://%s:%d/%s?user=root&sslMode=DISABLED".formatted(Ports.LOOPBACK, port, database),
+                "");
+    }
+
+    private static void prepare(ProcessBuilder command, Path directory) {
+        if (new ChildProcess(logged(command, directory)).awaitExit() != 0) {
+            throw new IllegalStateException(command.command() + " failed:\n" + readLog(directory));
+        }
+    }
+
+    public int port() {
+        return URI.create(urls.apply(firstDatabase).substring("jdbc:".length())).getPort();
     }
 
     /** Creates an empty database, and returns its JDBC URL, which names the user too. */

@@ -21,7 +21,6 @@ public final class OutboxConnections {
     }
 
     final DataSource dataSource;
-    final Dialect dialect;
     private final BoundConnections bound;
 
     public OutboxConnections(DataSource bean) {
@@ -30,11 +29,6 @@ public final class OutboxConnections {
                 ? Objects.requireNonNull(proxy.getTargetDataSource())
                 : bean;
         this.bound = new BoundConnections(dataSource);
-        try (Connection connection = dataSource.getConnection()) {
-            this.dialect = Dialect.of(connection);
-        } catch (SQLException e) {
-            throw new OutboxDatabaseException(e);
-        }
     }
 
     /** Returns the connections that Spring has bound to threads. */
@@ -48,39 +42,20 @@ public final class OutboxConnections {
             int networkTimeout = connection.getNetworkTimeout();
             connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
             try (Reset unused = () -> connection.setNetworkTimeout(Runnable::run, networkTimeout)) {
-                return outsideTransaction(connection, work);
+                return work.run(connection);
             }
         } catch (SQLException e) {
             throw new OutboxDatabaseException(e);
         }
     }
 
-    /** Does the work on a connection that has no open transaction. Each statement sees just what is committed by then. */
+    /** Does the work on a connection that has no open transaction. */
     public <T> T outsideTransaction(Connection connection, Work<T> work) {
-        try (Reset unused = autoCommit(connection);
-                Reset alsoUnused = readCommitted(connection)) {
+        try {
             return work.run(connection);
         } catch (SQLException e) {
             throw new OutboxDatabaseException(e);
         }
-    }
-
-    private static Reset autoCommit(Connection connection) throws SQLException {
-        if (connection.getAutoCommit()) {
-            return () -> {};
-        }
-        connection.setAutoCommit(true);
-        return () -> connection.setAutoCommit(false);
-    }
-
-    /** PostgreSQL has no dirty reads, and asking it would cost a round trip. */
-    private Reset readCommitted(Connection connection) throws SQLException {
-        if (dialect == Dialect.POSTGRESQL
-                || connection.getTransactionIsolation() != Connection.TRANSACTION_READ_UNCOMMITTED) {
-            return () -> {};
-        }
-        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        return () -> connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
     }
 
     private interface Reset extends AutoCloseable {

@@ -1,15 +1,13 @@
 package io.github.sessiontimer.internal.outbox.table;
 
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** One statement with its parameters. */
+/** One statement with its parameters. It runs in an {@link OwnTransaction}, on a connection that has no other open. */
 final class Sql {
 
     /** Reads the current row of a result. */
@@ -19,20 +17,21 @@ final class Sql {
 
     private final StringBuilder text = new StringBuilder();
     private final List<Object> parameters = new ArrayList<>();
-    private final boolean hasPreamble;
+    private final Dialect dialect;
+    private final boolean byIndex;
 
-    private Sql(String preamble) {
-        this.text.append(preamble);
-        this.hasPreamble = !preamble.isEmpty();
+    private Sql(Dialect dialect, boolean byIndex) {
+        this.dialect = dialect;
+        this.byIndex = byIndex;
     }
 
-    static Sql of(String text, Object... parameters) {
-        return new Sql("").and(text, parameters);
+    static Sql of(Dialect dialect, String text, Object... parameters) {
+        return new Sql(dialect, false).and(text, parameters);
     }
 
     /** Begins a statement whose cost must not grow with the table. */
     static Sql byIndex(Dialect dialect, String text, Object... parameters) {
-        return new Sql(dialect.byIndex).and(text, parameters);
+        return new Sql(dialect, true).and(text, parameters);
     }
 
     Sql and(String more, Object... moreParameters) {
@@ -51,30 +50,22 @@ final class Sql {
     }
 
     <T> List<T> query(Connection connection, RowReader<T> reader) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text.toString());
-                ResultSet rows = execute(statement).getResultSet()) {
-            List<T> found = new ArrayList<>();
-            while (rows.next()) {
-                found.add(reader.read(rows));
+        return on(connection).read(dialect, statement -> {
+            try (ResultSet rows = statement.getResultSet()) {
+                List<T> found = new ArrayList<>();
+                while (rows.next()) {
+                    found.add(reader.read(rows));
+                }
+                return found;
             }
-            return found;
-        }
+        });
     }
 
     int update(Connection connection) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text.toString())) {
-            return execute(statement).getUpdateCount();
-        }
+        return on(connection).write(dialect);
     }
 
-    private Statement execute(PreparedStatement statement) throws SQLException {
-        for (int i = 0; i < parameters.size(); i++) {
-            statement.setObject(i + 1, parameters.get(i));
-        }
-        statement.execute();
-        if (hasPreamble) {
-            statement.getMoreResults();
-        }
-        return statement;
+    private OwnTransaction on(Connection connection) {
+        return new OwnTransaction(connection, text.toString(), parameters, byIndex);
     }
 }
