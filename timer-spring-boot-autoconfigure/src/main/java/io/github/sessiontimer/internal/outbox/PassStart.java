@@ -4,15 +4,16 @@ import io.github.sessiontimer.internal.outbox.table.OutboxTable;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable.Position;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable.Range;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where the relay's passes begin. That is the lowest id, as a row with a low id can commit late.
  *
- * <p>But while any old snapshot is open, the database keeps deleted rows, and such a pass walks all of them. Once passes
- * are slow, they begin at an id that was drawn a whole poll interval before a pass that has ended. Only now and then
- * does one go back, for the rows of transactions that were open for longer.
+ * <p>But while any old snapshot is open, the database keeps deleted rows, and such a pass walks all of them. So a slow
+ * poll draws an id. Once the next poll has read what lies below it, later ones begin there. Only now and then does one
+ * return to the lowest id, for the rows of transactions that stayed open for longer than that.
  */
 final class PassStart {
 
@@ -67,8 +68,13 @@ final class PassStart {
 
     private boolean isSlow(Duration took) {
         if (took.minus(roundTrip).compareTo(SLOW) > 0) {
-            roundTrip = table.positionsAfter(Long.MAX_VALUE - 1).took();
+            // The best of three, as one hiccup would hide slow polls until the next return.
+            roundTrip = Collections.min(List.of(timeEmptyQuery(), timeEmptyQuery(), timeEmptyQuery()));
         }
         return took.minus(roundTrip).compareTo(SLOW) > 0;
+    }
+
+    private Duration timeEmptyQuery() {
+        return table.positionsAfter(Long.MAX_VALUE - 1).took();
     }
 }

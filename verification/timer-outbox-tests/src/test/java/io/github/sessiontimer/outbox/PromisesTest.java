@@ -148,7 +148,12 @@ class PromisesTest {
 
         @Test
         void whatIsRolledBackIsNeverApplied() {
-            shop.inTransaction(() -> {
+            TransactionTemplate outer = new TransactionTemplate(shop.transactions);
+            if (database == Database.MYSQL) {
+                // At its default level, rolling an insert back to a savepoint locks the end of any table.
+                outer.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+            }
+            outer.executeWithoutResult(status -> {
                 start(id + "outer");
                 transaction(TransactionDefinition.PROPAGATION_NESTED, true, () -> start(id + "nested, rolled back"));
                 transaction(TransactionDefinition.PROPAGATION_NESTED, false, () -> start(id + "nested"));

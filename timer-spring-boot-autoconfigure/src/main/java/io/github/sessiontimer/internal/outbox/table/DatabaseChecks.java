@@ -3,7 +3,6 @@ package io.github.sessiontimer.internal.outbox.table;
 import io.github.sessiontimer.internal.config.SetupException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 
 /** Refuses at start-up a server or a table on which the outbox would run, but break its promises. */
@@ -69,8 +68,7 @@ final class DatabaseChecks {
 
     private static void refuseIfFound(Connection connection, Sql query, String problem, String statement)
             throws SQLException {
-        List<Boolean> found = query.query(connection, row -> true);
-        if (!found.isEmpty()) {
+        if (query.findsAny(connection)) {
             throw new SetupException(problem, "Run: " + statement);
         }
     }

@@ -80,9 +80,8 @@ final class OutboxSchema {
     }
 
     private boolean exists(String schema) throws SQLException {
-        return !Sql.of(dialect, "SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", schema)
-                .query(connection, row -> true)
-                .isEmpty();
+        return Sql.of(dialect, "SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", schema)
+                .findsAny(connection);
     }
 
     private String asIfUnquoted(String name) throws SQLException {
@@ -126,7 +125,7 @@ final class OutboxSchema {
                         dialect,
                         "SELECT id, nonce, namespace, session_key, session_id, called_at, version, steps, error FROM "
                                 + rows + " WHERE 1 = 0")
-                .query(connection, row -> true);
+                .findsAny(connection);
         List<Long> found =
                 Sql.of(dialect, "SELECT token FROM " + rows + "_identity").query(connection, row -> row.getLong(1));
         if (!found.isEmpty()) {

@@ -61,6 +61,10 @@ final class Sql {
         });
     }
 
+    boolean findsAny(Connection connection) throws SQLException {
+        return !query(connection, row -> true).isEmpty();
+    }
+
     int update(Connection connection) throws SQLException {
         return on(connection).write(dialect);
     }
