@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bean that supplies calendars by name, such as each tenant's from a database. It is asked before
  * {@code session-timer.business-hours}, each time a deadline is computed, so it should cache what is slow to read.
- * Several threads call it at once, but never one that talks to Redis. Several such beans are asked in their order.
+ * It runs on threads of the starter, several at once, and so outside the caller's transaction. A call waits for it at
+ * most {@code session-timer.command-timeout}. Several such beans are asked in their order.
  */
 @FunctionalInterface
 public interface BusinessHoursResolver {

@@ -5,6 +5,7 @@ import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import java.util.concurrent.ThreadFactory;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.context.ApplicationContext;
 import org.springframework.util.function.SingletonSupplier;
@@ -15,12 +16,14 @@ final class CalendarBeans {
     private CalendarBeans() {}
 
     /** Without a resolver, a timer whose {@code hours} are not configured stops start-up. */
-    static Calendars calendars(Settings settings, ApplicationContext context) {
+    static Calendars calendars(Settings settings, ApplicationContext context, ThreadFactory threads) {
         Calendars calendars = new Calendars(
                 settings.businessHours(),
                 SingletonSupplier.of(() -> context.getBeanProvider(BusinessHoursResolver.class)
                         .orderedStream()
-                        .toList())::obtain);
+                        .toList())::obtain,
+                settings.commandTimeout(),
+                threads);
         if (BeanFactoryUtils.beanNamesForTypeIncludingAncestors(context, BusinessHoursResolver.class).length > 0) {
             return calendars;
         }

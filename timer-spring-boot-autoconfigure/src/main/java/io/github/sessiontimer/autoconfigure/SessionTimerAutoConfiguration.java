@@ -64,7 +64,7 @@ public final class SessionTimerAutoConfiguration {
 
     @Bean
     Calendars sessionTimerCalendars(Settings settings) {
-        return CalendarBeans.calendars(settings, context);
+        return CalendarBeans.calendars(settings, context, threads.resolvers());
     }
 
     @Bean

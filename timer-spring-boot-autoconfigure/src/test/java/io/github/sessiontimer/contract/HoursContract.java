@@ -292,6 +292,6 @@ abstract class HoursContract extends Contract {
                 .hasCauseInstanceOf(IllegalArgumentException.class);
         advance(ofDays(7));
         assertThat(deliveries()).containsExactly(on(MONDAY, "10:00"), on(MONDAY, "10:02"));
-        assertThat(resolverThreads).allMatch(name -> name.matches("session-timer-(callback|worker)-.*"));
+        assertThat(resolverThreads).allMatch(name -> name.matches("session-timer-resolver-.*"));
     }
 }

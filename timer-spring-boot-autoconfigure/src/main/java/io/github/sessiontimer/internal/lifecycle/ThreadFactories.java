@@ -24,6 +24,10 @@ public record ThreadFactories(
         return withClassLoader(daemons("session-timer-callback-"));
     }
 
+    public ThreadFactory resolvers() {
+        return withClassLoader(daemons("session-timer-resolver-"));
+    }
+
     private static ThreadFactory daemons(String prefix) {
         AtomicInteger count = new AtomicInteger();
         return task -> {

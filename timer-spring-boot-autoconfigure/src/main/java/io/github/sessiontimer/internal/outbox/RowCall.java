@@ -1,8 +1,10 @@
 package io.github.sessiontimer.internal.outbox;
 
+import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.hours.CalendarPendingException;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.hours.OpenTimeCall;
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
@@ -13,6 +15,8 @@ import io.github.sessiontimer.internal.store.OpenTimeNeededException;
 import io.github.sessiontimer.internal.store.RowCopy;
 import io.github.sessiontimer.internal.store.SkippedRowException;
 import io.github.sessiontimer.internal.store.TimerStore;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** One row on its way to the store. The thread that uses it may block, so it also does the business hours' arithmetic. */
 final class RowCall {
@@ -78,8 +83,18 @@ final class RowCall {
                 new RowCopy(parts.table(), row.mark(), readAt)));
         commands.addAll(RowFormat.decode(row.version(), row.steps(), parts.settings()::timer));
         OpenTimeCall prepared = new OpenTimeCall(commands);
-        prepared.prepare(parts.calendars()::requireStored, calledAt);
+        prepared.prepare(this::calendar, calledAt);
         return prepared;
+    }
+
+    /** The relay and the check of claims serve all calendars, so a slow one's rows are left until its answer is there. */
+    private BusinessHours calendar(String name) {
+        if (TransactionSynchronizationManager.isActualTransactionActive()) {
+            // The row's own commit.
+            return parts.calendars().requireStored(name);
+        }
+        long age = parts.store().outbox().latestTime(shard) - row.calledAt();
+        return parts.calendars().requireStoredSoon(name, Duration.of(age, ChronoUnit.MICROS));
     }
 
     /** Waits for the store, at most until this {@link System#nanoTime()}. */
@@ -102,6 +117,9 @@ final class RowCall {
         if (failure instanceof SkippedRowException skipped) {
             return skipped.isRepeated() ? Result.APPLIED : Result.LATER;
         }
+        if (failure instanceof CalendarPendingException) {
+            return Result.LATER;
+        }
         if (failure instanceof TimerStoreUnavailableException) {
             // A quick refusal, as from a Redis that is full, holds up nobody, and a stop may still get through.
             if (deadline - System.nanoTime() < parts.settings().commandTimeout().toNanos() / 2) {
@@ -111,7 +129,7 @@ final class RowCall {
         }
         if (failure instanceof OpenTimeNeededException needed && call != null) {
             try {
-                call.answer(needed, parts.calendars()::requireStored);
+                call.answer(needed, this::calendar);
                 return Result.SEND_AGAIN;
             } catch (RuntimeException e) {
                 return resultOf(e, deadline);

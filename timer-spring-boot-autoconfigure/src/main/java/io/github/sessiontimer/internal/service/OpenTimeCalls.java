@@ -1,11 +1,8 @@
 package io.github.sessiontimer.internal.service;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.sessiontimer.BusinessHours;
-import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.hours.Calendars;
@@ -13,24 +10,25 @@ import io.github.sessiontimer.internal.hours.OpenTimeCall;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.OpenTimeNeededException;
+import io.github.sessiontimer.internal.store.OpenTimeQuestion;
 import io.github.sessiontimer.internal.store.SessionOrder;
 import io.github.sessiontimer.internal.store.StoredStatus;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Sends calls to the store, and does the calendar arithmetic that they need. A call that cannot need any goes straight
  * through. Any other is sent until the store has no more questions: a start usually once, and a pause, resume or
  * reschedule of a timer with business hours twice.
- *
- * <p>The application's resolver runs on the thread of a blocking caller, and otherwise on the executor.
  */
 final class OpenTimeCalls {
 
@@ -38,23 +36,16 @@ final class OpenTimeCalls {
     private final Calendars calendars;
     private final InstantSource clock;
     private final long commandTimeout;
-    private final Executor resolverThreads;
     private final SessionOrder order;
 
     /** How far the store's clock was ahead of this host's when it last asked. Only forecasts depend on it. */
     private volatile long clockOffset;
 
-    OpenTimeCalls(
-            TimerStore store,
-            Calendars calendars,
-            InstantSource clock,
-            Duration commandTimeout,
-            Executor resolverThreads) {
+    OpenTimeCalls(TimerStore store, Calendars calendars, InstantSource clock, Duration commandTimeout) {
         this.store = store;
         this.calendars = calendars;
         this.clock = clock;
         this.commandTimeout = commandTimeout.toNanos();
-        this.resolverThreads = resolverThreads;
         this.order = new SessionOrder(commandTimeout);
     }
 
@@ -63,14 +54,14 @@ final class OpenTimeCalls {
         if (!mayAsk(commands)) {
             return sendInTurn(sessionId, commands).join();
         }
-        OpenTimeCall call = prepare(commands);
+        OpenTimeCall call = prepare(commands, calendars::require);
         long beganAt = System.nanoTime();
         while (true) {
             try {
                 return call.ownResults(
                         sendInTurn(sessionId, call.commandsToSend()).join());
             } catch (CompletionException e) {
-                answer(call, questionsIn(e, beganAt));
+                call.answer(questionsIn(e, beganAt), calendars::requireStored);
             }
         }
     }
@@ -80,12 +71,22 @@ final class OpenTimeCalls {
         if (!mayAsk(commands)) {
             return sendInTurn(sessionId, commands);
         }
-        boolean resolvesLater = commands.stream().anyMatch(command -> command.hours() != null) && calendars.mayBlock();
-        CompletableFuture<OpenTimeCall> prepared =
-                resolvesLater ? withCalendars(() -> prepare(commands)) : completedFuture(prepare(commands));
+        if (!calendars.hasResolver()) {
+            // An unknown name is then refused on the caller's thread, as other bad input is.
+            commands.stream().map(Command::hours).filter(Objects::nonNull).forEach(calendars::require);
+        }
+        long bytes = Command.payloadBytes(commands);
+        CompletableFuture<OpenTimeCall> prepared = resolveAll(
+                        commands.stream().map(Command::hours).filter(Objects::nonNull),
+                        hours -> calendars.resolve(hours, bytes))
+                .thenApply(resolved -> prepare(commands, resolved));
+        if (prepared.isCompletedExceptionally()) {
+            // It must not wait for its turn, or it would take up room that other calendars need.
+            return prepared.thenApply(never -> List.of());
+        }
         return order.next(
                 sessionId,
-                Command.payloadBytes(commands),
+                bytes,
                 () -> prepared.thenCompose(call -> sendUntilApplied(sessionId, call, System.nanoTime())));
     }
 
@@ -94,8 +95,11 @@ final class OpenTimeCalls {
                 .thenApply(call::ownResults)
                 .exceptionallyCompose(failure -> {
                     OpenTimeNeededException needed = questionsIn(failure, beganAt);
-                    return withCalendars(() -> answer(call, needed))
-                            .thenCompose(answered -> sendUntilApplied(sessionId, answered, beganAt));
+                    return resolveAll(
+                                    needed.questions().stream().map(OpenTimeQuestion::hours),
+                                    hours -> calendars.resolveStored(hours, 0))
+                            .thenAccept(resolved -> call.answer(needed, resolved))
+                            .thenCompose(answered -> sendUntilApplied(sessionId, call, beganAt));
                 });
     }
 
@@ -114,14 +118,9 @@ final class OpenTimeCalls {
         return false;
     }
 
-    private OpenTimeCall prepare(List<? extends Command<?>> commands) {
+    private OpenTimeCall prepare(List<? extends Command<?>> commands, Function<String, BusinessHours> resolved) {
         OpenTimeCall call = new OpenTimeCall(commands);
-        call.prepare(this::requireGiven, Micros.of(clock.instant()) + clockOffset);
-        return call;
-    }
-
-    private OpenTimeCall answer(OpenTimeCall call, OpenTimeNeededException needed) {
-        call.answer(needed, calendars::requireStored);
+        call.prepare(resolved, Micros.of(clock.instant()) + clockOffset);
         return call;
     }
 
@@ -144,13 +143,7 @@ final class OpenTimeCalls {
 
     /** Throws an {@link IllegalArgumentException} for a name that nothing resolves. */
     BusinessHours requireGiven(String hours) {
-        try {
-            return calendars.require(hours);
-        } catch (IllegalArgumentException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new SessionTimerException("The BusinessHoursResolver failed for '" + hours + "'.", e);
-        }
+        return calendars.require(hours);
     }
 
     TimerStatus resolve(StoredStatus stored) {
@@ -158,17 +151,18 @@ final class OpenTimeCalls {
     }
 
     CompletableFuture<TimerStatus> resolveAsync(StoredStatus stored) {
-        return stored.openTime() == null ? completedFuture(stored.status()) : withCalendars(() -> resolve(stored));
+        var openTime = stored.openTime();
+        return openTime == null
+                ? completedFuture(stored.status())
+                : calendars.resolveStored(openTime.hours(), 0).thenApply(calendar -> stored.resolve(hours -> calendar));
     }
 
-    /** Does the work on a thread that may block if it has to, and waits for it no longer than the command timeout. */
-    private <T> CompletableFuture<T> withCalendars(Supplier<T> work) {
-        return CompletableFuture.supplyAsync(work, calendars.mayBlock() ? resolverThreads : Runnable::run)
-                .orTimeout(commandTimeout, NANOSECONDS)
-                .exceptionallyCompose(failure -> failedFuture(
-                        failure instanceof TimeoutException
-                                ? new SessionTimerException("The BusinessHoursResolver did not answer within"
-                                        + " session-timer.command-timeout. The call has had no effect.")
-                                : failure));
+    private static CompletableFuture<Function<String, BusinessHours>> resolveAll(
+            Stream<String> names, Function<String, CompletableFuture<BusinessHours>> resolve) {
+        Map<String, CompletableFuture<BusinessHours>> answers = new HashMap<>(2);
+        names.forEach(name -> answers.computeIfAbsent(name, resolve));
+        return CompletableFuture.allOf(answers.values().toArray(CompletableFuture[]::new))
+                .thenApply(
+                        all -> name -> Objects.requireNonNull(answers.get(name)).join());
     }
 }

@@ -42,7 +42,7 @@ public final class StoreCalls implements AutoCloseable {
         this.store = store;
         this.observer = observer;
         this.callbacks = new CallbackPool(threads.callbacks());
-        this.openTime = new OpenTimeCalls(store, calendars, clock, commandTimeout, callbacks::execute);
+        this.openTime = new OpenTimeCalls(store, calendars, clock, commandTimeout);
     }
 
     /** Returns the threads on which the application's callbacks run. */
