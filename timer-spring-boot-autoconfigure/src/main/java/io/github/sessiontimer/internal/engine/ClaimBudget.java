@@ -3,7 +3,9 @@ package io.github.sessiontimer.internal.engine;
 import io.github.sessiontimer.internal.store.Poll;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -54,6 +56,13 @@ final class ClaimBudget {
     }
 
     private final Map<TimerQueue, Usage> usages = new HashMap<>();
+
+    /** By priority, the workers that expected deliveries will take. With the two sums, no poll has to visit all timers. */
+    private final NavigableMap<Integer, Double> workersToCome = new TreeMap<>();
+
+    private double busyWorkers;
+    private long takenBytes;
+
     private final int workers;
     private final int batchSize;
     private final long now;
@@ -74,6 +83,11 @@ final class ClaimBudget {
             usageOf(queue).bytes += queue.waitingBytes;
         }
         context.schedule().inFlight().forEach(this::count);
+        usages.forEach((queue, usage) -> {
+            busyWorkers += Math.min(queue.concurrency, usage.running);
+            takenBytes += usage.bytes;
+            addToCome(queue, workersToCome(queue, usage));
+        });
     }
 
     private void count(SentPoll sent) {
@@ -99,7 +113,7 @@ final class ClaimBudget {
      */
     Allowance reserve(TimerShard timerShard, boolean takeAll) {
         TimerQueue queue = timerShard.queue;
-        Usage usage = usageOf(queue);
+        Usage usage = usages.getOrDefault(queue, new Usage());
         int room = roomFor(queue, usage);
         long freeBytes = freeBytes(usage);
         if (room == 0 || freeBytes < MIN_POLL_BYTES || queue.burstLimit.untilToken(now) > 0) {
@@ -112,8 +126,12 @@ final class ClaimBudget {
         room = Math.min(room, queue.timer.ordered() ? 1 : batchSize);
         int bytes = timerShard.hasBacklog ? (int) Math.min(freeBytes, Poll.MAX_BYTES) : MIN_POLL_BYTES;
         queue.burstLimit.take(now);
+        double toComeBefore = workersToCome(queue, usage);
+        usages.put(queue, usage);
         usage.expected += room;
         usage.bytes += bytes;
+        takenBytes += bytes;
+        addToCome(queue, workersToCome(queue, usage) - toComeBefore);
         return new Allowance(room, bytes);
     }
 
@@ -121,24 +139,28 @@ final class ClaimBudget {
         if (queue.timer.priority() < minPriority) {
             return 0;
         }
-        double freeWorkers = workers;
-        for (Map.Entry<TimerQueue, Usage> entry : usages.entrySet()) {
-            TimerQueue other = entry.getKey();
-            Usage usage = entry.getValue();
-            double toCome = other.timer.priority() >= queue.timer.priority() ? usage.expected * other.cost() : 0;
-            freeWorkers -= Math.min(other.concurrency, usage.running + toCome);
+        double freeWorkers = workers - busyWorkers;
+        for (double toCome : workersToCome.tailMap(queue.timer.priority(), true).values()) {
+            freeWorkers -= toCome;
         }
         freeWorkers = Math.min(freeWorkers, queue.concurrency - own.running - own.expected * queue.cost());
         double deliveries = Math.ceil(freeWorkers / queue.cost() - 1e-6);
         return (int) Math.max(0, Math.min(deliveries, MAX_BATCHES * batchSize - own.expected));
     }
 
-    private long freeBytes(Usage own) {
-        long free = MAX_BYTES;
-        for (Usage usage : usages.values()) {
-            free -= usage.bytes;
+    /** What the timer's expected deliveries add to its running ones, within its concurrency. */
+    private static double workersToCome(TimerQueue queue, Usage usage) {
+        return Math.max(0, Math.min(queue.concurrency - usage.running, usage.expected * queue.cost()));
+    }
+
+    private void addToCome(TimerQueue queue, double more) {
+        if (more > 0) {
+            workersToCome.merge(queue.timer.priority(), more, Double::sum);
         }
-        return Math.min(free, MAX_BYTES / 2 - own.bytes);
+    }
+
+    private long freeBytes(Usage own) {
+        return Math.min(MAX_BYTES - takenBytes, MAX_BYTES / 2 - own.bytes);
     }
 
     private Usage usageOf(TimerQueue queue) {
