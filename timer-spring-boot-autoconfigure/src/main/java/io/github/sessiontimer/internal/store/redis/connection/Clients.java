@@ -12,11 +12,14 @@ import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiFunction;
 
 /** The Lettuce clients that share one set of event loops. Closing them closes every connection that they opened. */
@@ -31,6 +34,15 @@ final class Clients implements AutoCloseable {
 
     /** The handshakes and commands that wait for an answer. */
     private final AtomicInteger unanswered = new AtomicInteger();
+
+    /**
+     * Shared while a connection is begun, and exclusive to close. One that is begun after the shutdown would make a new
+     * client, or new event loops, which nothing would close.
+     */
+    private final ReadWriteLock closing = new ReentrantReadWriteLock();
+
+    private final Set<CompletableFuture<?>> opening = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
 
     Clients(ClientSettings settings) {
         this.settings = settings;
@@ -49,13 +61,14 @@ final class Clients implements AutoCloseable {
         return open(address, true, (client, uri) -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri));
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // A future is known by its identity.
     private <C> CompletableFuture<C> open(
             RedisURI address, boolean subscribes, BiFunction<RedisClient, RedisURI, CompletionStage<C>> connect) {
         unanswered.incrementAndGet();
         // Lettuce begins with the host's look-up of the address, which may block, and the caller may be an event loop.
-        return CompletableFuture.completedFuture(settings.forHandshake(address))
+        CompletableFuture<C> connection = CompletableFuture.completedFuture(settings.forHandshake(address))
                 .thenComposeAsync(
-                        uri -> connect.apply(client(new Kind(subscribes, false)), uri), resources.eventExecutorGroup())
+                        uri -> begin(new Kind(subscribes, false), uri, connect), resources.eventExecutorGroup())
                 .exceptionallyCompose(failure -> {
                     if (!settings.negotiatesProtocol() || !refusesHello(failure)) {
                         return CompletableFuture.failedFuture(failure);
@@ -63,9 +76,25 @@ final class Clients implements AutoCloseable {
                     // Such a proxy does not know CLIENT SETNAME either.
                     RedisURI unnamed = settings.forHandshake(address);
                     unnamed.setClientName(null);
-                    return connect.apply(client(new Kind(subscribes, true)), unnamed);
-                })
-                .whenComplete((connection, failure) -> unanswered.decrementAndGet());
+                    return begin(new Kind(subscribes, true), unnamed, connect);
+                });
+        opening.add(connection);
+        return connection.whenComplete((opened, failure) -> {
+            opening.remove(connection);
+            unanswered.decrementAndGet();
+        });
+    }
+
+    private <C> CompletionStage<C> begin(
+            Kind kind, RedisURI uri, BiFunction<RedisClient, RedisURI, CompletionStage<C>> connect) {
+        if (!closing.readLock().tryLock()) {
+            return CompletableFuture.failedFuture(Failures.closed(false));
+        }
+        try {
+            return closed ? CompletableFuture.failedFuture(Failures.closed(false)) : connect.apply(client(kind), uri);
+        } finally {
+            closing.readLock().unlock();
+        }
     }
 
     /** Lettuce falls back to RESP2 after "ERR unknown command" only. twemproxy hangs up, and Envoy has other words. */
@@ -87,8 +116,23 @@ final class Clients implements AutoCloseable {
     @Override
     public void close() {
         Duration timeout = settings.timeout();
+        closed = true;
+        awaitBeginnings(timeout);
         byKind.values().forEach(client -> client.shutdown(Duration.ZERO, timeout));
         resources.shutdown(0, timeout.toMillis(), TimeUnit.MILLISECONDS).awaitUninterruptibly(timeout.toMillis());
+        // Lettuce may never complete a handshake whose event loop has ended.
+        opening.forEach(connection -> connection.completeExceptionally(Failures.closed(false)));
+    }
+
+    /** A look-up of the address that hangs is not waited for. The event loops that it would then use are gone. */
+    private void awaitBeginnings(Duration timeout) {
+        try {
+            if (closing.writeLock().tryLock(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+                closing.writeLock().unlock();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private final class CommandCounter implements CommandListener {
