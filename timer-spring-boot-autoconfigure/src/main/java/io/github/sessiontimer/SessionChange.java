@@ -65,6 +65,9 @@ public interface SessionChange {
      * transaction it applies at once. Redis takes no part in the transaction: a crash or an outage just after the
      * commit loses the change. If the change fails, the transaction's other after-commit callbacks still run, and then
      * the caller of the commit gets the exception.
+     *
+     * @throws IllegalStateException in reactive code of an application with a {@code ReactiveTransactionManager}, whose
+     *     transactions it cannot see
      */
     void applyAfterCommit();
 

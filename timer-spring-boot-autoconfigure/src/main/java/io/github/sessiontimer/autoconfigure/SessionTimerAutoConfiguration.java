@@ -18,6 +18,7 @@ import io.github.sessiontimer.internal.service.StoreTimerService;
 import io.github.sessiontimer.internal.service.TraceCapture;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import io.github.sessiontimer.internal.transaction.Commits;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -59,7 +60,7 @@ public final class SessionTimerAutoConfiguration {
 
     @Bean
     Settings sessionTimerSettings() {
-        return SettingsReader.read(context.getEnvironment());
+        return SettingsReader.read(context.getEnvironment(), CalendarBeans.hasResolver(context));
     }
 
     @Bean
@@ -101,6 +102,7 @@ public final class SessionTimerAutoConfiguration {
                 settings,
                 calls,
                 OutboxConfiguration.outboxOrOff(settings, outbox),
+                new Commits(context),
                 payloads,
                 clock,
                 traces.getIfAvailable(() -> timer -> null));

@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.observability.DeliveryObservation;
 import io.github.sessiontimer.internal.observability.MdcLogContext;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.tracing.MicrometerTraces;
+import io.github.sessiontimer.internal.tracing.ReactorPropagation;
 import io.github.sessiontimer.internal.tracing.Traces;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
@@ -15,10 +16,13 @@ import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.annotation.RegisterReflection;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
+import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /** Gives each delivery its logging context, its observation and its start's trace. Spring itself depends on the observation API. */
@@ -52,6 +56,17 @@ public final class SessionTimerObservationAutoConfiguration {
                                     + " no tracer, so nothing is propagated. Add Micrometer Tracing with its bridge to Brave or OpenTelemetry.");
         }
         return traces;
+    }
+
+    @Bean
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    SmartInitializingSingleton sessionTimerReactorPropagation(
+            Settings settings, Traces traces, Environment environment) {
+        return () -> {
+            if (traces != Traces.NONE && settings.timers().stream().anyMatch(TimerDefinition::propagate)) {
+                ReactorPropagation.enable(environment);
+            }
+        };
     }
 
     @Bean

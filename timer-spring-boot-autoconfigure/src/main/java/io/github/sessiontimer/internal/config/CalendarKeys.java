@@ -26,11 +26,9 @@ final class CalendarKeys {
     private final Map<String, Map<String, List<Value>>> calendars = new LinkedHashMap<>();
 
     /** Takes the keys in order of precedence, highest first. */
-    CalendarKeys(List<WrittenKey> keys) {
-        List<Value> values = keys.stream()
-                .filter(CalendarKeys::covers)
-                .map(CalendarKeys::valueOf)
-                .toList();
+    CalendarKeys(List<WrittenKey> keys, Mistakes mistakes) {
+        List<Value> values = new ArrayList<>();
+        keys.stream().filter(CalendarKeys::covers).forEach(key -> mistakes.passes(() -> values.add(valueOf(key))));
         for (int i = values.size() - 1; i >= 0; i--) {
             if (!values.get(i).written().variable()) {
                 nameOf(values.get(i));
@@ -42,8 +40,10 @@ final class CalendarKeys {
                     .computeIfAbsent(value.path(), path -> new ArrayList<>());
             if (others.isEmpty()
                     || others.get(0).written().source().equals(value.written().source())) {
-                refuseSecondValue(value, others);
-                others.add(value);
+                mistakes.passes(() -> {
+                    refuseSecondValue(value, others);
+                    others.add(value);
+                });
             }
         }
     }

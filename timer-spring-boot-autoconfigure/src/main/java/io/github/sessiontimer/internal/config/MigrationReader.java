@@ -24,7 +24,7 @@ final class MigrationReader {
         String prefix = properties.getKeyExpiry().getPrefix();
         boolean configureRedis = properties.getKeyExpiry().isConfigureRedis();
         if (oldSet != null && prefix != null) {
-            throw section.refuse(
+            section.report(
                     "adopt-from", "is set together with key-expiry.prefix", "Give each of them a timer of its own.");
         }
         if (oldSet != null) {
@@ -35,7 +35,7 @@ final class MigrationReader {
             keyExpiries.add(new KeyExpiry(timer, prefix, configureRedis));
         }
         if (prefix == null && configureRedis) {
-            throw section.refuse("key-expiry.prefix", "is missing", "Set it, or remove key-expiry.configure-redis.");
+            section.report("key-expiry.prefix", "is missing", "Set it, or remove key-expiry.configure-redis.");
         }
         if (store == SessionTimerProperties.Store.MEMORY && (oldSet != null || prefix != null)) {
             log.warn(section.key(oldSet != null ? "adopt-from" : "key-expiry")
@@ -47,7 +47,7 @@ final class MigrationReader {
         checkForeign(section, "adopt-from", key);
         for (Adoption other : adoptions) {
             if (other.key().equals(key)) {
-                throw section.refuse(
+                section.report(
                         "adopt-from",
                         "is also adopted by the timer '" + other.timer().name() + "'",
                         "Let one timer adopt the set.");
@@ -57,7 +57,7 @@ final class MigrationReader {
 
     private static void checkForeign(Section section, String path, String key) {
         if (key.startsWith(OWN_KEYS)) {
-            throw section.refuse(path, "names the starter's own keys", "Name keys that your application writes.");
+            section.report(path, "names the starter's own keys", "Name keys that your application writes.");
         }
         if (key.contains("${")) {
             log.warn(section.key(path) + " is '" + key + "', with a placeholder that nothing resolves. It is taken"

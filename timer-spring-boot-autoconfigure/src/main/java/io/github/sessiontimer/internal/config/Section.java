@@ -4,9 +4,11 @@ import io.github.sessiontimer.internal.input.Limits;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ import org.springframework.util.ClassUtils;
 
 /**
  * The keys directly under {@code session-timer}, or those under one timer. A timer's section inherits the shared keys
- * that it does not set.
+ * that it does not set. A check that fails notes its mistake and gives a stand-in, so that the other keys are checked too.
  */
 final class Section {
 
@@ -34,8 +36,13 @@ final class Section {
     private final @Nullable Section parent;
     private final Map<KnownKeys.Key, WrittenKey> keys = new LinkedHashMap<>();
     private final Map<String, PropertySource<?>> listSources = new HashMap<>();
+    private final Mistakes mistakes;
 
-    Section(String prefix, String name, @Nullable Section parent) {
+    /** The paths whose values could not be read. That they then seem to be missing is no second mistake. */
+    private final Set<String> unreadable = new HashSet<>();
+
+    Section(String prefix, String name, @Nullable Section parent, Mistakes mistakes) {
+        this.mistakes = mistakes;
         this.prefix = prefix;
         this.name = name;
         this.parent = parent;
@@ -94,16 +101,23 @@ final class Section {
         }
         Map<String, String> values = new LinkedHashMap<>();
         keys.forEach((key, written) -> {
-            if (!written.value().isEmpty()) {
-                checkType(key, written);
+            if (written.value().isEmpty()) {
+                return;
+            }
+            if (mistakes.passes(() -> checkType(key, written))) {
                 values.put("section." + key.path(), written.value());
+            } else {
+                unreadable.add(key.path());
             }
         });
         try {
             new Binder(new MapConfigurationPropertySource(values)).bind("section", Bindable.ofInstance(properties));
         } catch (BindException gap) {
-            String list = key(gap.getName().subName(1).toString());
-            throw new SetupException("The list " + list + " has a gap.", "Number its entries 0, 1, 2 and so on.");
+            String list = gap.getName().subName(1).toString();
+            if (unreadable.stream().noneMatch(path -> path.startsWith(list + "["))) {
+                mistakes.add(new SetupException(
+                        "The list " + key(list) + " has a gap.", "Number its entries 0, 1, 2 and so on."));
+            }
         }
         return properties;
     }
@@ -158,10 +172,23 @@ final class Section {
                 : new SetupException(key(path) + " " + flaw + ".", fix);
     }
 
+    /** Notes the mistake that {@link #refuse} describes. */
+    void report(String path, String flaw, String fix) {
+        if (isReadable(path)) {
+            mistakes.add(refuse(path, flaw, fix));
+        }
+    }
+
+    /** Returns false if the key has a default in place of the value that was written, here or in the parent. */
+    boolean isReadable(String path) {
+        return (sets(path) || parent == null) ? !unreadable.contains(path) : parent.isReadable(path);
+    }
+
     int inRange(String path, int value, int least, int most) {
         if (value < least || value > most) {
             String range = most == Integer.MAX_VALUE ? least + " or more" : least + " to " + most;
-            throw refuse(path, "is out of range", "Use " + range + ".");
+            report(path, "is out of range", "Use " + range + ".");
+            return least;
         }
         return value;
     }
@@ -172,7 +199,7 @@ final class Section {
 
     Duration positive(String path, Duration value) {
         if (value.toMillis() < 1) {
-            throw refuse(path, "is out of range", "Use 1ms or more.");
+            report(path, "is out of range", "Use 1ms or more.");
         }
         return value;
     }

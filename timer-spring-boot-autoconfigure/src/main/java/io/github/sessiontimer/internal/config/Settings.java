@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.config;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.List;
@@ -69,6 +70,6 @@ public record Settings(
     public IllegalArgumentException unknownTimer(String name) {
         List<String> names = timers.stream().map(TimerDefinition::name).toList();
         return new IllegalArgumentException("Unknown timer '%s'. Declared under session-timer.timers: %s."
-                .formatted(name, String.join(", ", names)));
+                .formatted(Limits.excerpt(name), String.join(", ", names)));
     }
 }

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.config;
 
+import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import java.time.Duration;
@@ -16,15 +17,26 @@ public final class SettingsReader {
 
     private SettingsReader() {}
 
+    /** Leaves the names of business hours unchecked. */
     public static Settings read(ConfigurableEnvironment environment) {
-        WrittenKeys written = new WrittenKeys(environment);
+        return read(environment, true);
+    }
+
+    /**
+     * Throws one {@link SetupException} that names every mistake.
+     *
+     * @param hasResolver whether a bean may know business hours that are not configured
+     */
+    public static Settings read(ConfigurableEnvironment environment, boolean hasResolver) {
+        Mistakes mistakes = new Mistakes();
+        WrittenKeys written = new WrittenKeys(environment, mistakes);
         Section root = written.root();
         SessionTimerProperties properties = root.bindTo(new SessionTimerProperties());
 
         int workers = root.positive("workers", properties.getWorkers());
         Integer shards = properties.getShards();
         if (properties.getPollInterval().compareTo(MAX_POLL_INTERVAL) > 0) {
-            throw root.refuse(
+            root.report(
                     "poll-interval", "is out of range", "Use at most 1m: it bounds the delay when a wake-up is lost.");
         }
         List<TimerDefinition> timers = new ArrayList<>();
@@ -32,17 +44,20 @@ public final class SettingsReader {
         for (Section section : written.timers()) {
             TimerDefinition timer = TimerReader.read(section, workers);
             if (timer.ordered() && shards != null && shards > 1) {
-                throw section.refuse(
+                section.report(
                         "ordered",
                         "needs one shard, but session-timer.shards is " + shards,
                         "Set session-timer.shards to 1, or give the ordered timer a service and namespace of its own.");
+            }
+            if (!hasResolver) {
+                checkHours(section, timer, written.calendars().names());
             }
             timers.add(timer);
             migrations.read(section, timer, properties.getStore());
         }
         timers.sort(Comparator.comparing(TimerDefinition::name));
 
-        return new Settings(
+        Settings settings = new Settings(
                 namespace(properties, root, environment),
                 properties.getStore() == SessionTimerProperties.Store.MEMORY,
                 shards == null
@@ -57,9 +72,21 @@ public final class SettingsReader {
                 root.inRange("min-replicas", properties.getMinReplicas(), 0, Integer.MAX_VALUE),
                 outbox(properties.getOutbox(), root),
                 List.copyOf(timers),
-                CalendarReader.read(written.calendars()),
+                CalendarReader.read(written.calendars(), mistakes),
                 migrations.adoptions(),
                 migrations.keyExpiries());
+        mistakes.throwIfAny();
+        return settings;
+    }
+
+    private static void checkHours(Section section, TimerDefinition timer, List<String> declared) {
+        if (timer.hours() != null && !declared.contains(timer.hours())) {
+            section.report(
+                    "hours",
+                    "names unknown business hours",
+                    Calendars.declared(declared)
+                            + " Correct or declare the name, or add a BusinessHoursResolver bean that knows it.");
+        }
     }
 
     /** For a condition, which runs before the settings are read. {@link #read} reports a value that is no boolean. */
@@ -87,8 +114,7 @@ public final class SettingsReader {
             return application.isEmpty() ? "application" : application;
         }
         if (namespace.contains("${")) {
-            throw root.refuse(
-                    "namespace", "holds a placeholder that nothing resolves", "Define it, or give it a default.");
+            root.report("namespace", "holds a placeholder that nothing resolves", "Define it, or give it a default.");
         }
         return namespace;
     }

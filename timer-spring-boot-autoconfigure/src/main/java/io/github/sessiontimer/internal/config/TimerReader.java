@@ -7,9 +7,13 @@ import io.github.sessiontimer.internal.store.TimerDefinition.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and checks one timer's settings. */
 final class TimerReader {
+
+    private static final String MISSING_IN_STAGE = "Give every stage a 'name' and an 'after'. A profile or environment"
+            + " that overrides one stage replaces the whole list, so it has to repeat the others.";
 
     private TimerReader() {}
 
@@ -19,7 +23,7 @@ final class TimerReader {
         Integer concurrency = timer.getConcurrency();
         Double maxRate = timer.getMaxRate();
         if (maxRate != null && !(maxRate > 0 && Double.isFinite(maxRate))) {
-            throw section.refuse("max-rate", "is out of range", "Use a number above 0, or leave it out for no limit.");
+            section.report("max-rate", "is out of range", "Use a number above 0, or leave it out for no limit.");
         }
         return new TimerDefinition(
                 section.name(),
@@ -50,38 +54,42 @@ final class TimerReader {
             return List.of(new Stage(TimerDefinition.ONLY_STAGE, timer.getTimeout()));
         }
         if (section.sets("timeout")) {
-            throw section.refuse(
+            section.report(
                     "timeout", "has no effect, as the timer has stages", "Remove it, and set each stage's 'after'.");
         }
         List<Stage> stages = new ArrayList<>();
-        for (NamedTimerProperties.Stage stage : timer.getStages()) {
-            String path = "stages[" + stages.size() + "].";
-            String name = stage.getName();
+        for (int i = 0; i < timer.getStages().size(); i++) {
+            NamedTimerProperties.Stage stage = timer.getStages().get(i);
+            String path = "stages[" + i + "].";
+            String name = stageName(section, path + "name", stage.getName(), stages);
             Duration after = stage.getAfter();
-            if (name == null || after == null) {
-                throw section.refuse(
-                        path + (name == null ? "name" : "after"),
-                        "is missing",
-                        "Give every stage a 'name' and an 'after'. A profile or environment that overrides one stage"
-                                + " replaces the whole list, so it has to repeat the others.");
-            }
-            if (!TimerDefinition.NAME.matcher(name).matches()) {
-                throw section.refuse(path + "name", "is no valid name", Section.NAME_RULE);
-            }
-            if (stages.stream().anyMatch(earlier -> earlier.name().equals(name))) {
-                throw section.refuse(path + "name", "repeats an earlier stage", "Give each stage a name of its own.");
-            }
-            if (timer.getStagesFrom() == TimerProperties.StagesFrom.START
-                    && stages.stream().anyMatch(earlier -> earlier.after().compareTo(after) >= 0)) {
-                throw section.refuse(
+            if (after == null) {
+                section.report(path + "after", "is missing", MISSING_IN_STAGE);
+            } else if (timer.getStagesFrom() == TimerProperties.StagesFrom.START
+                    && !stages.isEmpty()
+                    && stages.get(i - 1).after().compareTo(after) >= 0) {
+                section.report(
                         path + "after",
                         "is not longer than that of the stage before it",
                         "With 'stages-from: start', each 'after' counts from the start. Raise it, or set 'stages-from:"
                                 + " previous'.");
             }
-            stages.add(new Stage(name, after));
+            stages.add(new Stage(name, after == null ? Duration.ZERO : after));
         }
         return stages;
+    }
+
+    private static String stageName(Section section, String path, @Nullable String name, List<Stage> earlier) {
+        if (name == null) {
+            section.report(path, "is missing", MISSING_IN_STAGE);
+        } else if (!TimerDefinition.NAME.matcher(name).matches()) {
+            section.report(path, "is no valid name", Section.NAME_RULE);
+        } else if (earlier.stream().anyMatch(stage -> stage.name().equals(name))) {
+            section.report(path, "repeats an earlier stage", "Give each stage a name of its own.");
+        } else {
+            return name;
+        }
+        return "misnamed-" + earlier.size();
     }
 
     /**
@@ -92,7 +100,7 @@ final class TimerReader {
         int attempts = section.positive("retry.max-attempts", retry.getMaxAttempts());
         double jitter = retry.getJitter();
         if (!(jitter >= 0 && jitter <= 1)) {
-            throw section.refuse("retry.jitter", "is out of range", "Use a share of 0 to 1, such as 0.2 for 20%.");
+            section.report("retry.jitter", "is out of range", "Use a share of 0 to 1, such as 0.2 for 20%.");
         }
         Duration first = retry.getBackoff();
         Duration longest = retry.getMaxBackoff();
@@ -102,12 +110,13 @@ final class TimerReader {
         if (!section.setsOrInherits("retry.max-backoff")) {
             return new Retry(attempts, first, first, jitter);
         }
-        if (!section.setsOrInherits("retry.backoff")) {
+        if (!section.setsOrInherits("retry.backoff") || !section.isReadable("retry.backoff")) {
             return new Retry(attempts, longest, longest, jitter);
         }
-        throw section.refuse(
+        section.report(
                 "retry.max-backoff",
                 "is shorter than retry.backoff of the timer '" + section.name() + "'",
                 "Raise retry.max-backoff, or lower retry.backoff.");
+        return new Retry(attempts, first, first, jitter);
     }
 }

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.config;
 
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,15 +30,19 @@ final class TimerSections {
     private static final Log log = LogFactory.getLog(TimerSections.class);
 
     private final Section root;
+    private final Mistakes mistakes;
     private final Map<String, Section> byIdentity = new TreeMap<>();
     private final Set<Section> declaredInFiles;
 
     /** Takes the keys in order of precedence, highest first. */
-    TimerSections(List<WrittenKey> keys, Section root) {
+    TimerSections(List<WrittenKey> keys, Section root, Mistakes mistakes) {
+        this.mistakes = mistakes;
         this.root = root;
         declare(SessionTimerService.DEFAULT_TIMER);
-        List<WrittenKey> properties =
-                keys.stream().filter(key -> key.namesTimer() && !key.variable()).toList();
+        List<WrittenKey> properties = keys.stream()
+                .filter(key -> key.namesTimer() && !key.variable())
+                .filter(key -> mistakes.passes(() -> checkName(key, nameIn(key, 2))))
+                .toList();
         // The first spelling becomes the timer's name, which is part of its keys in Redis. Going from the lowest
         // precedence up keeps an override from renaming the timer.
         for (int i = properties.size() - 1; i >= 0; i--) {
@@ -48,8 +53,9 @@ final class TimerSections {
         // Variables come in no order. AGENT_REPLY goes before AGENTREPLY, so that the timer's name gets its dash.
         keys.stream()
                 .filter(key -> key.namesTimer() && key.variable())
+                .filter(key -> mistakes.passes(() -> endOfName(key)))
                 .sorted(Comparator.comparingInt(this::endOfName).reversed())
-                .forEach(this::sectionOf);
+                .forEach(key -> mistakes.passes(() -> sectionOf(key)));
     }
 
     Collection<Section> all() {
@@ -59,14 +65,18 @@ final class TimerSections {
     /** Returns the section of the timer that the key names, and declares that timer if it is new. */
     Section sectionOf(WrittenKey key) {
         String name = nameIn(key, endOfName(key));
+        checkName(key, name);
+        Section known = find(key, name);
+        return known != null ? known : declare(name);
+    }
+
+    private static void checkName(WrittenKey key, String name) {
         if (key.name().matches(".*timers\\[[0-9]+].*")) {
             throw key.refuse("makes a list of the timers", BY_NAME);
         }
         if (!TimerDefinition.NAME.matcher(name).matches()) {
-            throw key.refuse("names a timer '" + name + "'", Section.NAME_RULE);
+            throw key.refuse("names a timer '" + Limits.excerpt(name) + "'", Section.NAME_RULE);
         }
-        Section known = find(key, name);
-        return known != null ? known : declare(name);
     }
 
     /**
@@ -112,7 +122,7 @@ final class TimerSections {
 
     private Section declare(String name) {
         String prefix = WrittenKey.PREFIX + (name.contains(".") ? ".timers[" + name + "]" : ".timers." + name);
-        Section section = new Section(prefix, name, root);
+        Section section = new Section(prefix, name, root, mistakes);
         byIdentity.put(identity(name), section);
         return section;
     }

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.config;
 
+import io.github.sessiontimer.internal.input.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -107,6 +108,6 @@ record WrittenKey(String name, List<String> words, boolean variable, String valu
     public String toString() {
         Origin origin = OriginLookup.getOrigin(source, name);
         String place = origin == null || variable ? source.getName() : origin.toString();
-        return "'%s: %s' (from %s)".formatted(name, value, place);
+        return "'%s: %s' (from %s)".formatted(Limits.excerpt(name), Limits.excerpt(value), place);
     }
 }

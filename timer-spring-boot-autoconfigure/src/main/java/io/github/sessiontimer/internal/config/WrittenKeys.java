@@ -19,20 +19,23 @@ final class WrittenKeys {
 
     private static final Log log = LogFactory.getLog(WrittenKeys.class);
 
-    private final Section root = new Section(WrittenKey.PREFIX, "", null);
+    private final Section root;
     private final TimerSections timers;
     private final CalendarKeys calendars;
 
-    WrittenKeys(ConfigurableEnvironment environment) {
+    WrittenKeys(ConfigurableEnvironment environment, Mistakes mistakes) {
         List<WrittenKey> keys = WrittenKey.allIn(environment);
-        timers = new TimerSections(keys, root);
-        calendars = new CalendarKeys(keys);
-        for (WrittenKey key : keys) {
-            if (key.namesTimer()) {
-                place(key, key.wordsFrom(timers.endOfName(key)), timers.sectionOf(key), KnownKeys.TIMER);
-            } else if (!CalendarKeys.covers(key)) {
-                place(key, key.words(), root, KnownKeys.ROOT);
-            }
+        root = new Section(WrittenKey.PREFIX, "", null, mistakes);
+        timers = new TimerSections(keys, root, mistakes);
+        calendars = new CalendarKeys(keys, mistakes);
+        keys.forEach(key -> mistakes.passes(() -> place(key)));
+    }
+
+    private void place(WrittenKey key) {
+        if (key.namesTimer()) {
+            place(key, key.wordsFrom(timers.endOfName(key)), timers.sectionOf(key), KnownKeys.TIMER);
+        } else if (!CalendarKeys.covers(key)) {
+            place(key, key.words(), root, KnownKeys.ROOT);
         }
     }
 

@@ -10,6 +10,9 @@ import org.springframework.boot.convert.DurationStyle;
 /** Reads the text that an operator has typed into a request. Each error names the argument. */
 final class Arguments {
 
+    /** Well above every valid argument. A JSON body, unlike an address, has no limit of its own. */
+    private static final int MAX_LENGTH = 4096;
+
     private Arguments() {}
 
     static String requiredId(@Nullable String id) {
@@ -24,7 +27,15 @@ final class Arguments {
         if (value == null) {
             throw new IllegalArgumentException("The " + what + " is missing.");
         }
+        checkLength(what, value);
         return value;
+    }
+
+    private static void checkLength(String what, String value) {
+        if (value.length() > MAX_LENGTH) {
+            throw new IllegalArgumentException(
+                    "The " + what + " has " + value.length() + " characters. The limit is " + MAX_LENGTH + ".");
+        }
     }
 
     static int pageNumber(String page) {
@@ -38,6 +49,7 @@ final class Arguments {
 
     /** A space may stand for the T, and for a plus sign that was not URL-encoded. */
     static Instant instant(String name, String text) {
+        checkLength("value of '" + name + "'", text);
         try {
             return OffsetDateTime.parse(text.strip()
                             .replaceFirst("^(\\d{4}-\\d\\d-\\d\\d) ", "$1T")
@@ -53,6 +65,7 @@ final class Arguments {
 
     /** Spring would read a bare number as milliseconds, which an operator hardly means. */
     static Duration duration(String name, String text) {
+        checkLength("value of '" + name + "'", text);
         String problem = name + " is '" + text + "'. It must be a duration with a unit, such as 90s, 10m or PT1H30M.";
         if (text.strip().matches("[+-]?[0-9]*")) {
             throw new IllegalArgumentException(problem);

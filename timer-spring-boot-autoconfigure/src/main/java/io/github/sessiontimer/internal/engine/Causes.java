@@ -26,11 +26,19 @@ final class Causes {
         return of(failure).stream().anyMatch(type::isInstance);
     }
 
+    /** A message may repeat a huge input, which must not be copied. */
+    private static String headOf(Throwable cause) {
+        String message = cause.getLocalizedMessage();
+        return message == null || message.length() <= 2 * MAX_DESCRIPTION_LENGTH
+                ? cause.toString()
+                : cause.getClass().getName() + ": " + message.substring(0, 2 * MAX_DESCRIPTION_LENGTH);
+    }
+
     /** Leaves out the wrapper around a listener's checked exception, whose long text would crowd out the reason. */
     static String describe(Throwable failure) {
         return of(failure).stream()
                 .filter(cause -> !(cause instanceof UndeclaredThrowableException && cause.getCause() != null))
-                .map(Throwable::toString)
+                .map(Causes::headOf)
                 .collect(Collectors.joining(", caused by "))
                 .codePoints()
                 .limit(MAX_DESCRIPTION_LENGTH)

@@ -9,6 +9,7 @@ import io.github.sessiontimer.BusinessHoursResolver;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -117,9 +118,9 @@ public final class Calendars implements AutoCloseable {
     }
 
     /** Returns a sentence that lists the configured calendars. */
-    public String declared() {
+    public static String declared(Collection<String> names) {
         return "Declared under session-timer.business-hours: %s."
-                .formatted(configured.isEmpty() ? "none" : String.join(", ", new TreeSet<>(configured.keySet())));
+                .formatted(names.isEmpty() ? "none" : String.join(", ", new TreeSet<>(names)));
     }
 
     public boolean hasResolver() {
@@ -156,7 +157,8 @@ public final class Calendars implements AutoCloseable {
     private IllegalArgumentException unknown(String name) {
         String cause =
                 hasResolver() ? "The BusinessHoursResolver returned null" : "There is no BusinessHoursResolver bean";
-        return new IllegalArgumentException("Unknown business hours '%s'. %s. %s".formatted(name, cause, declared()));
+        return new IllegalArgumentException(
+                "Unknown business hours '%s'. %s. %s".formatted(name, cause, declared(configured.keySet())));
     }
 
     /** Throws a new exception with the caller's stack trace, as the failure may be shared by many lookups. */

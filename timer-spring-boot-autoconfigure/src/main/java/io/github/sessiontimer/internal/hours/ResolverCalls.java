@@ -167,6 +167,7 @@ final class ResolverCalls implements AutoCloseable {
         return List.copyOf(flight.lookups);
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // A lookup is known by its identity.
     private synchronized void leave(
             String name, Line line, Flight flight, CompletableFuture<BusinessHours> lookup, long bytes) {
         flight.lookups.remove(lookup);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -39,8 +40,8 @@ final class Jackson2PayloadMapper implements PayloadMapper {
     }
 
     @Override
-    public byte[] write(Object value) throws IOException {
-        return mapper.writeValueAsBytes(value);
+    public void write(Object value, OutputStream out) throws IOException {
+        mapper.writeValue(out, value);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.input;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -36,12 +37,9 @@ final class Jackson3PayloadMapper implements PayloadMapper {
     }
 
     @Override
-    public byte[] write(Object value) throws IOException {
-        try {
-            return mapper.writeValueAsBytes(value);
-        } catch (JacksonException e) {
-            throw new IOException(e.getMessage(), e);
-        }
+    public void write(Object value, OutputStream out) {
+        // Not wrapped: the exception's message has the path to the failure, whose keys may be huge.
+        mapper.writeValue(out, value);
     }
 
     @Override

@@ -18,6 +18,8 @@ public final class Limits {
     static final int MAX_GROUP_BYTES = 128;
     static final int MAX_PAYLOAD_BYTES = 256 * 1024;
 
+    private static final int MAX_EXCERPT_CHARS = 500;
+
     private Limits() {}
 
     public static void checkSessionId(@Nullable String sessionId) {
@@ -99,8 +101,21 @@ public final class Limits {
 
     static void checkPayloadSize(long bytes) {
         if (bytes > MAX_PAYLOAD_BYTES) {
-            throw new IllegalArgumentException("The payload has " + bytes + " bytes. The limit is 256 KiB ("
-                    + MAX_PAYLOAD_BYTES + " bytes): store the data elsewhere and pass its id.");
+            throw payloadTooLarge(Long.toString(bytes));
         }
+    }
+
+    static IllegalArgumentException payloadTooLarge(String bytes) {
+        return new IllegalArgumentException("The payload has " + bytes + " bytes. The limit is 256 KiB ("
+                + MAX_PAYLOAD_BYTES + " bytes): store the data elsewhere and pass its id.");
+    }
+
+    /** Returns as much of the input as an error message may repeat. */
+    public static String excerpt(@Nullable String input) {
+        if (input == null || input.length() <= MAX_EXCERPT_CHARS) {
+            return String.valueOf(input);
+        }
+        int end = MAX_EXCERPT_CHARS - (Character.isHighSurrogate(input.charAt(MAX_EXCERPT_CHARS - 1)) ? 1 : 0);
+        return input.substring(0, end) + "... (" + input.length() + " characters)";
     }
 }

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.input;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -12,7 +13,7 @@ import org.springframework.util.ClassUtils;
  */
 interface PayloadMapper {
 
-    byte[] write(Object value) throws IOException;
+    void write(Object value, OutputStream out) throws IOException;
 
     @Nullable
     Object read(byte[] json, Type type) throws IOException;

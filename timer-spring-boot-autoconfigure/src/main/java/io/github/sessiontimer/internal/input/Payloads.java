@@ -37,15 +37,25 @@ public final class Payloads {
             Limits.checkPayloadSize(length);
             return text.getBytes(UTF_8);
         }
+        return writeJson(payload);
+    }
+
+    private byte[] writeJson(Object payload) {
+        PayloadBuffer json = new PayloadBuffer();
         try {
-            byte[] bytes = json().write(payload);
-            Limits.checkPayloadSize(bytes.length);
-            return bytes;
-        } catch (IOException e) {
-            throw new IllegalArgumentException(
-                    "The payload, a " + payload.getClass().getName() + ", cannot be written as JSON: " + e.getMessage(),
-                    e);
+            json().write(payload, json);
+        } catch (IOException | RuntimeException e) {
+            if (!json.overflowed()) {
+                throw new IllegalArgumentException(
+                        "The payload, a " + payload.getClass().getName() + ", cannot be written as JSON: "
+                                + Limits.excerpt(e.getMessage()),
+                        e);
+            }
         }
+        if (json.overflowed()) {
+            throw Limits.payloadTooLarge("more than " + Limits.MAX_PAYLOAD_BYTES);
+        }
+        return json.toByteArray();
     }
 
     @SuppressWarnings("unchecked") // The value was read as this type.

@@ -13,7 +13,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -60,7 +60,7 @@ final class GapDetector {
      */
     long heartbeat(long from, long to, boolean leaving) {
         long acknowledged = reportedUntil;
-        Consumer<KeyExpiryGapEvent> listeners = lifecycle.gapListeners().orElse(null);
+        Predicate<KeyExpiryGapEvent> listeners = lifecycle.gapListeners().orElse(null);
         int canReport = listeners == null ? 0 : 1;
         List<byte[]> arguments = Stream.of(leaving ? "" : instance, from, to, lastHeardUntil, acknowledged, canReport)
                 .map(argument -> argument.toString().getBytes(UTF_8))
@@ -81,12 +81,15 @@ final class GapDetector {
         return reply.number(0);
     }
 
-    private void report(long from, long to, Consumer<KeyExpiryGapEvent> listeners) {
+    private void report(long from, long to, Predicate<KeyExpiryGapEvent> listeners) {
         KeyExpiryGapEvent gap =
                 new KeyExpiryGapEvent(lifecycle.context(), timer, Micros.toInstant(from), Micros.toInstant(to));
         try {
-            listeners.accept(gap);
-            reportedUntil = to;
+            if (listeners.test(gap)) {
+                reportedUntil = to;
+            } else {
+                nextReportAt = System.nanoTime() + RETRY_PAUSE;
+            }
         } catch (RuntimeException | Error e) {
             nextReportAt = System.nanoTime() + RETRY_PAUSE;
             log.error("A listener failed, and is told again: " + gap, e);

@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.lifecycle;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.engine.Engine;
 import io.github.sessiontimer.internal.listener.TimeoutListeners;
 import io.github.sessiontimer.internal.store.TimerDefinition;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -26,7 +27,8 @@ import org.springframework.context.support.AbstractApplicationContext;
  * store is not stopped with it, so starts and stops work until the beans are destroyed.
  *
  * <p>Timeouts go to the listeners of this context, of its ancestors, and of the descendants that share its timers.
- * When such a descendant comes or goes, a new engine takes over.
+ * When such a descendant comes or goes, a new engine takes over. A context that is started as a parent waits for its
+ * child, whose listeners would otherwise miss what the parent's have acknowledged.
  */
 public final class EngineLifecycle implements SmartLifecycle, SmartInitializingSingleton, DisposableBean {
 
@@ -36,6 +38,7 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
     private final List<AbstractApplicationContext> descendants = new ArrayList<>();
 
     private boolean ready;
+    private int awaitedGenerations;
     private boolean unusedByTests;
     private volatile boolean running;
     private volatile @Nullable Engine engine;
@@ -77,8 +80,8 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         return listenersOf(timer).values().stream().anyMatch(listeners -> !listeners.isEmpty());
     }
 
-    /** Returns a function that calls the listeners of gaps, or nothing if there are none or no engine runs. */
-    public Optional<Consumer<KeyExpiryGapEvent>> gapListeners() {
+    /** Returns {@link TimeoutListeners#publishGap}, or nothing if gaps have no listener or no engine runs. */
+    public Optional<Predicate<KeyExpiryGapEvent>> gapListeners() {
         return Optional.ofNullable(served).filter(TimeoutListeners::hearsGaps).map(listeners -> listeners::publishGap);
     }
 
@@ -90,6 +93,7 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
     @Override
     public synchronized void afterSingletonsInstantiated() {
         TimeoutListeners.of(contexts(), settings);
+        awaitedGenerations = AwaitedChildren.generations();
         context.addApplicationListener(new ReadyAndCloseListener(this));
     }
 
@@ -97,12 +101,53 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         if (source == context) {
             ready = true;
             replaceEngine();
-        } else if (source instanceof AbstractApplicationContext descendant
-                && descendant.getBeanProvider(EngineLifecycle.class).getIfUnique() == this
-                && !TimeoutListeners.of(List.of(descendant), settings).isEmpty()) {
-            descendants.add(descendant);
-            replaceEngine();
+        } else if (source instanceof AbstractApplicationContext descendant) {
+            boolean wasReady = isReady();
+            boolean joined = join(descendant);
+            if (generationsBelow(descendant) >= awaitedGenerations) {
+                awaitedGenerations = 0;
+            }
+            if (joined || isReady() != wasReady) {
+                replaceEngine();
+            }
         }
+    }
+
+    private boolean isReady() {
+        return ready && awaitedGenerations == 0;
+    }
+
+    /** Only a context that a SpringApplication has run counts, not one that the awaited child makes as it starts. */
+    private int generationsBelow(ApplicationContext descendant) {
+        int generations = 0;
+        for (ApplicationContext next = descendant; next != null && next != context; next = next.getParent()) {
+            if (ReadyAndCloseListener.isOfSpringApplication(next)) {
+                generations++;
+            }
+        }
+        return ReadyAndCloseListener.isOfSpringApplication(descendant) ? generations : 0;
+    }
+
+    /** Returns whether the descendant has listeners for this context's timers. */
+    private boolean join(AbstractApplicationContext descendant) {
+        if (descendant.getBeanProvider(EngineLifecycle.class).getIfUnique() != this) {
+            return false;
+        }
+        TimeoutListeners own = TimeoutListeners.of(List.of(descendant), settings);
+        if (own.isEmpty()) {
+            return false;
+        }
+        List<String> shared = isReady() ? own.timersSharedWith(TimeoutListeners.of(contexts(), settings)) : List.of();
+        if (!shared.isEmpty()) {
+            throw new SetupException(
+                    ("The context '%s' listens to the timers %s, which another context of its hierarchy has been handling"
+                                    + " since before it was ready. Its listeners would miss those timeouts at every start.")
+                            .formatted(descendant.getId(), shared),
+                    "Keep all listeners of one stage in one context, or start parent and child together, with"
+                            + " SpringApplicationBuilder.child().");
+        }
+        descendants.add(descendant);
+        return true;
     }
 
     /** Returns what the closing context has to wait for before it destroys its beans. */
@@ -172,7 +217,7 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
             served = null;
             handlersEnded = CompletableFuture.allOf(handlersEnded, old.stop(settings.shutdownTimeout()));
         }
-        if (running && ready && !unusedByTests && !context.isClosed()) {
+        if (running && isReady() && !unusedByTests && !context.isClosed()) {
             TimeoutListeners listeners = TimeoutListeners.of(contexts(), settings);
             listeners.report();
             served = listeners;

@@ -50,12 +50,14 @@ final class ReadyAndCloseListener implements SmartApplicationListener {
         }
     }
 
-    /**
-     * Only SpringApplication publishes ApplicationReadyEvent, and its contexts can be recognized by the bean of its
-     * arguments. Any other context counts as ready once it is refreshed.
-     */
+    /** Its contexts can be recognized by the bean of its arguments. */
+    static boolean isOfSpringApplication(ApplicationContext context) {
+        return context.containsLocalBean("springApplicationArguments");
+    }
+
+    /** Only SpringApplication publishes ApplicationReadyEvent. Any other context counts as ready once it is refreshed. */
     private void onRefreshed(ApplicationContext context) {
-        if (!context.containsLocalBean("springApplicationArguments")) {
+        if (!isOfSpringApplication(context)) {
             lifecycle.onReady(context);
         } else if (context.getBeanNamesForType(ApplicationRunner.class).length > 0
                 || context.getBeanNamesForType(CommandLineRunner.class).length > 0) {

@@ -4,12 +4,14 @@ import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.DeadLetterEvent;
 import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,9 +23,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
-import org.springframework.context.event.EventListener;
 import org.springframework.context.support.AbstractApplicationContext;
-import org.springframework.core.annotation.AnnotatedElementUtils;
 
 /** A snapshot of the application's listeners. It tells which timers and stages to claim, and calls the listeners. */
 public final class TimeoutListeners {
@@ -82,24 +82,45 @@ public final class TimeoutListeners {
         return gapListeners.stream().anyMatch(listener -> listener.listenerMethod() != null);
     }
 
-    public void publishGap(KeyExpiryGapEvent gap) {
-        gapListeners.forEach(listener -> listener.call().accept(gap));
+    /** Returns false if every listener's condition has turned it down. */
+    public boolean publishGap(KeyExpiryGapEvent gap) {
+        boolean handled = false;
+        for (TimeoutListener listener : gapListeners) {
+            handled |= listener.handles(gap);
+        }
+        return handled;
     }
 
     /** Returns a function for each listener of dead letters, which calls it with an event from this source. */
     public List<Consumer<DeadLetter>> deadLetterListeners(Object source) {
         return deadLetterListeners.stream()
-                .<Consumer<DeadLetter>>map(
-                        listener -> letter -> listener.call().accept(new DeadLetterEvent(source, letter)))
+                .<Consumer<DeadLetter>>map(listener -> letter -> listener.handles(new DeadLetterEvent(source, letter)))
                 .toList();
     }
 
+    /** Throws if every listener's condition turns it down, as a normal return would acknowledge it. */
     public void publish(SessionTimeoutEvent event) {
+        boolean handled = false;
         for (TimeoutListener listener : listeners) {
             if (listener.takes(event.timer(), event.stage())) {
-                listener.call().accept(event);
+                handled |= listener.handles(event);
             }
         }
+        if (!handled) {
+            throw new SessionTimerException(("No listener's condition accepts this timeout of the timer '%1$s', stage"
+                            + " '%2$s'. Add a listener for it, or leave it to another service: name the timers in"
+                            + " @OnSessionTimeout, or set session-timer.timers.%1$s.deliver to false. To ignore it, test"
+                            + " in the listener's body and return.")
+                    .formatted(event.timer(), event.stage()));
+        }
+    }
+
+    /** Returns the timers of which both these listeners and the others hear one stage. */
+    public List<String> timersSharedWith(TimeoutListeners others) {
+        return settings.timers().stream()
+                .filter(timer -> !Collections.disjoint(heardStages(timer), others.heardStages(timer)))
+                .map(TimerDefinition::name)
+                .toList();
     }
 
     public List<WatchedTimer> watchedTimers() {
@@ -159,20 +180,7 @@ public final class TimeoutListeners {
                     + " listener's failure and lose its timeout. Timeouts bypass it: their listeners run on the timer's"
                     + " workers, and a failure is retried.");
         }
-        listeners.forEach(TimeoutListeners::reportCondition);
         listeners.forEach(TimeoutListeners::reportSkippedProxy);
-    }
-
-    private static void reportCondition(TimeoutListener listener) {
-        ListenerMethod listenerMethod = listener.listenerMethod();
-        EventListener annotation = listenerMethod == null
-                ? null
-                : AnnotatedElementUtils.findMergedAnnotation(listenerMethod.method(), EventListener.class);
-        if (annotation != null && !annotation.condition().isEmpty()) {
-            log.warn("The listener " + listenerMethod
-                    + " has a condition, and a timeout that fails it is acknowledged all"
-                    + " the same. To leave other timers to other services, use @OnSessionTimeout.");
-        }
     }
 
     private static void reportSkippedProxy(TimeoutListener listener) {

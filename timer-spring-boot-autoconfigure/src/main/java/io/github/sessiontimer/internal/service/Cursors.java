@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Cursors {
 
+    /** Well above what the longest session id gives. */
+    private static final int MAX_LENGTH = 4096;
+
     private Cursors() {}
 
     static String encode(Selection selection, Position position) {
@@ -28,7 +31,7 @@ final class Cursors {
     }
 
     static Position decode(Selection selection, String cursor) {
-        Position position = parse(cursor.strip());
+        Position position = cursor.length() > MAX_LENGTH ? null : parse(cursor.strip());
         if (position == null || !encode(selection, position).equals(cursor.strip())) {
             throw new IllegalArgumentException("The cursor is damaged, or belongs to another list. Pass the 'next' of"
                     + " a page with the same timer, state and group, or no cursor for the first page.");

@@ -63,7 +63,7 @@ final class StageOptions {
 
     private String requireDeclared(String stage) {
         if (!declared.contains(stage)) {
-            throw refuse("Unknown stage '" + stage + "'.");
+            throw refuse("Unknown stage '" + Limits.excerpt(stage) + "'.");
         }
         return stage;
     }

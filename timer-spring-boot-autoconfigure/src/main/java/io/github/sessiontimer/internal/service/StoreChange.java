@@ -5,7 +5,7 @@ import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.transaction.AfterCommit;
+import io.github.sessiontimer.internal.transaction.Commits;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,21 +16,18 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import org.springframework.util.ClassUtils;
 
 /** Checks each step as it is added, so that bad input throws inside the caller's transaction, not after it. */
 final class StoreChange implements SessionChange {
 
     private static final int MAX_STEPS = 100;
-    private static final boolean TRANSACTIONS_PRESENT = ClassUtils.isPresent(
-            "org.springframework.transaction.support.TransactionSynchronizationManager",
-            StoreChange.class.getClassLoader());
 
     private final String sessionId;
     private final Function<String, TimerCommands> timers;
     private final List<Command<?>> everyStop;
     private final StoreCalls calls;
     private final Outbox outbox;
+    private final Commits commits;
     private final List<Command<?>> added = new ArrayList<>(4);
     private int steps;
     private OptionalLong sequence = OptionalLong.empty();
@@ -40,12 +37,14 @@ final class StoreChange implements SessionChange {
             Function<String, TimerCommands> timers,
             List<Command<?>> everyStop,
             StoreCalls calls,
-            Outbox outbox) {
+            Outbox outbox,
+            Commits commits) {
         this.sessionId = sessionId;
         this.timers = timers;
         this.everyStop = everyStop;
         this.calls = calls;
         this.outbox = outbox;
+        this.commits = commits;
     }
 
     @Override
@@ -119,12 +118,7 @@ final class StoreChange implements SessionChange {
     public void applyAfterCommit() {
         List<Command<?>> commands = commands();
         calls.checkHours(commands);
-        Runnable change = () -> apply(calls, sessionId, commands);
-        if (TRANSACTIONS_PRESENT) {
-            AfterCommit.run(change);
-        } else {
-            change.run();
-        }
+        commits.runAfter(() -> apply(calls, sessionId, commands));
     }
 
     @Override

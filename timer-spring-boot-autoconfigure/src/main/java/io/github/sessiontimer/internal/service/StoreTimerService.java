@@ -9,6 +9,7 @@ import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.transaction.Commits;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
     private final Settings settings;
     private final StoreCalls calls;
     private final Outbox outbox;
+    private final Commits commits;
     private final Map<String, StoreTimer> timers = new HashMap<>();
     private final List<Command<?>> everyStop = new ArrayList<>();
 
@@ -32,6 +34,7 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
             Settings settings,
             StoreCalls calls,
             Outbox outbox,
+            Commits commits,
             Payloads payloads,
             InstantSource clock,
             TraceCapture traces) {
@@ -39,6 +42,7 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
         this.settings = settings;
         this.calls = calls;
         this.outbox = outbox;
+        this.commits = commits;
         for (TimerDefinition timer : settings.timers()) {
             TimerCommands commands = new TimerCommands(timer, payloads, clock, traces);
             timers.put(timer.name(), new StoreTimer(commands, calls));
@@ -67,6 +71,6 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
     @Override
     public SessionChange change(String sessionId) {
         Limits.checkSessionId(sessionId);
-        return new StoreChange(sessionId, name -> declared(name).commands(), everyStop, calls, outbox);
+        return new StoreChange(sessionId, name -> declared(name).commands(), everyStop, calls, outbox, commits);
     }
 }

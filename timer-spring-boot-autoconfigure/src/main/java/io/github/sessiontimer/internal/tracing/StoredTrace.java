@@ -2,10 +2,11 @@ package io.github.sessiontimer.internal.tracing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,14 +46,22 @@ public record StoredTrace(String traceId, String spanId, boolean sampled, Map<St
 
     /** Returns this trace without as many of its longest headers as it takes to fit. No value is ever cut short. */
     StoredTrace withinLimit() {
-        if (headers.isEmpty() || encode().getBytes(UTF_8).length <= MAX_BYTES) {
-            return this;
-        }
+        List<String> longestFirst = headers.keySet().stream()
+                .sorted(Comparator.comparingInt((String name) ->
+                                Objects.requireNonNull(headers.get(name)).length())
+                        .reversed())
+                .toList();
         Map<String, String> fewer = new LinkedHashMap<>(headers);
-        fewer.remove(
-                Collections.max(headers.entrySet(), Map.Entry.comparingByValue(Comparator.comparing(String::length)))
-                        .getKey());
-        return new StoredTrace(traceId, spanId, sampled, fewer).withinLimit();
+        StoredTrace trace = new StoredTrace(traceId, spanId, sampled, fewer);
+        long chars = headers.values().stream().mapToLong(String::length).sum();
+        for (String name : longestFirst) {
+            // What is plainly too long is not encoded, which would copy it several times.
+            if (chars <= MAX_BYTES && trace.encode().getBytes(UTF_8).length <= MAX_BYTES) {
+                break;
+            }
+            chars -= Objects.requireNonNull(fewer.remove(name)).length();
+        }
+        return trace;
     }
 
     private static String escape(String text) {

@@ -9,7 +9,7 @@ import org.apache.commons.logging.LogFactory;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Runs an action once the thread's transaction has committed. The only class that needs spring-tx. */
+/** Runs an action once the thread's transaction has committed. It needs spring-tx. */
 public final class AfterCommit implements TransactionSynchronization {
 
     private static final Log log = LogFactory.getLog(AfterCommit.class);
@@ -25,9 +25,13 @@ public final class AfterCommit implements TransactionSynchronization {
         this.action = action;
     }
 
+    static boolean isInTransaction() {
+        return TransactionSynchronizationManager.isSynchronizationActive()
+                && TransactionSynchronizationManager.isActualTransactionActive();
+    }
+
     public static void run(Runnable action) {
-        if (TransactionSynchronizationManager.isSynchronizationActive()
-                && TransactionSynchronizationManager.isActualTransactionActive()) {
+        if (isInTransaction()) {
             TransactionSynchronizationManager.registerSynchronization(new AfterCommit(action));
         } else {
             action.run();

@@ -10,22 +10,23 @@ import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.event.ApplicationListenerMethodAdapter;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.util.ClassUtils;
 
 /**
- * Calls a listener that returns before its work is done, and waits until it is.
+ * Calls a listener's method in Spring's place, to learn whether its condition accepts the event, and when its work is done.
  *
  * <p>Spring would subscribe to the listener's result and forget it. Here the calling thread waits for it, so to the
  * engine this is a listener like any other: it holds a worker and a lease, and an interrupt cancels its work. Spring
  * turns a Kotlin {@code suspend} function into a {@code Mono}. What the result yields is published as an event, as Spring
  * does with whatever a listener returns.
  */
-record CompletingListener(ApplicationListenerMethodAdapter adapter) implements Consumer<ApplicationEvent> {
+record MethodCall(ApplicationListenerMethodAdapter adapter) implements Predicate<ApplicationEvent> {
 
     /** A {@code suspend} function is compiled to a method that returns {@code Object}. */
     static boolean mayCompleteLater(Method method) {
@@ -36,15 +37,24 @@ record CompletingListener(ApplicationListenerMethodAdapter adapter) implements C
                 || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null;
     }
 
+    static boolean mayReturnPublisher(Method method) {
+        Class<?> result = method.getReturnType();
+        return mayCompleteLater(method)
+                && !Future.class.isAssignableFrom(result)
+                && !CompletionStage.class.isAssignableFrom(result)
+                && ClassUtils.isPresent("reactor.core.publisher.Flux", MethodCall.class.getClassLoader());
+    }
+
     @Override
-    public void accept(ApplicationEvent event) {
+    public boolean test(ApplicationEvent event) {
         if (!adapter.shouldHandle(event)) {
-            return;
+            return false;
         }
         Object arguments = Objects.requireNonNull(LISTENER_ARGUMENTS.call(adapter, event));
         Object result = LISTENER_INVOKE.call(adapter, arguments);
         try {
             awaitAndPublish(result);
+            return true;
         } catch (ExecutionException e) {
             throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
