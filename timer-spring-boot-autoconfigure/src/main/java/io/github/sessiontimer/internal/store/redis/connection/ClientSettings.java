@@ -15,6 +15,7 @@ import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.group.ChannelGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 
@@ -79,15 +80,20 @@ record ClientSettings(RedisEndpoint endpoint, Duration timeout) {
         return uri;
     }
 
-    /** Starts threads of the store's own, so that a host that blocks its event loops cannot cost a lease. */
-    ClientResources newResources() {
+    /**
+     * Starts threads of the store's own, so that a host that blocks its event loops cannot cost a lease.
+     *
+     * @param channels gets each channel that is opened
+     */
+    ClientResources newResources(ChannelGroup channels) {
         ClientResources host = endpoint.hostResources();
         ClientResources.Builder builder = DefaultClientResources.builder()
                 .ioThreadPoolSize(2)
                 .computationThreadPoolSize(2)
                 .commandLatencyRecorder(CommandLatencyRecorder.disabled())
-                .nettyCustomizer(withConnectTimeout(
-                        host == null ? DefaultClientResources.DEFAULT_NETTY_CUSTOMIZER : host.nettyCustomizer()))
+                .nettyCustomizer(customizer(
+                        host == null ? DefaultClientResources.DEFAULT_NETTY_CUSTOMIZER : host.nettyCustomizer(),
+                        channels))
                 .threadFactoryProvider(pool -> new DefaultThreadFactory("session-timer-" + pool, true));
         if (host != null) {
             builder.socketAddressResolver(host.socketAddressResolver())
@@ -97,7 +103,7 @@ record ClientSettings(RedisEndpoint endpoint, Duration timeout) {
     }
 
     /** The timeout is set here, as Lettuce 6 cannot change it in the socket options without losing their keep-alive. */
-    private NettyCustomizer withConnectTimeout(NettyCustomizer host) {
+    private NettyCustomizer customizer(NettyCustomizer host, ChannelGroup channels) {
         long millis = Math.min(
                 timeout.toMillis(),
                 endpoint.options().getSocketOptions().getConnectTimeout().toMillis());
@@ -111,6 +117,7 @@ record ClientSettings(RedisEndpoint endpoint, Duration timeout) {
             @Override
             public void afterChannelInitialized(Channel channel) {
                 host.afterChannelInitialized(channel);
+                channels.add(channel);
             }
         };
     }

@@ -10,6 +10,9 @@ import io.lettuce.core.event.command.CommandStartedEvent;
 import io.lettuce.core.event.command.CommandSucceededEvent;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.resource.ClientResources;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -42,11 +45,15 @@ final class Clients implements AutoCloseable {
     private final ReadWriteLock closing = new ReentrantReadWriteLock();
 
     private final Set<CompletableFuture<?>> opening = ConcurrentHashMap.newKeySet();
+
+    /** Lettuce leaves a channel open that connects while its event loop ends. This group closes latecomers too. */
+    private final ChannelGroup channels = new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE, true);
+
     private volatile boolean closed;
 
     Clients(ClientSettings settings) {
         this.settings = settings;
-        this.resources = settings.newResources();
+        this.resources = settings.newResources(channels);
     }
 
     boolean isBusy() {
@@ -118,6 +125,7 @@ final class Clients implements AutoCloseable {
         Duration timeout = settings.timeout();
         closed = true;
         awaitBeginnings(timeout);
+        channels.close().awaitUninterruptibly(timeout.toMillis());
         byKind.values().forEach(client -> client.shutdown(Duration.ZERO, timeout));
         resources.shutdown(0, timeout.toMillis(), TimeUnit.MILLISECONDS).awaitUninterruptibly(timeout.toMillis());
         // Lettuce may never complete a handshake whose event loop has ended.
