@@ -18,6 +18,7 @@ import io.github.sessiontimer.internal.service.StoreTimerService;
 import io.github.sessiontimer.internal.service.TraceCapture;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import io.github.sessiontimer.internal.transaction.Commits;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -59,12 +60,12 @@ public final class SessionTimerAutoConfiguration {
 
     @Bean
     Settings sessionTimerSettings() {
-        return SettingsReader.read(context.getEnvironment());
+        return SettingsReader.read(context.getEnvironment(), CalendarBeans.hasResolver(context));
     }
 
     @Bean
     Calendars sessionTimerCalendars(Settings settings) {
-        return CalendarBeans.calendars(settings, context);
+        return CalendarBeans.calendars(settings, context, threads.resolvers());
     }
 
     @Bean
@@ -101,6 +102,7 @@ public final class SessionTimerAutoConfiguration {
                 settings,
                 calls,
                 OutboxConfiguration.outboxOrOff(settings, outbox, context.getClassLoader()),
+                new Commits(context),
                 payloads,
                 clock,
                 traces.getIfAvailable(() -> timer -> null));
