@@ -77,23 +77,18 @@ public interface SessionTimerAdmin {
      * Like {@link #replayAll(String)}, but only for the dead letters that died at or before this instant, by Redis's
      * clock, such as the {@link TimerEntry#since} of the last one that was looked at.
      */
-    default long replayAll(String timer, Instant diedBy) {
-        throw NotImplemented.by(this, "replayAll");
-    }
+    long replayAll(String timer, Instant diedBy);
 
     /** Like {@link #discardAll(String)}, with the bound of {@link #replayAll(String, Instant)}. */
-    default long discardAll(String timer, Instant diedBy) {
-        throw NotImplemented.by(this, "discardAll");
-    }
+    long discardAll(String timer, Instant diedBy);
 
     /**
-     * Removes a session's timers and dead letters, with their payloads.
+     * Removes every trace of a session from Redis, as for a request to be forgotten: its timers, dead letters, sequence
+     * numbers, payloads and history. A message for it that arrives afterwards applies as if it were new.
      *
      * @return false if there was nothing to remove
      */
-    default boolean erase(String sessionId) {
-        throw NotImplemented.by(this, "erase");
-    }
+    boolean erase(String sessionId);
 
     /**
      * Returns what has happened to a session's timers, oldest first. Each timer that has {@code keep-history} remembers

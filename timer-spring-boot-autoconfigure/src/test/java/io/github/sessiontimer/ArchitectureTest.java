@@ -10,13 +10,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.time.InstantSource;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Imports point one way: towards the API and the store's transitions. */
+/** Imports point one way: towards the API and the model. */
 class ArchitectureTest {
 
     private static final String API = "io.github.sessiontimer";
+    private static final String DEFINITION = API + ".internal.definition";
+    private static final String MODEL = API + ".internal.model";
     private static final String STORE = API + ".internal.store";
     private static final String ENGINE = API + ".internal.engine";
     private static final String CONNECTION = STORE + ".redis.connection";
@@ -55,13 +59,36 @@ class ArchitectureTest {
     }
 
     @Test
-    void theTransitionsKnowOnlyTheApi() {
-        onlyImports(STORE, STORE, API, JAVA, NULLNESS);
+    void theModelKnowsOnlyTheApiAndHasNoClockThreadsOrChance() {
+        onlyImports(MODEL, MODEL, DEFINITION, API, JAVA, NULLNESS);
+        noClasses()
+                .that()
+                .resideInAPackage(MODEL)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.util.concurrent..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(System.class, Thread.class, InstantSource.class, Random.class)
+                .check(CODE);
     }
 
     @Test
     void theEngineKnowsNeitherSpringNorRedis() {
-        onlyImports(ENGINE, ENGINE, STORE, API, JAVA, NULLNESS, LOGGING, "org.slf4j..");
+        onlyImports(
+                ENGINE + "..",
+                ENGINE + "..",
+                STORE,
+                STORE + ".poll",
+                STORE + ".search",
+                MODEL,
+                DEFINITION,
+                API + ".internal.hours",
+                API,
+                JAVA,
+                NULLNESS,
+                LOGGING,
+                "org.slf4j..");
     }
 
     @Test
@@ -71,7 +98,7 @@ class ArchitectureTest {
                 .resideInAPackage(STORE + "..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(ENGINE, "org.springframework..")
+                .resideInAnyPackage(ENGINE + "..", "org.springframework..")
                 .orShould()
                 .dependOnClassesThat()
                 .resideInAnyPackage(HOST_SIDE)
@@ -85,7 +112,12 @@ class ArchitectureTest {
                 .resideInAnyPackage(HOST_SIDE)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(STORE + ".*..", "io.lettuce..", "org.springframework.data..", "io.micrometer..")
+                .resideInAnyPackage(
+                        STORE + ".redis..",
+                        STORE + ".memory",
+                        "io.lettuce..",
+                        "org.springframework.data..",
+                        "io.micrometer..")
                 .check(CODE);
     }
 

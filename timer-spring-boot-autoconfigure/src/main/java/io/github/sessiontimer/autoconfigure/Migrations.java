@@ -2,7 +2,7 @@ package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.internal.adoption.AdoptingStore;
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.keyexpiry.KeyExpiries;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;

@@ -1,12 +1,18 @@
 package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.SessionTimerConnectionFactory;
+import io.github.sessiontimer.internal.adoption.AdoptingStore;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.keyexpiry.KeyExpiries;
+import io.github.sessiontimer.internal.outbox.OutboxMarks;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
@@ -98,6 +104,15 @@ class RedisStoreConfiguration {
         return target == null ? bean : withoutProxies(target);
     }
 
+    private static List<String> ledgersOf(Settings settings) {
+        return Stream.of(
+                        settings.outbox().enabled() ? OutboxMarks.LEDGER : null,
+                        settings.adoptions().isEmpty() ? null : AdoptingStore.LEDGER,
+                        settings.keyExpiries().isEmpty() ? null : KeyExpiries.LEDGER)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
     private static RedisTimerStore open(RedisEndpoint endpoint, Settings settings) {
         int shards = settings.shards().orElse(endpoint.cluster() ? CLUSTER_SHARDS : 1);
         settings.checkTimersFit(shards);
@@ -112,11 +127,12 @@ class RedisStoreConfiguration {
         RedisTimerStore store = new RedisTimerStore(
                 endpoint,
                 new RedisStoreSettings(
-                        settings.namespace(),
-                        shards,
-                        settings.commandTimeout(),
-                        settings.minReplicas(),
-                        settings.timers()));
+                                settings.namespace(),
+                                shards,
+                                settings.commandTimeout(),
+                                settings.minReplicas(),
+                                settings.timers())
+                        .withLedgers(ledgersOf(settings)));
         try {
             store.verify();
             return store;

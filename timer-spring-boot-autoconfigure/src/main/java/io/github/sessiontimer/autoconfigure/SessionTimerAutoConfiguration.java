@@ -87,12 +87,7 @@ public final class SessionTimerAutoConfiguration {
     StoreCalls sessionTimerCalls(
             Settings settings, TimerStore store, Calendars calendars, ObjectProvider<CallObserver> observer) {
         return new StoreCalls(
-                store,
-                observer.getIfAvailable(() -> CallObserver.NONE),
-                threads,
-                calendars,
-                clock,
-                settings.commandTimeout());
+                store, observer.getIfAvailable(() -> CallObserver.NONE), threads, calendars, settings.commandTimeout());
     }
 
     @Bean

@@ -1,11 +1,11 @@
 package io.github.sessiontimer.autoconfigure;
 
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.engine.LogContext;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.engine.host.LogContext;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import io.github.sessiontimer.internal.observability.DeliveryObservation;
 import io.github.sessiontimer.internal.observability.MdcLogContext;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.tracing.MicrometerTraces;
 import io.github.sessiontimer.internal.tracing.ReactorPropagation;
 import io.github.sessiontimer.internal.tracing.Traces;

@@ -2,7 +2,7 @@ package io.github.sessiontimer.contract;
 
 import static java.time.Duration.ofSeconds;
 
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;

@@ -3,11 +3,12 @@ package io.github.sessiontimer.contract;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Settlement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -58,7 +59,7 @@ final class BacklogHistory {
                     .limit(1 + random.nextInt(4))
                     .toList());
         } else if (kind < 17) {
-            twins.renew(recentClaim(), random.nextBoolean());
+            twins.renew(recentClaim(), random.nextBoolean() ? Lease.Renewal.BEGIN : Lease.Renewal.EXTEND);
         } else if (kind < 18) {
             twins.poll(stages, List.of(setback(recentClaim())), 0);
         } else {
@@ -73,7 +74,7 @@ final class BacklogHistory {
         List<Settlement> settlements = new ArrayList<>();
         for (Claim claim : twins.claims.subList(from, to)) {
             if (random.nextInt(8) > 0) {
-                settlements.add(new Settlement.Finish(claim.lease(), true));
+                settlements.add(Twins.settlement(claim, new Ending.Handled(0)));
             }
         }
         Collections.shuffle(settlements, random);
@@ -81,12 +82,13 @@ final class BacklogHistory {
     }
 
     private Settlement setback(Claim claim) {
-        Lease lease = claim.lease();
-        return switch (random.nextInt(3)) {
-            case 0 -> new Settlement.Retry(lease, 1_000_000);
-            case 1 -> new Settlement.Defer(lease, 0, false);
-            default -> new Settlement.Release(lease, claim.fresh());
-        };
+        return Twins.settlement(
+                claim,
+                switch (random.nextInt(3)) {
+                    case 0 -> new Ending.Failed("again", false, OptionalLong.of(1_000_000), 0);
+                    case 1 -> new Ending.Snoozed(0);
+                    default -> new Ending.Released(false);
+                });
     }
 
     private Command<?> command() {

@@ -13,7 +13,7 @@ import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.internal.store.StoredDeadLetter;
+import io.github.sessiontimer.internal.store.search.StoredDeadLetter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -13,9 +13,11 @@ import io.github.sessiontimer.DeadLetterEvent;
 import io.github.sessiontimer.PermanentFailureException;
 import io.github.sessiontimer.RetryAfterException;
 import io.github.sessiontimer.SessionTimeoutEvent;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -150,10 +152,15 @@ abstract class FailuresContract extends Contract {
     /** Claims the one timeout that is due, as an instance would that then dies. */
     private void claimAndDie(Instance instance, String token, boolean inTheHandler) {
         TimerDefinition timer = instance.definition("default");
-        Poll poll = new Poll(timer, 0, Set.of("timeout"), List.of(), 1, token, ofSeconds(15));
-        Claim claim = instance.store().poll(poll).join().claims().get(0);
+        Poll poll = Polls.of(timer, 0, Set.of("timeout"), List.of(), 1, token, ofSeconds(15));
+        Claim claim = Polls.run(instance.store(), poll).claims().get(0);
         instance.store()
-                .renew(timer, 0, List.of(claim.lease()), poll.lease(), inTheHandler)
+                .renew(
+                        timer,
+                        0,
+                        List.of(claim.lease()),
+                        poll.lease(),
+                        inTheHandler ? Lease.Renewal.BEGIN : Lease.Renewal.EXTEND)
                 .join();
         clock.skip(poll.lease());
     }

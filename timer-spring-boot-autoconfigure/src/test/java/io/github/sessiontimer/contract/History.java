@@ -4,16 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.DeadlineForecast;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.OpenTimeAnswers;
-import io.github.sessiontimer.internal.store.OwnStages;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.StartRules;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.OwnStages;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.model.StartRules;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Settlement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -87,13 +86,13 @@ final class History {
     private void step() {
         int kind = random.nextInt(20);
         if (kind < 6) {
-            twins.apply(note(some(4, () -> new Twins.Call(oneOf(SESSIONS), call()))));
+            twins.apply(note(some(4, this::call)));
         } else if (kind < 11) {
             twins.clock.skip(note(ofSeconds(1 + random.nextInt(4))));
         } else if (kind < 17 || twins.claims.isEmpty()) {
             poll();
         } else if (kind < 19) {
-            twins.renew(note(recentClaim()), note(random.nextBoolean()));
+            twins.renew(note(recentClaim()), note(oneOf(List.of(Lease.Renewal.values()))));
         } else {
             twins.suspend(note(random.nextInt(4) == 0));
         }
@@ -106,32 +105,32 @@ final class History {
                         .distinct()
                         .map(this::settlement)
                         .toList();
-        boolean picky = timer.staged() && !timer.ordered() && timer.maxRate() == 0;
+        boolean picky = timer.staged();
         Set<String> stages =
                 picky && random.nextBoolean() ? Set.of(oneOf(timer.stages()).name()) : everyStage;
-        // Among several stages or leases that ran out, the stores may choose differently. Such a poll takes all or
-        // none.
-        int few = picky || twins.leases() > 1 ? 9 : 1;
-        twins.poll(note(stages), note(settlements), note(oneOf(List.of(0, few, 9))));
+        twins.poll(note(stages), note(settlements), note(oneOf(List.of(0, 1, 9))));
     }
 
-    private List<Command<?>> call() {
-        List<Command<?>> commands = new ArrayList<>(some(ownRules ? 3 : 2, this::command));
-        if (ownRules && random.nextInt(8) == 0) {
-            commands.add(0, new Command.AsOf(timer, OpenTimeAnswers.none(now() - span())));
-        }
-        return commands;
+    private Twins.Call call() {
+        boolean fromHandler = !twins.claims.isEmpty() && random.nextInt(4) == 0;
+        return new Twins.Call(
+                oneOf(SESSIONS),
+                some(ownRules ? 3 : 2, this::command),
+                ownRules && random.nextInt(8) == 0 ? OptionalLong.of(now() - span()) : OptionalLong.empty(),
+                fromHandler ? recentClaim().lease().token() : null);
     }
 
     private Command<?> command() {
-        return switch (random.nextInt(17)) {
+        return switch (random.nextInt(20)) {
             case 7, 8, 9 -> reschedule();
             case 10 -> new Command.FireNow(timer);
             case 0, 1 -> new Command.Stop(timer, number());
-            case 2 -> new Command.Pause(timer);
-            case 3, 4 -> new Command.Resume(timer);
-            case 5 -> new Command.Replay(timer);
-            case 6 -> random.nextBoolean() ? new Command.Discard(timer) : new Command.Status(timer);
+            case 2 -> new Command.Pause(timer, random.nextBoolean() ? number() : OptionalLong.empty());
+            case 3, 4 -> new Command.Resume(timer, random.nextBoolean() ? number() : OptionalLong.empty());
+            case 5 -> new Command.Replay(timer, now() - span());
+            case 6 -> random.nextBoolean() ? new Command.Discard(timer, now() - span()) : new Command.Status(timer);
+            case 17 ->
+                random.nextInt(3) == 0 ? new Command.Erase(timer) : new Command.MakeWay(timer, random.nextBoolean());
             case 16 -> new Command.StopInGroup(timer, "x");
             default -> start();
         };
@@ -140,8 +139,8 @@ final class History {
     private Command<?> start() {
         boolean absolute = random.nextInt(4) == 0;
         String trace = rich && random.nextBoolean() ? "trace " + story.size() : null;
-        StartRules rules = new StartRules(stages(), hours(), group(), trace, DeadlineForecast.NONE);
-        Command.Start start = new Command.Start(
+        StartRules rules = new StartRules(stages(), hours(), group(), trace);
+        return new Command.Start(
                 timer,
                 time(absolute),
                 absolute,
@@ -150,15 +149,6 @@ final class History {
                 number(),
                 payload(),
                 rules);
-        if (rules.hours() == null || absolute || random.nextBoolean()) {
-            return start;
-        }
-        long due = Micros.of(
-                Twins.CALENDARS.get(rules.hours()).plus(twins.clock.instant(), Micros.toDuration(start.time())));
-        return start.withForecast(
-                random.nextBoolean()
-                        ? new DeadlineForecast(now() - 7, now(), due - 7, true)
-                        : new DeadlineForecast(now() - 7, now() - random.nextInt(2), due, false));
     }
 
     private Command<?> reschedule() {
@@ -184,7 +174,9 @@ final class History {
     }
 
     private byte[] payload() {
-        return rich && random.nextBoolean() ? "x".repeat(random.nextInt(5)).getBytes(UTF_8) : null;
+        return rich && random.nextBoolean()
+                ? "x".repeat(oneOf(List.of(0, 3, 100, 1100, 1200))).getBytes(UTF_8)
+                : null;
     }
 
     private long time(boolean absolute) {
@@ -196,20 +188,18 @@ final class History {
     }
 
     private Settlement settlement(Claim claim) {
-        Lease lease = claim.lease();
-        TimerDefinition.Stage next = timer.stageAfter(claim.stage());
-        return switch (random.nextInt(8)) {
-            case 0 -> new Settlement.Finish(lease, false);
-            case 1 -> new Settlement.Defer(lease, span(), random.nextBoolean());
-            case 2 -> new Settlement.Retry(lease, span());
-            case 3 ->
-                random.nextInt(4) == 0
-                        ? new Settlement.KeepingStage(new Settlement.Bury(lease, "no hours"))
-                        : new Settlement.Bury(lease, "broken");
-            case 4 -> new Settlement.Release(lease, claim.fresh());
-            default ->
-                next == null ? new Settlement.Finish(lease, true) : new Settlement.Advance(lease, next.name(), span());
-        };
+        return Twins.settlement(
+                claim,
+                switch (random.nextInt(10)) {
+                    case 0 -> new Ending.Overdue(span());
+                    case 1 -> new Ending.Snoozed(span());
+                    case 2 -> new Ending.Failed("again", false, OptionalLong.of(span()), 0);
+                    case 3, 4 ->
+                        new Ending.Failed("broken ".repeat(oneOf(List.of(1, 20))), true, OptionalLong.empty(), 0);
+                    case 5 -> new Ending.Released(random.nextBoolean());
+                    case 6 -> new Ending.WithoutCalendar(new Ending.Handled(0), "no hours", 0);
+                    default -> new Ending.Handled(span());
+                });
     }
 
     /** Numbers rise as the story goes on, but not in order. */

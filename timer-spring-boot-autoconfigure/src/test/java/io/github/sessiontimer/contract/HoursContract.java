@@ -26,7 +26,7 @@ import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;

@@ -8,17 +8,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Caller;
+import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.model.Settled;
+import io.github.sessiontimer.internal.store.Polls;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.poll.Settlement;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,8 +46,8 @@ abstract class LeasesContract extends Contract {
     }
 
     private Poll.Reply poll(int room, Settlement... settlements) {
-        return store.poll(new Poll(timer, 0, Set.of("timeout"), List.of(settlements), room, "t" + ++polls, LEASE))
-                .join();
+        return Polls.run(
+                store, Polls.of(timer, 0, Set.of("timeout"), List.of(settlements), room, "t" + ++polls, LEASE));
     }
 
     private Claim claim() {
@@ -51,7 +57,8 @@ abstract class LeasesContract extends Contract {
     }
 
     private boolean renew(Claim claim, boolean beginning) {
-        return store.renew(timer, 0, List.of(claim.lease()), LEASE, beginning)
+        return store.renew(
+                        timer, 0, List.of(claim.lease()), LEASE, beginning ? Lease.Renewal.BEGIN : Lease.Renewal.EXTEND)
                 .join()
                 .isEmpty();
     }
@@ -72,25 +79,29 @@ abstract class LeasesContract extends Contract {
             Claim late = claim();
             switch (change) {
                 case STOPPED -> timers.stop("a");
-                case STARTED_ANEW -> timers.start("a", options);
-                case STARTED_ANEW_AND_CLAIMED -> timers.start("a", options.timeout(Duration.ZERO));
+                case STARTED_ANEW -> timers.start("a", options.restart());
+                case STARTED_ANEW_AND_CLAIMED ->
+                    timers.start("a", options.timeout(Duration.ZERO).restart());
                 case TAKEN_OVER -> clock.skip(LEASE);
             }
             long nextIn = poll(10).nextIn();
             Optional<TimerStatus> before = timers.status("a");
 
-            Lease lease = late.lease();
-            for (Settlement settlement : List.of(
-                    new Settlement.Finish(lease, true),
-                    new Settlement.Advance(lease, "close", 1),
-                    new Settlement.Defer(lease, 1, true),
-                    new Settlement.Retry(lease, 1),
-                    new Settlement.Bury(lease, "late"),
-                    new Settlement.Release(lease, true))) {
-                assertThat(poll(0, settlement).lost()).as("%s", settlement).containsExactly(lease);
-                assertThat(timers.status("a")).as("%s", settlement).isEqualTo(before);
+            LeaseId lease = late.lease();
+            for (Ending ending : List.of(
+                    new Ending.Handled(0),
+                    new Ending.Snoozed(1),
+                    new Ending.Overdue(0),
+                    new Ending.Failed("late", false, OptionalLong.empty(), 0),
+                    new Ending.Failed("late", true, OptionalLong.empty(), 0),
+                    new Ending.Released(false))) {
+                assertThat(poll(0, new Settlement(late, ending, Caller.PLAIN)).results())
+                        .as("%s", ending)
+                        .containsExactly(new Poll.Result.Made(Settled.NOT_HELD));
+                assertThat(timers.status("a")).as("%s", ending).isEqualTo(before);
             }
-            assertThat(store.renew(timer, 0, List.of(lease), ofHours(1), true).join())
+            assertThat(store.renew(timer, 0, List.of(lease), ofHours(1), Lease.Renewal.BEGIN)
+                            .join())
                     .containsExactly(lease);
             assertThat(poll(0).nextIn()).isEqualTo(nextIn);
             timers.stop("a");
@@ -108,7 +119,7 @@ abstract class LeasesContract extends Contract {
             assertThat(poll(10).claims()).isEmpty();
             clock.skip(TICK);
             assertThat(claim())
-                    .extracting(Claim::dueAt, Claim::attempt, Claim::failures, Claim::fresh)
+                    .extracting(Claim::dueAt, Claim::attempt, Claim::failures, Claim::isFirstDelivery)
                     .containsExactly(first.dueAt(), attempt, 0, false);
         }
     }
@@ -132,9 +143,9 @@ abstract class LeasesContract extends Contract {
         Claim claim = claim();
         clock.skip(ofHours(1));
 
-        Poll.Reply reply = poll(10, new Settlement.Finish(claim.lease(), true));
+        Poll.Reply reply = poll(10, Polls.handled(claim));
 
-        assertThat(reply.lost()).isEmpty();
+        assertThat(reply.results()).containsExactly(new Poll.Result.Made(Settled.HANDLED));
         assertThat(reply.claims()).isEmpty();
         assertThat(reply.nextIn()).isEqualTo(Poll.NEVER);
     }
@@ -161,10 +172,10 @@ abstract class LeasesContract extends Contract {
         timers.start("a", Duration.ZERO);
         Optional<TimerStatus> before = timers.status("a");
 
-        poll(0, new Settlement.Release(claim().lease(), true));
+        poll(0, Settlement.release(claim()));
 
         assertThat(timers.status("a")).isEqualTo(before);
-        assertThat(claim()).extracting(Claim::attempt, Claim::fresh).containsExactly(1, true);
+        assertThat(claim()).extracting(Claim::attempt, Claim::isFirstDelivery).containsExactly(1, true);
     }
 
     @Test

@@ -10,7 +10,7 @@ import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

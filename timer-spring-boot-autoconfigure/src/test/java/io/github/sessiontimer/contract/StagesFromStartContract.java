@@ -17,8 +17,10 @@ import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -116,10 +118,10 @@ abstract class StagesFromStartContract extends Contract {
         Instance instance = instance(SLA, "retry.max-attempts=1");
         timers.timer("sla").start("a");
         clock.skip(ofHours(3));
-        Poll poll = new Poll(instance.definition("sla"), 0, Set.of("remind"), List.of(), 1, "killed", ofSeconds(1));
+        Poll poll = Polls.of(instance.definition("sla"), 0, Set.of("remind"), List.of(), 1, "killed", ofSeconds(1));
         Claim claim = instance.store().poll(poll).join().claims().get(0);
         instance.store()
-                .renew(poll.timer(), 0, List.of(claim.lease()), ofSeconds(1), true)
+                .renew(poll.timer(), 0, List.of(claim.lease()), ofSeconds(1), Lease.Renewal.BEGIN)
                 .join();
 
         advance(ofHours(2));

@@ -6,16 +6,14 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.internal.config.Definitions;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
-import io.github.sessiontimer.testing.IndexAudit;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.ArrayList;
@@ -120,7 +118,8 @@ class StorePropertiesTest {
         History history = new History(twins, new Random(seed), ownRules);
 
         history.play(60);
-        assertThat(IndexAudit.differences(RedisExtension.shared().admin(), namespace))
+        assertThat(StoredEntries.of(RedisExtension.shared().uri(), namespace, NAME)
+                        .differences())
                 .isEmpty();
         history.end();
 
@@ -179,9 +178,7 @@ class StorePropertiesTest {
 
         List<Long> startsAboveEveryStop = startsAboveEveryStop(arrivals);
         for (TimerStore store : stores) {
-            List<Claim> claims = store.poll(new Poll(timer, 0, Set.of("timeout"), List.of(), 9, "t", ofSeconds(9)))
-                    .join()
-                    .claims();
+            List<Claim> claims = claim(store, timer);
             assertThat(claims).hasSize(startsAboveEveryStop.isEmpty() ? 0 : 1);
             for (Claim claim : claims) {
                 assertThat(claim.sequence().orElseThrow()).isIn(startsAboveEveryStop);
@@ -245,24 +242,30 @@ class StorePropertiesTest {
             return List.of();
         }
         clock.skip(ofMinutes(1));
-        List<Claim> claims = store.poll(new Poll(timer, 0, Set.of("timeout"), List.of(), 9, "t", ofSeconds(9)))
-                .join()
-                .claims();
+        List<Claim> claims = claim(store, timer);
         if (claims.isEmpty() || interlude == Interlude.LOSES_ITS_LEASE) {
             return List.of();
         }
-        Lease lease = claims.get(0).lease();
-        Settlement settlement = switch (interlude) {
-            case FIRES -> new Settlement.Finish(lease, true);
-            case FAILS -> new Settlement.Retry(lease, 0);
-            default -> new Settlement.Bury(lease, "broken");
-        };
-        store.poll(new Poll(timer, 0, Set.of(), List.of(settlement), 0, "none", ofSeconds(9)))
+        Ending ending = interlude == Interlude.FIRES
+                ? new Ending.Handled(0)
+                : new Ending.Failed("broken", interlude != Interlude.FAILS, OptionalLong.of(0), 0);
+        store.poll(poll(timer)
+                        .onlySettling(List.of(Twins.settlement(claims.get(0), ending)), Micros.of(clock.instant())))
                 .join();
         if (interlude == Interlude.DIES_AND_IS_DISCARDED) {
-            store.apply("a", new Command.Discard(timer)).join();
+            store.apply("a", new Command.Discard(timer, Long.MAX_VALUE)).join();
         }
         return interlude == Interlude.FAILS ? List.of() : claims;
+    }
+
+    private static Poll poll(TimerDefinition timer) {
+        return new Poll(timer, 0, Set.of("timeout"), List.of(), 0, 9, "t", ofSeconds(9), Poll.MAX_BYTES, false);
+    }
+
+    /** A poll that recovers a lost lease leaves the claim to the next. */
+    private static List<Claim> claim(TimerStore store, TimerDefinition timer) {
+        Poll.Reply reply = store.poll(poll(timer)).join();
+        return reply.claims().isEmpty() && reply.nextIn() == 0 ? claim(store, timer) : reply.claims();
     }
 
     private static List<Long> startsAboveEveryStop(List<Message> arrivals) {

@@ -5,18 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.OpenTimeAnswers;
-import io.github.sessiontimer.internal.store.OpenTimeNeededException;
-import io.github.sessiontimer.internal.store.OpenTimeQuestion;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerSearch;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.Blob;
+import io.github.sessiontimer.internal.model.Caller;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.poll.Settlement;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -29,6 +33,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Both stores on one clock. Each step is made on both, and fails unless they answer alike. */
 final class Twins {
@@ -52,7 +57,16 @@ final class Twins {
         this.redis = redis;
     }
 
-    record Call(String session, List<Command<?>> commands) {}
+    record Call(String session, List<Command<?>> commands, OptionalLong asOf, String heldToken) {
+
+        Call(String session, List<Command<?>> commands) {
+            this(session, commands, OptionalLong.empty(), null);
+        }
+
+        Change change() {
+            return Change.of(session, commands).by(new Caller(CALENDARS::get, asOf, heldToken));
+        }
+    }
 
     /** Is open for five seconds of every eight, and the other for two of every three, in the first hours of the clock. */
     static final Map<String, BusinessHours> CALENDARS = Map.of("5 of 8", blinking(5, 8), "2 of 3", blinking(2, 3));
@@ -66,102 +80,45 @@ final class Twins {
         return hours.build();
     }
 
-    /**
-     * Makes the calls without waiting for each, so that Redis gets them in batches. Those that come back with questions
-     * are made again with the answers, after the others.
-     */
+    /** Makes the calls without waiting for each, so that Redis gets them in batches. */
     void apply(List<Call> calls) {
-        Function<TimerStore, List<Object>> step = store -> Contract.joinAll(calls.stream()
-                .map(call -> store.apply(call.session(), call.commands()).handle(Twins::resultsOrQuestions))
-                .toList());
-        List<Object> results = step.apply(memory);
-        assertThat(step.apply(redis)).as("results").isEqualTo(results);
-
-        List<Call> again = new ArrayList<>();
-        for (int i = 0; i < calls.size(); i++) {
-            if (results.get(i) instanceof Questions asked) {
-                List<Command<?>> commands = new ArrayList<>(calls.get(i).commands());
-                OpenTimeAnswers known = commands.get(0) instanceof Command.AsOf
-                        ? ((Command.AsOf) commands.remove(0)).answers()
-                        : OpenTimeAnswers.none(asked.now());
-                commands.add(0, new Command.AsOf(timer, known.and(asked.questions(), CALENDARS::get)));
-                again.add(new Call(calls.get(i).session(), commands));
-            }
-        }
-        if (!again.isEmpty()) {
-            apply(again);
-        }
+        alike(
+                "results",
+                store -> Contract.joinAll(
+                        calls.stream().map(call -> store.apply(call.change())).toList()));
     }
 
-    private record Questions(long now, Set<OpenTimeQuestion> questions) {}
-
-    private static Object resultsOrQuestions(List<Object> results, Throwable failure) {
-        if (failure instanceof OpenTimeNeededException needed) {
-            return new Questions(needed.now(), needed.questions());
-        }
-        assertThat(failure).isNull();
-        return results;
+    static Settlement settlement(Claim claim, Ending ending) {
+        return new Settlement(claim, ending, Caller.PLAIN.knowing(CALENDARS::get));
     }
 
-    void poll(Set<String> stages, List<Settlement> settlements, int room) {
-        Poll poll = new Poll(timer, 0, stages, settlements, room, "t" + ++polls, LEASE);
+    /** A poller that is wrong about the time has each settlement go the long way. */
+    private void poll(
+            Set<String> stages, List<Settlement> settlements, int room, boolean knowsTime, boolean provisional) {
+        long storeTime = knowsTime ? Micros.of(clock.instant()) : 0;
+        Poll poll = new Poll(
+                timer, 0, stages, settlements, storeTime, room, "t" + ++polls, LEASE, Poll.MAX_BYTES, provisional);
         Poll.Reply expected = memory.poll(poll).join();
-        Poll.Reply actual = pollRedis(poll);
+        Poll.Reply actual = redis.poll(poll).join();
+        assertThat(actual.results()).as("settlements").isEqualTo(expected.results());
 
         assertThat(describe(actual)).as("claims").isEqualTo(describe(expected));
-        assertThat(actual.lost()).as("lost").isEqualTo(expected.lost());
-        assertThat(actual.givenUp()).as("given up").isEqualTo(expected.givenUp());
-        assertThat(actual.questions()).as("questions").isEqualTo(expected.questions());
         assertThat(Set.copyOf(actual.buried())).as("buried").isEqualTo(Set.copyOf(expected.buried()));
-        if (stages.size() == timer.stages().size()) {
-            assertThat(actual.nextIn()).as("next poll").isEqualTo(expected.nextIn());
-        } else {
-            // Redis learns that a stage is not the caller's only when it falls due.
-            assertThat(actual.nextIn()).as("next poll").isLessThanOrEqualTo(expected.nextIn());
-        }
+        assertThat(actual.nextIn()).as("next poll").isIn(expected.nextIn(), 0L);
         assertThat(actual.claims()).allMatch(claim -> claim.dueAt() <= actual.now());
         claims.addAll(0, actual.claims());
-        if (!actual.questions().isEmpty()) {
-            poll(stages, answered(settlements, actual), 0);
-        }
     }
 
-    private static List<Settlement> answered(List<Settlement> settlements, Poll.Reply reply) {
-        List<Settlement> again = new ArrayList<>();
-        for (Settlement sent : settlements) {
-            Set<OpenTimeQuestion> questions = reply.questions().get(sent.lease());
-            if (questions != null) {
-                Settlement.Answered last = sent instanceof Settlement.Answered answered
-                        ? answered
-                        : new Settlement.Answered(sent, OpenTimeAnswers.none(reply.now()));
-                again.add(new Settlement.Answered(
-                        last.settlement(), last.answers().and(questions, CALENDARS::get)));
-            }
-        }
-        return again;
+    /** Settles first, as Redis makes a settlement whose entry has changed only after the same poll's claims. */
+    void poll(Set<String> stages, List<Settlement> settlements, int room) {
+        poll(stages, settlements, 0, polls % 5 != 0, false);
+        poll(stages, List.of(), room, true, polls % 7 == 0);
     }
 
-    /** Redis may stop short after a lease that it took back without a claim, and then says that more is due at once. */
-    private Poll.Reply pollRedis(Poll poll) {
-        Poll.Reply first = redis.poll(poll).join();
-        if (first.nextIn() > 0 || poll.room() == 0 || !first.claims().isEmpty()) {
-            return first;
-        }
-        Poll.Reply rest = pollRedis(new Poll(timer, 0, poll.stages(), List.of(), poll.room(), poll.token(), LEASE));
-        List<Poll.Burial> buried = new ArrayList<>(first.buried());
-        buried.addAll(rest.buried());
-        return new Poll.Reply(
-                rest.now(), rest.nextIn(), rest.claims(), first.lost(), buried, first.givenUp(), first.questions());
-    }
-
-    long leases() {
-        return memory.counts(timer).join().firing();
-    }
-
-    void renew(Claim claim, boolean beginning) {
+    void renew(Claim claim, Lease.Renewal renewal) {
         alike(
                 "lost",
-                store -> store.renew(timer, 0, List.of(claim.lease()), LEASE, beginning)
+                store -> store.renew(timer, 0, List.of(claim.lease()), LEASE, renewal)
                         .join());
     }
 
@@ -182,7 +139,7 @@ final class Twins {
                 .isIn(memory.lookAhead(0, watched).join(), List.of(0L));
         alike(
                 "dead letters",
-                store -> store.deadLetters(timer, 0, 0, 50).join().stream()
+                store -> store.search().deadLetters(timer, 0, 0, 50).join().stream()
                         .map(letter -> List.of(
                                 letter.eventId(),
                                 letter.failedAt(),
@@ -210,8 +167,13 @@ final class Twins {
                     .ifPresent(count -> assertThat(found).hasSize((int) count));
             // Tickets have the same order in both stores, but not the same values.
             return found.stream()
-                    .map(each ->
-                            each.at(new TimerSearch.Position(each.position().time(), 0, each.sessionId())))
+                    .map(each -> Arrays.asList(
+                            each.position().time(),
+                            each.sessionId(),
+                            each.status(),
+                            each.group(),
+                            each.since(),
+                            each.error()))
                     .toList();
         });
     }
@@ -229,9 +191,21 @@ final class Twins {
         assertThat(step.apply(redis)).as(what).isEqualTo(step.apply(memory));
     }
 
+    private static Entry withoutStoreDetails(Entry entry) {
+        Entry copy = entry.copy();
+        Stream.concat(copy.countdowns().stream(), Stream.ofNullable(copy.successor))
+                .forEach(countdown -> {
+                    countdown.ticket = Long.signum(countdown.ticket);
+                    countdown.payload = countdown.payload == null ? null : Blob.of("");
+                    countdown.error = countdown.error == null ? null : Blob.of("");
+                });
+        return copy;
+    }
+
     private static List<String> describe(Poll.Reply reply) {
         return reply.claims().stream()
-                .map(claim -> claim.toString().replaceFirst("payload=[^,]*", Arrays.toString(claim.payload())))
+                .map(claim ->
+                        claim.lease() + " " + withoutStoreDetails(claim.entry()) + Arrays.toString(claim.payload()))
                 .sorted()
                 .toList();
     }

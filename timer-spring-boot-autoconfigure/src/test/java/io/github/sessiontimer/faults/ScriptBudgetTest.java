@@ -6,11 +6,12 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.config.Definitions;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.poll.Settlement;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.Test;
 /** No script works on more than 100 records or a mebibyte, even where only Redis knows what a call will meet. */
 @FaultTest
 @Tag("store")
+// auto
 class ScriptBudgetTest {
 
     private static final int LARGE = 256 * 1024;
@@ -148,15 +150,11 @@ class ScriptBudgetTest {
     }
 
     private void finish(List<Claim> claims) {
-        poll(
-                claims.stream()
-                        .<Settlement>map(claim -> new Settlement.Finish(claim.lease(), true))
-                        .toList(),
-                0);
+        poll(claims.stream().map(Polls::handled).toList(), 0);
     }
 
     private List<Claim> poll(List<Settlement> settlements, int room) {
-        return store.poll(new Poll(timer, 0, Set.of("timeout"), settlements, room, "token", ofSeconds(60)))
+        return store.poll(Polls.of(timer, 0, Set.of("timeout"), settlements, room, "token", ofSeconds(60)))
                 .join()
                 .claims();
     }

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
-import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.migration.Instance.Events;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisCluster;

@@ -1,6 +1,6 @@
 package io.github.sessiontimer.test;
 
-import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;

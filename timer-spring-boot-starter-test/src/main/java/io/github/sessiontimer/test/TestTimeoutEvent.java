@@ -2,9 +2,9 @@ package io.github.sessiontimer.test;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

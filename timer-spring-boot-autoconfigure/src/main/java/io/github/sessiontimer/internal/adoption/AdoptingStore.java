@@ -4,17 +4,19 @@ import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.engine.TimeoutHandler;
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
+import io.github.sessiontimer.internal.model.CalendarNeededException;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.ForwardingStore;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.OpenTimeNeededException;
-import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.SessionOrder;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.SkippedRowException;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.marks.MarkRefusedException;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +36,9 @@ import java.util.stream.Stream;
  * straight to the store.
  */
 public final class AdoptingStore extends ForwardingStore {
+
+    /** Its marks are named by the timer and the session. */
+    public static final String LEDGER = "adopted";
 
     private final TimerStore store;
     private final Map<String, OldSetSync> syncs = new HashMap<>();
@@ -74,7 +79,9 @@ public final class AdoptingStore extends ForwardingStore {
     }
 
     @Override
-    public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
+    public CompletableFuture<List<Object>> apply(Change change) {
+        String sessionId = change.sessionId();
+        List<? extends Command<?>> commands = change.commands();
         Map<OldSetSync, CallKind> kinds = new LinkedHashMap<>();
         for (Command<?> command : commands) {
             OldSetSync sync = syncs.get(command.timer().name());
@@ -83,14 +90,14 @@ public final class AdoptingStore extends ForwardingStore {
             }
         }
         if (kinds.isEmpty() && !order.isBusy(sessionId)) {
-            return store.apply(sessionId, commands);
+            return store.apply(change);
         }
         return order.next(sessionId, Command.payloadBytes(commands), () -> {
             Map<OldSetSync, CompletableFuture<Snapshot>> snapshots = new LinkedHashMap<>();
             kinds.forEach((sync, kind) -> snapshots.put(sync, sync.beforeCall(sessionId, kind)));
             return all(snapshots.values().stream())
                     .exceptionally(AdoptingStore::failWithoutEffect)
-                    .thenCompose(open -> applyAndUpdateMarkers(sessionId, commands, snapshots))
+                    .thenCompose(open -> applyAndUpdateMarkers(change, snapshots))
                     .exceptionallyCompose(failure -> endIfSentBack(sessionId, snapshots, failure));
         });
     }
@@ -99,10 +106,10 @@ public final class AdoptingStore extends ForwardingStore {
         if (command instanceof Command.Start) {
             return CallKind.START;
         }
-        if (command instanceof Command.Stop) {
+        if (command instanceof Command.Stop || command instanceof Command.Erase) {
             return CallKind.STOP;
         }
-        return command instanceof Command.Status || command instanceof Command.AsOf ? CallKind.READ : CallKind.WRITE;
+        return command instanceof Command.Status ? CallKind.READ : CallKind.WRITE;
     }
 
     /**
@@ -122,12 +129,12 @@ public final class AdoptingStore extends ForwardingStore {
     }
 
     private CompletableFuture<List<Object>> applyAndUpdateMarkers(
-            String sessionId,
-            List<? extends Command<?>> commands,
-            Map<OldSetSync, CompletableFuture<Snapshot>> snapshots) {
+            Change change, Map<OldSetSync, CompletableFuture<Snapshot>> snapshots) {
+        String sessionId = change.sessionId();
+        List<? extends Command<?>> commands = change.commands();
         List<Command<?>> withStatus = new ArrayList<>(commands);
         snapshots.keySet().forEach(sync -> withStatus.add(sync.status));
-        return store.apply(sessionId, withStatus).thenCompose(results -> {
+        return store.apply(change.with(withStatus)).thenCompose(results -> {
             var statuses = results.listIterator(commands.size());
             List<CompletableFuture<?>> updated = new ArrayList<>();
             snapshots.forEach((sync, seen) ->
@@ -141,9 +148,9 @@ public final class AdoptingStore extends ForwardingStore {
     private CompletableFuture<List<Object>> endIfSentBack(
             String sessionId, Map<OldSetSync, CompletableFuture<Snapshot>> snapshots, Throwable failure) {
         CompletableFuture<List<Object>> failed = CompletableFuture.failedFuture(failure);
-        return failure.getCause() instanceof OpenTimeNeededException
-                        || failure.getCause() instanceof SkippedRowException
-                ? applyAndUpdateMarkers(sessionId, List.of(), snapshots)
+        return failure.getCause() instanceof CalendarNeededException
+                        || failure.getCause() instanceof MarkRefusedException
+                ? applyAndUpdateMarkers(Change.of(sessionId, List.of()), snapshots)
                         .exceptionally(unended -> List.of())
                         .thenCompose(ended -> failed)
                 : failed;
@@ -157,8 +164,7 @@ public final class AdoptingStore extends ForwardingStore {
         }
         return store.poll(poll)
                 .thenCompose(reply -> all(poll.settlements().stream()
-                                .filter(settlement -> !(settlement instanceof Settlement.Retry
-                                        || settlement instanceof Settlement.Release))
+                                .filter(settlement -> !(settlement.ending() instanceof Ending.Released))
                                 .map(settlement ->
                                         sync.synchronize(settlement.lease().sessionId(), "")))
                         .handle((done, failure) -> reply));
@@ -169,17 +175,17 @@ public final class AdoptingStore extends ForwardingStore {
      * after the old instances' stops have been imported, so only its answer says which leases still hold.
      */
     @Override
-    public CompletableFuture<Set<Lease>> renew(
-            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
+    public CompletableFuture<Set<LeaseId>> renew(
+            TimerDefinition timer, int shard, List<LeaseId> leases, Duration extension, Lease.Renewal renewal) {
         OldSetSync sync = syncs.get(timer.name());
-        if (sync == null) {
-            return store.renew(timer, shard, leases, extension, beginning);
+        if (sync == null || renewal == Lease.Renewal.CONFIRM) {
+            return store.renew(timer, shard, leases, extension, renewal);
         }
-        return store.renew(timer, shard, leases, extension, false)
+        return store.renew(timer, shard, leases, extension, Lease.Renewal.EXTEND)
                 .thenCombine(
                         all(leases.stream().map(lease -> sync.beforeCall(lease.sessionId(), CallKind.READ))),
                         (lost, snapshots) -> true)
-                .thenCompose(looked -> store.renew(timer, shard, leases, extension, beginning));
+                .thenCompose(looked -> store.renew(timer, shard, leases, extension, renewal));
     }
 
     private static CompletableFuture<Void> all(Stream<? extends CompletableFuture<?>> calls) {

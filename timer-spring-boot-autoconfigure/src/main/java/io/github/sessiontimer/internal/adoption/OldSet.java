@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Settings.Adoption;
-import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.Script;

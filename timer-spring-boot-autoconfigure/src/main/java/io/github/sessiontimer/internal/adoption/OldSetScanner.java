@@ -7,7 +7,7 @@ import io.github.sessiontimer.internal.adoption.OldSet.Member;
 import io.github.sessiontimer.internal.adoption.OldSet.Page;
 import io.github.sessiontimer.internal.config.Settings.Adoption;
 import io.github.sessiontimer.internal.config.SetupException;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

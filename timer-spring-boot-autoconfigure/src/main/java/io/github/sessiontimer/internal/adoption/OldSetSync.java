@@ -6,11 +6,15 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.StoredStatus;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Caller;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.StoredStatus;
+import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.marks.Mark;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -37,7 +41,7 @@ final class OldSetSync {
      * A look that is older than this, as after a JVM freeze, is not imported. The store may have forgotten that it has
      * the change already, and would apply it twice.
      */
-    private static final long MAX_LOOK_AGE = Command.Import.REMEMBERED.toNanos() / 2;
+    private static final long MAX_LOOK_AGE = Mark.REMEMBERED.toNanos() / 2;
 
     final Command.Status status;
 
@@ -85,15 +89,19 @@ final class OldSetSync {
             if (System.nanoTime() - askedAt > MAX_LOOK_AGE) {
                 throw new TimerStoreUnavailableException("The old set's answer is too old to act on.", false, null);
             }
-            return store.apply(sessionId, importOf(sessionId, seen)).thenApply(imported -> seen);
+            return store.applyOnce(importOf(sessionId, seen)).thenApply(imported -> seen);
         });
     }
 
-    Command.Import importOf(String sessionId, Snapshot seen) {
-        Command.Start start = seen.deadline() == 0
-                ? null
-                : new Command.Start(timer, seen.deadline(), true, false, false, OptionalLong.empty(), null);
-        return new Command.Import(timer, "adopted " + sessionId, seen.change(), 0, start, true);
+    /** The timer runs already and only changes its place, so a full Redis takes it. Its stop needs that. */
+    Change importOf(String sessionId, Snapshot seen) {
+        List<Command<?>> commands = seen.deadline() == 0
+                ? List.of(new Command.Stop(timer, OptionalLong.empty()))
+                : List.of(
+                        new Command.MakeWay(timer, false),
+                        new Command.Start(timer, seen.deadline(), true, false, false, OptionalLong.empty(), null));
+        Mark mark = Mark.inSeries(AdoptingStore.LEDGER, timer.name() + " " + sessionId, seen.change(), 0);
+        return Change.of(sessionId, commands).by(Caller.PLAIN).marked(mark).takenEvenIfFull();
     }
 
     private CompletableFuture<?> afterCall(String sessionId, Snapshot seen, Optional<StoredStatus> found, int rounds) {
@@ -110,7 +118,7 @@ final class OldSetSync {
     }
 
     /**
-     * A dead letter keeps no marker, so that an old instance's start can replace it, as a new instance's start does.
+     * A dead letter keeps no marker, so that an old instance can start the timer again, as a new instance can.
      */
     private static boolean isLive(TimerStatus status) {
         return status.state() != TimerStatus.State.DEAD && status.state() != TimerStatus.State.FIRED;

@@ -2,7 +2,7 @@ package io.github.sessiontimer.internal.config;
 
 import io.github.sessiontimer.internal.config.Settings.Adoption;
 import io.github.sessiontimer.internal.config.Settings.KeyExpiry;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.logging.Log;

@@ -1,8 +1,8 @@
 package io.github.sessiontimer.internal.config;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.config;
 
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.hours.Calendars;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import java.time.Duration;
 import java.util.ArrayList;

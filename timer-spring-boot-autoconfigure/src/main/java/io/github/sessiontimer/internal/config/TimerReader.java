@@ -1,9 +1,9 @@
 package io.github.sessiontimer.internal.config;
 
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerDefinition.Overdue;
-import io.github.sessiontimer.internal.store.TimerDefinition.Retry;
-import io.github.sessiontimer.internal.store.TimerDefinition.Stage;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition.Overdue;
+import io.github.sessiontimer.internal.definition.TimerDefinition.Retry;
+import io.github.sessiontimer.internal.definition.TimerDefinition.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.github.sessiontimer.internal.config;
 
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;

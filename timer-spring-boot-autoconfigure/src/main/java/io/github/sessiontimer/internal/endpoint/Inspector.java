@@ -7,14 +7,14 @@ import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.observability.PollerHealth;
-import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.ShardCalls;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerSearch.Selection;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.store.search.TimerSearch.Selection;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -75,7 +75,9 @@ public final class Inspector {
             service.timer(timer.name())
                     .status(sessionId)
                     .ifPresent(status -> timers.put(timer.name(), Reports.Status.of(status)));
-            List<Reports.Letter> letters = await(store.deadLetter(timer, sessionId)).stream()
+            List<Reports.Letter> letters = await(store.search()
+                            .deadLettersOf(timer, sessionId, OptionalLong.empty(), SessionTimerAdmin.PAGE_SIZE))
+                    .stream()
                     .map(Reports.Letter::of)
                     .toList();
             if (!letters.isEmpty()) {

@@ -1,8 +1,8 @@
 package io.github.sessiontimer.internal.endpoint;
 
+import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.outbox.OutboxAdmin;
 import io.github.sessiontimer.internal.outbox.OutboxStatus;
-import io.github.sessiontimer.internal.store.Micros;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;

@@ -4,7 +4,7 @@ import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.store.HistoryNote;
+import io.github.sessiontimer.internal.model.HistoryNote;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,9 +1,27 @@
 package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.DeadLetter;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.engine.host.EngineObserver;
+import io.github.sessiontimer.internal.engine.host.EngineSettings;
+import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
+import io.github.sessiontimer.internal.engine.log.FailureLog;
+import io.github.sessiontimer.internal.engine.log.SummarizingLog;
+import io.github.sessiontimer.internal.engine.polling.CalendarLookups;
+import io.github.sessiontimer.internal.engine.polling.DeadLetterNotices;
+import io.github.sessiontimer.internal.engine.polling.PollReplies;
+import io.github.sessiontimer.internal.engine.polling.Poller;
+import io.github.sessiontimer.internal.engine.polling.ShardLooks;
+import io.github.sessiontimer.internal.engine.state.Alarm;
+import io.github.sessiontimer.internal.engine.state.EngineContext;
+import io.github.sessiontimer.internal.engine.state.PollSchedule;
+import io.github.sessiontimer.internal.engine.state.TimerQueue;
+import io.github.sessiontimer.internal.engine.state.TimerShard;
+import io.github.sessiontimer.internal.engine.workers.LeaseKeeper;
+import io.github.sessiontimer.internal.engine.workers.WaitingDeliveries;
+import io.github.sessiontimer.internal.engine.workers.Workers;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.WatchedTimer;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +64,7 @@ public final class Engine {
     private final Poller poller;
     private final LeaseKeeper leaseKeeper;
     private final DeadLetterNotices notices;
-    private final OpenTimeSettlements openTime;
+    private final CalendarLookups calendarLookups;
     private final boolean listens;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
@@ -77,8 +95,8 @@ public final class Engine {
         this.workers = new Workers(context, waiting, handler);
         this.looks = new ShardLooks(context, queuesByTimer);
         this.notices = new DeadLetterNotices(context, deadLetterListeners);
-        this.openTime = new OpenTimeSettlements(context);
-        PollReplies replies = new PollReplies(context, workers, waiting, looks, notices, openTime);
+        this.calendarLookups = new CalendarLookups(context);
+        PollReplies replies = new PollReplies(context, workers, waiting, looks, notices, calendarLookups);
         store.onBurialByCall(replies::reportBurial);
         this.poller = new Poller(context, workers, waiting, replies);
         this.leaseKeeper = new LeaseKeeper(context, workers, waiting);
@@ -183,7 +201,7 @@ public final class Engine {
         schedule.advanceTo(context.now());
         return workers.running().isEmpty()
                 && waiting.isEmpty()
-                && openTime.isIdle()
+                && calendarLookups.isIdle()
                 && looks.isIdle()
                 && schedule.isQuiet()
                 && (!schedule.waitsForRoom(context.now()) || workers.size() == 0);
@@ -207,9 +225,9 @@ public final class Engine {
                     context.now() + FINAL_SETTLE_WAIT,
                     () -> workers.running().isEmpty()
                             && context.schedule().isSettled()
-                            && openTime.isIdle()
+                            && calendarLookups.isIdle()
                             && notices.isIdle());
-            openTime.close();
+
             notices.close();
             log.summarize();
         } finally {

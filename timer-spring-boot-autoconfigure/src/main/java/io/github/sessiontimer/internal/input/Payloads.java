@@ -2,7 +2,7 @@ package io.github.sessiontimer.internal.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.sessiontimer.internal.engine.UndeliverableException;
+import io.github.sessiontimer.SessionTimerException;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
@@ -78,7 +78,7 @@ public final class Payloads {
                     : json().read(payload, type);
         } catch (IOException e) {
             String reason = e instanceof CharacterCodingException ? "it is not UTF-8" : e.getMessage();
-            throw new UndeliverableException("The payload cannot be read as " + type.getTypeName() + ": " + reason, e);
+            throw new SessionTimerException("The payload cannot be read as " + type.getTypeName() + ": " + reason, e);
         }
     }
 

@@ -1,6 +1,6 @@
 package io.github.sessiontimer.internal.keyexpiry;
 
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
 
 /** An expiry that has been heard. Its position is the count of notifications in its segment, up to and including it. */
 record Expiry(Command.Start start, String sessionId, BeaconSegment segment, long position) {

@@ -1,6 +1,8 @@
 package io.github.sessiontimer.internal.keyexpiry;
 
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.marks.Mark;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ final class ExpiryQueue {
      * An expiry that is older than this is given up. The store may have forgotten that another instance has imported
      * it, and would deliver it twice.
      */
-    private static final long MAX_AGE = Command.Import.REMEMBERED.toNanos() / 2;
+    private static final long MAX_AGE = Mark.REMEMBERED.toNanos() / 2;
 
     private record HeldExpiry(Expiry expiry, long checkpointsBefore) {}
 
@@ -105,8 +107,10 @@ final class ExpiryQueue {
             long after = last.getOrDefault(segment, 0L);
             last.put(segment, expiry.position());
             Command.Start start = expiry.start();
-            Command.Import change = new Command.Import(start.timer(), segment.beacon, expiry.position(), after, start);
-            sent.add(new SentExpiry(held, store.apply(expiry.sessionId(), change)));
+            Change change = Change.of(expiry.sessionId(), List.of(new Command.MakeWay(start.timer(), true), start));
+            Mark mark = Mark.inSeries(
+                    KeyExpiries.LEDGER, start.timer().name() + " " + segment.beacon, expiry.position(), after);
+            sent.add(new SentExpiry(held, store.applyOnce(change.marked(mark))));
         }
     }
 
@@ -123,9 +127,7 @@ final class ExpiryQueue {
                     log.warn(("Expired keys of the timer '%s' in shard %d cannot be stored as timeouts now, and are"
                                     + " held for up to 5 minutes. %s")
                             .formatted(
-                                    expiry.start().timer().name(),
-                                    store.access().shardOf(expiry.sessionId()),
-                                    e.getMessage()));
+                                    expiry.start().timer().name(), store.shardOf(expiry.sessionId()), e.getMessage()));
                 }
                 failed.add(call.held());
             }

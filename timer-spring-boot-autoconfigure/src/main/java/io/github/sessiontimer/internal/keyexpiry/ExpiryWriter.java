@@ -1,6 +1,6 @@
 package io.github.sessiontimer.internal.keyexpiry;
 
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -104,8 +104,7 @@ final class ExpiryWriter implements Runnable {
     }
 
     private void route(Expiry expiry) {
-        Destination destination =
-                new Destination(expiry.start().timer().name(), store.access().shardOf(expiry.sessionId()));
+        Destination destination = new Destination(expiry.start().timer().name(), store.shardOf(expiry.sessionId()));
         queues.computeIfAbsent(destination, unused -> new ExpiryQueue(store, this::release, this::giveUp))
                 .add(expiry, checkpointsPassed + checkpoints.size(), bytes.get() > maxBytes / 4 * 3);
     }

@@ -3,8 +3,8 @@ package io.github.sessiontimer.internal.keyexpiry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
-import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.Script;

@@ -33,6 +33,9 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 public final class KeyExpiries {
 
     /** Where the scripts are on the class path. */
+    /** Its marks are named by the timer and a segment's beacon. */
+    public static final String LEDGER = "expired";
+
     static final String LUA = "io/github/sessiontimer/internal/keyexpiry/lua";
 
     private static final Log log = LogFactory.getLog(KeyExpiries.class);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.config.Settings.KeyExpiry;
 import io.github.sessiontimer.internal.input.Limits;
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;

@@ -2,10 +2,10 @@ package io.github.sessiontimer.internal.lifecycle;
 
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.engine.Engine;
-import io.github.sessiontimer.internal.engine.EngineObserver;
-import io.github.sessiontimer.internal.engine.EngineSettings;
-import io.github.sessiontimer.internal.engine.LogContext;
-import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.engine.host.EngineObserver;
+import io.github.sessiontimer.internal.engine.host.EngineSettings;
+import io.github.sessiontimer.internal.engine.host.LogContext;
+import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.listener.DeliveredEvent;
@@ -58,7 +58,7 @@ public final class EngineFactory {
                         threads.workers(),
                         context.getBeanProvider(LogContext.class).getIfAvailable(() -> LogContext.NONE),
                         clock::nanoTime,
-                        context.getBean(Calendars.class)::requireStored),
+                        context.getBean(Calendars.class)),
                 listeners.watchedTimers(),
                 handler(listeners),
                 listeners.deadLetterListeners(context),

@@ -1,11 +1,11 @@
 package io.github.sessiontimer.internal.listener;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
-import io.github.sessiontimer.internal.engine.Timeout;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.engine.host.Timeout;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
-import io.github.sessiontimer.internal.store.EventIds;
-import io.github.sessiontimer.internal.store.Micros;
+import io.github.sessiontimer.internal.model.EventIds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

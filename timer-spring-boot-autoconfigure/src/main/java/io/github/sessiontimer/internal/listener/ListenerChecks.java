@@ -4,7 +4,7 @@ import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;

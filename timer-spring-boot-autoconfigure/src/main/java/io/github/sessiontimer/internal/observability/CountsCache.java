@@ -1,8 +1,8 @@
 package io.github.sessiontimer.internal.observability;
 
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

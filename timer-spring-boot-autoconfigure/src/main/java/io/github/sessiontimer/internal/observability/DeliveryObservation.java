@@ -1,9 +1,9 @@
 package io.github.sessiontimer.internal.observability;
 
-import io.github.sessiontimer.internal.engine.Timeout;
-import io.github.sessiontimer.internal.engine.TimeoutHandler;
+import io.github.sessiontimer.internal.engine.host.Timeout;
+import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
-import io.github.sessiontimer.internal.store.Claim;
+import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.tracing.Traces;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;

@@ -1,6 +1,6 @@
 package io.github.sessiontimer.internal.observability;
 
-import io.github.sessiontimer.internal.engine.LogContext;
+import io.github.sessiontimer.internal.engine.host.LogContext;
 import java.util.Map;
 import org.slf4j.MDC;
 

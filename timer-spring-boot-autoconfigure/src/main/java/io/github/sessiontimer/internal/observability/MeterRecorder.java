@@ -4,10 +4,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.internal.engine.EngineObserver;
-import io.github.sessiontimer.internal.engine.Outcome;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.engine.host.EngineObserver;
+import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.github.sessiontimer.internal.service.CallObserver;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;

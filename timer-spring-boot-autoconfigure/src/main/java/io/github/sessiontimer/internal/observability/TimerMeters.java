@@ -2,8 +2,8 @@ package io.github.sessiontimer.internal.observability;
 
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.internal.engine.Outcome;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

@@ -1,13 +1,13 @@
 package io.github.sessiontimer.internal.outbox;
 
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
-import io.github.sessiontimer.internal.store.Claim;
 import io.github.sessiontimer.internal.store.ForwardingStore;
-import io.github.sessiontimer.internal.store.OutboxStore;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.WatchedTimer;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,7 +26,7 @@ import org.apache.commons.logging.LogFactory;
  * Stands between the engine and the store, and lets a claim through only after its session's committed rows.
  *
  * <p>A poll claims provisionally. Then one query finds the rows of the claimed sessions, and they are applied. Last, the
- * store admits the claims that it still holds. That step also catches a row that another instance applied and deleted
+ * store confirms the claims that it still holds. That step also catches a row that another instance applied and deleted
  * between the claim and the query.
  *
  * <p>While the database is away, polls only settle. They claim again once a query has succeeded.
@@ -71,10 +71,10 @@ final class ClaimGate extends ForwardingStore {
         held.releaseDue(poll.timer(), poll.shard());
         if (databaseAway.get()) {
             probeDatabase();
-            return store.poll(provisional(poll, 0))
+            return store.poll(poll.provisionally(0))
                     .thenApply(reply -> with(reply, List.of(), Math.max(reply.nextIn(), DATABASE_RETRY_MICROS), 0));
         }
-        return store.poll(provisional(poll, poll.room()))
+        return store.poll(poll.provisionally(poll.room()))
                 .thenCompose(reply ->
                         reply.claims().isEmpty() ? CompletableFuture.completedFuture(reply) : check(poll, reply))
                 .thenApply(reply -> with(
@@ -84,18 +84,11 @@ final class ClaimGate extends ForwardingStore {
                         0));
     }
 
-    /** The poll may have failed before or after its claims were admitted, so they can have either token. */
-    @Override
-    public void releaseStranded(Poll failed, Duration age) {
-        store.releaseStranded(provisional(failed, failed.room()), age);
-        store.releaseStranded(failed, age);
-    }
-
     private CompletableFuture<Poll.Reply> check(Poll poll, Poll.Reply reply) {
         List<Long> keys = reply.claims().stream()
                 .map(claim -> table.keyOf(claim.lease().sessionId()))
                 .toList();
-        long claimedAt = store.outbox().latestTime(poll.shard());
+        long claimedAt = store.clock().latestTime(poll.shard());
         return checker.check(keys)
                 .orTimeout(poll.lease().toNanos() / 3, TimeUnit.NANOSECONDS)
                 .thenApply(Optional::of)
@@ -118,16 +111,17 @@ final class ClaimGate extends ForwardingStore {
                     blocked,
                     Collections.min(List.of(MAX_HOLD, poll.lease().dividedBy(3))));
         }
-        List<String> sessionIds =
-                clear.stream().map(claim -> claim.lease().sessionId()).toList();
-        return store.outbox()
-                .admit(poll.timer(), poll.shard(), poll.token(), sessionIds)
+        return store.renew(
+                        poll.timer(),
+                        poll.shard(),
+                        clear.stream().map(Claim::lease).toList(),
+                        poll.lease(),
+                        Lease.Renewal.CONFIRM)
                 .thenCompose(lost -> {
                     List<Claim> admitted = clear.stream()
-                            .filter(claim -> !lost.contains(claim.lease().sessionId()))
-                            .map(claim -> claim.under(poll.token()))
+                            .filter(claim -> !lost.contains(claim.lease()))
                             .toList();
-                    long took = Math.max(0, store.outbox().latestTime(poll.shard()) - claimedAt);
+                    long took = Math.max(0, store.clock().latestTime(poll.shard()) - claimedAt);
                     // A claim that a row has undone may be due again.
                     long nextIn = lost.isEmpty() ? reply.nextIn() : 0;
                     return refundRate(poll, reply, admitted)
@@ -141,14 +135,14 @@ final class ClaimGate extends ForwardingStore {
      */
     private CompletableFuture<Boolean> refundRate(Poll poll, Poll.Reply reply, List<Claim> admitted) {
         TimerDefinition timer = poll.timer();
-        Predicate<Claim> metered = claim -> !(claim.fresh() && timer.overdue().lapses(reply.now() - claim.dueAt()));
+        Predicate<Claim> metered = claim -> !claim.lapses(reply.now());
         long unused = timer.maxRate() == 0
                 ? 0
                 : reply.claims().stream().filter(metered).count()
                         - admitted.stream().filter(metered).count();
         return unused == 0
                 ? CompletableFuture.completedFuture(false)
-                : store.outbox().refundRate(timer, poll.shard(), unused).handle((done, failure) -> failure == null);
+                : store.refundRate(timer, poll.shard(), unused).handle((done, failure) -> failure == null);
     }
 
     private Optional<Set<Long>> noteDatabaseAway(Throwable failure) {
@@ -176,22 +170,8 @@ final class ClaimGate extends ForwardingStore {
         }
     }
 
-    private static Poll provisional(Poll poll, int room) {
-        String token = poll.token() + OutboxStore.PROVISIONAL;
-        return new Poll(
-                poll.timer(),
-                poll.shard(),
-                poll.stages(),
-                poll.settlements(),
-                room,
-                token,
-                poll.lease(),
-                poll.maxBytes());
-    }
-
     /** {@code took} moves the reply's time on, so that lateness includes the check. */
     private static Poll.Reply with(Poll.Reply reply, List<Claim> claims, long nextIn, long took) {
-        return new Poll.Reply(
-                reply.now() + took, nextIn, claims, reply.lost(), reply.buried(), reply.givenUp(), reply.questions());
+        return new Poll.Reply(reply.now() + took, nextIn, claims, reply.results(), reply.buried());
     }
 }

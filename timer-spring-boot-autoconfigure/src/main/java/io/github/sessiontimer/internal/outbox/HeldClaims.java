@@ -1,10 +1,10 @@
 package io.github.sessiontimer.internal.outbox;
 
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.poll.Settlement;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -25,7 +25,9 @@ final class HeldClaims {
 
     private record Place(String timer, int shard) {}
 
-    private record Held(Poll release, long until) {}
+    private record Held(Poll poll, List<Claim> claims, long until) {}
+
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(200);
 
     private final TimerStore store;
     private final LongSupplier nanoTime;
@@ -36,14 +38,23 @@ final class HeldClaims {
         this.nanoTime = nanoTime;
     }
 
-    /** If the store fails this, the claims come back when their leases end. */
+    /** A release that the store fails is tried again with a later poll. Its token makes a repeat harmless. */
     CompletableFuture<?> release(Poll poll, List<Claim> claims) {
-        return store.poll(releaseOf(poll, claims));
+        List<Settlement> releases = claims.stream().map(Settlement::release).toList();
+        return store.poll(poll.onlySettling(releases, store.clock().latestTime(poll.shard())))
+                .whenComplete((reply, failure) -> {
+                    if (failure != null) {
+                        hold(poll, claims, RETRY_PAUSE);
+                    }
+                });
     }
 
     synchronized void hold(Poll poll, List<Claim> claims, Duration span) {
         held.computeIfAbsent(new Place(poll.timer().name(), poll.shard()), first -> new ArrayDeque<>())
-                .add(new Held(releaseOf(poll, claims), nanoTime.getAsLong() + span.toNanos()));
+                .add(new Held(
+                        poll.onlySettling(List.of(), 0),
+                        claims.stream().map(Claim::withoutLargePayload).toList(),
+                        nanoTime.getAsLong() + span.toNanos()));
     }
 
     /** Returns the microseconds until {@link #releaseDue} has something to do, or {@link Poll#NEVER}. */
@@ -56,7 +67,7 @@ final class HeldClaims {
 
     void releaseDue(TimerDefinition timer, int shard) {
         for (Held due = takeDue(timer, shard); due != null; due = takeDue(timer, shard)) {
-            var unused = store.poll(due.release());
+            var unused = release(due.poll(), due.claims());
         }
     }
 
@@ -74,17 +85,11 @@ final class HeldClaims {
             all = held.values().stream().flatMap(Deque::stream).toList();
             held.clear();
         }
-        CompletableFuture.allOf(
-                        all.stream().map(batch -> store.poll(batch.release())).toArray(CompletableFuture[]::new))
+        CompletableFuture.allOf(all.stream()
+                        .map(batch -> release(batch.poll(), batch.claims()))
+                        .toArray(CompletableFuture[]::new))
                 .orTimeout(commandTimeout.toNanos(), TimeUnit.NANOSECONDS)
                 .exceptionally(failure -> null)
                 .join();
-    }
-
-    private static Poll releaseOf(Poll poll, List<Claim> claims) {
-        List<Settlement> releases = claims.stream()
-                .<Settlement>map(claim -> new Settlement.Release(claim.lease(), claim.fresh()))
-                .toList();
-        return poll.onlySettling(releases);
     }
 }

@@ -2,10 +2,10 @@ package io.github.sessiontimer.internal.outbox;
 
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.hours.Calendars;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.outbox.table.OutboxConnections;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
 import io.github.sessiontimer.internal.outbox.table.RowFormat;
-import io.github.sessiontimer.internal.store.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Duration;
@@ -65,9 +65,9 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
             // A bean has called while it is being created, or from an earlier phase of the start.
             ownThread.run(this::open);
         }
-        int shard = store.outbox().shardOf(sessionId);
+        int shard = store.shardOf(sessionId);
         long key = table.keyOf(sessionId);
-        table.insert(key, sessionId, store.outbox().latestTime(shard), RowFormat.encode(commands));
+        table.insert(key, sessionId, store.clock().latestTime(shard), RowFormat.encode(commands));
         CommitHook.ofTransaction(hookParts).add(key, shard);
     }
 

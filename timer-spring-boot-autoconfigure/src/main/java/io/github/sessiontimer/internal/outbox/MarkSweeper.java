@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.outbox;
 
+import io.github.sessiontimer.internal.outbox.table.OutboxMark;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
-import io.github.sessiontimer.internal.store.OutboxMark;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.List;
 import java.util.Set;
@@ -14,14 +14,14 @@ record MarkSweeper(OutboxTable table, TimerStore store) {
         int kept = 0;
         List<OutboxMark> marks;
         do {
-            marks = store.outbox()
-                    .marks(shard, table.identity(), kept, OutboxTable.PAGE)
+            marks = new OutboxMarks(store.marks())
+                    .list(shard, table.identity(), kept, OutboxTable.PAGE)
                     .join();
             Set<OutboxMark> existing = marks.isEmpty() ? Set.of() : table.existing(marks);
             List<OutboxMark> gone =
                     marks.stream().filter(mark -> !existing.contains(mark)).toList();
             if (!gone.isEmpty()) {
-                store.outbox().expireMarks(shard, gone).join();
+                new OutboxMarks(store.marks()).expireMarks(shard, gone).join();
             }
             kept += marks.size() - gone.size();
         } while (marks.size() == OutboxTable.PAGE);

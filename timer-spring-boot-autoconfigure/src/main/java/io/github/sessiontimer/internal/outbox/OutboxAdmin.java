@@ -1,8 +1,8 @@
 package io.github.sessiontimer.internal.outbox;
 
+import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
-import io.github.sessiontimer.internal.store.Micros;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.List;
 
@@ -25,7 +25,7 @@ public final class OutboxAdmin {
 
     public OutboxStatus status() {
         OutboxTable.Totals totals = thread.call(() -> table.totals(relay.range()));
-        long age = totals.rows() == 0 ? 0 : Math.max(0, store.outbox().latestTime(0) - totals.oldestCall());
+        long age = totals.rows() == 0 ? 0 : Math.max(0, store.clock().latestTime(0) - totals.oldestCall());
         return new OutboxStatus(totals.rows(), totals.failed(), Micros.toDuration(age));
     }
 

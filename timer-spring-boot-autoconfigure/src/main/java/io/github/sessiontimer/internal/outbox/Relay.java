@@ -164,8 +164,9 @@ final class Relay implements AutoCloseable {
         if (health.isSilent(0)) {
             return true;
         }
-        turnEnds =
-                store.outbox().takeRelayTurn(table.identity(), turnEnds, span).join();
+        turnEnds = new OutboxMarks(store.marks())
+                .takeRelayTurn(table.identity(), turnEnds, span)
+                .join();
         return turnEnds != 0;
     }
 

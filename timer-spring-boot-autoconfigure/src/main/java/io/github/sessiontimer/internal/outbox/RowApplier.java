@@ -91,7 +91,7 @@ final class RowApplier {
         while (!unread.isEmpty() && (deadline == null || deadline - System.nanoTime() > 0)) {
             List<Long> keys = unread.subList(0, Math.min(unread.size(), OutboxTable.PAGE));
             Read read =
-                    reader.run(connection -> new Read(store.outbox().earliestTimes(), table.rowsOf(connection, keys)));
+                    reader.run(connection -> new Read(store.clock().earliestTimes(), table.rowsOf(connection, keys)));
             deadline = deadline == null ? System.nanoTime() + limit.toNanos() : deadline;
             List<OutboxRow> rows = read.page().rows();
             applyInOrder(read, deadline, remainder);

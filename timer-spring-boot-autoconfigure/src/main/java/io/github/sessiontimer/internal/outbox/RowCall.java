@@ -1,25 +1,22 @@
 package io.github.sessiontimer.internal.outbox;
 
 import io.github.sessiontimer.BusinessHours;
-import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.hours.CalendarPendingException;
 import io.github.sessiontimer.internal.hours.Calendars;
-import io.github.sessiontimer.internal.hours.OpenTimeCall;
+import io.github.sessiontimer.internal.model.CalendarNeededException;
+import io.github.sessiontimer.internal.model.Caller;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.RowFormat;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.OpenTimeAnswers;
-import io.github.sessiontimer.internal.store.OpenTimeNeededException;
-import io.github.sessiontimer.internal.store.RowCopy;
-import io.github.sessiontimer.internal.store.SkippedRowException;
+import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.marks.MarkRefusedException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +25,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** One row on its way to the store. The thread that uses it may block, so it also does the business hours' arithmetic. */
+/** One row on its way to the store. The thread that uses it may block, so it also looks up the calendars. */
 final class RowCall {
 
     /** What all calls of one outbox share. */
@@ -37,7 +34,7 @@ final class RowCall {
     enum Result {
         /** Now or earlier. */
         APPLIED,
-        /** The store had questions about business hours, which have been answered. */
+        /** The store needed a calendar, which has been looked up. */
         SEND_AGAIN,
         /** It has to be read again. It may have been applied all the same, which its mark will tell. */
         LATER,
@@ -51,41 +48,43 @@ final class RowCall {
 
     private final Parts parts;
     private final long readAt;
-    private @Nullable OpenTimeCall call;
+    private @Nullable Change change;
     private CompletableFuture<?> sent = new CompletableFuture<>();
 
     /** {@code readTimes} has a time before the row was read for each shard. */
     RowCall(Parts parts, OutboxRow row, long[] readTimes) {
         this.parts = parts;
         this.row = row;
-        this.shard = parts.store().outbox().shardOf(row.sessionId());
+        this.shard = parts.store().shardOf(row.sessionId());
         this.readAt = readTimes[shard];
     }
 
     void send() {
         try {
             if (parts.health().isSilent(shard)) {
-                throw new SkippedRowException(false);
+                throw new MarkRefusedException(MarkRefusedException.Reason.LATE);
             }
-            call = call == null ? prepare() : call;
-            sent = parts.store().apply(row.sessionId(), call.commandsToSend());
+            change = change == null ? prepare() : change;
+            sent = parts.store().apply(change);
         } catch (RuntimeException e) {
             sent = CompletableFuture.failedFuture(e);
         }
     }
 
-    private OpenTimeCall prepare() {
+    private Change prepare() {
         // A host that had never reached the store has used its own clock, which may be ahead.
-        long calledAt = Math.min(row.calledAt(), parts.store().outbox().latestTime(shard));
-        List<Command<?>> commands = new ArrayList<>();
-        commands.add(new Command.AsOf(
-                parts.settings().timer(SessionTimerService.DEFAULT_TIMER),
-                OpenTimeAnswers.none(calledAt),
-                new RowCopy(parts.table().getAsLong(), row.mark(), readAt)));
-        commands.addAll(RowFormat.decode(row.version(), row.steps(), parts.settings()::timer));
-        OpenTimeCall prepared = new OpenTimeCall(commands);
-        prepared.prepare(this::calendar, calledAt);
-        return prepared;
+        long calledAt = Math.min(row.calledAt(), parts.store().clock().latestTime(shard));
+        Change plain =
+                Change.of(row.sessionId(), RowFormat.decode(row.version(), row.steps(), parts.settings()::timer));
+        Caller caller = new Caller(
+                name -> parts.calendars().cached(name, Duration.ZERO),
+                OptionalLong.of(calledAt),
+                plain.caller().heldToken());
+        for (Command<?> command : plain.commands()) {
+            String hours = command.hours();
+            caller = hours == null ? caller : caller.knowing(hours, calendar(hours));
+        }
+        return plain.by(caller).marked(OutboxMarks.of(parts.table().getAsLong(), row.mark(), readAt));
     }
 
     /** The relay and the check of claims serve all calendars, so a slow one's rows are left until its answer is there. */
@@ -94,7 +93,7 @@ final class RowCall {
             // The row's own commit.
             return parts.calendars().requireStored(name);
         }
-        long age = parts.store().outbox().latestTime(shard) - row.calledAt();
+        long age = parts.store().clock().latestTime(shard) - row.calledAt();
         return parts.calendars().requireStoredSoon(name, Duration.of(age, ChronoUnit.MICROS));
     }
 
@@ -115,7 +114,7 @@ final class RowCall {
     }
 
     private Result resultOf(Throwable failure, long deadline) {
-        if (failure instanceof SkippedRowException skipped) {
+        if (failure instanceof MarkRefusedException skipped) {
             return skipped.isRepeated() ? Result.APPLIED : Result.LATER;
         }
         if (failure instanceof CalendarPendingException) {
@@ -128,9 +127,9 @@ final class RowCall {
             }
             return Result.LATER;
         }
-        if (failure instanceof OpenTimeNeededException needed && call != null) {
+        if (failure instanceof CalendarNeededException needed && change != null) {
             try {
-                call.answer(needed, this::calendar);
+                change = change.answering(needed, calendar(needed.hours()));
                 return Result.SEND_AGAIN;
             } catch (RuntimeException e) {
                 return resultOf(e, deadline);

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.internal.outbox;
 
+import io.github.sessiontimer.internal.outbox.table.OutboxMark;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
-import io.github.sessiontimer.internal.store.OutboxMark;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +62,7 @@ final class RowCleaner implements AutoCloseable {
                 List<OutboxMark> page = marks.subList(from, Math.min(marks.size(), from + OutboxTable.PAGE));
                 table.delete(page);
                 page.stream().collect(Collectors.groupingBy(taken::get)).forEach((shard, ofShard) -> {
-                    var unused = store.outbox().expireMarks(shard, ofShard);
+                    var unused = new OutboxMarks(store.marks()).expireMarks(shard, ofShard);
                 });
             }
         } finally {

@@ -40,7 +40,7 @@ final class ShardHealth {
     synchronized CompletableFuture<Boolean> check(int shard) {
         CompletableFuture<Boolean> check = checks.get(shard);
         if (check == null || check.isDone()) {
-            check = store.outbox().readClock(shard).handle((read, failure) -> {
+            check = store.clock().read(shard).handle((read, failure) -> {
                 if (failure == null) {
                     silent.remove(shard);
                 } else {

@@ -2,8 +2,8 @@ package io.github.sessiontimer.internal.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.sessiontimer.internal.store.TimerSearch.Position;
-import io.github.sessiontimer.internal.store.TimerSearch.Selection;
+import io.github.sessiontimer.internal.store.search.TimerSearch.Position;
+import io.github.sessiontimer.internal.store.search.TimerSearch.Selection;
 import java.util.Base64;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class Cursors {
     private Cursors() {}
 
     static String encode(Selection selection, Position position) {
-        String place = position.time() + " " + position.ticket() + " " + position.sessionId();
+        String place = position.time() + " " + position.tie() + " " + position.sessionId();
         CRC32 checksum = new CRC32();
         checksum.update(
                 String.join(" ", selection.timer().name(), selection.state().name(), selection.group(), place)

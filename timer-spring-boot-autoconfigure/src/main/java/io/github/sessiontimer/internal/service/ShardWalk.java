@@ -1,9 +1,9 @@
 package io.github.sessiontimer.internal.service;
 
-import io.github.sessiontimer.internal.store.TimerSearch.Found;
-import io.github.sessiontimer.internal.store.TimerSearch.Listing;
-import io.github.sessiontimer.internal.store.TimerSearch.Position;
-import io.github.sessiontimer.internal.store.TimerSearch.Selection;
+import io.github.sessiontimer.internal.store.search.TimerSearch.Found;
+import io.github.sessiontimer.internal.store.search.TimerSearch.Listing;
+import io.github.sessiontimer.internal.store.search.TimerSearch.Position;
+import io.github.sessiontimer.internal.store.search.TimerSearch.Selection;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.OwnStages;
+import io.github.sessiontimer.internal.definition.StagePlan;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.OwnStages;
-import io.github.sessiontimer.internal.store.StagePlan;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -2,21 +2,19 @@ package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerAdmin;
-import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -52,7 +50,7 @@ public class StoreAdmin implements SessionTimerAdmin {
             long dead = calls.await(timer, counts.get(shard)).dead();
             if (dead > skip) {
                 int take = (int) Math.min(room, dead - skip);
-                parts.add(store.deadLetters(timer, shard, skip, take));
+                parts.add(store.search().deadLetters(timer, shard, skip, take));
                 room -= take;
             }
             skip = Math.max(0, skip - dead);
@@ -62,12 +60,12 @@ public class StoreAdmin implements SessionTimerAdmin {
 
     @Override
     public boolean replay(String timer, String sessionId) {
-        return calls.apply(sessionId, List.of(new Command.Replay(settings.timer(timer))));
+        return calls.apply(sessionId, List.of(new Command.Replay(settings.timer(timer), Long.MAX_VALUE))) > 0;
     }
 
     @Override
     public boolean discard(String timer, String sessionId) {
-        return calls.apply(sessionId, List.of(new Command.Discard(settings.timer(timer))));
+        return calls.apply(sessionId, List.of(new Command.Discard(settings.timer(timer), Long.MAX_VALUE))) > 0;
     }
 
     @Override
@@ -110,20 +108,26 @@ public class StoreAdmin implements SessionTimerAdmin {
 
     @Override
     public long replayAll(String timer, Instant diedBy) {
-        return bulk.applyToDeadLetters(new Command.Replay(settings.timer(timer)), diedBy);
+        TimerDefinition definition = settings.timer(timer);
+        return bulk.applyToDeadLetters(definition, diedBy, last -> new Command.Replay(definition, last));
     }
 
     @Override
     public long discardAll(String timer, Instant diedBy) {
-        return bulk.applyToDeadLetters(new Command.Discard(settings.timer(timer)), diedBy);
+        TimerDefinition definition = settings.timer(timer);
+        return bulk.applyToDeadLetters(definition, diedBy, last -> new Command.Discard(definition, last));
     }
 
     @Override
     public boolean erase(String sessionId) {
-        List<Command.Stop> stops = settings.timers().stream()
-                .map(timer -> new Command.Stop(timer, OptionalLong.empty()))
-                .toList();
-        return calls.applyAll(sessionId, stops).stream().anyMatch(result -> result != StopResult.NOT_FOUND);
+        boolean hadHistory = !history(sessionId).isEmpty();
+        return calls.applyAll(
+                                sessionId,
+                                settings.timers().stream()
+                                        .map(Command.Erase::new)
+                                        .toList())
+                        .contains(true)
+                || hadHistory;
     }
 
     @Override

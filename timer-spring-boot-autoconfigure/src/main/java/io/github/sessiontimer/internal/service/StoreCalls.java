@@ -5,17 +5,16 @@ import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.StoredStatus;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.StoredStatus;
+import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -30,19 +29,18 @@ public final class StoreCalls implements AutoCloseable {
     private final TimerStore store;
     private final CallObserver observer;
     private final CallbackPool callbacks;
-    private final OpenTimeCalls openTime;
+    private final CalendarCalls calendarCalls;
 
     public StoreCalls(
             TimerStore store,
             CallObserver observer,
             ThreadFactories threads,
             Calendars calendars,
-            InstantSource clock,
             Duration commandTimeout) {
         this.store = store;
         this.observer = observer;
         this.callbacks = new CallbackPool(threads.callbacks());
-        this.openTime = new OpenTimeCalls(store, calendars, clock, commandTimeout);
+        this.calendarCalls = new CalendarCalls(store, calendars, commandTimeout);
     }
 
     /** Returns the threads on which the application's callbacks run. */
@@ -63,7 +61,7 @@ public final class StoreCalls implements AutoCloseable {
         Limits.checkSessionId(sessionId);
         List<Object> results;
         try {
-            results = openTime.apply(sessionId, commands);
+            results = calendarCalls.apply(Change.of(sessionId, commands));
         } catch (CompletionException e) {
             commands.forEach(command -> observer.callFailed(command.timer().name()));
             throw withThisStack(e);
@@ -75,16 +73,12 @@ public final class StoreCalls implements AutoCloseable {
     }
 
     Optional<TimerStatus> status(String sessionId, List<Command.Status> only) {
-        return apply(sessionId, only).map(openTime::resolve);
+        return apply(sessionId, only).map(calendarCalls::resolve);
     }
 
     /** Refuses commands that name unknown business hours, for a caller that applies them only later. */
     void checkHours(List<? extends Command<?>> commands) {
-        commands.stream()
-                .map(Command::hours)
-                .filter(Objects::nonNull)
-                .distinct()
-                .forEach(openTime::requireGiven);
+        calendarCalls.checkHours(commands);
     }
 
     <R> CompletionStage<R> applyAsync(String sessionId, List<? extends Command<R>> only) {
@@ -94,7 +88,7 @@ public final class StoreCalls implements AutoCloseable {
     <R> CompletionStage<R> applyAllAsync(
             String sessionId, List<? extends Command<?>> commands, Function<List<Object>, R> outcome) {
         Limits.checkSessionId(sessionId);
-        return stageOf(commands, openTime.applyAsync(sessionId, commands), results -> {
+        return stageOf(commands, calendarCalls.applyAsync(Change.of(sessionId, commands)), results -> {
             for (int i = 0; i < commands.size(); i++) {
                 observe(commands.get(i), results.get(i));
             }
@@ -104,10 +98,11 @@ public final class StoreCalls implements AutoCloseable {
 
     CompletionStage<Optional<TimerStatus>> statusAsync(String sessionId, List<Command.Status> only) {
         Limits.checkSessionId(sessionId);
-        CompletableFuture<Optional<TimerStatus>> call = openTime.applyAsync(sessionId, only)
+        CompletableFuture<Optional<TimerStatus>> call = calendarCalls
+                .applyAsync(Change.of(sessionId, only))
                 .thenCompose(results -> only.get(0)
                         .cast(results.get(0))
-                        .map(stored -> openTime.resolveAsync(stored).thenApply(Optional::of))
+                        .map(stored -> calendarCalls.resolveAsync(stored).thenApply(Optional::of))
                         .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty())));
         return stageOf(only, call, Function.identity());
     }
@@ -137,7 +132,7 @@ public final class StoreCalls implements AutoCloseable {
     }
 
     TimerStatus resolve(StoredStatus stored) {
-        return openTime.resolve(stored);
+        return calendarCalls.resolve(stored);
     }
 
     /** Waits for any other call to the store, which ends within the command timeout. */

@@ -4,7 +4,7 @@ import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.transaction.Commits;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Duration;
@@ -130,17 +130,8 @@ final class StoreChange implements SessionChange {
 
     private List<Command<?>> commands() {
         List<Command<?>> commands = new ArrayList<>(added);
-        if (sequence.isPresent()) {
-            commands.replaceAll(this::numbered);
-        }
+        sequence.ifPresent(number -> commands.replaceAll(step -> step.numbered(number)));
         return commands;
-    }
-
-    private Command<?> numbered(Command<?> step) {
-        if (step instanceof Command.Start start && start.sequence().isEmpty()) {
-            return start.withSequence(sequence);
-        }
-        return step instanceof Command.Stop ? new Command.Stop(step.timer(), sequence) : step;
     }
 
     static Result apply(StoreCalls calls, String sessionId, List<Command<?>> commands) {

@@ -1,13 +1,13 @@
 package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.StagePlan;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.StagePlan;
-import io.github.sessiontimer.internal.store.StartRules;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.StartRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

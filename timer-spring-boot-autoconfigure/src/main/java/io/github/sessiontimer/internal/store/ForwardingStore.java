@@ -1,10 +1,17 @@
 package io.github.sessiontimer.internal.store;
 
-import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.marks.Marks;
+import io.github.sessiontimer.internal.store.poll.HintListener;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -20,8 +27,13 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
-        return delegate().apply(sessionId, commands);
+    public int shardOf(String sessionId) {
+        return delegate().shardOf(sessionId);
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> apply(Change change) {
+        return delegate().apply(change);
     }
 
     @Override
@@ -35,9 +47,14 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<Set<Lease>> renew(
-            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
-        return delegate().renew(timer, shard, leases, extension, beginning);
+    public CompletableFuture<Set<LeaseId>> renew(
+            TimerDefinition timer, int shard, List<LeaseId> leases, Duration extension, Lease.Renewal renewal) {
+        return delegate().renew(timer, shard, leases, extension, renewal);
+    }
+
+    @Override
+    public CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims) {
+        return delegate().refundRate(timer, shard, claims);
     }
 
     @Override
@@ -56,18 +73,8 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
-        return delegate().deadLetters(timer, shard, offset, limit);
-    }
-
-    @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
         return delegate().suspend(timer, shard, suspended);
-    }
-
-    @Override
-    public CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId) {
-        return delegate().deadLetter(timer, sessionId);
     }
 
     @Override
@@ -86,8 +93,13 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
-    public OutboxStore outbox() {
-        return delegate().outbox();
+    public Marks marks() {
+        return delegate().marks();
+    }
+
+    @Override
+    public StoreClock clock() {
+        return delegate().clock();
     }
 
     @Override

@@ -1,11 +1,23 @@
 package io.github.sessiontimer.internal.store;
 
-import io.github.sessiontimer.DeadLetter;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.marks.MarkRefusedException;
+import io.github.sessiontimer.internal.store.marks.Marks;
+import io.github.sessiontimer.internal.store.poll.HintListener;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -19,14 +31,15 @@ public interface TimerStore extends AutoCloseable {
     /** Returns the number of shards. Each session belongs to one. */
     int shards();
 
+    int shardOf(String sessionId);
+
     /**
-     * Applies the commands to one session's timers, in order, all or none. Calls for one session are applied in the
-     * order in which they were made.
+     * Applies a change. Changes for one session are applied in the order in which they were made.
      *
-     * @return one result for each command, of that command's result type. It fails with an {@link
-     *     OpenTimeNeededException} if the commands need calendar arithmetic that they have not brought along.
+     * @return one result for each command, of that command's result type. It fails with a {@link
+     *     CalendarNeededException} if the change needs a calendar that it has not brought along.
      */
-    CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands);
+    CompletableFuture<List<Object>> apply(Change change);
 
     /**
      * Settles deliveries, forgets what has been remembered long enough, and claims what is due. It alone may take
@@ -45,11 +58,13 @@ public interface TimerStore extends AutoCloseable {
     /**
      * Extends leases.
      *
-     * @param beginning records that the handlers begin now, so that a lease that runs out counts as their failure
      * @return the leases that are no longer held
      */
-    CompletableFuture<Set<Lease>> renew(
-            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning);
+    CompletableFuture<Set<LeaseId>> renew(
+            TimerDefinition timer, int shard, List<LeaseId> leases, Duration extension, Lease.Renewal renewal);
+
+    /** Lets a timer with {@code max-rate} make up for this many claims that went to no handler. */
+    CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims);
 
     /**
      * Looks at many timers of one shard, and changes nothing.
@@ -65,12 +80,6 @@ public interface TimerStore extends AutoCloseable {
     /** Counts one timer on one shard. */
     CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard);
 
-    /** Lists one shard's dead letters, oldest first. */
-    CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit);
-
-    /** Reads one session's dead letter, if it has one. */
-    CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId);
-
     /**
      * Sets the one listener that hears, on an I/O thread, when {@link #apply} has met a corrupt record and made it a dead
      * letter. A store whose records cannot be corrupt never calls it.
@@ -85,11 +94,26 @@ public interface TimerStore extends AutoCloseable {
     /** Sets the one listener that hears of new deadlines. */
     void listen(HintListener listener);
 
-    /** Returns the calls that only the outbox makes. */
-    OutboxStore outbox();
+    Marks marks();
+
+    StoreClock clock();
 
     @Override
     void close();
+
+    default CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
+        return apply(Change.of(sessionId, commands));
+    }
+
+    /** Applies a change that has a mark. Returns false if it has been applied before. */
+    default CompletableFuture<Boolean> applyOnce(Change change) {
+        return apply(change)
+                .thenApply(results -> true)
+                .exceptionallyCompose(
+                        failure -> failure.getCause() instanceof MarkRefusedException refused && refused.isRepeated()
+                                ? completedFuture(false)
+                                : failedFuture(failure));
+    }
 
     /** Applies one command. */
     default <R> CompletableFuture<R> apply(String sessionId, Command<R> command) {

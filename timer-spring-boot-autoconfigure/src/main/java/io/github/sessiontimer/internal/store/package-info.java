@@ -1,6 +1,7 @@
 /**
- * The transitions that a store performs, and their value types. Times are microseconds since the epoch on the store's
- * clock, and spans of time are microseconds, unless they have a type that says otherwise.
+ * Where entries are kept. A store reads entries, has the model change them, and writes them if they are unchanged.
+ * Times are microseconds since the epoch on the store's clock, and spans of time are microseconds, unless they have a
+ * type that says otherwise.
  */
 @NullMarked
 package io.github.sessiontimer.internal.store;

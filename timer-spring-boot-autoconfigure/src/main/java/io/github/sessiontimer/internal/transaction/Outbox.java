@@ -1,6 +1,6 @@
 package io.github.sessiontimer.internal.transaction;
 
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.util.List;
 

@@ -11,8 +11,8 @@ import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.adoption.OldSet.CallKind;
 import io.github.sessiontimer.internal.adoption.OldSet.Snapshot;
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.store.StoredStatus;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.StoredStatus;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.migration.Instance;
 import io.github.sessiontimer.migration.Instance.Events;
@@ -255,6 +255,6 @@ class InterruptedStepsTest {
     }
 
     private boolean copy(Snapshot seen) {
-        return store.apply("a", sync.importOf("a", seen)).join();
+        return store.applyOnce(sync.importOf("a", seen)).join();
     }
 }

@@ -1,6 +1,6 @@
 package io.github.sessiontimer.internal.config;
 
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.util.stream.Stream;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.mock.env.MockEnvironment;

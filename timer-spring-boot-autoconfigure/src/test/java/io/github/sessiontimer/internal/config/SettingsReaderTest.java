@@ -10,10 +10,10 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerDefinition.Overdue;
-import io.github.sessiontimer.internal.store.TimerDefinition.Retry;
-import io.github.sessiontimer.internal.store.TimerDefinition.Stage;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition.Overdue;
+import io.github.sessiontimer.internal.definition.TimerDefinition.Retry;
+import io.github.sessiontimer.internal.definition.TimerDefinition.Stage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

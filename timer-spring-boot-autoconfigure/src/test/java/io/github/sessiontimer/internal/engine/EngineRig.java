@@ -9,15 +9,21 @@ import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.engine.host.EngineObserver;
+import io.github.sessiontimer.internal.engine.host.EngineSettings;
+import io.github.sessiontimer.internal.engine.host.LogContext;
+import io.github.sessiontimer.internal.engine.host.Outcome;
+import io.github.sessiontimer.internal.engine.host.Timeout;
+import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.hours.Calendars;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.WatchedTimer;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -94,14 +100,7 @@ abstract class EngineRig {
         Engine engine = new Engine(
                 over,
                 new EngineSettings(
-                        workers,
-                        500,
-                        pollInterval,
-                        lease,
-                        Thread::new,
-                        logContext,
-                        System::nanoTime,
-                        Calendars.NONE::requireStored),
+                        workers, 500, pollInterval, lease, Thread::new, logContext, System::nanoTime, Calendars.NONE),
                 Stream.concat(Stream.of(timer), otherTimers.stream())
                         .map(each -> new WatchedTimer(
                                 each,

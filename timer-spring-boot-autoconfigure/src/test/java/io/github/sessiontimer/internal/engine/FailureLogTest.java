@@ -7,6 +7,8 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.engine.host.Outcome;
+import io.github.sessiontimer.internal.engine.log.SummarizingLog;
 import io.github.sessiontimer.internal.observability.MdcLogContext;
 import java.time.Duration;
 import java.util.List;

@@ -5,9 +5,11 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.internal.config.Definitions;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.engine.state.Delivery;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
@@ -80,7 +82,7 @@ class FairnessTest extends EngineRig {
     /** Claims all that is due on the shard, for a lease that ends at once. */
     private void loseLeases(int shard, String token) {
         Set<String> stages = Set.of(TimerDefinition.ONLY_STAGE);
-        Poll poll = new Poll(timer, shard, stages, List.of(), 100, token, ofMillis(1));
+        Poll poll = Polls.of(timer, shard, stages, List.of(), 100, token, ofMillis(1));
         eventually().until(() -> !store.poll(poll).join().claims().isEmpty());
     }
 }

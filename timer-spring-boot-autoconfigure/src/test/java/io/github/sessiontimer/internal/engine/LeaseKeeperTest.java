@@ -7,9 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.config.Definitions;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.engine.host.Outcome;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -81,7 +84,7 @@ class LeaseKeeperTest extends EngineRig {
         for (String deadInstance : List.of("t1", "t2")) {
             eventually().until(() -> !pollOnce(deadInstance).claims().isEmpty());
         }
-        AtomicReference<Lease> third = new AtomicReference<>();
+        AtomicReference<LeaseId> third = new AtomicReference<>();
         engine(timeout -> {
             third.set(timeout.claim().lease());
             block(timeout);
@@ -89,13 +92,14 @@ class LeaseKeeperTest extends EngineRig {
         eventually().until(() -> third.get() != null);
 
         // Ends the lease now, as the death of its instance would later.
-        store.renew(timer, 0, List.of(third.get()), Duration.ZERO, false).join();
+        store.renew(timer, 0, List.of(third.get()), Duration.ZERO, Lease.Renewal.EXTEND)
+                .join();
 
         assertThat(pollOnce("t3").buried()).extracting(Poll.Burial::sessionId).containsExactly("a");
     }
 
     private Poll.Reply pollOnce(String token) {
-        return store.poll(new Poll(timer, 0, Set.of(TimerDefinition.ONLY_STAGE), List.of(), 1, token, ofMillis(1)))
-                .join();
+        return Polls.run(
+                store, Polls.of(timer, 0, Set.of(TimerDefinition.ONLY_STAGE), List.of(), 1, token, ofMillis(1)));
     }
 }

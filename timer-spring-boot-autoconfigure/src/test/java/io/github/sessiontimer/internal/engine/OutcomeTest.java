@@ -5,7 +5,9 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.sessiontimer.PermanentFailureException;
 import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.engine.host.Outcome;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +39,7 @@ class OutcomeTest extends EngineRig {
     @Test
     void aFailureThatNoRetryCanMendIsDeadAtOnce() {
         engine(timeout -> {
-            throw new IllegalStateException(new UndeliverableException("Unreadable", null));
+            throw new IllegalStateException(new PermanentFailureException("Unknown order"));
         });
         start("a");
         assertOutcomes(Outcome.DEAD);

@@ -6,8 +6,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.internal.config.Definitions;
-import io.github.sessiontimer.internal.store.HintListener;
+import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;

@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.config.Definitions;
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.TimerCounts;
+import io.github.sessiontimer.internal.engine.host.Outcome;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.jsontype.impl.LaissezFaireSubTypeValidator;
-import io.github.sessiontimer.internal.engine.UndeliverableException;
+import io.github.sessiontimer.SessionTimerException;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ class PayloadsTest {
         assertThat(payloads.encode(ORDER)).asString(UTF_8).isEqualTo("{\"orderId\":\"订单 1\",\"items\":[\"tea\"]}");
         byte[] newer = "{\"orderId\":\"订单 1\",\"items\":[\"tea\"],\"note\":1}".getBytes(UTF_8);
         assertThat(payloads.decode(newer, Order.class)).isEqualTo(ORDER);
-        assertThatExceptionOfType(UndeliverableException.class)
+        assertThatExceptionOfType(SessionTimerException.class)
                 .isThrownBy(() -> payloads.decode("not json".getBytes(UTF_8), Order.class))
                 .withMessageContainingAll("Order", "Unrecognized token");
     }
@@ -123,7 +123,7 @@ class PayloadsTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> payloads.encode("\uD83D"))
                 .withMessageContaining("surrogate");
-        assertThatExceptionOfType(UndeliverableException.class)
+        assertThatExceptionOfType(SessionTimerException.class)
                 .isThrownBy(() -> payloads.decode(new byte[] {-1}, String.class))
                 .withMessageContaining("not UTF-8");
     }

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatException;
 
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.marks.Mark;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.migration.Instance;
 import io.github.sessiontimer.migration.Instance.Events;
@@ -126,7 +128,7 @@ class ExpiryWriterTest {
             SessionTimer timers = sharded.timer("default");
             Map<Boolean, List<String>> ids = IntStream.range(100, 300)
                     .mapToObj(String::valueOf)
-                    .collect(Collectors.partitioningBy(id -> shards.access().shardOf(id) == 0));
+                    .collect(Collectors.partitioningBy(id -> shards.shardOf(id) == 0));
             List<String> blocked = ids.get(true);
             List<String> healthy = ids.get(false);
             String pattern = "*:two:{0-*}:default:records";
@@ -164,24 +166,25 @@ class ExpiryWriterTest {
 
     @Test
     void anExpiryCannotOvertakeOneThatFailed() {
-        assertThatException()
-                .isThrownBy(() -> store.apply("2", new Command.Import(definition, "a", 2, 1, start))
-                        .join())
-                .withMessageContaining("An earlier change");
-        assertThat(store.apply("1", new Command.Import(definition, "a", 1, 0, start))
-                        .join())
-                .isTrue();
+        assertThatException().isThrownBy(() -> expire("2", 2, 1)).withMessageContaining("The change before this one");
+        assertThat(expire("1", 1, 0)).isTrue();
     }
 
     @Test
     void marksAreSweptWhenTheirTimeIsUp() {
-        store.apply("1", new Command.Import(definition, "a", 1, 0, null)).join();
-        String ended = server.admin().keys("*:default:ended").get(0);
-        String records = server.admin().keys("*:default:records").get(0);
-        assertThat(server.admin().hlen(records)).isEqualTo(2);
+        expire("1", 1, 0);
+        String ends = server.admin().keys("*:expired:mark-ends").get(0);
+        String marks = server.admin().keys("*:expired:marks").get(0);
+        assertThat(server.admin().hkeys(marks)).contains("a");
 
-        server.call("EVAL", "return redis.call('ZADD', KEYS[1], 1, redis.call('ZRANGE', KEYS[1], 0, 0)[1])", 1, ended);
+        server.admin().zadd(ends, 1, "a");
 
-        eventually(() -> assertThat(server.admin().hkeys(records)).containsExactly(""));
+        eventually(() -> assertThat(server.admin().hkeys(marks)).containsExactly(""));
+    }
+
+    private boolean expire(String sessionId, long position, long after) {
+        Mark mark = Mark.inSeries(KeyExpiries.LEDGER, "a", position, after);
+        return store.applyOnce(Change.of(sessionId, List.of(start)).marked(mark))
+                .join();
     }
 }

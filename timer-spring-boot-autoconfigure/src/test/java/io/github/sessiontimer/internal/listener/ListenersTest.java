@@ -12,7 +12,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.autoconfigure.Heard;
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.store.WatchedTimer;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.time.Duration;

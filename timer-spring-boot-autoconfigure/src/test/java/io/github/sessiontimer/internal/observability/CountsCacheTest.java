@@ -3,9 +3,9 @@ package io.github.sessiontimer.internal.observability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.SessionTimerException;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;

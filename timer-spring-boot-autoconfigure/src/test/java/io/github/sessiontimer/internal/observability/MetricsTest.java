@@ -7,7 +7,7 @@ import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
 import io.github.sessiontimer.autoconfigure.SessionTimerMetricsAutoConfiguration;
-import io.github.sessiontimer.internal.engine.Outcome;
+import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

@@ -10,12 +10,11 @@ import io.github.sessiontimer.autoconfigure.Runners;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
-import io.github.sessiontimer.internal.store.Command;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -44,7 +43,6 @@ class StoreCallsTest {
             },
             new ThreadFactories(false, getClass().getClassLoader()),
             Calendars.NONE,
-            InstantSource.system(),
             Duration.ofSeconds(2));
 
     @BeforeAll

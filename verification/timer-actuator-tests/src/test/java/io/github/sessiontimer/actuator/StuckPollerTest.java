@@ -3,9 +3,9 @@ package io.github.sessiontimer.actuator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.github.sessiontimer.internal.store.Poll;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.InstantSource;

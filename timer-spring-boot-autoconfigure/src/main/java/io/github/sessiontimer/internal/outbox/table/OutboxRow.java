@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.outbox.table;
 
-import io.github.sessiontimer.internal.store.OutboxMark;
 import org.jspecify.annotations.Nullable;
 
 /**

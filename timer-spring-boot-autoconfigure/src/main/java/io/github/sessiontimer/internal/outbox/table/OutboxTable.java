@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.config.Settings.OutboxSettings;
 import io.github.sessiontimer.internal.config.SetupException;
-import io.github.sessiontimer.internal.store.OutboxMark;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

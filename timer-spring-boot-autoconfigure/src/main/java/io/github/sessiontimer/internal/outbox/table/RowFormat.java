@@ -1,10 +1,9 @@
 package io.github.sessiontimer.internal.outbox.table;
 
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.DeadlineForecast;
-import io.github.sessiontimer.internal.store.OwnStages;
-import io.github.sessiontimer.internal.store.StartRules;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.OwnStages;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.StartRules;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -68,17 +67,15 @@ public final class RowFormat {
         StepFields fields = new StepFields();
         fields.payload = command.payload();
         fields.hours = command.hours();
+        fields.sequence = command.sequence();
         if (command instanceof Command.Start start) {
             fields.time = OptionalLong.of(start.time());
             fields.absolute = start.absolute();
             fields.ownTimeout = start.ownTimeout();
             fields.restart = start.restart();
-            fields.sequence = start.sequence();
-            fields.group = start.group();
+            fields.group = start.rules().group();
             fields.trace = start.rules().trace();
             fields.stages.putAll(start.rules().stages().afters());
-        } else if (command instanceof Command.Stop stop) {
-            fields.sequence = stop.sequence();
         } else if (command instanceof Command.Reschedule change) {
             fields.time = change.time();
             fields.absolute = change.absolute();
@@ -121,10 +118,10 @@ public final class RowFormat {
                         fields.restart,
                         fields.sequence,
                         fields.payload,
-                        new StartRules(stages, fields.hours, fields.group, fields.trace, DeadlineForecast.NONE));
+                        new StartRules(stages, fields.hours, fields.group, fields.trace));
             case STOP -> new Command.Stop(timer, fields.sequence);
-            case PAUSE -> new Command.Pause(timer);
-            case RESUME -> new Command.Resume(timer);
+            case PAUSE -> new Command.Pause(timer, fields.sequence);
+            case RESUME -> new Command.Resume(timer, fields.sequence);
             case RESCHEDULE ->
                 new Command.Reschedule(
                         timer, fields.time, fields.absolute, stages, fields.hours, fields.group, fields.payload);

@@ -1,201 +1,171 @@
 package io.github.sessiontimer.internal.store.memory;
 
-import io.github.sessiontimer.internal.store.Claim;
-import io.github.sessiontimer.internal.store.HistoryNote;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.NextStage;
-import io.github.sessiontimer.internal.store.OpenTimeAnswers;
-import io.github.sessiontimer.internal.store.OpenTimeQuestion;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.Settlement;
-import io.github.sessiontimer.internal.store.StagePlan;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.WatchedTimer;
-import io.github.sessiontimer.internal.store.memory.Entry.State;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.CalendarNeededException;
+import io.github.sessiontimer.internal.model.Caller;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Transition;
+import io.github.sessiontimer.internal.store.Transaction;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.poll.Settlement;
+import io.github.sessiontimer.internal.store.search.Placement;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableSet;
+import java.util.stream.Stream;
 
-/** Carries out one poll, as commands/poll.lua does. */
+/** Carries out one poll. It takes the same entries, in the same order, as a poll of Redis does. */
 final class MemoryPoll {
 
     /** A poll that comes this much late loses none of the rate. */
     private static final long RATE_SLACK = 20_000;
 
+    private static final int MAX_LOST_LEASES = 100;
+
     private final TimerTable table;
     private final Poll poll;
     private final TimerDefinition timer;
     private final long now;
-    private final Set<String> stages;
-    private final DeliveryTransitions transitions;
-
     private final List<Claim> claims = new ArrayList<>();
-    private final Set<Lease> lost = new HashSet<>();
-    private final Set<Lease> givenUp = new HashSet<>();
-    private final Map<Lease, Set<OpenTimeQuestion>> questions = new HashMap<>();
-    private final List<Poll.Burial> buried = new ArrayList<>();
-    private int claimedBytes;
+
+    /** The sessions that it has met and could not claim. */
+    private final List<String> obstacles = new ArrayList<>();
+
+    private int room;
+    private int bytesLeft;
 
     MemoryPoll(TimerTable table, Poll poll, long now) {
         this.table = table;
         this.poll = poll;
         this.timer = poll.timer();
         this.now = now;
-        this.transitions = new DeliveryTransitions(table, timer, now);
-        this.stages = new WatchedTimer(timer, poll.stages()).storedStages();
+        this.room = timer.ordered() ? Math.min(1, poll.room()) : poll.room();
+        this.bytesLeft = poll.maxBytes();
     }
 
     Poll.Reply run() {
-        poll.settlements().forEach(this::settle);
+        List<Poll.Result> results =
+                poll.settlements().stream().map(this::settle).toList();
         table.sweep(now);
-        long wake = table.suspended || stages.isEmpty() ? Poll.NEVER : claimAll();
-        if (timer.maxRate() > 0) {
-            wake = Math.max(wake, (long) Math.ceil(table.pacedUntil));
+        long nextAt = table.suspended || poll.stages().isEmpty() ? Poll.NEVER : claim();
+        List<Poll.Burial> buried = new ArrayList<>();
+        for (String sessionId : obstacles) {
+            apply(sessionId, new Command.Recover(poll.watched()), Caller.PLAIN)
+                    .ifPresent(letter -> buried.add(Poll.Burial.of(timer, sessionId, letter)));
+            nextAt = now;
         }
-        return new Poll.Reply(
-                now, wake == Poll.NEVER ? wake : Math.max(0, wake - now), claims, lost, buried, givenUp, questions);
+        claims.sort(Comparator.comparingLong(Claim::dueAt));
+        return new Poll.Reply(now, nextAt == Poll.NEVER ? nextAt : Math.max(0, nextAt - now), claims, results, buried);
     }
 
-    private void settle(Settlement settlement) {
-        Lease lease = settlement.lease();
-        if (lease.token().equals(table.turn)) {
+    private Poll.Result settle(Settlement settlement) {
+        if (settlement.lease().token().equals(table.turn)) {
             table.turn = null;
         }
-        Entry entry = table.take(lease.sessionId(), now);
-        if (!entry.isHeldUnder(lease)) {
-            lost.add(lease);
-        } else {
-            MemoryHistory.Before before = new MemoryHistory.Before(entry);
-            entry = RuleSettlements.applyTo(entry, timer)
-                    ? settleByRules(entry, settlement)
-                    : transitions.settle(entry, settlement);
-            String action = givenUp.contains(lease) ? "given_up" : HistoryNote.actionOf(settlement);
-            if (action != null && entry.state != State.FIRING) {
-                table.history.note(timer, action, HistoryNote.textOf(settlement), before, entry, now);
-            }
-        }
-        table.put(entry, now);
-    }
-
-    /** It works on a copy, as the settlement may have to wait for answers about business hours. */
-    private Entry settleByRules(Entry entry, Settlement sent) {
-        Settlement.Answered answered = sent instanceof Settlement.Answered given
-                ? given
-                : new Settlement.Answered(sent, OpenTimeAnswers.none(now));
-        OpenTime openTime = new OpenTime(answered.answers().byQuestion());
-        RuleSettlements rules = new RuleSettlements(
-                table,
-                timer,
-                entry.copy(),
-                new Deadlines(openTime, answered.answers().asOf()));
-        Entry settled = rules.settle(answered.settlement());
-        if (!openTime.missing.isEmpty()) {
-            questions.put(sent.lease(), openTime.missing);
-            return entry;
-        }
-        if (rules.hasGivenUp()) {
-            givenUp.add(sent.lease());
-        }
-        return settled;
-    }
-
-    /** Claims until something is in the way, and returns when it no longer will be. */
-    private long claimAll() {
-        table.pacedUntil = Math.max(table.pacedUntil, (double) (now - RATE_SLACK));
-        while (true) {
-            if (timer.ordered() && table.turn != null && table.turnEnds > now) {
-                return table.turnEnds;
-            }
-            Entry waiting = table.firstWaiting(stages);
-            Entry leased = table.leases.isEmpty() ? null : table.leases.first();
-            boolean leaseFirst =
-                    leased != null && (timer.ordered() || waiting == null || leased.at <= Math.max(now, waiting.due));
-            Entry next = leaseFirst ? leased : waiting;
-            if (next == null) {
-                return Poll.NEVER;
-            }
-            long time = leaseFirst ? next.at : next.due;
-            if (time > now || !hasRoomFor(next) || (isMetered(next) && table.pacedUntil > now)) {
-                return time;
-            }
-            Entry entry = table.take(next.sessionId, now);
-            boolean lostLease = entry.state == State.FIRING;
-            offer(entry);
-            if (lostLease) {
-                table.history.noteLostLease(timer, entry, now);
-            }
-            table.put(entry, now);
+        try {
+            return new Poll.Result.Made(
+                    apply(settlement.lease().sessionId(), settlement.command(), settlement.caller()));
+        } catch (CalendarNeededException e) {
+            return new Poll.Result.CalendarNeeded(e.hours());
         }
     }
 
-    private boolean hasRoomFor(Entry entry) {
-        return claims.size() < poll.room() && (claims.isEmpty() || claimedBytes + entry.size() <= poll.maxBytes());
-    }
-
-    /** Only what goes to a handler counts against the rate. */
-    private boolean isMetered(Entry entry) {
-        boolean lapses = entry.state == State.PENDING && timer.overdue().lapses(now - entry.due);
-        return timer.maxRate() > 0 && !lapses && !transitions.diesWithItsLease(entry) && entry.paused.isEmpty();
-    }
-
-    private void offer(Entry entry) {
-        if (entry.state == State.FIRING) {
-            transitions.expireLease(entry);
-            if (entry.state == State.DEAD) {
-                buried.add(new Poll.Burial(entry.sessionId, timer.stageOrFirst(entry.stage), entry.error));
-            }
+    /** Returns when there is more to claim. */
+    private long claim() {
+        double interval = timer.maxRate() > 0 ? 1e6 / timer.maxRate() : 0;
+        table.pacedUntil = Math.min(Math.max(table.pacedUntil, (double) (now - RATE_SLACK)), now + interval);
+        if (poll.room() > 0) {
+            due(table.band(Placement.Band.FIRING)).forEach(lost -> obstacles.add(lost.sessionId()));
         }
-        if (entry.state == State.DEAD || entry.paused.isPresent()) {
-            return;
-        }
-        entry.parked = !stages.contains(Objects.requireNonNullElse(entry.stage, ""));
-        if (!entry.parked) {
-            lease(entry);
-        }
-    }
-
-    private void lease(Entry entry) {
-        if (isMetered(entry)) {
-            table.pacedUntil += 1e6 / timer.maxRate();
-        }
-        boolean fresh = entry.state == State.PENDING;
-        transitions.claim(entry, poll);
-        claimedBytes += entry.size();
+        long notBefore = 0;
         if (timer.ordered()) {
-            table.turn = poll.token();
-            table.turnEnds = entry.at;
+            notBefore = claimInOrder();
+        } else {
+            claimFrom(table.band(Placement.Band.RETRYING));
+            table.lanesOf(poll.watched()).forEach(this::claimFrom);
+            claimFrom(table.band(Placement.Band.PENDING));
         }
-        StagePlan plan = new StagePlan(timer, entry.stages);
-        String stage = timer.stageOrFirst(entry.stage);
-        claims.add(new Claim(
-                new Lease(entry.sessionId, poll.token()),
-                stage,
-                entry.due,
-                entry.attempt,
-                entry.failures,
-                fresh,
-                entry.sequence,
-                entry.timeout.isPresent() ? entry.timeout : plan.ownAfter(stage),
-                entry.limit,
-                entry.group,
-                entry.trace,
-                entry.hours,
-                entry.payload == null ? null : entry.payload.clone(),
-                nextStage(entry, plan, stage)));
+        long paced = interval > 0 ? (long) Math.ceil(table.pacedUntil) : 0;
+        return Math.max(table.nextClaimAt(poll.watched()), Math.max(notBefore, paced));
     }
 
-    private @Nullable NextStage nextStage(Entry entry, StagePlan plan, String stage) {
-        String next = timer.stagesFromStart() ? plan.next(stage) : null;
-        if (next == null) {
-            return null;
+    /** One delivery at a time, and one that has failed holds up the rest. Returns when the next may be claimed. */
+    private long claimInOrder() {
+        NavigableSet<TimerSearch.Position> firing = table.band(Placement.Band.FIRING);
+        NavigableSet<TimerSearch.Position> retrying = table.band(Placement.Band.RETRYING);
+        if (table.turn != null && table.turnEnds > now) {
+            return table.turnEnds;
         }
-        Deadlines.ensureOrigin(entry, plan.after(stage));
-        return new NextStage(
-                entry.origin.orElseThrow(), Deadlines.spanFromOrigin(entry, plan.after(next)), entry.hours);
+        if (!firing.isEmpty()) {
+            return firing.first().time();
+        }
+        claimFrom(
+                !retrying.isEmpty()
+                        ? retrying
+                        : Stream.concat(
+                                        Stream.of(table.band(Placement.Band.PENDING)),
+                                        table.lanesOf(poll.watched()).stream())
+                                .min(Comparator.comparingLong(TimerTable::firstTime))
+                                .orElseThrow());
+        if (claims.isEmpty()) {
+            return retrying.isEmpty() ? 0 : retrying.first().time();
+        }
+        table.turn = poll.token();
+        table.turnEnds = now + Micros.of(poll.lease());
+        return table.turnEnds;
+    }
+
+    private void claimFrom(NavigableSet<TimerSearch.Position> waiting) {
+        TimerSearch.Position next = waiting.isEmpty() ? null : waiting.first();
+        for (; next != null && next.time() <= now && room > 0; next = waiting.higher(next)) {
+            String sessionId = next.sessionId();
+            Claim wanted = new Claim(timer, new LeaseId(sessionId, poll.token()), table.get(sessionId));
+            if (!poll.watched().listensTo(wanted.countdown().stage)) {
+                obstacles.add(sessionId);
+                if (timer.ordered()) {
+                    return;
+                }
+            } else if (admit(wanted)) {
+                apply(
+                        sessionId,
+                        new Command.Claim(timer, poll.token(), Micros.of(poll.lease()), poll.provisional()),
+                        Caller.PLAIN);
+                claims.add(new Claim(timer, wanted.lease(), table.get(sessionId)));
+            }
+        }
+    }
+
+    /** Returns whether the rate and the bytes allow this claim, and counts it. Only what goes to a handler is metered. */
+    private boolean admit(Claim claim) {
+        byte[] payload = claim.payload();
+        int bytes = payload == null ? 0 : payload.length;
+        boolean metered = timer.maxRate() > 0 && !claim.lapses(now);
+        if ((metered && table.pacedUntil > now) || (!claims.isEmpty() && bytes > bytesLeft)) {
+            room = 0;
+            return false;
+        }
+        table.pacedUntil += metered ? 1e6 / timer.maxRate() : 0;
+        room--;
+        bytesLeft -= bytes;
+        return true;
+    }
+
+    private List<TimerSearch.Position> due(NavigableSet<TimerSearch.Position> waiting) {
+        return waiting.stream()
+                .takeWhile(position -> position.time() <= now)
+                .limit(MAX_LOST_LEASES)
+                .toList();
+    }
+
+    private <R> R apply(String sessionId, Command<R> command, Caller caller) {
+        Transition transition = new Transition(table.get(sessionId), now, 0, caller);
+        R result = transition.apply(command);
+        table.store(sessionId, Transaction.Update.of(timer, transition), now);
+        return result;
     }
 }

@@ -1,30 +1,30 @@
 package io.github.sessiontimer.internal.store.memory;
 
+import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerSearch;
-import java.util.Comparator;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.store.search.Listed;
+import io.github.sessiontimer.internal.store.search.StoredDeadLetter;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds timers in memory. It keeps no index: each call goes through all entries of its timer. */
-record MemorySearch(MemoryTimerStore store) implements TimerSearch {
+record MemorySearch(MemoryTimerStore store, String namespace) implements TimerSearch {
 
     @Override
     public CompletableFuture<Listing> list(Selection selection, int shard, @Nullable Position after, int limit) {
         return store.atomically(now -> {
-            List<Found> found = select(selection, now)
-                    .filter(entry ->
-                            after == null || positionOf(entry, selection).compareTo(after) > 0)
-                    .sorted(Comparator.comparing(entry -> positionOf(entry, selection)))
+            List<Found> found = select(selection, now).entrySet().stream()
+                    .filter(each -> after == null || each.getKey().compareTo(after) > 0)
                     .limit(limit)
-                    .map(entry -> describe(entry, selection, now))
+                    .map(each -> each.getValue()
+                            .found(selection.timer(), each.getKey().sessionId(), now))
                     .toList();
             return new Listing(
                     now,
@@ -35,20 +35,44 @@ record MemorySearch(MemoryTimerStore store) implements TimerSearch {
 
     @Override
     public CompletableFuture<OptionalLong> count(Selection selection, int shard) {
-        return store.atomically(now -> OptionalLong.of(select(selection, now).count()));
+        return store.atomically(now -> OptionalLong.of(select(selection, now).size()));
     }
 
     @Override
-    public CompletableFuture<GroupMembers> members(TimerDefinition timer, int shard, String group, int limit) {
+    public CompletableFuture<GroupMembers> members(
+            TimerDefinition timer, int shard, String group, int skip, int limit) {
         return store.atomically(now -> {
-            List<String> sessionIds = store.table(timer)
-                    .entries()
-                    .filter(entry -> group.equals(entry.group))
+            List<String> sessionIds = store.table(timer).entries().entrySet().stream()
+                    .filter(each -> Listed.groupsOf(each.getValue()).contains(group))
+                    .map(Map.Entry::getKey)
+                    .sorted()
+                    .skip(skip)
                     .limit(limit)
-                    .map(entry -> entry.sessionId)
                     .toList();
             return new GroupMembers(sessionIds, sessionIds.size() < limit);
         });
+    }
+
+    @Override
+    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
+        Selection dead = new Selection(timer, TimerStatus.State.DEAD, null, OptionalLong.empty());
+        return store.atomically(now -> select(dead, now).entrySet().stream()
+                .skip(offset)
+                .limit(limit)
+                .map(each -> StoredDeadLetter.of(
+                        namespace,
+                        timer,
+                        each.getKey().sessionId(),
+                        each.getValue().countdown()))
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<List<DeadLetter>> deadLettersOf(
+            TimerDefinition timer, String sessionId, OptionalLong dueAt, int limit) {
+        return store.atomically(now -> store.table(timer).get(sessionId).newestDeadLetters(dueAt, limit).stream()
+                .map(letter -> StoredDeadLetter.of(namespace, timer, sessionId, letter))
+                .toList());
     }
 
     @Override
@@ -58,42 +82,13 @@ record MemorySearch(MemoryTimerStore store) implements TimerSearch {
                 .toList());
     }
 
-    private Stream<Entry> select(Selection selection, long now) {
-        long dueBefore = selection.dueBefore().orElse(Long.MAX_VALUE);
-        boolean paused = selection.state() == TimerStatus.State.PAUSED;
-        return store.table(selection.timer())
+    private Map<Position, Listed> select(Selection selection, long now) {
+        Map<Position, Listed> selected = new TreeMap<>();
+        store.table(selection.timer())
                 .entries()
-                .filter(entry -> entry.listedState() == selection.state())
-                .filter(entry -> selection.group() == null || selection.group().equals(entry.group))
-                .filter(entry -> (paused ? now + timeLeft(entry) : entry.due) < dueBefore);
-    }
-
-    private static long timeLeft(Entry paused) {
-        return Math.max(0, paused.due - paused.paused.orElseThrow());
-    }
-
-    private static Position positionOf(Entry entry, Selection selection) {
-        long time = switch (selection.state()) {
-            case PAUSED -> timeLeft(entry);
-            case RETRYING, DEAD -> entry.at;
-            default -> entry.due;
-        };
-        boolean byTicket = selection.state() == TimerStatus.State.PENDING && selection.group() == null;
-        return new Position(time, byTicket ? entry.ticket : 0, entry.sessionId);
-    }
-
-    private Found describe(Entry entry, Selection selection, long now) {
-        boolean dead = selection.state() == TimerStatus.State.DEAD;
-        OptionalLong paused = selection.state() == TimerStatus.State.PAUSED ? entry.paused : OptionalLong.empty();
-        TimerDefinition timer = selection.timer();
-        Command.Status status = new Command.Status(timer);
-        CallTransitions transitions =
-                new CallTransitions(store.table(timer), timer, entry, now, new OpenTime(Map.of()));
-        return new Found(
-                positionOf(entry, selection),
-                status.cast(transitions.apply(status)).orElseThrow(),
-                entry.group,
-                dead ? OptionalLong.of(entry.at) : paused,
-                dead ? entry.error : null);
+                .forEach((sessionId, entry) -> Listed.of(entry).stream()
+                        .filter(listed -> listed.isIn(selection, now))
+                        .forEach(listed -> selected.put(listed.position(sessionId), listed)));
+        return selected;
     }
 }

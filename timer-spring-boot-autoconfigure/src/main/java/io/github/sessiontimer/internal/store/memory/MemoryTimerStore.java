@@ -1,30 +1,33 @@
 package io.github.sessiontimer.internal.store.memory;
 
-import io.github.sessiontimer.DeadLetter;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.EventIds;
-import io.github.sessiontimer.internal.store.HintListener;
-import io.github.sessiontimer.internal.store.HistoryNote;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.OpenTimeNeededException;
-import io.github.sessiontimer.internal.store.OutboxStore;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.SkippedRowException;
-import io.github.sessiontimer.internal.store.StoredDeadLetter;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerSearch;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.CalendarNeededException;
+import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.InstanceName;
+import io.github.sessiontimer.internal.store.StoreClock;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.WatchedTimer;
+import io.github.sessiontimer.internal.store.Transaction;
+import io.github.sessiontimer.internal.store.marks.Mark;
+import io.github.sessiontimer.internal.store.marks.MarkRefusedException;
+import io.github.sessiontimer.internal.store.marks.Marks;
+import io.github.sessiontimer.internal.store.poll.HintListener;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -35,16 +38,17 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryTimerStore implements TimerStore {
 
     private final String namespace;
-    private final InstantSource clock;
+    private final MemoryClock clock;
     private final Map<String, TimerTable> tables = new HashMap<>();
-    private final MemoryOutboxStore outbox = new MemoryOutboxStore(this::atomically, this::table);
+    private final MemoryMarks marks = new MemoryMarks(this);
+    private long tickets;
 
     private volatile @Nullable HintListener listener;
     private @Nullable String instance;
 
     public MemoryTimerStore(String namespace, InstantSource clock) {
         this.namespace = namespace;
-        this.clock = clock;
+        this.clock = new MemoryClock(clock);
     }
 
     @Override
@@ -53,15 +57,32 @@ public final class MemoryTimerStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
+    public int shardOf(String sessionId) {
+        return 0;
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> apply(Change change) {
         try {
-            return atomically(now -> {
-                MemoryCall call = new MemoryCall(this::table, sessionId, commands, now);
-                return call.row == null ? call.apply() : outbox.applyOnce(call.row, now, call);
-            });
-        } catch (OpenTimeNeededException | SkippedRowException e) {
-            return CompletableFuture.failedFuture(e);
+            return atomically(now -> apply(change, now));
+        } catch (CalendarNeededException | MarkRefusedException e) {
+            return failedFuture(e);
         }
+    }
+
+    private List<Object> apply(Change change, long now) {
+        Mark mark = change.mark();
+        if (mark != null) {
+            marks.check(mark, now);
+        }
+        Transaction transaction =
+                new Transaction(now, ++tickets, timer -> table(timer).get(change.sessionId()));
+        List<Object> results = transaction.apply(change);
+        transaction.updates().values().forEach(update -> table(update.timer()).store(change.sessionId(), update, now));
+        if (mark != null) {
+            marks.save(mark, now);
+        }
+        return results;
     }
 
     @Override
@@ -70,33 +91,44 @@ public final class MemoryTimerStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<Set<Lease>> renew(
-            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
+    public CompletableFuture<Set<LeaseId>> renew(
+            TimerDefinition timer, int shard, List<LeaseId> leases, Duration extension, Lease.Renewal renewal) {
         return atomically(now -> {
             TimerTable table = table(timer);
-            Set<Lease> lost = new HashSet<>();
-            for (Lease lease : leases) {
-                if (lease.token().equals(table.turn)) {
-                    table.turnEnds = now + Micros.of(extension);
-                }
-                Entry entry = table.take(lease.sessionId(), now);
-                if (entry.isHeldUnder(lease)) {
-                    entry.at = now + Micros.of(extension);
-                    entry.begun |= beginning;
+            Set<LeaseId> lost = new HashSet<>();
+            long endsAt = now + Micros.of(extension);
+            for (LeaseId lease : leases) {
+                Entry entry = table.get(lease.sessionId()).copy();
+                boolean held = entry.isHeldUnder(lease.token());
+                if (held) {
+                    requireNonNull(entry.head()).lease =
+                            requireNonNull(entry.lease()).renewed(endsAt, renewal);
+                    table.put(lease.sessionId(), entry);
                 } else {
                     lost.add(lease);
                 }
-                table.put(entry, now);
+                // A handler keeps its turn after a stop. A claim that was never confirmed has none.
+                if (lease.token().equals(table.turn)) {
+                    table.turnEnds = held || renewal != Lease.Renewal.CONFIRM ? endsAt : 0;
+                }
             }
             return lost;
         });
     }
 
     @Override
+    public CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims) {
+        return CompletableFuture.allOf(atomically(now -> table(timer).pacedUntil -= claims * 1e6 / timer.maxRate()));
+    }
+
+    @Override
     public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
-        return atomically(now -> timers.stream()
-                .map(watched -> table(watched.timer()).untilWork(watched, now))
-                .toList());
+        return atomically(now -> {
+            marks.sweep(now);
+            return timers.stream()
+                    .map(watched -> table(watched.timer()).untilWork(watched, now))
+                    .toList();
+        });
     }
 
     @Override
@@ -112,39 +144,11 @@ public final class MemoryTimerStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
-        return atomically(now -> table(timer).dead.stream()
-                .skip(offset)
-                .limit(limit)
-                .map(entry -> asDeadLetter(timer, entry))
-                .toList());
-    }
-
-    @Override
-    public CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId) {
-        return atomically(now -> table(timer).findDead(sessionId).map(entry -> asDeadLetter(timer, entry)));
-    }
-
-    private DeadLetter asDeadLetter(TimerDefinition timer, Entry entry) {
-        String stage = timer.stageOrFirst(entry.stage);
-        return new StoredDeadLetter(
-                timer.name(),
-                entry.sessionId,
-                stage,
-                EventIds.of(namespace, timer.name(), entry.sessionId, stage, entry.due),
-                Micros.toInstant(entry.due),
-                Micros.toInstant(entry.at),
-                entry.attempt,
-                entry.error,
-                Optional.ofNullable(entry.payload).map(byte[]::clone));
-    }
-
-    @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
         return atomically(now -> {
                     TimerTable table = table(timer);
                     table.suspended = suspended;
-                    table.wake = now;
+                    table.wakeAt = now;
                     return table;
                 })
                 .thenAccept(table -> {});
@@ -152,7 +156,7 @@ public final class MemoryTimerStore implements TimerStore {
 
     @Override
     public TimerSearch search() {
-        return new MemorySearch(this);
+        return new MemorySearch(this, namespace);
     }
 
     @Override
@@ -161,8 +165,13 @@ public final class MemoryTimerStore implements TimerStore {
     }
 
     @Override
-    public OutboxStore outbox() {
-        return outbox;
+    public Marks marks() {
+        return marks;
+    }
+
+    @Override
+    public StoreClock clock() {
+        return clock;
     }
 
     @Override
@@ -175,7 +184,7 @@ public final class MemoryTimerStore implements TimerStore {
     /** Named at its first use, which most stores never make. */
     private synchronized String instance() {
         if (instance == null) {
-            instance = HistoryNote.nameInstance();
+            instance = InstanceName.create();
         }
         return instance;
     }
@@ -185,12 +194,12 @@ public final class MemoryTimerStore implements TimerStore {
         T result;
         Map<String, Long> hints = new HashMap<>();
         synchronized (this) {
-            long now = Micros.of(clock.instant().truncatedTo(ChronoUnit.MICROS));
+            long now = clock.now();
             result = step.apply(now);
             tables.forEach((timer, table) -> {
-                if (table.wake != Long.MAX_VALUE) {
-                    hints.put(timer, Math.max(0, table.wake - now));
-                    table.wake = Long.MAX_VALUE;
+                if (table.wakeAt != Long.MAX_VALUE) {
+                    hints.put(timer, Math.max(0, table.wakeAt - now));
+                    table.wakeAt = Long.MAX_VALUE;
                 }
             });
         }

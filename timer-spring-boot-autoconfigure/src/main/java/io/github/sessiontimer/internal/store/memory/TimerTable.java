@@ -1,175 +1,170 @@
 package io.github.sessiontimer.internal.store.memory;
 
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.WatchedTimer;
-import java.util.Collection;
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.Countdown;
+import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.store.Transaction;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.search.Listed;
+import io.github.sessiontimer.internal.store.search.Placement;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One timer's entries, and the sorted sets that list them. An entry is taken out with {@link #take}, changed, and put
- * back, so that no set holds one whose order has changed.
- */
+/** One timer's entries, their schedule and lanes, and what else the store keeps for the timer. */
 final class TimerTable {
 
-    private static final Comparator<Entry> BY_DEADLINE = Comparator.<Entry>comparingLong(entry -> entry.due)
-            .thenComparingLong(entry -> entry.ticket)
-            .thenComparing(entry -> entry.sessionId);
-    private static final Comparator<Entry> BY_TIME =
-            Comparator.<Entry>comparingLong(entry -> entry.at).thenComparing(entry -> entry.sessionId);
+    /** By the stage that their entries name; the empty string stands for none. */
+    private final Map<String, NavigableSet<TimerSearch.Position>> lanes = new HashMap<>();
 
-    /** What waits for its deadline, by stage; the empty string stands for an entry that names none. */
-    final Map<String, NavigableSet<Entry>> waiting = new HashMap<>();
-
-    final NavigableSet<Entry> leases = new TreeSet<>(BY_TIME);
-    final NavigableSet<Entry> dead = new TreeSet<>(BY_TIME);
-    private final NavigableSet<Entry> ended = new TreeSet<>(BY_TIME);
+    private final Map<Placement.Band, NavigableSet<TimerSearch.Position>> bands = new EnumMap<>(Placement.Band.class);
     private final Map<String, Entry> entries = new HashMap<>();
 
     final MemoryHistory history;
-
     boolean suspended;
     double pacedUntil;
 
+    /** The token of an ordered timer's one delivery, and the end of its lease. */
     @Nullable
     String turn;
 
     long turnEnds;
-    private long tickets;
 
     /** The earliest time at which something that was put can be claimed, since this was last reset. */
-    long wake = Long.MAX_VALUE;
+    long wakeAt = Long.MAX_VALUE;
 
     TimerTable(MemoryHistory history) {
         this.history = history;
     }
 
-    Stream<Entry> entries() {
-        return entries.values().stream();
+    Map<String, Entry> entries() {
+        return Collections.unmodifiableMap(entries);
     }
 
-    Entry take(String sessionId, long now) {
-        Entry entry = entries.remove(sessionId);
-        if (entry == null) {
-            return new Entry(sessionId);
+    /** The caller must not change it. */
+    Entry get(String sessionId) {
+        return Objects.requireNonNullElseGet(entries.get(sessionId), Entry::new);
+    }
+
+    void store(String sessionId, Transaction.Update update, long now) {
+        if (update.changesEntry()) {
+            put(sessionId, update.entry());
         }
-        Set<Entry> index = indexOf(entry);
-        if (index != null) {
-            index.remove(entry);
-        }
-        return isForgotten(entry, now) ? new Entry(sessionId) : entry;
+        history.write(sessionId, update, now);
     }
 
-    /** Returns a copy of what {@link #take} would, and leaves the table as it is. */
-    Entry copyOf(String sessionId, long now) {
-        Entry entry = entries.get(sessionId);
-        return entry == null || isForgotten(entry, now) ? new Entry(sessionId) : entry.copy();
-    }
-
-    void put(Entry entry, long now) {
-        if (isForgotten(entry, now)) {
+    void put(String sessionId, Entry entry) {
+        place(sessionId, get(sessionId), NavigableSet::remove);
+        place(sessionId, entry, NavigableSet::add);
+        if (entry.isForgotten(0)) {
+            entries.remove(sessionId);
             return;
         }
-        entries.put(entry.sessionId, entry);
-        Set<Entry> index = indexOf(entry);
-        if (index != null) {
-            index.add(entry);
-            if (entry.state == Entry.State.PENDING || entry.state == Entry.State.RETRYING) {
-                wake = Math.min(wake, entry.state == Entry.State.PENDING ? entry.due : entry.at);
-            }
+        entries.put(sessionId, entry);
+        Countdown head = entry.head();
+        if (head != null && head.lease == null && !head.isPaused()) {
+            wakeAt = Math.min(wakeAt, head.claimableAt());
         }
     }
 
-    /** Breaks ties between the equal deadlines of an ordered timer. */
-    long ticket(TimerDefinition timer) {
-        return timer.ordered() ? ++tickets : 0;
+    private void place(
+            String sessionId,
+            Entry entry,
+            BiConsumer<NavigableSet<TimerSearch.Position>, TimerSearch.Position> action) {
+        Placement placement = Placement.of(entry);
+        Countdown head = Placement.laneHead(entry);
+        if (placement != null) {
+            action.accept(band(placement.band()), new TimerSearch.Position(placement.time(), 0, sessionId));
+        } else if (head != null) {
+            action.accept(
+                    lane(Objects.requireNonNullElse(head.stage, "")),
+                    new TimerSearch.Position(head.dueAt, head.ticket, sessionId));
+        }
     }
 
-    /** Returns the waiting entry that comes first among those of these stages. */
-    @Nullable
-    Entry firstWaiting(Collection<String> stages) {
-        Entry first = null;
-        for (String stage : stages) {
-            NavigableSet<Entry> ofStage = waiting.get(stage);
-            if (ofStage != null
-                    && !ofStage.isEmpty()
-                    && (first == null || BY_DEADLINE.compare(ofStage.first(), first) < 0)) {
-                first = ofStage.first();
-            }
+    NavigableSet<TimerSearch.Position> band(Placement.Band band) {
+        return bands.computeIfAbsent(band, unused -> new TreeSet<>());
+    }
+
+    private NavigableSet<TimerSearch.Position> lane(String stage) {
+        return lanes.computeIfAbsent(stage, unused -> new TreeSet<>());
+    }
+
+    /** Returns the lanes that this instance claims from and that hold anything, the earliest first. */
+    List<NavigableSet<TimerSearch.Position>> lanesOf(WatchedTimer watched) {
+        return watched.storedStages().stream()
+                .map(this::lane)
+                .filter(lane -> !lane.isEmpty())
+                .sorted(Comparator.comparing(NavigableSet::first))
+                .toList();
+    }
+
+    static long firstTime(NavigableSet<TimerSearch.Position> waiting) {
+        return waiting.isEmpty() ? Poll.NEVER : waiting.first().time();
+    }
+
+    /** Returns when there is next something to claim or a lease to recover. */
+    long nextClaimAt(WatchedTimer watched) {
+        if (suspended || watched.stages().isEmpty()) {
+            return Poll.NEVER;
         }
-        return first;
+        return Stream.concat(
+                        Stream.of(Placement.Band.FIRING, Placement.Band.PENDING, Placement.Band.RETRYING)
+                                .map(this::band),
+                        lanesOf(watched).stream())
+                .mapToLong(TimerTable::firstTime)
+                .min()
+                .orElseThrow();
     }
 
     /** Returns the span until a poll would have something to do. */
     long untilWork(WatchedTimer watched, long now) {
-        if (!ended.isEmpty() && ended.first().at <= now) {
-            return 0;
-        }
-        if (suspended || watched.stages().isEmpty()) {
-            return Poll.NEVER;
-        }
-        Entry first = firstWaiting(watched.storedStages());
-        long time = Math.min(first == null ? Poll.NEVER : first.due, leases.isEmpty() ? Poll.NEVER : leases.first().at);
+        long time = firstTime(band(Placement.Band.ENDED)) <= now ? now : nextClaimAt(watched);
         return time == Poll.NEVER ? time : Math.max(0, time - now);
     }
 
     void sweep(long now) {
         history.sweep(now);
-        while (!ended.isEmpty() && ended.first().at <= now) {
-            take(ended.first().sessionId, now);
+        NavigableSet<TimerSearch.Position> ended = band(Placement.Band.ENDED);
+        while (firstTime(ended) <= now) {
+            put(ended.first().sessionId(), new Entry());
         }
     }
 
     TimerCounts counts(long now) {
-        long pending = 0;
+        Map<TimerStatus.State, Long> counts = new EnumMap<>(TimerStatus.State.class);
         long backlog = 0;
-        long oldest = leases.isEmpty() ? now : Math.min(now, leases.first().at);
-        for (NavigableSet<Entry> ofStage : waiting.values()) {
-            pending += ofStage.size();
-            backlog += ofStage.stream().takeWhile(entry -> entry.due <= now).count();
-            oldest = ofStage.isEmpty() ? oldest : Math.min(oldest, ofStage.first().due);
-        }
-        long paused = entries()
-                .filter(entry -> entry.listedState() == TimerStatus.State.PAUSED)
-                .count();
-        return new TimerCounts(
-                pending, leases.size(), dead.size(), backlog, Micros.toDuration(now - oldest), suspended, paused);
-    }
-
-    static boolean isForgotten(Entry entry, long now) {
-        return entry.state == Entry.State.ENDED && entry.at <= now;
-    }
-
-    private @Nullable Set<Entry> indexOf(Entry entry) {
-        return switch (entry.state) {
-            case FIRING -> leases;
-            case DEAD -> dead;
-            case ENDED -> ended;
-            case PENDING, RETRYING -> {
-                if (entry.paused.isPresent()) {
-                    yield null;
-                }
-                yield entry.state == Entry.State.RETRYING && !entry.parked
-                        ? leases
-                        : waiting.computeIfAbsent(
-                                Objects.requireNonNullElse(entry.stage, ""), stage -> new TreeSet<>(BY_DEADLINE));
+        long oldest = Math.min(now, firstTime(band(Placement.Band.FIRING)));
+        for (Entry entry : entries.values()) {
+            for (Listed listed : Listed.of(entry)) {
+                counts.merge(listed.state(), 1L, Long::sum);
+                boolean pending = listed.state() == TimerStatus.State.PENDING;
+                backlog += pending && listed.time() <= now ? 1 : 0;
+                oldest = pending || listed.state() == TimerStatus.State.RETRYING
+                        ? Math.min(oldest, listed.time())
+                        : oldest;
             }
-        };
-    }
-
-    Optional<Entry> findDead(String sessionId) {
-        return Optional.ofNullable(entries.get(sessionId)).filter(entry -> entry.state == Entry.State.DEAD);
+        }
+        return new TimerCounts(
+                counts.getOrDefault(TimerStatus.State.PENDING, 0L),
+                counts.getOrDefault(TimerStatus.State.FIRING, 0L) + counts.getOrDefault(TimerStatus.State.RETRYING, 0L),
+                counts.getOrDefault(TimerStatus.State.DEAD, 0L),
+                backlog,
+                Micros.toDuration(now - oldest),
+                suspended,
+                counts.getOrDefault(TimerStatus.State.PAUSED, 0L));
     }
 }

@@ -53,10 +53,6 @@ public final class RedisAccess {
         return database;
     }
 
-    public int shardOf(String sessionId) {
-        return keys.shardOf(sessionId.getBytes(UTF_8));
-    }
-
     public static int slotOf(String key) {
         return SlotHash.getSlot(key.getBytes(UTF_8));
     }

@@ -1,49 +1,53 @@
 package io.github.sessiontimer.internal.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.HintListener;
-import io.github.sessiontimer.internal.store.Lease;
-import io.github.sessiontimer.internal.store.OutboxStore;
-import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.ShardCalls;
-import io.github.sessiontimer.internal.store.TimerCounts;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerSearch;
+import io.github.sessiontimer.internal.store.StoreClock;
 import io.github.sessiontimer.internal.store.TimerStore;
-import io.github.sessiontimer.internal.store.WatchedTimer;
+import io.github.sessiontimer.internal.store.marks.Marks;
+import io.github.sessiontimer.internal.store.poll.HintListener;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.redis.connection.Connector;
 import io.github.sessiontimer.internal.store.redis.connection.EvictionCheck;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Node;
-import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.connection.RightsCheck;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.connection.Topology;
-import io.github.sessiontimer.internal.store.redis.outbox.RedisOutboxStore;
+import io.github.sessiontimer.internal.store.redis.marks.RedisMarks;
+import io.github.sessiontimer.internal.store.redis.poll.HintSubscription;
+import io.github.sessiontimer.internal.store.redis.poll.PollCall;
+import io.github.sessiontimer.internal.store.redis.poll.ShardChecks;
+import io.github.sessiontimer.internal.store.redis.poll.StrandedClaims;
 import io.github.sessiontimer.internal.store.redis.script.OutageLog;
-import io.github.sessiontimer.internal.store.redis.script.RequestJson;
+import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
-import io.github.sessiontimer.internal.store.redis.search.IndexMender;
 import io.github.sessiontimer.internal.store.redis.search.RedisSearch;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
 import io.github.sessiontimer.internal.store.redis.shard.Preparation;
+import io.github.sessiontimer.internal.store.redis.shard.RedisClock;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
+import io.github.sessiontimer.internal.store.redis.shard.ScriptCall;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
-import io.github.sessiontimer.internal.store.redis.write.Call;
 import io.github.sessiontimer.internal.store.redis.write.WaitingCallLimit;
 import io.github.sessiontimer.internal.store.redis.write.WriteLane;
+import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -54,7 +58,6 @@ import java.util.function.BiConsumer;
 /** The store on Redis: standalone, under Sentinel, or a cluster. It connects when first used, and again as needed. */
 public final class RedisTimerStore implements TimerStore {
 
-    private final RedisStoreSettings settings;
     private final Keys keys;
     private final Connector connector;
     private final Topology topology;
@@ -64,10 +67,10 @@ public final class RedisTimerStore implements TimerStore {
     private final RightsCheck rightsCheck;
     private final HintSubscription hints;
     private final RedisAccess access;
-    private final IndexMender mender;
-    private final StrandedClaims stranded;
+
     private final TimerSearch search;
-    private final OutboxStore outbox;
+    private final Marks marks;
+    private final StoreClock clock;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -77,7 +80,6 @@ public final class RedisTimerStore implements TimerStore {
 
     public RedisTimerStore(RedisEndpoint endpoint, RedisStoreSettings settings) {
         Duration margin = Duration.ofNanos(Math.min(settings.commandTimeout().toNanos() / 10, 100_000_000));
-        this.settings = settings;
         this.callTimeout = settings.commandTimeout().minus(margin);
         this.keys = new Keys(settings.namespace(), settings.shards());
         this.connector = new Connector(endpoint, settings.commandTimeout());
@@ -88,10 +90,9 @@ public final class RedisTimerStore implements TimerStore {
         ScriptRunner runner =
                 new ScriptRunner(topology, scheduler, outages, settings.minReplicas(), settings.commandTimeout());
         this.access = new RedisAccess(endpoint, settings, keys, connector, topology, runner);
-        this.mender = new IndexMender(settings.namespace(), scheduler, callTimeout);
-        this.stranded = new StrandedClaims(this::poll, scheduler, connector::isStopped);
-        this.search = new RedisSearch(shards, keys, mender, scheduler, callTimeout);
-        this.outbox = new RedisOutboxStore(shards, keys, settings, scheduler, callTimeout);
+        this.search = new RedisSearch(shards, keys, scheduler, callTimeout);
+        this.marks = new RedisMarks(shards, scheduler, callTimeout);
+        this.clock = new RedisClock(shards, scheduler, callTimeout);
         Preparation.Checks checks = new Preparation.Checks(keys, settings);
         WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
@@ -135,51 +136,59 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<List<Object>> apply(String sessionId, List<? extends Command<?>> commands) {
-        if (commands.isEmpty()) {
-            return CompletableFuture.completedFuture(List.of());
-        }
-        Call call = new Call(sessionId, commands);
-        lanes.get(keys.shardOf(call.encodedSessionId)).submit(call);
-        return call.results;
+    public int shardOf(String sessionId) {
+        return shards.size() == 1 ? 0 : keys.shardOf(sessionId.getBytes(UTF_8));
+    }
+
+    @Override
+    public CompletableFuture<List<Object>> apply(Change change) {
+        return change.commands().isEmpty()
+                ? completedFuture(List.of())
+                : lanes.get(shardOf(change.sessionId())).submit(change);
     }
 
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
         Shard shard = shards.get(poll.shard());
-        return checkingEviction(shard, new PollCall(poll, shard, shards.size(), callTimeout).run());
+        return checkingEviction(shard, new PollCall(poll, shard, lanes.get(poll.shard()), callTimeout).run());
     }
 
     @Override
     public void releaseStranded(Poll failed, Duration age) {
         long leasesEnd = System.nanoTime() + failed.lease().minus(age).toNanos();
-        stranded.release(failed, shards.get(failed.shard()), leasesEnd);
+        new StrandedClaims(
+                        shards.get(failed.shard()),
+                        lanes.get(failed.shard()),
+                        scheduler,
+                        callTimeout,
+                        connector::isStopped)
+                .release(failed, leasesEnd);
     }
 
     @Override
     public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
-        return bounded(checkingEviction(shards.get(shard), queries(shard).lookAhead(timers, mender)));
+        return bounded(checkingEviction(shards.get(shard), checks(shard).lookAhead(timers)));
     }
 
     @Override
-    public CompletableFuture<Set<Lease>> renew(
-            TimerDefinition timer, int shard, List<Lease> leases, Duration extension, boolean beginning) {
-        return bounded(queries(shard).renew(timer, leases, extension, beginning));
+    public CompletableFuture<Set<LeaseId>> renew(
+            TimerDefinition timer, int shard, List<LeaseId> leases, Duration extension, Lease.Renewal renewal) {
+        return bounded(checks(shard).renew(timer, leases, extension, renewal));
+    }
+
+    @Override
+    public CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims) {
+        return bounded(checks(shard).refundRate(timer, claims));
     }
 
     @Override
     public CompletableFuture<Map<String, TimerCounts>> counts(int shard, List<TimerDefinition> timers) {
-        return bounded(queries(shard).counts(timers));
+        return bounded(checks(shard).counts(timers));
     }
 
     @Override
     public CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard) {
-        return bounded(queries(shard).counts(timer));
-    }
-
-    @Override
-    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
-        return bounded(queries(shard).deadLetters(timer, offset, limit));
+        return bounded(checks(shard).counts(timer));
     }
 
     /** A call that may still be on its way fails only once Redis would refuse it, so it cannot overtake a later one. */
@@ -187,23 +196,18 @@ public final class RedisTimerStore implements TimerStore {
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
         long givesUpAt = System.nanoTime() + callTimeout.toNanos();
         Shard target = shards.get(shard);
-        return bounded(target.runPrepared(() -> {
-                    RequestJson request = new RequestJson()
-                            .flag("suspended", suspended)
-                            .put("notAfter", target.redisTimeBy(givesUpAt));
-                    return target.invocation(
-                            StoreScripts.SUSPEND, Purpose.CHECKS, List.of(timer), request, List.of(), false);
-                })
+        return bounded(target.runPrepared(
+                        () -> {
+                            Request request = new Request()
+                                    .flag("suspended", suspended)
+                                    .put("notAfter", target.redisTimeBy(givesUpAt));
+                            return ScriptCall.check(StoreScripts.SUSPEND, List.of(timer), request);
+                        },
+                        false)
                 .thenAccept(reply -> {})
                 .exceptionallyCompose(failure -> Failures.mayHaveHappened(failure)
                         ? new CompletableFuture<>()
                         : CompletableFuture.failedFuture(failure)));
-    }
-
-    @Override
-    public CompletableFuture<Optional<DeadLetter>> deadLetter(TimerDefinition timer, String sessionId) {
-        byte[] id = sessionId.getBytes(UTF_8);
-        return bounded(queries(keys.shardOf(id)).deadLetter(timer, id));
     }
 
     @Override
@@ -217,8 +221,13 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     @Override
-    public OutboxStore outbox() {
-        return outbox;
+    public Marks marks() {
+        return marks;
+    }
+
+    @Override
+    public StoreClock clock() {
+        return clock;
     }
 
     @Override
@@ -238,8 +247,8 @@ public final class RedisTimerStore implements TimerStore {
         }
     }
 
-    private ShardQueries queries(int shard) {
-        return new ShardQueries(shards.get(shard), settings.namespace());
+    private ShardChecks checks(int shard) {
+        return new ShardChecks(shards.get(shard));
     }
 
     /** A primary that was away at start-up, or has taken over since, is checked once it answers the poller. */

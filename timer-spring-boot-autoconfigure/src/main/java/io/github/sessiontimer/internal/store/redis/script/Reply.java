@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** A list that a script returned, read by position. */
 public record Reply(List<?> values) {
@@ -23,32 +22,13 @@ public record Reply(List<?> values) {
         return number(index) < 0 ? OptionalLong.empty() : OptionalLong.of(number(index));
     }
 
-    /** Reads a sorted set's score, which Redis may print with an exponent. */
-    public long score(int index) {
-        long score = 0;
-        for (byte digit : (byte[]) values.get(index)) {
-            if (digit < '0' || digit > '9') {
-                return (long) Double.parseDouble(text(index));
-            }
-            score = score * 10 + (digit - '0');
-        }
-        return score;
-    }
-
     public String text(int index) {
         return new String((byte[]) values.get(index), UTF_8);
     }
 
-    /** Scripts write the empty string for a text that is absent. */
-    @Nullable
-    public String optionalText(int index) {
-        String text = text(index);
-        return text.isEmpty() ? null : text;
-    }
-
-    /** Scripts write a number for bytes that are absent. */
-    public byte @Nullable [] optionalBytes(int index) {
-        return values.get(index) instanceof byte[] bytes ? bytes : null;
+    /** Reads this list, whose elements are all text. */
+    public List<String> texts() {
+        return IntStream.range(0, size()).mapToObj(this::text).toList();
     }
 
     public byte[] bytes(int index) {

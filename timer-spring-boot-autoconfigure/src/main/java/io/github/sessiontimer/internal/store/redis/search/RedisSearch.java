@@ -1,190 +1,204 @@
 package io.github.sessiontimer.internal.store.redis.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.StoredStatus;
-import io.github.sessiontimer.internal.store.TimerDefinition;
-import io.github.sessiontimer.internal.store.TimerSearch;
-import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
-import io.github.sessiontimer.internal.store.redis.script.Reply;
-import io.github.sessiontimer.internal.store.redis.script.RequestJson;
-import io.github.sessiontimer.internal.store.redis.script.Script;
-import io.github.sessiontimer.internal.store.redis.script.Statuses;
-import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
+import io.github.sessiontimer.internal.store.redis.format.HistoryCodec;
+import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
+import io.github.sessiontimer.internal.store.search.Listed;
+import io.github.sessiontimer.internal.store.search.StoredDeadLetter;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds timers on Redis. */
-public final class RedisSearch implements TimerSearch {
+/** Finds timers on Redis. The records are the truth: a member that its record does not call for is left out. */
+public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Duration callTimeout)
+        implements TimerSearch {
 
-    /** The most timers that one script looks at. */
-    private static final int STRETCH = Poll.MAX_BATCH / Poll.RECORD_WEIGHT;
+    private record Match(String sessionId, Listed listed) {
 
-    private final List<Shard> shards;
-    private final Keys keys;
-    private final IndexMender mender;
-    private final Scheduler scheduler;
-    private final Duration callTimeout;
+        Position position() {
+            return listed.position(sessionId);
+        }
 
-    public RedisSearch(List<Shard> shards, Keys keys, IndexMender mender, Scheduler scheduler, Duration callTimeout) {
-        this.shards = shards;
-        this.keys = keys;
-        this.mender = mender;
-        this.scheduler = scheduler;
-        this.callTimeout = callTimeout;
+        FieldReader.Letter letter() {
+            return new FieldReader.Letter(sessionId, listed.countdown());
+        }
     }
 
     @Override
     public CompletableFuture<Listing> list(Selection selection, int shard, @Nullable Position after, int limit) {
-        if (selection.state() == TimerStatus.State.FIRING && selection.group() == null) {
-            return readAllFiring(selection, shard, null, new HashMap<>()).thenApply(all -> cut(all, after, limit));
-        }
-        return after == null
-                ? mended(selection, shard).thenCompose(done -> read(selection, shard, null, limit))
-                : read(selection, shard, after, limit);
+        return bounded(rangesOf(selection, shard)
+                .thenCompose(ranges -> selection.state() == TimerStatus.State.FIRING
+                        ? listFiring(selection, shard, ranges.get(0), after, limit)
+                        : listInOrder(
+                                selection,
+                                shard,
+                                ranges.stream()
+                                        .map(range -> after == null ? range : range.after(after))
+                                        .toList(),
+                                limit)));
     }
 
-    /** Only lists of a group, of paused timers and of retries use the index. */
-    private CompletableFuture<?> mended(Selection selection, int shard) {
-        boolean usesIndex = selection.group() != null
-                || selection.state() == TimerStatus.State.PAUSED
-                || selection.state() == TimerStatus.State.RETRYING;
-        return usesIndex
-                ? mender.mendBriefly(shards.get(shard), selection.timer())
-                : CompletableFuture.completedFuture(true);
+    /** Which paused timers are due before a time depends on what time it is. */
+    private CompletableFuture<List<ListRange>> rangesOf(Selection selection, int shard) {
+        boolean needsTime = selection.state() == TimerStatus.State.PAUSED
+                && selection.dueBefore().isPresent();
+        return (needsTime ? shards.get(shard).readTime() : completedFuture(0L))
+                .thenApply(now -> ListRange.of(selection, now));
     }
 
-    private CompletableFuture<Listing> read(Selection selection, int shard, @Nullable Position after, int limit) {
-        RequestJson request = describe(selection).put("limit", Math.min(limit, STRETCH));
-        if (after != null) {
-            request.put(
-                    "after",
-                    new RequestJson()
-                            .put("time", after.time())
-                            .put("ticket", after.ticket())
-                            .put("id", after.sessionId()));
-        }
-        return run(StoreScripts.LIST, shard, List.of(selection.timer()), request)
-                .thenApply(reply -> new Listing(
-                        reply.number(0),
-                        reply.lists(1).stream()
-                                .map(found -> readFound(selection.timer(), found, reply.number(0)))
-                                .toList(),
-                        reply.isList(2) ? readPosition(reply.list(2)) : null));
-    }
-
-    /**
-     * Firing timers are sorted by the ends of their leases, which each renewal moves. So all are read, and sorted here by
-     * deadline. A renewal only moves one further on, where it is met again.
-     */
-    private CompletableFuture<Listing> readAllFiring(
-            Selection selection, int shard, @Nullable Position after, Map<String, Found> all) {
-        return read(selection, shard, after, STRETCH).thenCompose(listing -> {
-            for (Found found : listing.found()) {
-                long dueAt = Micros.of(found.status().status().dueAt());
-                all.put(found.sessionId(), found.at(new Position(dueAt, 0, found.sessionId())));
-            }
-            return listing.resumeAfter() == null
-                    ? CompletableFuture.completedFuture(new Listing(listing.now(), List.copyOf(all.values()), null))
-                    : readAllFiring(selection, shard, listing.resumeAfter(), all);
+    /** Merges the ranges as far as all of them have been read. */
+    private CompletableFuture<Listing> listInOrder(Selection selection, int shard, List<ListRange> ranges, int limit) {
+        return reader(selection.timer(), shard).read(ranges, 0, limit).thenCompose(stretches -> {
+            Position readTo = stretches.stream()
+                    .filter(stretch -> stretch.size() > stretch.rows().size())
+                    .map(ListReader.Stretch::last)
+                    .min(Comparator.naturalOrder())
+                    .orElse(null);
+            List<Match> matches = stretches.stream()
+                    .flatMap(stretch -> matches(selection, stretch))
+                    .filter(match -> readTo == null || match.position().compareTo(readTo) <= 0)
+                    .toList();
+            return listing(
+                    selection, shard, stretches.isEmpty() ? 0 : stretches.get(0).now(), matches, readTo, limit);
         });
     }
 
-    private static Listing cut(Listing all, @Nullable Position after, int limit) {
-        List<Found> found = all.found().stream()
-                .filter(each -> after == null || each.position().compareTo(after) > 0)
-                .sorted(Comparator.comparing(Found::position))
-                .toList();
-        return found.size() <= limit
-                ? new Listing(all.now(), found, null)
-                : new Listing(
-                        all.now(), found.subList(0, limit), found.get(limit - 1).position());
+    /** Firing timers are not stored by deadline. They are as few as the workers, so all are read, and sorted here. */
+    private CompletableFuture<Listing> listFiring(
+            Selection selection, int shard, ListRange range, @Nullable Position after, int limit) {
+        return reader(selection.timer(), shard)
+                .readAll(range, Integer.MAX_VALUE)
+                .thenCompose(all -> {
+                    List<Match> matches = matches(selection, all)
+                            .filter(match -> after == null || match.position().compareTo(after) > 0)
+                            .toList();
+                    return listing(selection, shard, all.now(), matches, null, limit);
+                });
+    }
+
+    private static Stream<Match> matches(Selection selection, ListReader.Stretch stretch) {
+        return stretch.rows().stream()
+                .flatMap(row -> Listed.of(row.entry()).stream()
+                        .filter(listed -> listed.isIn(selection, stretch.now()))
+                        .map(listed -> new Match(row.position().sessionId(), listed))
+                        .filter(match -> selection.state() == TimerStatus.State.FIRING
+                                || match.position().equals(row.position())));
+    }
+
+    /** A renewal moves a lease further on in its band, where a read may meet it a second time. */
+    private CompletableFuture<Listing> listing(
+            Selection selection, int shard, long now, List<Match> matches, @Nullable Position readTo, int limit) {
+        Map<Position, Match> sorted = new TreeMap<>();
+        matches.forEach(match -> sorted.put(match.position(), match));
+        List<Match> page = sorted.values().stream().limit(limit).toList();
+        Position resumeAfter = sorted.size() > limit ? page.get(limit - 1).position() : readTo;
+        return fields(shard)
+                .load(selection.timer(), page.stream().map(Match::letter).toList(), false)
+                .thenApply(loaded -> new Listing(
+                        now,
+                        page.stream()
+                                .map(match -> match.listed().found(selection.timer(), match.sessionId(), now))
+                                .toList(),
+                        resumeAfter));
     }
 
     @Override
     public CompletableFuture<OptionalLong> count(Selection selection, int shard) {
-        if (selection.state() == TimerStatus.State.FIRING && selection.group() == null) {
-            return readAllFiring(selection, shard, null, new HashMap<>())
-                    .thenApply(all -> OptionalLong.of(all.found().size()));
+        boolean sortedByDeadline =
+                selection.state() == TimerStatus.State.PENDING || selection.state() == TimerStatus.State.PAUSED;
+        if (selection.dueBefore().isPresent() && !sortedByDeadline) {
+            return completedFuture(OptionalLong.empty());
         }
-        return mended(selection, shard)
-                .thenCompose(
-                        done -> run(StoreScripts.LIST_SIZE, shard, List.of(selection.timer()), describe(selection)))
-                .thenApply(reply -> reply.optionalNumber(1));
+        return bounded(rangesOf(selection, shard)
+                .thenCompose(ranges -> reader(selection.timer(), shard).read(ranges, 0, 0))
+                .thenApply(stretches -> OptionalLong.of(
+                        stretches.stream().mapToLong(ListReader.Stretch::size).sum())));
     }
 
     @Override
-    public CompletableFuture<GroupMembers> members(TimerDefinition timer, int shard, String group, int limit) {
-        RequestJson request = new RequestJson().put("group", group).put("limit", Math.min(limit, STRETCH));
-        return run(StoreScripts.GROUP_MEMBERS, shard, List.of(timer), request).thenApply(reply -> {
-            Reply ids = reply.list(1);
-            return new GroupMembers(
-                    IntStream.range(0, ids.size()).mapToObj(ids::text).toList(), reply.number(2) == 1);
-        });
+    public CompletableFuture<GroupMembers> members(
+            TimerDefinition timer, int shard, String group, int skip, int limit) {
+        return bounded(reader(timer, shard).members(group, skip, limit));
+    }
+
+    @Override
+    public CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit) {
+        Selection dead = new Selection(timer, TimerStatus.State.DEAD, null, OptionalLong.empty());
+        return bounded(reader(timer, shard)
+                .read(ListRange.of(dead, 0), offset, limit)
+                .thenCompose(stretches -> load(
+                        timer,
+                        shard,
+                        matches(dead, stretches.get(0)).map(Match::letter).toList())));
+    }
+
+    @Override
+    public CompletableFuture<List<DeadLetter>> deadLettersOf(
+            TimerDefinition timer, String sessionId, OptionalLong dueAt, int limit) {
+        byte[] id = sessionId.getBytes(UTF_8);
+        int shard = keys.shardOf(id);
+        return bounded(fields(shard)
+                .read(List.of(new FieldReader.Field(timer, "records", id)))
+                .thenApply(read -> StoredEntry.read(read.values().get(0), new byte[0], read.now())
+                        .entry())
+                .thenCompose(entry -> load(
+                        timer,
+                        shard,
+                        entry.newestDeadLetters(dueAt, limit).stream()
+                                .map(letter -> new FieldReader.Letter(sessionId, letter))
+                                .toList())));
+    }
+
+    private CompletableFuture<List<DeadLetter>> load(
+            TimerDefinition timer, int shard, List<FieldReader.Letter> letters) {
+        String namespace = shards.get(shard).settings().namespace();
+        return fields(shard)
+                .load(timer, letters, true)
+                .thenApply(loaded -> letters.stream()
+                        .map(letter -> StoredDeadLetter.of(namespace, timer, letter.sessionId(), letter.countdown()))
+                        .toList());
     }
 
     @Override
     public CompletableFuture<List<TimerHistoryEntry>> history(String sessionId, List<TimerDefinition> timers) {
-        int shard = keys.shardOf(sessionId.getBytes(UTF_8));
-        CompletableFuture<List<TimerHistoryEntry>> all = CompletableFuture.completedFuture(new ArrayList<>());
-        for (int from = 0; from < timers.size(); from += STRETCH) {
-            List<TimerDefinition> some = timers.subList(from, Math.min(timers.size(), from + STRETCH));
-            RequestJson request = new RequestJson().put("id", sessionId);
-            all = all.thenCombine(run(StoreScripts.HISTORY, shard, some, request), (entries, reply) -> {
-                for (int i = 0; i < some.size(); i++) {
-                    entries.addAll(StoredHistory.read(some.get(i), reply.list(1).text(i), reply.number(0)));
-                }
-                return entries;
-            });
-        }
-        return all;
+        byte[] id = sessionId.getBytes(UTF_8);
+        return bounded(fields(keys.shardOf(id))
+                .read(timers.stream()
+                        .map(timer -> new FieldReader.Field(timer, "history", id))
+                        .toList())
+                .thenApply(read -> IntStream.range(0, timers.size())
+                        .boxed()
+                        .flatMap(i -> HistoryCodec.decode(read.values().get(i), read.now()).stream()
+                                .map(note -> note.toEntry(timers.get(i))))
+                        .toList()));
     }
 
-    private static RequestJson describe(Selection selection) {
-        RequestJson json =
-                new RequestJson().put("state", selection.state().name().toLowerCase(Locale.ROOT));
-        if (selection.group() != null) {
-            json.put("group", selection.group());
-        }
-        selection.dueBefore().ifPresent(time -> json.put("dueBefore", time));
-        return json;
+    private ListReader reader(TimerDefinition timer, int shard) {
+        return new ListReader(shards.get(shard), timer);
     }
 
-    private static Position readPosition(Reply place) {
-        return new Position(place.number(0), place.number(1), place.text(2));
+    private FieldReader fields(int shard) {
+        return new FieldReader(shards.get(shard));
     }
 
-    private static Found readFound(TimerDefinition timer, Reply found, long now) {
-        StoredStatus status = Statuses.read(timer, found.list(3), now);
-        boolean dead = status.status().state() == TimerStatus.State.DEAD;
-        return new Found(
-                readPosition(found),
-                status,
-                found.optionalText(4),
-                found.optionalNumber(5),
-                dead ? found.text(6) : null);
-    }
-
-    private CompletableFuture<Reply> run(Script script, int index, List<TimerDefinition> timers, RequestJson request) {
-        Shard shard = shards.get(index);
-        return scheduler.within(
-                callTimeout,
-                shard.runPrepared(() -> shard.invocation(script, Purpose.CHECKS, timers, request, List.of(), false)));
+    private <T> CompletableFuture<T> bounded(CompletableFuture<T> call) {
+        return scheduler.within(callTimeout, call);
     }
 }

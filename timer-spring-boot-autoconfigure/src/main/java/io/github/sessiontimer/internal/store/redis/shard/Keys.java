@@ -9,11 +9,13 @@ import java.util.zip.CRC32;
 /** Builds the names of keys and channels, and maps sessions to shards. All of this is part of the stored format. */
 public final class Keys {
 
-    static final int FORMAT = 1;
+    public static final int FORMAT = 2;
 
     /** In the order in which the scripts expect them. */
-    private static final List<String> KINDS =
-            List.of("due", "leases", "queue", "dead", "ended", "records", "payloads", "index");
+    private static final List<String> TIMER_KINDS =
+            List.of("schedule", "records", "index", "attachments", "history", "history-ends");
+
+    private static final List<String> LEDGER_KINDS = List.of("marks", "mark-ends");
 
     private static final int SLOTS = 16384;
 
@@ -85,8 +87,17 @@ public final class Keys {
     }
 
     List<byte[]> ofTimer(String tag, String timer) {
-        return KINDS.stream()
-                .map(kind -> (prefix + "{" + tag + "}:" + timer + ":" + kind).getBytes(UTF_8))
+        return named(tag, timer, TIMER_KINDS);
+    }
+
+    List<byte[]> ofLedger(String tag, String ledger) {
+        return named(tag, ledger, LEDGER_KINDS);
+    }
+
+    /** With the number of shards in their names, the keys of two layouts never meet while timers move between them. */
+    private List<byte[]> named(String tag, String name, List<String> kinds) {
+        return kinds.stream()
+                .map(kind -> (prefix + "{" + tag + "}:of-" + shards + ":" + name + ":" + kind).getBytes(UTF_8))
                 .toList();
     }
 }

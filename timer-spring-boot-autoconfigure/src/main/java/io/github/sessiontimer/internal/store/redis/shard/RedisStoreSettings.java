@@ -1,7 +1,8 @@
 package io.github.sessiontimer.internal.store.redis.shard;
 
-import io.github.sessiontimer.internal.store.HistoryNote;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.store.InstanceName;
+import io.github.sessiontimer.internal.store.marks.Mark;
 import java.time.Duration;
 import java.util.List;
 
@@ -9,6 +10,7 @@ import java.util.List;
  * The settings of the store on Redis.
  *
  * @param shards 1 to {@link #MAX_SHARDS}
+ * @param ledgers those that the {@linkplain Mark marks} of this instance's changes name
  * @param instance this instance's name in the history
  */
 public record RedisStoreSettings(
@@ -17,6 +19,7 @@ public record RedisStoreSettings(
         Duration commandTimeout,
         int minReplicas,
         List<TimerDefinition> timers,
+        List<String> ledgers,
         String instance) {
 
     public static final int MAX_SHARDS = 1024;
@@ -29,6 +32,11 @@ public record RedisStoreSettings(
                 commandTimeout,
                 minReplicas,
                 timers,
-                timers.stream().allMatch(timer -> timer.keepHistory().isZero()) ? "" : HistoryNote.nameInstance());
+                List.of(),
+                timers.stream().allMatch(timer -> timer.keepHistory().isZero()) ? "" : InstanceName.create());
+    }
+
+    public RedisStoreSettings withLedgers(List<String> names) {
+        return new RedisStoreSettings(namespace, shards, commandTimeout, minReplicas, timers, names, instance);
     }
 }

@@ -1,44 +1,48 @@
 package io.github.sessiontimer.internal.store.redis.shard;
 
-import io.github.sessiontimer.internal.store.Micros;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
-import io.github.sessiontimer.internal.store.redis.script.RequestJson;
-import io.github.sessiontimer.internal.store.redis.script.Script;
+import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.lettuce.core.cluster.SlotHash;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One shard's keys, and what this instance knows of it: that it is prepared, its epoch, and its server's clock. */
 public final class Shard {
 
-    /** The most timers that one script takes, as each adds eight keys to it. Only a single call may have more. */
+    /** The most timers that one script takes, as each adds six keys to it. Only a single call may have more. */
     public static final int MAX_TIMERS = 100;
 
     private final int index;
     private final int slot;
     private final Keys keys;
     private final byte[] metaKey;
-    private final Map<String, List<byte[]>> timerKeys = new LinkedHashMap<>();
+    private final String tag;
+    private final Map<String, List<byte[]>> timerKeys = new ConcurrentHashMap<>();
     private final RedisStoreSettings settings;
     private final ScriptRunner runner;
     private final Preparation.Checks checks;
     private final @Nullable Shard first;
 
     private volatile @Nullable CompletableFuture<String> epoch;
-    private volatile long clockOffset;
+    /** Until Redis has answered, this host's clock stands in for its own. */
+    private volatile long clockOffset = Micros.of(Instant.now()) - System.nanoTime() / 1000;
+
     private volatile boolean existed;
 
     /** {@code first} is shard 0, or null if this is it. */
@@ -49,7 +53,7 @@ public final class Shard {
             ScriptRunner runner,
             Preparation.Checks checks,
             @Nullable Shard first) {
-        String tag = keys.tag(index);
+        this.tag = keys.tag(index);
         this.index = index;
         this.slot = SlotHash.getSlot(tag);
         this.keys = keys;
@@ -58,7 +62,6 @@ public final class Shard {
         this.runner = runner;
         this.checks = checks;
         this.first = first;
-        settings.timers().forEach(timer -> timerKeys.put(timer.name(), keys.ofTimer(tag, timer.name())));
     }
 
     public int slot() {
@@ -73,68 +76,60 @@ public final class Shard {
         return settings.minReplicas() > 0;
     }
 
-    /** Returns a call of a script that opens the shard with lib/shards.lua. */
-    public Invocation invocation(
-            Script script,
-            Purpose purpose,
-            List<TimerDefinition> timers,
-            RequestJson request,
-            List<byte[]> arguments,
-            boolean confirm) {
-        List<RequestJson> descriptions = new ArrayList<>(timers.size());
-        boolean keepsHistory = false;
-        for (TimerDefinition timer : timers) {
-            RequestJson description = new RequestJson()
-                    .put("name", timer.name())
-                    .put("remember", Micros.of(timer.remember()))
-                    .put("keepFired", Micros.of(timer.keepFired()))
-                    .flag("ordered", timer.ordered());
-            if (!timer.keepHistory().isZero()) {
-                description.put("keepHistory", Micros.of(timer.keepHistory()));
-                keepsHistory = true;
-            }
-            descriptions.add(description);
-        }
-        List<byte[]> all = new ArrayList<>(1 + arguments.size());
-        RequestJson common = new RequestJson()
-                .put("layout", keys.layout())
-                .put("channel", keys.channel())
-                .put("shard", index)
-                .put("timers", descriptions)
-                .flag("confirm", confirm);
-        if (keepsHistory) {
-            common.put("instance", settings.instance());
-        }
-        all.add(common.putAll(request).bytes());
-        all.addAll(arguments);
-        return new Invocation(script, purpose, keysOf(timers), all.toArray(byte[][]::new), confirm);
-    }
-
-    private byte[][] keysOf(List<TimerDefinition> timers) {
-        List<byte[]> all = new ArrayList<>(1 + 8 * timers.size());
-        all.add(metaKey);
-        for (TimerDefinition timer : timers) {
-            all.addAll(Objects.requireNonNull(timerKeys.get(timer.name()), timer.name()));
-        }
-        return all.toArray(byte[][]::new);
+    public RedisStoreSettings settings() {
+        return settings;
     }
 
     /**
      * Runs a script once the shard is prepared, and prepares it anew if Redis has been emptied. The call is made up only
      * then, so that it can use {@link #redisTimeBy}.
+     *
+     * @param confirm whether the replicas must have its writes before it counts as done
      */
-    public CompletableFuture<Reply> runPrepared(Supplier<Invocation> invocation) {
-        return epoch().thenCompose(known -> run(invocation.get()))
+    public CompletableFuture<Reply> runPrepared(Supplier<ScriptCall> call, boolean confirm) {
+        return epoch().thenCompose(known -> run(call.get(), confirm))
                 .exceptionallyCompose(failure -> Failures.isUnprepared(failure)
-                        ? prepare(false).thenCompose(known -> run(invocation.get()))
-                        : CompletableFuture.failedFuture(Failures.ofCommand(failure)));
+                        ? prepare(false).thenCompose(known -> run(call.get(), confirm))
+                        : failedFuture(Failures.ofCommand(failure)));
     }
 
-    public CompletableFuture<Reply> run(Invocation invocation) {
+    /** Runs a script that needs no replica, once the shard is prepared. */
+    public CompletableFuture<Reply> check(ScriptCall call) {
+        return runPrepared(() -> call, false);
+    }
+
+    public CompletableFuture<Long> readTime() {
+        return check(ScriptCall.check(StoreScripts.LOOK_AHEAD, List.of(), new Request()))
+                .thenApply(reply -> reply.number(0));
+    }
+
+    public CompletableFuture<Reply> run(ScriptCall call, boolean confirm) {
+        Request request = new Request()
+                .put("layout", keys.layout())
+                .put("channel", keys.channel())
+                .put("shard", index)
+                .put("timers", call.timers().values())
+                .flag("confirm", confirm)
+                .putAll(call.request());
+        if (!call.ledgers().isEmpty()) {
+            request.put("ledgers", call.ledgers().size());
+        }
+        Invocation invocation =
+                new Invocation(call.script(), call.purpose(), keysOf(call), new byte[][] {request.bytes()}, confirm);
         return runner.run(slot, invocation).thenApply(reply -> {
             clockOffset = reply.number(0) - System.nanoTime() / 1000;
             return reply;
         });
+    }
+
+    private byte[][] keysOf(ScriptCall call) {
+        List<byte[]> all = new ArrayList<>(1 + 6 * call.timers().size());
+        all.add(metaKey);
+        call.timers()
+                .keySet()
+                .forEach(timer -> all.addAll(timerKeys.computeIfAbsent(timer, name -> keys.ofTimer(tag, name))));
+        call.ledgers().forEach(ledger -> all.addAll(keys.ofLedger(tag, ledger)));
+        return all.toArray(byte[][]::new);
     }
 
     /** Returns a time that Redis's clock will have reached by this {@link System#nanoTime()}. */
@@ -182,15 +177,16 @@ public final class Shard {
     private CompletableFuture<Preparation> runPrepare(Purpose purpose, boolean create, boolean fence, int firstTimer) {
         List<TimerDefinition> all = settings.timers();
         List<TimerDefinition> timers = all.subList(firstTimer, Math.min(all.size(), firstTimer + MAX_TIMERS));
-        byte[] request = new RequestJson()
-                .put("layout", keys.layout())
-                .put("channel", keys.channel())
+        Request request = new Request()
                 .put("epoch", Long.toHexString(UUID.randomUUID().getLeastSignificantBits()))
                 .flag("create", create)
-                .flag("fence", fence)
-                .bytes();
+                .flag("fence", fence);
         boolean expected = existed;
-        return run(new Invocation(StoreScripts.PREPARE, purpose, keysOf(timers), new byte[][] {request}, false))
+        return run(
+                        ScriptCall.check(StoreScripts.PREPARE, timers, request)
+                                .over(purpose)
+                                .withLedgers(settings.ledgers()),
+                        false)
                 .thenApply(reply -> {
                     Preparation found = Preparation.of(reply);
                     if (found.created() && expected) {

@@ -1,20 +1,22 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
-import io.github.sessiontimer.internal.store.Poll;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Calls in the order in which their lane accepted them. Guarded by the lane's lock. */
 final class CallQueue {
 
     /** Keeps the search for a batch short while one session has very many calls waiting. */
-    private static final int MAX_PASSED_OVER = 64;
+    private static final int MAX_PASSED_OVER = 256;
 
     private final Deque<Call> calls = new ArrayDeque<>();
 
@@ -30,13 +32,13 @@ final class CallQueue {
         calls.addLast(call);
     }
 
-    /** Puts earlier calls, which are in order themselves, back into their places. */
+    /** Puts earlier calls, back into their places. */
     void insert(List<Call> earlier) {
         if (earlier.isEmpty()) {
             return;
         }
         List<Call> front = new ArrayList<>(earlier);
-        long last = earlier.get(earlier.size() - 1).position;
+        long last = earlier.stream().mapToLong(call -> call.position).max().orElseThrow();
         while (!calls.isEmpty() && calls.getFirst().position < last) {
             front.add(calls.removeFirst());
         }
@@ -46,31 +48,40 @@ final class CallQueue {
 
     /**
      * Takes as many calls as hold Redis for a millisecond or two, and passes over those that the window holds back.
-     * Later calls for the same session are held back as well, so each session keeps its order.
+     * A later call for a session in the batch follows the first if it can. Otherwise it is passed over, with all the
+     * session's calls behind it, so each session keeps its order.
      */
     List<Call> takeBatch(Window window) {
         List<Call> batch = new ArrayList<>();
         List<Call> passedOver = new ArrayList<>(0);
+        Map<String, Call> leaders = new HashMap<>();
+        Set<String> heldBack = new HashSet<>(0);
         Set<String> timers = new HashSet<>(4);
         int weight = 0;
         int bytes = 0;
         while (!calls.isEmpty()) {
             Call call = calls.getFirst();
-            if (window.holdsBack(call)) {
-                if (call.isOrderedAcrossSessions() || passedOver.size() == MAX_PASSED_OVER) {
-                    break;
-                }
-                passedOver.add(calls.removeFirst());
-                continue;
-            }
-            weight += call.isPlain() ? 1 : Poll.RECORD_WEIGHT * call.commands.size();
+            weight += call.weight();
             bytes += call.bytes;
-            call.commands.forEach(command -> timers.add(command.timer().name()));
-            boolean full = weight > Poll.MAX_BATCH || bytes > Poll.MAX_BYTES || timers.size() > Shard.MAX_TIMERS;
-            if (full && !batch.isEmpty()) {
+            call.timers.forEach(timer -> timers.add(timer.name()));
+            if (!batch.isEmpty()
+                    && (weight > Poll.MAX_BATCH || bytes > Poll.MAX_BYTES || timers.size() > Shard.MAX_TIMERS)) {
                 break;
             }
-            batch.add(calls.removeFirst());
+            Call leader = leaders.get(call.sessionId);
+            if (leader == null && !window.holdsBack(call)) {
+                leaders.put(call.sessionId, call);
+                batch.add(calls.removeFirst());
+            } else if (leader != null && !heldBack.contains(call.sessionId) && leader.lead(call)) {
+                calls.removeFirst();
+            } else if (call.isOrderedAcrossSessions() || passedOver.size() == MAX_PASSED_OVER) {
+                break;
+            } else {
+                weight -= call.weight();
+                bytes -= call.bytes;
+                heldBack.add(call.sessionId);
+                passedOver.add(calls.removeFirst());
+            }
         }
         insert(passedOver);
         return batch;

@@ -27,7 +27,9 @@ public final class WaitingCallLimit {
     void release(List<Call> calls) {
         long share = 0;
         for (Call call : calls) {
-            share += shareOf(call);
+            for (Call each : call.withFollowers()) {
+                share += shareOf(each);
+            }
         }
         held.addAndGet(-share);
     }

@@ -19,18 +19,11 @@ final class Window {
 
     static final int MAX_BATCHES = 16;
 
-    /**
-     * How closely batches may follow each other.
-     *
-     * @param roundTripPerBatch the window has one batch for each such span of the shortest round trip, in nanoseconds
-     * @param inFlightPerWaiting the next batch waits until it has one call for each so many that are in flight
-     */
-    private record Spacing(long roundTripPerBatch, int inFlightPerWaiting) {}
+    /** The window has one batch for each such span of the shortest round trip. */
+    private static final long ROUND_TRIP_PER_BATCH = TimeUnit.MICROSECONDS.toNanos(250);
 
-    private static final Spacing PLAIN_CALLS = new Spacing(TimeUnit.MICROSECONDS.toNanos(250), 6);
-
-    /** A script that works on records takes Redis about four times as long to set up, so its batches are larger. */
-    private static final Spacing OTHER_CALLS = new Spacing(TimeUnit.MICROSECONDS.toNanos(350), 4);
+    /** The next batch waits until it has one call for each so many that are in flight. */
+    private static final int IN_FLIGHT_PER_WAITING = 6;
 
     /** How long a round trip is remembered as the shortest, so that the window widens if the network gets slower. */
     private static final long SHORTEST_KEPT_FOR = TimeUnit.SECONDS.toNanos(10);
@@ -63,9 +56,8 @@ final class Window {
         if (batches.isEmpty()) {
             return true;
         }
-        Spacing spacing = batches.get(batches.size() - 1).calls.get(0).isPlain() ? PLAIN_CALLS : OTHER_CALLS;
-        return batches.size() < Math.min(maxBatches, shortestRoundTrip / spacing.roundTripPerBatch())
-                && waitingCalls >= sessions.size() / spacing.inFlightPerWaiting();
+        return batches.size() < Math.min(maxBatches, shortestRoundTrip / ROUND_TRIP_PER_BATCH)
+                && waitingCalls >= sessions.size() / IN_FLIGHT_PER_WAITING;
     }
 
     /** Returns whether the call has to wait for one that is in flight. */

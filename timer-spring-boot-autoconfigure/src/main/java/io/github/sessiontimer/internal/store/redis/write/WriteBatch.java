@@ -1,7 +1,5 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
-import io.github.sessiontimer.internal.store.Command;
-import io.github.sessiontimer.internal.store.TimerDefinition;
 import java.util.List;
 
 /** Calls that travel in one script call, oldest first. Its mutable state is guarded by its lane's lock. */
@@ -19,13 +17,9 @@ final class WriteBatch {
         this.epoch = epoch;
     }
 
-    /** Returns the calls in this range whose callers still wait. */
-    List<Call> awaited(int from, int to) {
-        return calls.subList(Math.min(Math.max(from, givenUp), to), to);
-    }
-
+    /** Returns the calls whose callers still wait, which are the last ones. */
     List<Call> awaited() {
-        return awaited(0, calls.size());
+        return calls.subList(givenUp, calls.size());
     }
 
     /** Stops waiting for the calls that were accepted by this time, and returns them. */
@@ -35,14 +29,5 @@ final class WriteBatch {
             givenUp++;
         }
         return calls.subList(from, givenUp);
-    }
-
-    TimerDefinition timerNamed(String name) {
-        return calls.stream()
-                .flatMap(call -> call.commands.stream())
-                .map(Command::timer)
-                .filter(timer -> timer.name().equals(name))
-                .findFirst()
-                .orElseThrow();
     }
 }

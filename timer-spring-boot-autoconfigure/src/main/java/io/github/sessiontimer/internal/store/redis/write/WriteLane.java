@@ -1,20 +1,24 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.store.Poll;
-import io.github.sessiontimer.internal.store.TimerDefinition;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
-import io.github.sessiontimer.internal.store.redis.write.WriteCodec.Answer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +57,10 @@ public final class WriteLane {
     private final Duration watchInterval;
     private final BooleanSupplier applicationStopped;
 
+    /** Tells this lane's reservations from those of other instances. */
+    private final String token =
+            Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
+
     private final CallQueue waiting = new CallQueue();
     private final Window window;
 
@@ -87,7 +95,23 @@ public final class WriteLane {
         burialListener = listener;
     }
 
-    public void submit(Call call) {
+    /** Returns a result for each of the change's commands, of which there is at least one. */
+    public CompletableFuture<List<Object>> submit(Change change) {
+        return submit(change, change.sentBack() instanceof Read.NeedsCalendar sentBack ? sentBack.read : null);
+    }
+
+    /** With a read of its entries, the change needs one trip to Redis, or none. */
+    public CompletableFuture<List<Object>> submit(Change change, @Nullable Read read) {
+        Call call = new Call(change, shard.redisTimeBy(System.nanoTime()));
+        if (read == null || call.decide(read, shard.settings().instance())) {
+            accept(call);
+        } else {
+            requireNonNull(call.decision).complete(burialListener);
+        }
+        return call.results;
+    }
+
+    private void accept(Call call) {
         if (!limit.admit(call)) {
             call.results.completeExceptionally(WaitingCallLimit.full());
             return;
@@ -148,12 +172,16 @@ public final class WriteLane {
 
     /** Whatever is thrown on the way, even before the batch has left, ends in {@link #notAnswered}. */
     private void send(WriteBatch batch) {
+        String instance = shard.settings().instance();
         long notAfter = shard.redisTimeBy(batch.calls.get(0).acceptedAt + callTimeout);
         var unused = CompletableFuture.completedFuture(batch)
-                .thenCompose(unsent -> shard.run(WriteCodec.encode(batch, shard, notAfter)))
+                .thenCompose(
+                        unsent -> shard.run(BatchRequest.of(batch, notAfter, token, instance), shard.confirmsWrites()))
                 .thenApply(reply -> {
-                    WriteCodec.decodeBurials(batch, reply, burialListener);
-                    return WriteCodec.decode(batch, reply);
+                    BatchReply answers = new BatchReply(reply, instance, burialListener);
+                    return IntStream.range(0, batch.calls.size())
+                            .mapToObj(place -> answers.nextOf(batch.calls.get(place), place))
+                            .toList();
                 })
                 .whenComplete((answers, thrown) -> {
                     if (thrown == null) {
@@ -164,25 +192,28 @@ public final class WriteLane {
                 });
     }
 
-    private void answered(WriteBatch batch, List<Answer> answers) {
-        List<Call> done;
+    private void answered(WriteBatch batch, List<BatchReply.Next> answers) {
+        List<Call> done = new ArrayList<>(answers.size());
+        List<Runnable> completions = new ArrayList<>(answers.size());
         synchronized (this) {
             window.remove(batch);
             window.noteAnswer(batch, System.nanoTime());
-            done = batch.awaited(0, answers.size());
-            waiting.insert(batch.awaited(answers.size(), batch.calls.size()));
+            List<Call> again = new ArrayList<>(0);
+            for (int i = answers.size() - batch.awaited().size(); i < answers.size(); i++) {
+                Call call = batch.calls.get(i);
+                if (answers.get(i) instanceof BatchReply.Next.End end) {
+                    done.add(call);
+                    completions.add(end.completion());
+                } else {
+                    again.addAll(answers.get(i) instanceof BatchReply.Next.Split ? call.split() : List.of(call));
+                }
+            }
+            waiting.insert(again);
         }
         limit.release(done);
         // Redis works on the next batch while this one's callers are woken.
         advance();
-        for (int i = answers.size() - done.size(); i < answers.size(); i++) {
-            Answer answer = answers.get(i);
-            if (answer.refusal() == null) {
-                batch.calls.get(i).results.complete(answer.results());
-            } else {
-                batch.calls.get(i).results.completeExceptionally(answer.refusal());
-            }
-        }
+        completions.forEach(Runnable::run);
     }
 
     private void notAnswered(WriteBatch batch, SessionTimerException thrown) {
@@ -339,7 +370,7 @@ public final class WriteLane {
 
     private void fail(List<Call> calls, SessionTimerException reason) {
         limit.release(calls);
-        calls.forEach(call -> call.results.completeExceptionally(reason));
+        calls.forEach(call -> call.fail(reason));
     }
 
     private static TimerStoreUnavailableException unanswered(boolean sent, @Nullable SessionTimerException cause) {

@@ -1,52 +1,65 @@
--- Reads a stretch of a list of one timer's sessions.
+-- Reads stretches of one timer's schedule and index, with the records of their sessions.
 --
--- KEYS: the shard's meta, then the timer's keys (see lib/shards).
--- ARGV: the request, which is a selection (see lib/selections) with `limit`, at most 100, and maybe `after`, a place
---   (see lib/ranges).
--- Reply: the time; what it found, each { time, ticket, session id, status, group, when it was paused or died or -1,
---   error }; and the place to go on after, as { time, ticket, session id }, or 0 at the end of the list.
-local indexes = include('lib/indexes')
-local ranges = include('lib/ranges')
-local records = include('lib/records')
-local selections = include('lib/selections')
+-- Request, beside what lib/shards describes: `skip`, `limit`, and `ranges`. A range of the index has the bounds of what
+--   lies `before` it and of its own `last` member, and `tieAt`, the place of the tie in its members. A range of the
+--   schedule has the scores `from` and `to`, and begins after the member `afterId` of the first if that is given.
+-- Reply: the time, and for each range { its size, its members, their records }. Members of the schedule come with
+--   their scores.
 local shards = include('lib/shards')
-local timers = include('lib/timers')
-local transitions = include('lib/call-transitions')
 
-local request = cjson.decode(ARGV[1])
-local shard, timer = shards.open(request, KEYS), request.timers[1]
+local request = cmsgpack.unpack(ARGV[1])
+local shard, timer = shards.open(request), request.timers[1]
 if not shard then return redis.error_reply('UNPREPARED') end
-local damage = timers.check(shard, timer) or indexes.findDamage(timer)
+local damage = shards.findDamage(timer)
 if damage then return redis.error_reply(damage) end
+local keys = timer.keys
 
-local now, state = shard.now, request.state
-local places = ranges.readAll(selections.rangesOf(request, timer.keys, now), request.after, request.limit)
-if #places == 0 then return { now, {}, 0 } end
-
--- A pending timer needs no record, and a dead letter is listed even if its record is corrupt.
-local function entryAt(place, record)
-  local entry = record and records.decode(record)
-  if entry or place.member then return entry end
-  if state == 'pending' then return { state = state, due = place.time } end
-  if state == 'dead' then
-    local reason = include('lib/quarantine').describeCorrupt(record or '')
-    return { state = state, due = place.time, at = place.time, error = reason }
+-- Lua's own comparison goes by the server's locale.
+local function sortsAfter(text, other)
+  for at = 1, math.min(#text, #other) do
+    local difference = string.byte(text, at) - string.byte(other, at)
+    if difference ~= 0 then return difference > 0 end
   end
+  return #text > #other
 end
 
-local ids, found = {}, {}
-for i, place in ipairs(places) do
-  ids[i] = place.id
-end
-for i, record in ipairs(redis.call('HMGET', timer.keys.records, unpack(ids))) do
-  local place = places[i]
-  local entry = entryAt(place, record)
-  if entry and selections.includes(request, place, entry) then
-    local status = transitions.status(entry, request, timer, now)
-    local since = (state == 'paused' and entry.paused) or (state == 'dead' and entry.at) or -1
-    found[#found + 1] = { place.time, place.ticket, place.id, status, entry.group or '', since, entry.error or '' }
+-- Very many timers can share a deadline, so the place among them is found by bisection.
+local function firstRank(range)
+  local low = redis.call('ZCOUNT', keys.schedule, '-inf', range.from - 1)
+  local high = range.afterId and redis.call('ZCOUNT', keys.schedule, '-inf', range.from) or low
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    if sortsAfter(redis.call('ZRANGE', keys.schedule, middle, middle)[1], range.afterId) then
+      high = middle
+    else
+      low = middle + 1
+    end
   end
+  return low
 end
 
-local last = places[request.limit]
-return { now, found, last and { last.time, last.ticket, last.id } or 0 }
+local function read(range)
+  local first = range.tieAt and redis.call('ZLEXCOUNT', keys.index, '-', range.before) or firstRank(range)
+  local after = range.tieAt and redis.call('ZLEXCOUNT', keys.index, '-', range.last)
+    or redis.call('ZCOUNT', keys.schedule, '-inf', range.to)
+  local from, to = first + request.skip, math.min(first + request.skip + request.limit, after) - 1
+  if from > to then return { math.max(0, after - first), {}, {} } end
+  local members = range.tieAt and redis.call('ZRANGE', keys.index, from, to)
+    or redis.call('ZRANGE', keys.schedule, from, to, 'WITHSCORES')
+  local ids = {}
+  for n = 1, to - from + 1 do
+    ids[n] = range.tieAt and string.sub(members[n], range.tieAt + 1 + (string.byte(members[n], range.tieAt) or 0))
+      or members[2 * n - 1]
+  end
+  local records = redis.call('HMGET', keys.records, unpack(ids))
+  for n = 1, #ids do
+    records[n] = records[n] or ''
+  end
+  return { after - first, members, records }
+end
+
+local stretches = {}
+for n, range in ipairs(request.ranges) do
+  stretches[n] = read(range)
+end
+return { shard.now, stretches }

@@ -1,78 +1,134 @@
 -- Ends deliveries of one timer, forgets what has been remembered long enough, and claims what is due.
 --
--- KEYS: the shard's meta, then the timer's keys (see lib/shards).
--- ARGV: the request, then the session ids of the settlements.
--- Request:
---   settlements     see lib/settlements
---   notAfter        the time after which the caller no longer waits for the reply
---   room, maxBytes  how many timeouts, and how many bytes of payloads, it may claim
---   token, lease    what the claims are held under, and for how long
---   stages          for each stage that the caller listens to, whether another follows it. '' stands for an entry that
---                   names no stage.
---   declared        the timer's stages, see lib/stages
---   firstStage      if the timer has stages
---   maxAttempts     for a handler that dies with its instance
---   interval        the span between two claims, if the timer has `max-rate`
---   lapse           the lateness past which the caller will not deliver, if there is one
--- Reply:
---   the time
---   how many of the settlements it has dealt with, and remarks on some, which begin with the settlement's place from 0:
---     { place, 'LOST' } if it was no longer held, { place, 'GIVEN_UP' } if its failed stage has given way to the next,
---     or { place, 'ASK', question... } if it has to be sent again with answers (see lib/open-time)
---   the dead letters that it has made, each { session id, stage, error }
---   and, unless the caller has to send the rest of the poll again:
---   the span until there is more to do, or -1
---   the plain claims, in pages of { session ids, deadlines }
---   the other claims, each { session id, stage, deadline, attempt, failures, fresh, sequence, timeout, limit,
---     1 if it has a payload, the next stage or 0 (see lib/rule-claims), group, trace, hours }
---   their payloads
+-- Request, beside what lib/shards describes. The timer may have `ordered` and `keepHistory`.
+--   ids, writes              the settlements (lib/writes), which the model has worked out for the time `assumedNow`
+--   endedTokens              the tokens of deliveries that have ended, if the timer is ordered
+--   notAfter                 the time after which the caller no longer waits for the reply
+--   room, maxBytes           how many timeouts, and how many bytes, it may claim
+--   maxWeight, recordWeight  a further bound: a plain timer weighs 1
+--   token, lease             what the claims are held under, and for how long; they may be `provisional`
+--   stages                   for each stage that the caller listens to, whether another follows it. '' stands for an
+--                            entry that names no stage.
+--   interval                 the span between two claims, if the timer has `max-rate`
+--   lapse                    the lateness past which the caller will not deliver, if there is one
+-- Reply: the time; { place from 0, record, score } for each settlement that it has not made; the span until there is
+--   more to do, or -1; an id and a record for each claim; an id and a payload for each that has one attached; and the
+--   ids of the entries that the model must recover.
 local claims = include('lib/claims')
-local listings = include('lib/listings')
+local format = include('lib/format')
+local saves = include('lib/saves')
+local schedule = include('lib/schedule')
 local shards = include('lib/shards')
-local sweeps = include('lib/sweeps')
-local timers = include('lib/timers')
 
 local RATE_SLACK = 20000 -- A poll that comes this much late loses none of the rate.
+local CLOCK_SLACK = 100000 -- How far the caller may be wrong about the time.
 
-local request = cjson.decode(ARGV[1])
-local shard, timer = shards.open(request, KEYS), request.timers[1]
+local request = cmsgpack.unpack(ARGV[1])
+local shard, timer = shards.open(request), request.timers[1]
 if not shard then return redis.error_reply('UNPREPARED') end
-if timers.check(shard, timer) then return redis.error_reply(timer.damage) end
+local damage = shards.findDamage(timer)
+if damage then return redis.error_reply(damage) end
 shards.beginWithRemoval(shard)
-timer.buried, timer.declared = {}, request.declared
+local now, keys, name = shard.now, timer.keys, timer.name
 
-local now, settled, remarks = shard.now, 0, {}
-if #ARGV > 1 then
-  settled, remarks = include('lib/settlements').apply(shard, timer, request.settlements, { unpack(ARGV, 2) })
-  if timer.ordered then include('lib/turns').release(shard, timer, request.settlements) end
+local function settle()
+  local writes, unsettled = include('lib/writes'), {}
+  local isTimely = math.abs(now - request.assumedNow) <= CLOCK_SLACK
+  saves.begin(timer)
+  for n, record in ipairs(redis.call('HMGET', keys.records, unpack(request.ids))) do
+    local id, write = request.ids[n], request.writes[n]
+    if isTimely and writes.fits(write, record) then
+      writes.save(timer, id, write)
+    else
+      unsettled[#unsettled + 1] = { n - 1, record or '', redis.call('ZSCORE', keys.schedule, id) or '' }
+    end
+  end
+  saves.flush(shard, timer)
+  return unsettled
+end
+
+local unsettled = #request.ids > 0 and settle() or {}
+-- stylua: ignore
+local suspended, paced, turn, turnEnds = unpack(
+  redis.call('HMGET', shard.meta, name .. ':suspended', name .. ':paced', name .. ':turn', name .. ':turn-ends'))
+for _, token in ipairs(request.endedTokens or {}) do
+  if token == turn then
+    redis.call('HDEL', shard.meta, name .. ':turn', name .. ':turn-ends')
+    turn = nil
+  end
 end
 -- Claims whose reply nobody reads would be stranded until their leases end.
-if settled < #ARGV - 1 or now > request.notAfter then
+if now > request.notAfter then
   shards.finishWrite(shard)
-  return { now, settled, remarks, timer.buried }
+  return { now, unsettled, 0, {}, {}, {} }
 end
 
-local hasMoreToSweep = sweeps.sweep(shard, timer)
+local sweeps, obstacles, firsts = include('lib/sweeps'), {}, schedule.firsts(keys)
+local hasMoreToSweep = sweeps.histories(shard, timer)
+if (firsts[format.ENDED] or math.huge) <= now then
+  hasMoreToSweep = sweeps.entries(shard, timer, obstacles) or hasMoreToSweep
+end
 
-local pacedField = timer.name .. ':paced'
-local suspended, pacedUntil = unpack(redis.call('HMGET', shard.meta, timer.name .. ':suspended', pacedField))
-local round = claims.begin(shard, timer, request.room, math.max(tonumber(pacedUntil) or 0, now - RATE_SLACK))
-local nextAt
-if not suspended and next(request.stages) then
-  if timer.ordered then
-    nextAt = include('lib/turns').claimNext(round)
-  else
-    claims.takeAll(round)
-    nextAt = listings.nextClaimAt(timer.keys, request.stages)
+-- A time that lies further ahead than one interval was stored before the clock was set back.
+paced = math.min(math.max(tonumber(paced) or 0, now - RATE_SLACK), now + (request.interval or 0))
+local round = claims.begin(shard, timer, paced, obstacles)
+
+local function isDue(band) return (firsts[band] or math.huge) <= now end
+
+-- Claims retries, then what waits in the lanes, then what is pending.
+local function claimAll(lanes)
+  if isDue(format.RETRYING) then claims.fromBand(round, format.RETRYING) end
+  for _, lane in ipairs(lanes) do
+    if lane.dueAt <= now then claims.fromLane(round, lane.stage) end
   end
-  if request.interval then
-    if #round.withRecord > 0 then redis.call('HSET', shard.meta, pacedField, shards.digits(round.pacedUntil)) end
-    nextAt = nextAt and math.max(nextAt, math.ceil(round.pacedUntil))
+  if isDue(format.PENDING) then claims.fromBand(round, format.PENDING) end
+end
+
+-- One delivery at a time, and one that has failed holds up the rest. The turn outlasts a delivery that is stopped.
+-- Returns the time before which nothing can be claimed.
+local function claimInOrder(lane)
+  if turn and tonumber(turnEnds) > now then return tonumber(turnEnds) end
+  if firsts[format.FIRING] then return firsts[format.FIRING] end
+  if firsts[format.RETRYING] then
+    claims.fromBand(round, format.RETRYING)
+  elseif lane and lane.dueAt < (firsts[format.PENDING] or math.huge) then
+    claims.fromLane(round, lane.stage)
+  else
+    claims.fromBand(round, format.PENDING)
+  end
+  if #round.claimed == 0 then return firsts[format.RETRYING] or 0 end
+  redis.call('HSET', shard.meta, name .. ':turn', request.token, name .. ':turn-ends', now + request.lease)
+  return now + request.lease
+end
+
+local nextAt = math.huge
+if not suspended and next(request.stages) then
+  local lanes, notBefore = schedule.laneFirsts(keys, request.stages), 0
+  saves.begin(timer)
+  if timer.ordered then
+    notBefore = claimInOrder(lanes[1])
+  else
+    claimAll(lanes)
+  end
+  if isDue(format.FIRING) then claims.findLostLeases(round) end
+  saves.flush(shard, timer)
+  if #round.claimed > 0 then
+    firsts, lanes = schedule.firsts(keys), schedule.laneFirsts(keys, request.stages)
+  end
+  nextAt =
+    math.max(schedule.nextClaimAt(firsts, lanes), notBefore, request.interval and math.ceil(round.pacedUntil) or 0)
+  if request.interval and (#round.claimed > 0 or paced > now) then
+    redis.call('HSET', shard.meta, name .. ':paced', round.pacedUntil)
   end
 end
 if hasMoreToSweep then nextAt = now end
 
-local payloads = claims.readPayloads(round)
 shards.finishWrite(shard)
-local nextIn = nextAt and math.max(0, nextAt - now) or -1
-return { now, settled, remarks, timer.buried, nextIn, round.plain, round.withRecord, payloads }
+return {
+  now,
+  unsettled,
+  nextAt == math.huge and -1 or math.max(0, nextAt - now),
+  round.claimed,
+  round.attachments,
+  obstacles,
+}

@@ -1,16 +1,13 @@
 -- Readies a shard for the other commands: checks the user's rights and the layout, and makes the placeholders.
 --
--- KEYS: the shard's meta, then for each of up to 100 timers its due, leases, queue, dead, ended, records, payloads and
---   index.
--- ARGV: the request.
--- Request: `layout`; `create`, which lets a shard that has no layout get this one; `epoch`, for a shard that has none;
---   `fence`, which sets that epoch in any case, so that every batch still on its way is refused; and `channel`.
+-- Request, beside what lib/shards describes: `create`, which lets a shard that has no layout get this one; `epoch`, for
+--   a shard that has none; and `fence`, which sets that epoch in any case, so that every batch on its way is refused.
 -- Reply: the time, the stored layout or '', the epoch, 1 if it created the shard, then the commands that the user may
 --   not run.
-local indexStatus = include('lib/index-status')
+local shards = include('lib/shards')
 
-local request = cjson.decode(ARGV[1])
-local META, DUE, QUEUE, RECORDS = KEYS[1], KEYS[2], KEYS[4], KEYS[7]
+local request = cmsgpack.unpack(ARGV[1])
+local META = KEYS[1]
 local denied = {}
 
 -- Redis does not always name the command that it denies to a script, and a denial halfway would leave half a change.
@@ -26,7 +23,7 @@ local function try(command, ...)
 end
 
 local clock, noClock = try('TIME')
-local meta, unreadable = try('HMGET', META, 'layout', 'epoch', 'unscanned')
+local meta, unreadable = try('HMGET', META, 'layout', 'epoch')
 -- A removal comes first, so that a full Redis lets the rest through and a replica refuses all of it.
 local _, unwritable = try('HDEL', META, '-')
 if #denied > 0 then return { 0, '', '', 0, unpack(denied) } end
@@ -38,40 +35,37 @@ local layout = storedLayout or (request.create and request.layout)
 local epoch = not request.fence and storedEpoch or request.epoch
 if layout ~= request.layout then return { now, layout or '', epoch, 0 } end
 if not storedLayout or epoch ~= storedEpoch then try('HSET', META, 'layout', layout, 'epoch', epoch) end
-if not storedLayout then try('HSET', META, indexStatus.FIELD, indexStatus.NEVER) end
--- commands/mend has had to leave the records out. If the user may run HSCAN by now, the indexes are mended again.
-if meta[3] and not redis.pcall('HSCAN', META, 0, 'COUNT', 1).err then
-  try('HDEL', META, indexStatus.FIELD, 'unscanned')
-end
 
 -- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.
 -- A key of the wrong type is passed over here, and reported by the calls that need it.
 -- A hash with a long value is never packed into a list, in which each lookup would scan all the records.
 local FILLER = string.rep('.', 256)
-for first = 2, #KEYS, 8 do
-  local due, leases, queue, dead, ended, records, payloads, index = unpack(KEYS, first, first + 7)
-  for _, key in ipairs({ due, leases, dead, ended }) do
-    redis.pcall('ZADD', key, 'NX', '+inf', '')
+for place = 1, #request.timers do
+  local keys = shards.keysOf(place)
+  redis.pcall('ZADD', keys.schedule, 'NX', '+inf', '')
+  redis.pcall('ZADD', keys.historyEnds, 'NX', '+inf', '')
+  redis.pcall('ZADD', keys.index, 'NX', 0, '')
+  for _, key in ipairs({ keys.records, keys.attachments, keys.history }) do
+    redis.pcall('HSETNX', key, '', FILLER)
   end
-  redis.pcall('ZADD', queue, 'NX', 0, '')
-  redis.pcall('ZADD', index, 'NX', 0, '')
-  redis.pcall('HSETNX', records, '', FILLER)
-  redis.pcall('HSETNX', payloads, '', FILLER)
+end
+for first = 6 * #request.timers + 2, #KEYS, 2 do
+  redis.pcall('HSETNX', KEYS[first], '', FILLER)
+  redis.pcall('ZADD', KEYS[first + 1], 'NX', '+inf', '')
 end
 
+local keys = shards.keysOf(1)
 try('TYPE', META)
 try('HGET', META, '')
-try('HLEN', META)
-try('HSET', RECORDS, '', FILLER)
-try('HSETNX', RECORDS, '', FILLER)
-try('HINCRBY', META, 'tickets', 0)
-try('ZADD', DUE, 'NX', '+inf', '')
-try('ZREM', DUE, '\255')
-try('ZREMRANGEBYRANK', DUE, 1, 0)
-try('ZSCORE', DUE, '')
-try('ZRANK', DUE, '')
-try('ZRANGE', DUE, 0, 0)
-try('ZCOUNT', DUE, 0, 0)
-try('ZLEXCOUNT', QUEUE, '-', '-')
+try('HSET', keys.records, '', FILLER)
+try('HSETNX', keys.records, '', FILLER)
+try('HINCRBY', META, 'writes', 0)
+try('ZADD', keys.schedule, 'NX', '+inf', '')
+try('ZREM', keys.schedule, '\255')
+try('ZSCORE', keys.schedule, '')
+try('ZMSCORE', keys.schedule, '')
+try('ZRANGE', keys.schedule, 0, 0)
+try('ZCOUNT', keys.schedule, 0, 0)
+try('ZLEXCOUNT', keys.index, '-', '-')
 try('PUBLISH', request.channel, '')
 return { now, layout, epoch, storedLayout and 0 or 1, unpack(denied) }

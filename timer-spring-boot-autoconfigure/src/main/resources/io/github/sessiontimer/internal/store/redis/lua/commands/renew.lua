@@ -1,34 +1,44 @@
--- Extends up to 100 leases. An entry that is held under another token is left alone.
+-- Extends leases of one timer. Only a lease's flags and its score change, so the entry stays as its claim left it.
 --
--- KEYS: the shard's meta, then the timer's keys (see lib/shards).
--- ARGV: the request, then the session ids.
--- Request: `tokens`, one for each session id; `lease`; and `beginning`, which records that the handlers begin now.
+-- Request, beside what lib/shards describes: `ids` and their `tokens`; `lease`, the span from now; and `renewal`, one
+--   of the names in Lease.Renewal. The timer may have `ordered`.
 -- Reply: the time, and the places, from 0, of the leases that are no longer held.
-local records = include('lib/records')
+local format = include('lib/format')
+local saves = include('lib/saves')
 local shards = include('lib/shards')
-local timers = include('lib/timers')
 
-local request = cjson.decode(ARGV[1])
-local shard, timer = shards.open(request, KEYS), request.timers[1]
+local request = cmsgpack.unpack(ARGV[1])
+local shard, timer = shards.open(request), request.timers[1]
 if not shard then return redis.error_reply('UNPREPARED') end
-if timers.check(shard, timer) then return redis.error_reply(timer.damage) end
+local damage = shards.findDamage(timer)
+if damage then return redis.error_reply(damage) end
 shards.beginWithRemoval(shard)
 
-local ids, leaseEnds = { unpack(ARGV, 2) }, shard.now + request.lease
-local score, leases, lost = shards.digits(leaseEnds), {}, {}
-for i, record in ipairs(redis.call('HMGET', timer.keys.records, unpack(ids))) do
-  local entry = record and records.decode(record)
-  if entry and entry.token == request.tokens[i] then
-    table.insert(leases, score)
-    table.insert(leases, ids[i])
-    if request.beginning then
-      entry.begun = true
-      redis.call('HSET', timer.keys.records, ids[i], records.encode(entry))
+local function flagsAfter(flags)
+  if request.renewal == 'BEGIN' then return bit.bor(flags, format.BEGUN) end
+  return request.renewal == 'CONFIRM' and bit.band(flags, bit.bnot(format.PROVISIONAL)) or flags
+end
+
+local ends, lost = shard.now + request.lease, {}
+local turn = timer.ordered and redis.call('HGET', shard.meta, timer.name .. ':turn')
+saves.begin(timer)
+for n, record in ipairs(redis.call('HMGET', timer.keys.records, unpack(request.ids))) do
+  local id, token = request.ids[n], request.tokens[n]
+  local isHeld = format.isLeasedUnder(record, token)
+  if isHeld then
+    local kind, flags = string.byte(record, 1, 2)
+    if flagsAfter(flags) ~= flags then
+      saves.record(timer, id, string.char(kind, flagsAfter(flags)) .. string.sub(record, 3))
     end
+    saves.score(timer, id, format.FIRING + ends)
   else
-    table.insert(lost, i - 1)
+    lost[#lost + 1] = n - 1
+  end
+  -- A handler keeps its turn after a stop. A claim that was never confirmed has none.
+  if token == turn then
+    redis.call('HSET', shard.meta, timer.name .. ':turn-ends', (isHeld or request.renewal ~= 'CONFIRM') and ends or 0)
   end
 end
-if #leases > 0 then redis.call('ZADD', timer.keys.leases, unpack(leases)) end
-if timer.ordered then include('lib/turns').renew(shard, timer, request.tokens, leaseEnds) end
+saves.flush(shard, timer)
+shards.finishWrite(shard)
 return { shard.now, lost }

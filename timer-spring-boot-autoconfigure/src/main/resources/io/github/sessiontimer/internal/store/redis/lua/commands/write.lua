@@ -1,48 +1,93 @@
--- Applies a batch of calls in order. A call is one or more commands for one session, which are applied all or none.
+-- Applies a batch of calls. A call changes one session's timers, all or none, and no session is in a batch twice.
 --
--- KEYS: the shard's meta, then the keys of each timer (see lib/shards).
--- ARGV: the request; each call's session id; then the sequence numbers, payloads, traces, rules and groups, in the
---   order of their commands.
--- Request: `epoch` and `notAfter`, which fence the batch; `grows`, if any command does; `shapes`, the distinct lists of
---   commands; and `calls`, which has the place of its shape for each call. WriteCodec.java makes the commands.
--- Reply: the time, and a list with a result for each command: what its transition returned, or { 'ERROR', text }. The
---   list ends after an earlier call if the script has done as much as it may. The caller sends the rest again.
---   A call that needs business hours has { 'ASK', question... } for each command, and no effect (see lib/open-time).
---   After that, for each timer whose corrupt records it has made dead letters: { name, { session id, '', error }... }.
-local plainCalls = include('lib/plain-calls')
+-- Request, beside what lib/shards describes:
+--   epoch, notAfter  fence the batch
+--   counts           whether a call stores something new, or needs a ticket
+--   lane, instance   name the sender, for reservations and for history
+--   timers           each with `ids`, the sessions to read, `remember`, and `keepHistory` if it keeps any
+--   calls            each with `id`; `timers` and `places`, the place of each of its timers and of the session in that
+--                    one's `ids`; `grows`; `mark` (lib/marks); `contends` (lib/reservations); and then `steps`
+--                    (lib/fast-calls), or `writes` (lib/writes), or neither if it only reads
+-- Reply: the time, the shard's count of writes or 0, and for each call one of these:
+--   text                          it has been applied. The fast path gives a letter for each step.
+--   { 'READ', record, score... }  it has changed nothing, and these are its entries
+--   { 'LATER' }                   it has to be sent again
+--   { 'FULL', error }, { 'MARK', reason }
+-- If a timer's keys are damaged, nothing is applied, and the reply is the time, 0, that timer's name and the error.
+local entries = include('lib/entries')
+local saves = include('lib/saves')
 local shards = include('lib/shards')
 
-local request = cjson.decode(ARGV[1])
-local shard = shards.open(request, KEYS)
+local request = cmsgpack.unpack(ARGV[1])
+local shard, timers = shards.open(request), request.timers
 -- The caller may have given up on this batch, and gone on to a later call that must not be overtaken.
 if not shard or shard.epoch ~= request.epoch or shard.now > request.notAfter then
   return redis.error_reply('UNPREPARED')
 end
 
--- This has to be asked before a stop's removal lets every later write through.
-local refusal = request.grows and shards.tryGrowingWrite(shard)
-if refusal and not string.find(refusal, 'OOM', 1, true) then return redis.error_reply(refusal) end
+-- Whether Redis is full has to be found out before a removal lets every later write through.
+local count, full = request.counts and redis.pcall('HINCRBY', shard.meta, 'writes', 1), nil
+if type(count) == 'table' then
+  if not string.find(count.err, 'OOM', 1, true) then return redis.error_reply(count.err) end
+  full = count.err
+end
+if full or not count then shards.beginWithRemoval(shard) end
+if full then count = redis.call('HINCRBY', shard.meta, 'writes', 1) end
 
-local count = #request.calls
-local batch = {
-  shapes = request.shapes,
-  calls = request.calls,
-  ids = { unpack(ARGV, 2, count + 1) },
-  values = ARGV,
-  firstValue = count + 2,
-  full = refusal,
-}
-
-local results = plainCalls.applyLeading(shard, batch)
-if #results < count then
-  if batch.full or not request.grows then shards.beginWithRemoval(shard) end
-  -- Included only here, since setting up the modules behind it takes longer than a plain call.
-  include('lib/calls').applyRest(shard, batch, results)
+for _, timer in ipairs(timers) do
+  if not entries.read(timer) then
+    return { shard.now, 0, timer.name, shards.findDamage(timer) or 'It cannot be read.' }
+  end
+  saves.begin(timer)
 end
 
+local function compareAndSet(call)
+  local writes = include('lib/writes')
+  for n, write in ipairs(call.writes) do
+    local timer, place = timers[call.timers[n]], call.places[n]
+    if not writes.fits(write, timer.records[place], timer.scores[place]) then return nil end
+  end
+  for n, write in ipairs(call.writes) do
+    writes.save(timers[call.timers[n]], call.id, write)
+  end
+  return ''
+end
+
+local function read(call)
+  local reply = { 'READ' }
+  for n, place in ipairs(call.places) do
+    local timer = timers[call.timers[n]]
+    reply[2 * n], reply[2 * n + 1] = timer.records[place] or '', timer.scores[place] or ''
+  end
+  return reply
+end
+
+local function apply(call)
+  local refusal = call.mark and include('lib/marks').check(shard, call.mark)
+  if refusal then return refusal end
+  if full and call.grows then return { 'FULL', full } end
+  local isExcluded = shard.reserved and include('lib/reservations').excludes(shard, call)
+  local result
+  if not isExcluded then
+    result = call.steps and include('lib/fast-calls').apply(shard, call) or call.writes and compareAndSet(call)
+    if call.contends then include('lib/reservations').update(shard, call, result) end
+  end
+  if call.mark then include('lib/marks')[result and 'save' or 'putOff'](call.mark) end
+  return result or isExcluded and { 'LATER' } or read(call)
+end
+
+local results = {}
+for n, call in ipairs(request.calls) do
+  results[n] = apply(call)
+end
+
+for _, timer in ipairs(timers) do
+  local damage = timer.saves.extras and shards.findDamage(timer)
+  if damage then return { shard.now, 0, timer.name, damage } end
+end
+if request.ledgers then include('lib/marks').flush(shard) end
+for _, timer in ipairs(timers) do
+  saves.flush(shard, timer)
+end
 shards.finishWrite(shard)
-local reply = { shard.now, results }
-for _, timer in ipairs(request.timers) do
-  if timer.buried then reply[#reply + 1] = { timer.name, unpack(timer.buried) } end
-end
-return reply
+return { shard.now, count or 0, results }

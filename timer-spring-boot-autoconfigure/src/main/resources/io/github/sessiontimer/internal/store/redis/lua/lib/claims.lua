@@ -1,100 +1,147 @@
--- Leases what is due to the instance that polls. commands/poll describes the request, and the lists that this fills.
--- The modules for records are included where they are used, as setting them up takes longer than a plain claim.
-local budgets = include('lib/budgets')
-local listings = include('lib/listings')
-local plainLeases = include('lib/plain-leases')
-local shards = include('lib/shards')
+-- Leases what is due to the instance that polls, by putting a lease before each record. commands/poll describes the
+-- request. An entry that needs more than that is an obstacle, and is left to the model.
+local format = include('lib/format')
+local saves = include('lib/saves')
+local schedule = include('lib/schedule')
 
 local claims = {}
 
-local PAGE_SIZE = 100 -- How many members are read from a sorted set at once.
+local MAX_OBSTACLES = 100
+local LETTERS = { [format.PENDING] = 'p', [format.RETRYING] = 'r' }
 
--- Begins a round of claims. Under `max-rate`, `pacedUntil` is the earliest time of the next one.
-function claims.begin(shard, timer, room, pacedUntil)
+local function leaseBefore(request, flags)
+  flags = flags + (request.provisional and format.PROVISIONAL or 0)
+  return struct.pack('BBBc0', format.CLAIMED, flags, #request.token, request.token)
+end
+
+-- Under `max-rate`, `pacedUntil` is the earliest time of the next claim.
+function claims.begin(shard, timer, pacedUntil, obstacles)
+  local request = shard.request
   return {
     shard = shard,
     timer = timer,
-    request = shard.request,
-    room = room,
-    bytesLeft = shard.request.maxBytes,
-    budget = budgets.new(),
+    room = timer.ordered and math.min(request.room, 1) or request.room,
+    weightLeft = request.maxWeight,
+    bytesLeft = request.maxBytes,
     pacedUntil = pacedUntil,
-    leaseEnds = shard.now + shard.request.lease,
-    plain = {},
-    withRecord = {},
-    withPayload = {},
+    leases = { [false] = leaseBefore(request, 0), [true] = leaseBefore(request, format.HAS_NEXT_STAGE) },
+    claimed = {},
+    attachments = {},
+    obstacles = obstacles,
   }
 end
 
-local function hasRoom(round) return round.room > 0 and not budgets.isSpent(round.budget) end
+local function hasRoom(round) return round.room > 0 and round.weightLeft > 0 and #round.obstacles < MAX_OBSTACLES end
 
-local function pageSize(round) return math.min(round.room, round.budget.weight, PAGE_SIZE) end
-
-local function take(round, key, members)
-  if #members > 0 then include('lib/record-claims').take(round, key, members) end
-end
-
-local function readDue(round, key, count)
-  return redis.call('ZRANGE', key, '-inf', shards.digits(round.shard.now), 'BYSCORE', 'LIMIT', 0, count)
-end
-
--- Each lease has a record, and each of the two keys a placeholder. So if they are the same size, nothing else has one.
-local function onlyLeasesHaveRecords(keys)
-  return redis.call('HLEN', keys.records) == redis.call('ZCOUNT', keys.leases, '-inf', '+inf')
-end
-
-local function hasNoRecords(workspace)
-  for _, record in pairs(workspace.records) do
-    if record then return false end
+-- Returns whether the rate and the bytes allow this claim, and counts it. Only what goes to a handler is metered.
+local function admit(round, letter, time, bytes)
+  local request, now = round.shard.request, round.shard.now
+  local isMetered = request.interval and not (request.lapse and letter == 'p' and now - time > request.lapse)
+  if (isMetered and round.pacedUntil > now) or (#round.claimed > 0 and bytes > round.bytesLeft) then
+    round.room = 0
+    return false
   end
+  if isMetered then round.pacedUntil = round.pacedUntil + request.interval end
+  round.room, round.bytesLeft = round.room - 1, round.bytesLeft - bytes
   return true
 end
 
-local function takePlain(round, ids)
-  local deadlines = plainLeases.grant(round.timer, ids, round.request.token, shards.digits(round.leaseEnds))
-  table.insert(round.plain, { ids, deadlines })
-  round.room = round.room - #ids
-  budgets.spend(round.budget, #ids * budgets.PLAIN, 0)
+-- `time` is the one under which the entry is listed. Returns whether it has claimed it, and its group.
+local function claim(round, id, record, letter, time)
+  local timer, request = round.timer, round.shard.request
+  local _, stage, group, attachment = time, '', '', ''
+  if record then
+    _, stage, group, attachment = format.head(record)
+  end
+  local hasNextStage = request.stages[stage or false]
+  if hasNextStage == nil or not (record or letter == 'p') then
+    table.insert(round.obstacles, id)
+    return false
+  end
+  local attached = attachment ~= '' and (redis.call('HGET', timer.keys.attachments, id .. '\255' .. attachment) or '')
+  if not admit(round, letter, time, (record and #record or 0) + (attached and #attached or 0)) then return false end
+  round.weightLeft = round.weightLeft - (record and request.recordWeight or 1)
+
+  local leased, length =
+    round.leases[hasNextStage] .. (record or struct.pack('>BI7', format.PLAIN, time)), #round.claimed
+  round.claimed[length + 1], round.claimed[length + 2] = id, leased
+  if attached then
+    table.insert(round.attachments, id)
+    table.insert(round.attachments, attached)
+  end
+  saves.record(timer, id, leased)
+  saves.score(timer, id, format.FIRING + round.shard.now + request.lease)
+  if group ~= '' then
+    saves.unlist(timer, group .. format.listing(letter, time, id))
+    saves.list(timer, group .. format.listing('f', 0, id))
+  end
+  return true, group
 end
 
--- Claims from `due` a page at a time. Plain timers are leased in bulk, unless each needs a stage or a pace.
-local function takeDue(round)
-  local keys, allowsBulk = round.timer.keys, not (round.request.firstStage or round.request.interval)
-  local allArePlain = allowsBulk and hasRoom(round) and onlyLeasesHaveRecords(keys)
+-- Reads no more than there is room for, until it has met an obstacle.
+local function pageSize(round)
+  return math.min(#round.obstacles > 0 and math.max(round.room, MAX_OBSTACLES) or round.room, round.weightLeft)
+end
+
+function claims.fromBand(round, band)
+  local keys, skipped = round.timer.keys, 0
   while hasRoom(round) do
-    local wanted = allArePlain and math.min(round.room, round.budget.weight) or pageSize(round)
-    local ids = readDue(round, keys.due, wanted)
-    if #ids == 0 then return end
-    local workspace = not allArePlain and include('lib/workspaces').open(round.shard, round.timer, ids)
-    if allArePlain or (allowsBulk and hasNoRecords(workspace)) then
-      takePlain(round, ids)
-    else
-      include('lib/record-claims').takeEach(round, workspace, keys.due, ids, ids)
+    local wanted, ids = pageSize(round), {}
+    local found = redis.call(
+      'ZRANGE',
+      keys.schedule,
+      band,
+      band + round.shard.now,
+      'BYSCORE',
+      'LIMIT',
+      skipped,
+      wanted,
+      'WITHSCORES'
+    )
+    for n = 1, #found / 2 do
+      ids[n] = found[2 * n - 1]
     end
-    if #ids < wanted then return end
+    if #ids == 0 then return end
+    for n, record in ipairs(redis.call('HMGET', keys.records, unpack(ids))) do
+      if hasRoom(round) then claim(round, ids[n], record, LETTERS[band], found[2 * n] - band) end
+    end
+    if #ids < wanted or round.timer.ordered then return end
+    skipped = skipped + #ids
   end
 end
 
--- Claims retries and leases that ran out, then what is queued, then what is due.
-function claims.takeAll(round)
-  local keys = round.timer.keys
-  if hasRoom(round) then take(round, keys.leases, readDue(round, keys.leases, pageSize(round))) end
-  for stage in pairs(round.request.stages) do
-    if not hasRoom(round) then break end
-    local from, to = listings.dueInQueue(stage, round.shard.now)
-    take(round, keys.queue, redis.call('ZRANGE', keys.queue, from, to, 'BYLEX', 'LIMIT', 0, pageSize(round)))
+function claims.fromLane(round, stage)
+  local timer, prefix = round.timer, schedule.lanePrefix(stage)
+  local last = '(' .. prefix .. struct.pack('>I7', round.shard.now + 1)
+  for _, member in
+    ipairs(redis.call('ZRANGE', timer.keys.index, '[' .. prefix, last, 'BYLEX', 'LIMIT', 0, pageSize(round)))
+  do
+    if not hasRoom(round) then return end
+    local dueAt, _, letter, time, _, idAt = struct.unpack('>I7I7xc1I7Bc0', member, #prefix + 1)
+    local id, listing = string.sub(member, idAt), string.sub(member, #prefix + 15)
+    local record = redis.call('HGET', timer.keys.records, id)
+    if not record or format.head(record) ~= dueAt then
+      -- Its record was damaged or removed by hand.
+      saves.unlist(timer, member)
+      table.insert(round.obstacles, id)
+    else
+      local isClaimed, group = claim(round, id, record, letter, time)
+      if isClaimed then
+        saves.unlist(timer, member)
+        saves.unlist(timer, listing)
+        if group ~= '' then saves.unlist(timer, group .. listing) end
+      end
+    end
   end
-  takeDue(round)
 end
 
--- Returns the payloads of the claims that have one, in their order.
-function claims.readPayloads(round)
-  if #round.withPayload == 0 then return {} end
-  local payloads = redis.call('HMGET', round.timer.keys.payloads, unpack(round.withPayload))
-  for i = 1, #payloads do
-    payloads[i] = payloads[i] or ''
+-- A lease that has run out changes its entry by the model's rules.
+function claims.findLostLeases(round)
+  if round.shard.request.room == 0 then return end
+  local key, last = round.timer.keys.schedule, format.FIRING + round.shard.now
+  for _, id in ipairs(redis.call('ZRANGE', key, format.FIRING, last, 'BYSCORE', 'LIMIT', 0, MAX_OBSTACLES)) do
+    table.insert(round.obstacles, id)
   end
-  return payloads
 end
 
 return claims

@@ -1,8 +1,0 @@
-package io.github.sessiontimer.internal.engine;
-
-/** Runs on a worker thread. A normal return acknowledges the timeout, and anything thrown is a failure. */
-@FunctionalInterface
-public interface TimeoutHandler {
-
-    void handle(Timeout timeout) throws Exception;
-}

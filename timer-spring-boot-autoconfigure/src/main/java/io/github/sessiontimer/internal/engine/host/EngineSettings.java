@@ -1,0 +1,23 @@
+package io.github.sessiontimer.internal.engine.host;
+
+import io.github.sessiontimer.internal.hours.Calendars;
+import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.LongSupplier;
+
+/**
+ * The settings that all timers share.
+ *
+ * @param workerThreads makes the handlers' threads
+ * @param nanoTime a monotonic clock, such as {@code System::nanoTime}
+ *
+ */
+public record EngineSettings(
+        int workers,
+        int batchSize,
+        Duration pollInterval,
+        Duration lease,
+        ThreadFactory workerThreads,
+        LogContext logContext,
+        LongSupplier nanoTime,
+        Calendars calendars) {}

@@ -1,0 +1,5 @@
+/** What the engine asks of its host, and tells it. */
+@NullMarked
+package io.github.sessiontimer.internal.engine.host;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package io.github.sessiontimer.internal.engine.state;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Lets the poller's thread sleep until another thread rings. A ring that comes before the sleep is remembered. */
+public final class Alarm {
+
+    private final AtomicBoolean rung = new AtomicBoolean();
+    private volatile @Nullable Thread sleeper;
+
+    public void ring() {
+        if (!rung.get() && !rung.getAndSet(true)) {
+            LockSupport.unpark(sleeper);
+        }
+    }
+
+    /** May return early. */
+    public void sleep(long nanos) {
+        sleeper = Thread.currentThread();
+        if (!rung.get() && nanos > 0) {
+            LockSupport.parkNanos(this, nanos);
+        }
+        rung.set(false);
+    }
+}

@@ -1,0 +1,163 @@
+package io.github.sessiontimer.internal.engine.workers;
+
+import io.github.sessiontimer.internal.engine.state.Delivery;
+import io.github.sessiontimer.internal.engine.state.Endings;
+import io.github.sessiontimer.internal.engine.state.TimerQueue;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The deliveries that are claimed and wait for a worker, and the rule for which begins next. Every method is called
+ * with the engine's lock held.
+ *
+ * <p>{@linkplain Delivery#isSuspect() Suspects} run one at a time, so that if the instance dies again, only one of
+ * them is blamed.
+ */
+public final class WaitingDeliveries {
+
+    public static final int MAX_BYTES = 8 << 20;
+
+    /** A delivery that the store has not confirmed within this time does not begin until it has. */
+    static final long CONFIRMED_FOR = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /**
+     * The next suspect waits until the store knows how the last one ended, so that a crash cannot be held against both.
+     * It waits no longer than this, or a shard that is away would hold up the suspects of all others.
+     */
+    private static final long SUSPECT_SETTLE_WAIT = TimeUnit.SECONDS.toNanos(1);
+
+    /** Only the timers that have something waiting. */
+    private final List<TimerQueue> queues = new ArrayList<>();
+
+    private long bytes;
+    private boolean closed;
+
+    /** The lease of the last suspect that began, until it is settled. */
+    private @Nullable LeaseId currentSuspect;
+
+    private OptionalLong currentSuspectEndedAt = OptionalLong.empty();
+
+    public List<TimerQueue> queues() {
+        return List.copyOf(queues);
+    }
+
+    public boolean isEmpty() {
+        return queues.isEmpty();
+    }
+
+    /** Hands the delivery back instead if the engine is stopping, or if a late reply has brought too many bytes. */
+    public void add(Delivery delivery) {
+        if (closed || bytes + delivery.payloadBytes() > MAX_BYTES) {
+            delivery.end(Endings.HANDED_BACK);
+            return;
+        }
+        TimerQueue queue = delivery.timerShard.queue;
+        if (holdsNothing(queue)) {
+            queues.add(queue);
+        }
+        (delivery.isSuspect() ? queue.suspects : queue.waiting).add(delivery);
+        queue.waitingBytes += delivery.payloadBytes();
+        bytes += delivery.payloadBytes();
+    }
+
+    /** Returns the delivery that should begin next: by priority, then suspects first, then by age. */
+    @Nullable
+    Delivery peek(long now) {
+        Delivery best = null;
+        for (int i = 0; i < queues.size(); i++) {
+            Delivery first = firstOf(queues.get(i), now);
+            if (first != null && (best == null || goesBefore(first, best))) {
+                best = first;
+            }
+        }
+        return best;
+    }
+
+    private @Nullable Delivery firstOf(TimerQueue queue, long now) {
+        if (queue.running >= queue.concurrency) {
+            return null;
+        }
+        if (!queue.suspects.isEmpty() && maySuspectBegin(now)) {
+            return queue.suspects.getFirst();
+        }
+        Delivery first = queue.waiting.peekFirst();
+        return first != null && now - first.confirmedAt <= CONFIRMED_FOR ? first : null;
+    }
+
+    private boolean maySuspectBegin(long now) {
+        return currentSuspect == null || now - currentSuspectEndedAt.orElse(now) > SUSPECT_SETTLE_WAIT;
+    }
+
+    private static boolean goesBefore(Delivery a, Delivery b) {
+        if (a.timer().priority() != b.timer().priority()) {
+            return a.timer().priority() > b.timer().priority();
+        }
+        return a.isSuspect() != b.isSuspect() ? a.isSuspect() : a.receivedAt - b.receivedAt < 0;
+    }
+
+    /** Takes out the delivery that {@link #peek} has just returned. */
+    void begin(Delivery delivery) {
+        TimerQueue queue = delivery.timerShard.queue;
+        (delivery.isSuspect() ? queue.suspects : queue.waiting).removeFirst();
+        removed(delivery);
+        if (holdsNothing(queue)) {
+            queues.remove(queue);
+        }
+        queue.running++;
+        if (delivery.isSuspect()) {
+            currentSuspect = delivery.claim().lease();
+            currentSuspectEndedAt = OptionalLong.empty();
+        }
+    }
+
+    public void ended(Delivery delivery, long now) {
+        delivery.timerShard.queue.running--;
+        if (delivery.isSuspect()) {
+            currentSuspectEndedAt = OptionalLong.of(now);
+        }
+    }
+
+    public void settled(LeaseId lease) {
+        if (lease.equals(currentSuspect)) {
+            currentSuspect = null;
+        }
+    }
+
+    /** Gives some of a timer's waiting deliveries back to the store, for any instance to claim. */
+    void handBack(TimerQueue queue, Predicate<Delivery> which) {
+        for (Deque<Delivery> deliveries : List.of(queue.waiting, queue.suspects)) {
+            deliveries.removeIf(delivery -> {
+                boolean leaves = which.test(delivery);
+                if (leaves) {
+                    removed(delivery);
+                    delivery.end(Endings.HANDED_BACK);
+                }
+                return leaves;
+            });
+        }
+        if (holdsNothing(queue)) {
+            queues.remove(queue);
+        }
+    }
+
+    /** Hands back everything, and whatever is added later. */
+    public void close() {
+        closed = true;
+        queues().forEach(queue -> handBack(queue, delivery -> true));
+    }
+
+    private void removed(Delivery delivery) {
+        delivery.timerShard.queue.waitingBytes -= delivery.payloadBytes();
+        bytes -= delivery.payloadBytes();
+    }
+
+    private static boolean holdsNothing(TimerQueue queue) {
+        return queue.waiting.isEmpty() && queue.suspects.isEmpty();
+    }
+}

@@ -1,0 +1,17 @@
+package io.github.sessiontimer.internal.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.UUID;
+
+/** Derives event ids. The recipe is part of the stored format: users keep these ids to recognize repeats. */
+public final class EventIds {
+
+    private EventIds() {}
+
+    public static String of(String namespace, String timer, String sessionId, String stage, long dueAt) {
+        // The namespace and the session id may hold any character, so a length keeps them apart.
+        String name = namespace.length() + ":" + namespace + ":" + timer + ":" + stage + ":" + dueAt + ":" + sessionId;
+        return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
+    }
+}

@@ -1,0 +1,94 @@
+package io.github.sessiontimer.internal.model;
+
+import java.util.OptionalLong;
+
+/** What a pause and a resume do. A successor is paused and resumed with its timer, even after that has ended. */
+record Pauses(Step step) {
+
+    boolean pause(OptionalLong sequence) {
+        if (!takeNumber(sequence, true)) {
+            return false;
+        }
+        Countdown running = step.running();
+        Countdown successor = step.entry.successor;
+        if (successor != null && !successor.isPaused() && (running != null || sequence.isPresent())) {
+            step.deadlines.pause(successor);
+        }
+        if (running == null || running.isPaused()) {
+            return false;
+        }
+        step.deadlines.pause(running);
+        step.note("paused", "", running.stage, running);
+        return true;
+    }
+
+    boolean resume(OptionalLong sequence) {
+        if (!takeNumber(sequence, false)) {
+            return false;
+        }
+        resumeSuccessor();
+        Countdown current = step.entry.current;
+        if (current == null || !current.isPaused()) {
+            return false;
+        }
+        letRun(current);
+        step.note("resumed", "", current.stage, current);
+        return true;
+    }
+
+    /** Ends the timer's pause for a caller that sets its next time itself, and so needs no calendar for it. */
+    void end(Countdown current) {
+        resumeSuccessor();
+        moveOn(current);
+    }
+
+    /** Ends one countdown's pause, if it has one. */
+    void letRun(Countdown countdown) {
+        if (countdown.isPaused()) {
+            moveOn(countdown);
+            if (countdown.waitsAs(Countdown.State.PENDING)) {
+                step.deadlines.countWhatIsLeft(countdown);
+            }
+        }
+    }
+
+    /** Returns false if the command is stale. */
+    private boolean takeNumber(OptionalLong sequence, boolean isPause) {
+        if (step.hasSeen(Numbers::highestPauseOrResume, sequence) || step.hasSeen(Numbers::highestStop, sequence)) {
+            step.note("stale", isPause ? "a late pause" : "a late resume", step.stage(), sequence, step.entry.current);
+            return false;
+        }
+        if (sequence.isPresent()) {
+            step.entry.numbers = step.entry.numbers.withPauseOrResume(sequence, isPause);
+        }
+        return true;
+    }
+
+    private void resumeSuccessor() {
+        Countdown successor = step.entry.successor;
+        if (successor != null && successor.isPaused()) {
+            letRun(successor);
+            // An event's id is made of its deadline, so a successor that is overdue too must not get the timer's.
+            if (successor.dueAt == step.now) {
+                successor.dueAt--;
+            }
+        }
+    }
+
+    /** Moves each time that has stood still, so that it is as far ahead now as it was at the pause. */
+    private void moveOn(Countdown paused) {
+        long now = step.now;
+        if (paused.waitsAs(Countdown.State.PENDING)) {
+            paused.dueAt = paused.resumed(paused.dueAt, now);
+        } else if (paused.waitsAs(Countdown.State.RETRYING)) {
+            paused.retryAt = paused.resumed(paused.retryAt, now);
+        }
+        if (paused.lifetimeEnd.isPresent()) {
+            paused.lifetimeEnd = OptionalLong.of(paused.resumed(paused.lifetimeEnd.getAsLong(), now));
+        }
+        if (paused.origin.isPresent()) {
+            paused.origin = OptionalLong.of(Math.max(0, paused.origin.getAsLong() + now - paused.clockAt(now)));
+        }
+        paused.pausedAt = OptionalLong.empty();
+    }
+}

@@ -1,0 +1,216 @@
+package io.github.sessiontimer.internal.store.redis.format;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.sessiontimer.internal.definition.OwnStages;
+import io.github.sessiontimer.internal.model.Blob;
+import io.github.sessiontimer.internal.model.Countdown;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one countdown of a record, without its lease. Scripts read what comes before the body, and only copy that.
+ * Times in the body count from an anchor, so a script can give a start that was encoded beforehand the time of Redis.
+ */
+public final class CountdownCodec {
+
+    /** What a body can have, in its order. Each has the bit of its place in the mask that the body begins with. */
+    private enum Field {
+        SEQUENCE,
+        PAYLOAD,
+        HOURS,
+        SPAN,
+        ORIGIN,
+        TRACE,
+        OWN_STAGES,
+        LIFETIME_END,
+        CUT_BY_LIFETIME,
+        OWN_TIMEOUT,
+        TICKET,
+        PAUSED_AT,
+        ATTEMPTS,
+        RETRYING,
+        DEAD,
+        ERROR,
+        ATTACHED_ERROR,
+        PARKED,
+        SNOOZED,
+        HANDLED,
+        ENDS_WITH_STAGE;
+
+        @SuppressWarnings("EnumOrdinal") // The order is part of the format, and StoredFormatTest holds it.
+        long bit() {
+            return 1L << ordinal();
+        }
+
+        long bitIf(boolean present) {
+            return present ? bit() : 0;
+        }
+
+        boolean isIn(long mask) {
+            return (mask & bit()) != 0;
+        }
+    }
+
+    private static final List<Field> FIELDS = List.of(Field.values());
+    private static final int BODY_LENGTH_BYTES = 3;
+
+    private CountdownCodec() {}
+
+    static void write(Countdown countdown, ByteWriter out) {
+        byte[] body = body(countdown, countdown.dueAt);
+        out.time(countdown.dueAt)
+                .time(countdown.dueAt)
+                .shortText(countdown.stage)
+                .shortText(countdown.group)
+                .shortText(Attachments.nameOf(countdown.payload, countdown))
+                .number(body.length, BODY_LENGTH_BYTES)
+                .raw(body);
+    }
+
+    /** Returns whether it has nothing but a deadline. */
+    static boolean isPlain(Countdown countdown) {
+        return countdown.stage == null
+                && countdown.group == null
+                && countdown.payload == null
+                && maskOf(countdown) == 0;
+    }
+
+    private static long maskOf(Countdown c) {
+        boolean attachesError = Attachments.nameOf(c.error, c) != null;
+        return Field.SEQUENCE.bitIf(c.sequence.isPresent())
+                | Field.PAYLOAD.bitIf(c.payload != null && Attachments.nameOf(c.payload, c) == null)
+                | Field.HOURS.bitIf(c.hours != null)
+                | Field.SPAN.bitIf(c.spanBegan.isPresent())
+                | Field.ORIGIN.bitIf(c.origin.isPresent())
+                | Field.TRACE.bitIf(c.trace != null)
+                | Field.OWN_STAGES.bitIf(!c.ownStages.isEmpty())
+                | Field.LIFETIME_END.bitIf(c.lifetimeEnd.isPresent())
+                | Field.CUT_BY_LIFETIME.bitIf(c.cutByLifetime)
+                | Field.OWN_TIMEOUT.bitIf(c.ownTimeout.isPresent())
+                | Field.TICKET.bitIf(c.ticket != 0)
+                | Field.PAUSED_AT.bitIf(c.isPaused())
+                | Field.ATTEMPTS.bitIf(c.attempts != 0 || c.failures != 0)
+                | Field.RETRYING.bitIf(c.state == Countdown.State.RETRYING)
+                | Field.DEAD.bitIf(c.state == Countdown.State.DEAD)
+                | Field.ERROR.bitIf(c.error != null && !attachesError)
+                | Field.ATTACHED_ERROR.bitIf(attachesError)
+                | Field.PARKED.bitIf(c.parked)
+                | Field.SNOOZED.bitIf(c.snoozed)
+                | Field.HANDLED.bitIf(c.handled)
+                | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage);
+    }
+
+    public static byte[] body(Countdown c, long anchor) {
+        long mask = maskOf(c);
+        ByteWriter out = new ByteWriter(Field.PAYLOAD.isIn(mask) ? 320 : 32).compact(mask);
+        for (Field field : FIELDS) {
+            if (field.isIn(mask)) {
+                writeField(field, c, anchor, out);
+            }
+        }
+        return out.toBytes();
+    }
+
+    private static void writeField(Field field, Countdown c, long anchor, ByteWriter out) {
+        switch (field) {
+            case SEQUENCE -> out.compact(c.sequence.orElseThrow());
+            case PAYLOAD -> out.sized(bytesOf(c.payload));
+            case HOURS -> out.text(requireNonNull(c.hours));
+            case SPAN -> out.compact(c.spanBegan.orElseThrow() - anchor).compact(c.span);
+            case ORIGIN -> out.compact(c.origin.orElseThrow() - anchor).compact(c.usedBeforeOrigin);
+            case TRACE -> out.text(requireNonNull(c.trace));
+            case OWN_STAGES -> {
+                out.compact(c.ownStages.afters().size());
+                new TreeMap<>(c.ownStages.afters())
+                        .forEach((stage, after) -> out.text(stage).compact(after));
+            }
+            case LIFETIME_END -> out.compact(c.lifetimeEnd.orElseThrow() - anchor);
+            case OWN_TIMEOUT -> out.compact(c.ownTimeout.orElseThrow());
+            case TICKET -> out.compact(c.ticket);
+            case PAUSED_AT -> out.compact(c.pausedAt.orElseThrow() - anchor);
+            case ATTEMPTS -> out.compact(c.attempts).compact(c.failures);
+            case RETRYING -> out.compact(c.retryAt - anchor);
+            case DEAD -> out.compact(c.diedAt - anchor);
+            case ERROR -> out.sized(bytesOf(c.error));
+            case ATTACHED_ERROR -> out.text(requireNonNull(Attachments.nameOf(c.error, c)));
+            case CUT_BY_LIFETIME, PARKED, SNOOZED, HANDLED, ENDS_WITH_STAGE -> {}
+        }
+    }
+
+    private static byte[] bytesOf(@Nullable Blob blob) {
+        return requireNonNull(requireNonNull(blob).bytes());
+    }
+
+    static Countdown read(ByteReader in) {
+        Countdown countdown = new Countdown();
+        long anchor = in.time();
+        countdown.dueAt = in.time();
+        countdown.stage = in.shortText();
+        countdown.group = in.shortText();
+        String attachment = in.shortText();
+        countdown.payload = attachment == null ? null : new Blob(null, attachment);
+        ByteReader body = new ByteReader(in.raw(in.number(BODY_LENGTH_BYTES)));
+        long mask = body.compact();
+        for (Field field : FIELDS) {
+            if (field.isIn(mask)) {
+                readField(field, countdown, anchor, body);
+            }
+        }
+        if (body.hasMore() || mask >>> FIELDS.size() != 0) {
+            throw new IllegalArgumentException("A countdown has unknown fields.");
+        }
+        return countdown;
+    }
+
+    private static void readField(Field field, Countdown c, long anchor, ByteReader in) {
+        switch (field) {
+            case SEQUENCE -> c.sequence = OptionalLong.of(in.compact());
+            case PAYLOAD -> c.payload = Blob.of(in.sized());
+            case HOURS -> c.hours = in.text();
+            case SPAN -> {
+                c.spanBegan = OptionalLong.of(anchor + in.compact());
+                c.span = in.compact();
+            }
+            case ORIGIN -> {
+                c.origin = OptionalLong.of(anchor + in.compact());
+                c.usedBeforeOrigin = in.compact();
+            }
+            case TRACE -> c.trace = in.text();
+            case OWN_STAGES -> {
+                Map<String, Long> afters = new HashMap<>();
+                for (long left = in.compact(); left > 0; left--) {
+                    afters.put(in.text(), in.compact());
+                }
+                c.ownStages = new OwnStages(afters);
+            }
+            case LIFETIME_END -> c.lifetimeEnd = OptionalLong.of(anchor + in.compact());
+            case CUT_BY_LIFETIME -> c.cutByLifetime = true;
+            case OWN_TIMEOUT -> c.ownTimeout = OptionalLong.of(in.compact());
+            case TICKET -> c.ticket = in.compact();
+            case PAUSED_AT -> c.pausedAt = OptionalLong.of(anchor + in.compact());
+            case ATTEMPTS -> {
+                c.attempts = (int) in.compact();
+                c.failures = (int) in.compact();
+            }
+            case RETRYING -> {
+                c.state = Countdown.State.RETRYING;
+                c.retryAt = anchor + in.compact();
+            }
+            case DEAD -> {
+                c.state = Countdown.State.DEAD;
+                c.diedAt = anchor + in.compact();
+            }
+            case ERROR -> c.error = Blob.of(in.sized());
+            case ATTACHED_ERROR -> c.error = new Blob(null, in.text());
+            case PARKED -> c.parked = true;
+            case SNOOZED -> c.snoozed = true;
+            case HANDLED -> c.handled = true;
+            case ENDS_WITH_STAGE -> c.endsWithStage = true;
+        }
+    }
+}

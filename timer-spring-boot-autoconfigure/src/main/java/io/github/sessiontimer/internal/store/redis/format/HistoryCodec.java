@@ -1,0 +1,65 @@
+package io.github.sessiontimer.internal.store.redis.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.github.sessiontimer.internal.model.HistoryNote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+
+/** Writes the notes that lib/history.lua adds to a session's history, and reads a whole history. */
+public final class HistoryCodec {
+
+    private static final int LENGTH_BYTES = 2;
+
+    private HistoryCodec() {}
+
+    public static byte[] encode(HistoryNote note) {
+        byte[] text = note.text().getBytes(UTF_8);
+        return new ByteWriter(96)
+                .shortText(note.action())
+                .time(note.at())
+                .time(note.next().orElse(0))
+                .shortText(note.stage())
+                .sequence(note.sequence())
+                .shortText(note.instance())
+                .number(text.length, LENGTH_BYTES)
+                .raw(text)
+                .toBytes();
+    }
+
+    /** Returns the notes that are still kept at this time, oldest first. No bytes stand for no history. */
+    public static List<HistoryNote> decode(byte[] history, long now) {
+        List<HistoryNote> notes = new ArrayList<>();
+        try {
+            ByteReader in = new ByteReader(history);
+            long keep = in.hasMore() ? in.time() : 0;
+            in.raw(in.hasMore() ? 2 : 0); // The count and the latest start, which only the script needs.
+            while (in.hasMore()) {
+                HistoryNote note = read(new ByteReader(in.raw(in.number(LENGTH_BYTES))));
+                if (note.at() + keep > now) {
+                    notes.add(note);
+                }
+            }
+            return notes;
+        } catch (RuntimeException damaged) {
+            return notes;
+        }
+    }
+
+    private static HistoryNote read(ByteReader in) {
+        String action = requireNonNull(in.shortText());
+        long at = in.time();
+        long next = in.time();
+        return new HistoryNote(
+                at,
+                action,
+                in.shortText(),
+                in.sequence(),
+                next == 0 ? OptionalLong.empty() : OptionalLong.of(next),
+                Objects.requireNonNullElse(in.shortText(), ""),
+                new String(in.raw(in.number(LENGTH_BYTES)), UTF_8));
+    }
+}

@@ -1,0 +1,135 @@
+package io.github.sessiontimer.internal.store.redis.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.internal.model.Countdown;
+import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.store.search.Listed;
+import io.github.sessiontimer.internal.store.search.Placement;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The members of a timer's index, which all have the score 0 and so are sorted by their bytes. A member is a group, the
+ * byte {@code 0xFF}, a letter for the state, a time, a tie, and the session id.
+ */
+public final class IndexMembers {
+
+    private static final int LANE = 0xFE;
+    private static final int END_OF_NAME = 0xFF;
+    private static final char SUCCESSOR = 's';
+
+    private IndexMembers() {}
+
+    /**
+     * Returns the entry's members. A countdown is under its group, and under the empty group unless the schedule has
+     * it. A successor is there only if a stop of its group would otherwise miss it.
+     */
+    public static Set<byte[]> of(Entry entry, byte[] sessionId) {
+        Set<byte[]> members = new TreeSet<>(Arrays::compareUnsigned);
+        Countdown laneHead = Placement.laneHead(entry);
+        String successorGroup = entry.successor == null ? null : entry.successor.group;
+        for (Listed listed : Listed.of(entry)) {
+            Countdown countdown = listed.countdown();
+            if (countdown.group == null && listed.scheduled()) {
+                continue;
+            }
+            // A claim does not read the deadline, so firing members have no time.
+            long time = listed.state() == TimerStatus.State.FIRING ? 0 : listed.time();
+            byte[] listing = listing(letterOf(listed.state()), time, listed.tie(), sessionId);
+            if (countdown.group != null) {
+                members.add(under(countdown.group, listing));
+                successorGroup = countdown.group.equals(successorGroup) ? null : successorGroup;
+            }
+            if (!listed.scheduled()) {
+                members.add(listing);
+            }
+            if (countdown.isSame(laneHead)) {
+                members.add(inLane(countdown, listing));
+            }
+        }
+        if (successorGroup != null) {
+            members.add(under(successorGroup, listing(SUCCESSOR, 0, 0, sessionId)));
+        }
+        return members;
+    }
+
+    /** Returns the member that a countdown has, or would have, at this place of a list. */
+    public static byte[] at(@Nullable String group, TimerStatus.State state, TimerSearch.Position position) {
+        return under(
+                group,
+                listing(
+                        letterOf(state),
+                        position.time(),
+                        position.tie(),
+                        position.sessionId().getBytes(UTF_8)));
+    }
+
+    /** Returns what all members of the group begin with. */
+    public static byte[] prefix(@Nullable String group) {
+        return under(group, new byte[] {(byte) END_OF_NAME});
+    }
+
+    /** Returns bytes that sort after all members of the group. */
+    public static byte[] end(String group) {
+        return under(group, new byte[] {(byte) END_OF_NAME, (byte) END_OF_NAME});
+    }
+
+    /** Returns the place of the tie in the group's members, counted from 1 as in Lua. */
+    public static int tieAt(@Nullable String group) {
+        return prefix(group).length + 1 + ByteWriter.TIME_BYTES + 1;
+    }
+
+    public static TimerSearch.Position parse(@Nullable String group, byte[] member) {
+        ByteReader in = new ByteReader(member);
+        in.raw(prefix(group).length + 1);
+        return new TimerSearch.Position(in.time(), in.number(in.oneByte()), in.rest());
+    }
+
+    /** The tie is behind its length, so that 0 takes one byte and ties still sort as numbers. */
+    private static byte[] listing(char letter, long time, long tie, byte[] sessionId) {
+        int tieBytes = (Long.SIZE - Long.numberOfLeadingZeros(tie) + 7) / 8;
+        return new ByteWriter(18 + sessionId.length)
+                .oneByte(END_OF_NAME)
+                .oneByte(letter)
+                .time(time)
+                .oneByte(tieBytes)
+                .number(tie, tieBytes)
+                .raw(sessionId)
+                .toBytes();
+    }
+
+    private static byte[] under(@Nullable String group, byte[] listing) {
+        byte[] name = Objects.requireNonNullElse(group, "").getBytes(UTF_8);
+        return new ByteWriter(name.length + listing.length)
+                .raw(name)
+                .raw(listing)
+                .toBytes();
+    }
+
+    private static byte[] inLane(Countdown head, byte[] listing) {
+        return new ByteWriter(32 + listing.length)
+                .oneByte(LANE)
+                .raw(prefix(head.stage))
+                .time(head.dueAt)
+                .time(head.ticket)
+                .raw(listing)
+                .toBytes();
+    }
+
+    private static char letterOf(TimerStatus.State state) {
+        return switch (state) {
+            case PENDING -> 'p';
+            case PAUSED -> 'h';
+            case FIRING -> 'f';
+            case RETRYING -> 'r';
+            case DEAD -> 'd';
+            case FIRED -> throw new IllegalArgumentException("No list has timers that have fired.");
+        };
+    }
+}

@@ -1,0 +1,105 @@
+package io.github.sessiontimer.internal.store.redis.search;
+
+import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.internal.store.redis.format.ByteWriter;
+import io.github.sessiontimer.internal.store.redis.format.IndexMembers;
+import io.github.sessiontimer.internal.store.redis.format.Scores;
+import io.github.sessiontimer.internal.store.redis.script.Request;
+import io.github.sessiontimer.internal.store.search.Placement;
+import io.github.sessiontimer.internal.store.search.TimerSearch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a timer's schedule or index, as commands/list.lua reads it. */
+public sealed interface ListRange {
+
+    Request describe();
+
+    /** Returns the part of this range that follows one of its places. */
+    ListRange after(TimerSearch.Position position);
+
+    /** Returns the leases that end at this time or later. */
+    static ListRange leasesEndingFrom(long time) {
+        return new OfSchedule(Placement.Band.FIRING, Math.max(0, time), Placement.LATEST, null);
+    }
+
+    /** Returns the ranges that have the selection's countdowns, and in some states others beside them. */
+    static List<ListRange> of(TimerSearch.Selection selection, long now) {
+        long dueBefore = selection.dueBefore().orElse(Long.MAX_VALUE);
+        long last = Math.min(
+                Placement.LATEST,
+                switch (selection.state()) {
+                    case PENDING -> dueBefore - 1;
+                    case PAUSED -> dueBefore - 1 - now;
+                    default -> Placement.LATEST;
+                });
+        if (last < 0) {
+            return List.of();
+        }
+        ListRange listed = new OfIndex(selection.group(), selection.state(), last, null);
+        if (selection.group() != null) {
+            return List.of(listed);
+        }
+        return switch (selection.state()) {
+            case PENDING -> List.of(new OfSchedule(Placement.Band.PENDING, 0, last, null), listed);
+            case RETRYING -> List.of(new OfSchedule(Placement.Band.RETRYING, 0, last, null), listed);
+            case FIRING -> List.of(leasesEndingFrom(0));
+            default -> List.of(listed);
+        };
+    }
+
+    /** The members of a band from one time to another. At the first time, only those after {@code afterId} if given. */
+    record OfSchedule(
+            Placement.Band band,
+            long first,
+            long last,
+            @Nullable String afterId) implements ListRange {
+
+        @Override
+        public Request describe() {
+            Request range = new Request().put("from", Scores.of(band, first)).put("to", Scores.of(band, last));
+            return afterId == null ? range : range.put("afterId", afterId);
+        }
+
+        /** The schedule's members have no tie, so they all come before one that has. */
+        @Override
+        public ListRange after(TimerSearch.Position position) {
+            return position.tie() == 0
+                    ? new OfSchedule(band, position.time(), last, position.sessionId())
+                    : new OfSchedule(band, position.time() + 1, last, null);
+        }
+    }
+
+    /** The members of a group, or of the empty group, that are in one state and have a time up to {@code last}. */
+    record OfIndex(@Nullable String group, TimerStatus.State state, long last, TimerSearch.@Nullable Position after)
+            implements ListRange {
+
+        @Override
+        public Request describe() {
+            byte[] before = after == null ? bound('(', firstAt(0)) : bound('[', IndexMembers.at(group, state, after));
+            return between(group, before, bound('(', firstAt(last + 1)));
+        }
+
+        private byte[] firstAt(long time) {
+            return IndexMembers.at(group, state, new TimerSearch.Position(time, 0, ""));
+        }
+
+        @Override
+        public ListRange after(TimerSearch.Position position) {
+            return new OfIndex(group, state, last, position);
+        }
+    }
+
+    /** Returns all members of a group, in whatever state. */
+    static Request wholeGroup(String group) {
+        return between(group, bound('(', IndexMembers.prefix(group)), bound('(', IndexMembers.end(group)));
+    }
+
+    private static Request between(@Nullable String group, byte[] before, byte[] last) {
+        return new Request().put("before", before).put("last", last).put("tieAt", IndexMembers.tieAt(group));
+    }
+
+    private static byte[] bound(char bracket, byte[] member) {
+        return new ByteWriter(1 + member.length).oneByte(bracket).raw(member).toBytes();
+    }
+}

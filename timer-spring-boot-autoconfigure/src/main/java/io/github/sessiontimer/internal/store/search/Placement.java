@@ -1,0 +1,52 @@
+package io.github.sessiontimer.internal.store.search;
+
+import io.github.sessiontimer.internal.model.Countdown;
+import io.github.sessiontimer.internal.model.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** An entry's place in its timer's schedule, where polls find it. */
+public record Placement(Band band, long time) {
+
+    /** In the year 2112. A later deadline is stored as it is, but has this place. */
+    public static final long LATEST = (1L << 52) - 1;
+
+    /** The parts of a schedule, and what the time means in each. */
+    public enum Band {
+        /** When the entry is forgotten. */
+        ENDED,
+        /** When the lease runs out. */
+        FIRING,
+        /** The deadline. */
+        PENDING,
+        /** When the next attempt is due. */
+        RETRYING
+    }
+
+    /** Returns null for an entry that is empty, paused, in a lane, or has only dead letters. */
+    public static @Nullable Placement of(Entry entry) {
+        Countdown head = entry.head();
+        if (head == null) {
+            return entry.forgetAt == 0 ? null : new Placement(Band.ENDED, entry.forgetAt);
+        }
+        if (head.lease != null) {
+            return new Placement(Band.FIRING, head.lease.endsAt());
+        }
+        if (head.isPaused() || laneHead(entry) != null) {
+            return null;
+        }
+        Band band = head.state == Countdown.State.PENDING ? Band.PENDING : Band.RETRYING;
+        return new Placement(band, Math.min(head.claimableAt(), LATEST));
+    }
+
+    /**
+     * Returns the head if it waits in the lane of its stage instead of the schedule. Lanes hold what is parked, which
+     * only some instances claim, and the deadlines of an ordered timer, whose ties go by tickets.
+     */
+    public static @Nullable Countdown laneHead(Entry entry) {
+        Countdown head = entry.head();
+        boolean waits = head != null && head.lease == null && !head.isPaused();
+        return head != null && waits && (head.parked || (head.ticket != 0 && head.state == Countdown.State.PENDING))
+                ? head
+                : null;
+    }
+}

@@ -1,0 +1,34 @@
+-- The parts of the stored format that scripts look into. docs/storage.md describes all of it.
+-- stylua: ignore
+local format = {
+  -- A score of the schedule is the start of a band plus a time.
+  BAND = 2 ^ 52, ENDED = -2 ^ 53, FIRING = -2 ^ 52, PENDING = 0, RETRYING = 2 ^ 52,
+  -- The first byte of a record. PLAIN stands for a timer that has none.
+  PLAIN = 0, NUMBERS = 1, WAITING = 2, LIMITED = 3, HEADED = 4, OVER = 5, CLAIMED = 7, HELD = 8,
+  -- The flags of a lease.
+  HAS_NEXT_STAGE = 1, BEGUN = 2, PROVISIONAL = 4,
+  NO_NUMBER = '\0\0\0\0\0\0\0\0\0',
+  HEADER_LENGTH = 19,
+  COUNTDOWN = '>I7I7Bc0Bc0Bc0I3',
+}
+
+-- Returns the deadline, stage, group and attachment of the record's first countdown, and the place of its last byte.
+-- Returns nothing if the record has no countdown to claim, or is cut short.
+function format.head(record)
+  local kind = string.byte(record) or 0
+  if kind < format.WAITING or kind > format.HEADED then return end
+  local ok, _, dueAt, stage, group, attachment, length, body =
+    pcall(struct.unpack, format.COUNTDOWN, record, format.HEADER_LENGTH + 1)
+  if ok and body + length - 1 <= #record then return dueAt, stage, group, attachment, body + length - 1 end
+end
+
+function format.isLeased(record) return (string.byte(record) or 0) >= format.CLAIMED end
+
+function format.isLeasedUnder(record, token)
+  return record and format.isLeased(record) and string.sub(record, 3, 3 + #token) == string.char(#token) .. token
+end
+
+-- Returns what follows the group in a member of the index, for a countdown that has no tie to break.
+function format.listing(letter, time, id) return '\255' .. letter .. struct.pack('>I7', time) .. '\0' .. id end
+
+return format
