@@ -94,7 +94,7 @@ class LongSnapshotTest {
                     };
                 });
                 shop.commit("new", change -> change.start("order"));
-                shop.jdbc.update("UPDATE session_timer_outbox SET version = 1 WHERE id = 1");
+                shop.jdbc.update("UPDATE session_timer_outbox SET version = 1 WHERE version = 99");
                 Wait.until("all three are applied", () -> shop.order.count() == 3);
                 shop.awaitEmptyOutbox();
             }

@@ -31,6 +31,7 @@ public final class Pgpool implements AutoCloseable {
                 num_init_children = 12
                 sr_check_user = 'test'
                 load_balance_mode = on
+                disable_load_balance_on_write = 'off'
                 backend_hostname0 = '%1$s'
                 backend_port0 = %4$d
                 backend_weight0 = 0

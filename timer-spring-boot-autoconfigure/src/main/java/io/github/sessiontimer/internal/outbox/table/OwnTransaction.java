@@ -31,7 +31,7 @@ final class OwnTransaction {
 
     private static final String POSTGRESQL_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE;";
 
-    /** Pgpool-II balances the reads even of a read-write transaction, unless they begin with this. */
+    /** Pgpool-II can be set to balance the reads even of a read-write transaction, unless they begin with this. */
     private static final String ON_PRIMARY = "/*NO LOAD BALANCE*/";
 
     /**
