@@ -204,8 +204,17 @@ class FastPathTest {
             number += 1 + random.nextInt(2);
             long own = number - (random.nextInt(8) == 0 ? random.nextInt(4) : 0);
             boolean numbered = random.nextInt(3) > 0;
-            List<Command<?>> commands = Stream.<Command<?>>generate(this::command)
-                    .limit(1 + random.nextInt(3))
+            TimerDefinition one = timers.get(random.nextInt(2));
+            TimerDefinition other = timers.get(random.nextInt(2));
+            List<Command<?>> commands = this.<List<Command<?>>>oneOf(
+                            List.of(start(one)),
+                            List.of(start(one)),
+                            List.of(stop(one)),
+                            List.of(stop(one), start(other)),
+                            List.of(start(one), stop(other)),
+                            List.of(stop(timers.get(0)), stop(timers.get(1)), start(one)),
+                            List.of(start(one), start(other)))
+                    .stream()
                     .<Command<?>>map(command -> numbered ? command.numbered(own) : command)
                     .toList();
             OptionalLong asOf =
@@ -213,13 +222,11 @@ class FastPathTest {
             return Change.of(session, commands).by(new Caller(Twins.CALENDARS::get, asOf, null));
         }
 
-        private Command<?> command() {
-            TimerDefinition timer = timers.get(random.nextInt(2));
-            if (random.nextInt(3) == 0) {
-                return random.nextInt(6) == 0
-                        ? new Command.MakeWay(timer, random.nextBoolean())
-                        : new Command.Stop(timer, OptionalLong.empty());
-            }
+        private Command<?> stop(TimerDefinition timer) {
+            return random.nextInt(6) == 0 ? new Command.MakeWay(timer, random.nextBoolean()) : new Command.Stop(timer, OptionalLong.empty());
+        }
+
+        private Command<?> start(TimerDefinition timer) {
             boolean plain = random.nextInt(3) == 0;
             boolean absolute = random.nextInt(6) == 0;
             OwnStages stages = timer.staged() && random.nextInt(4) == 0

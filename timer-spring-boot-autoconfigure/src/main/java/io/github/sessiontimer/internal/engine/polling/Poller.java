@@ -141,7 +141,7 @@ public final class Poller {
     private static List<PendingSettlement> takeSettlements(Deque<PendingSettlement> unsettled) {
         List<PendingSettlement> taken = new ArrayList<>();
         int weight = 0;
-        while (!unsettled.isEmpty() && weight + unsettled.getFirst().weight <= Poll.MAX_BATCH) {
+        while (!unsettled.isEmpty() && weight + unsettled.getFirst().weight <= Poll.MAX_WEIGHT) {
             weight += unsettled.getFirst().weight;
             taken.add(unsettled.removeFirst());
         }

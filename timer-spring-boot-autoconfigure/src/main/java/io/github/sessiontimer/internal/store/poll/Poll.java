@@ -15,7 +15,7 @@ import java.util.Set;
  * One exchange with one shard of one timer.
  *
  * @param stages the stages that this instance listens to; it claims no others
- * @param settlements at most {@link #MAX_BATCH} by {@link #weight}
+ * @param settlements at most {@link #MAX_WEIGHT} by {@link #weight}
  * @param storeTime the instance's estimate of the store's clock, which is not too early. A store may settle by it.
  * @param room the most timeouts to claim; the store may claim fewer, and then says that more is due at once
  * @param token new for each poll
@@ -39,6 +39,9 @@ public record Poll(
 
     /** The most claims, settlements or renewals in one call. Lua cannot pass many more to one command. */
     public static final int MAX_BATCH = 500;
+
+    /** How much one poll may settle, and claim, by {@link #weight}. That holds Redis for about a millisecond. */
+    public static final int MAX_WEIGHT = 200;
 
     /** How many plain timers cost a script as much as one timer with a record. */
     public static final int RECORD_WEIGHT = 2;

@@ -62,14 +62,19 @@ public final class CountdownCodec {
     private CountdownCodec() {}
 
     static void write(Countdown countdown, ByteWriter out) {
-        byte[] body = body(countdown, countdown.dueAt);
-        out.time(countdown.dueAt)
-                .time(countdown.dueAt)
+        out.time(countdown.dueAt).time(countdown.dueAt).raw(afterTimes(countdown, countdown.dueAt));
+    }
+
+    /** Returns all of the countdown that follows its anchor and its deadline. */
+    public static byte[] afterTimes(Countdown countdown, long anchor) {
+        byte[] body = body(countdown, anchor);
+        return new ByteWriter(64 + body.length)
                 .shortText(countdown.stage)
                 .shortText(countdown.group)
                 .shortText(Attachments.nameOf(countdown.payload, countdown))
                 .number(body.length, BODY_LENGTH_BYTES)
-                .raw(body);
+                .raw(body)
+                .toBytes();
     }
 
     /** Returns whether it has nothing but a deadline. */
@@ -105,7 +110,7 @@ public final class CountdownCodec {
                 | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage);
     }
 
-    public static byte[] body(Countdown c, long anchor) {
+    private static byte[] body(Countdown c, long anchor) {
         long mask = maskOf(c);
         ByteWriter out = new ByteWriter(Field.PAYLOAD.isIn(mask) ? 320 : 32).compact(mask);
         for (Field field : FIELDS) {

@@ -58,10 +58,7 @@ public final class RecordCodec {
         return out.toBytes();
     }
 
-    /** Returns a sequence number as a record's header has it. */
-    public static byte[] encode(OptionalLong sequence) {
-        return new ByteWriter(9).sequence(sequence).toBytes();
-    }
+    
 
     /** The head comes before its tag, and every other part after its tag. */
     private static void writeParts(Entry entry, ByteWriter out) {

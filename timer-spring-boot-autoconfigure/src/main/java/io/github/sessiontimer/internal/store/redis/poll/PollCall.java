@@ -114,7 +114,7 @@ public final class PollCall {
                 .put("notAfter", shard.redisTimeBy(System.nanoTime() + callTimeout.toNanos()))
                 .put("room", poll.room())
                 .put("maxBytes", Math.min(poll.maxBytes(), Poll.MAX_BYTES))
-                .put("maxWeight", Poll.MAX_BATCH)
+                .put("maxWeight", Poll.MAX_WEIGHT)
                 .put("recordWeight", Poll.RECORD_WEIGHT)
                 .put("token", poll.token())
                 .put("lease", Micros.of(poll.lease()))

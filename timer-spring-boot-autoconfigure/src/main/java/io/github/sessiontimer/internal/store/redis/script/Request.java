@@ -37,6 +37,10 @@ public final class Request {
         return values.isEmpty() ? this : put(name, values);
     }
 
+    public boolean isEmpty() {
+        return namesAndValues.isEmpty();
+    }
+
     public byte[] bytes() {
         ByteWriter out = new ByteWriter(1024);
         write(this, out);
@@ -44,27 +48,24 @@ public final class Request {
     }
 
     private static void write(Object value, ByteWriter out) {
-        if (value instanceof String text) {
+        if (value instanceof Boolean flag) {
+            out.oneByte(flag ? 0xC3 : 0xC2);
+        } else if (value instanceof Double fraction) {
+            out.oneByte(0xCB).number(Double.doubleToLongBits(fraction), Long.BYTES);
+        } else if (value instanceof Number number) {
+            boolean fitsFirstByte = number.longValue() >= 0 && number.longValue() < 0x80;
+            (fitsFirstByte ? out : out.oneByte(0xD3)).number(number.longValue(), fitsFirstByte ? 1 : Long.BYTES);
+        } else if (value instanceof String text) {
             write(text.getBytes(UTF_8), out);
         } else if (value instanceof byte[] bytes) {
             length(out, bytes.length, 0xA0, 32, 0xDB).raw(bytes);
         } else if (value instanceof Request map) {
             length(out, map.namesAndValues.size() / 2, 0x80, 16, 0xDF);
             map.namesAndValues.forEach(each -> write(each, out));
-        } else if (value instanceof Collection<?> elements) {
+        } else {
+            Collection<?> elements = (Collection<?>) value;
             length(out, elements.size(), 0x90, 16, 0xDD);
             elements.forEach(each -> write(each, out));
-        } else if (value instanceof Boolean flag) {
-            out.oneByte(flag ? 0xC3 : 0xC2);
-        } else if (value instanceof Double fraction) {
-            out.oneByte(0xCB).number(Double.doubleToLongBits(fraction), Long.BYTES);
-        } else {
-            long number = ((Number) value).longValue();
-            if (number >= 0 && number < 0x80) {
-                out.oneByte((int) number);
-            } else {
-                out.oneByte(0xD3).number(number, Long.BYTES);
-            }
         }
     }
 

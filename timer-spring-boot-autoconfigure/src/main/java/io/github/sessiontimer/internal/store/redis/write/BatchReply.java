@@ -69,7 +69,7 @@ final class BatchReply {
         if (decision != null) {
             return new Next.End(() -> decision.complete(burials));
         }
-        List<Object> results = requireNonNull(call.fast).results(letters);
+        List<Object> results = requireNonNull(call.fast).results(call.change, call.timers, letters);
         return new Next.End(() -> call.results.complete(results));
     }
 

@@ -15,10 +15,11 @@ import java.util.Map;
 /** Describes a batch for commands/write.lua. */
 final class BatchRequest {
 
-    private record TimerPart(int place, TimerDefinition timer, List<byte[]> ids) {}
+    private record TimerPart(int place, TimerDefinition timer, List<byte[]> ids, List<Object> steps) {}
 
     private final Map<String, TimerPart> timers = new LinkedHashMap<>(4);
     private final List<String> ledgers = new ArrayList<>(0);
+    private final List<Object> calls = new ArrayList<>();
     private boolean counts;
     private boolean keepsHistory;
 
@@ -26,19 +27,18 @@ final class BatchRequest {
 
     static ScriptCall of(WriteBatch batch, long notAfter, String lane, String instance) {
         BatchRequest parts = new BatchRequest();
-        List<Request> calls = new ArrayList<>(batch.calls.size());
-        batch.calls.forEach(call -> calls.add(parts.describe(call)));
+        batch.calls.forEach(parts::add);
         Map<String, Request> timers = new LinkedHashMap<>(4);
         parts.timers.forEach((name, part) -> timers.put(
                 name,
                 ScriptCall.describe(part.timer)
                         .put("remember", Micros.of(part.timer.remember()))
-                        .put("ids", part.ids)));
+                        .put("ids", part.ids).put("steps", part.steps)));
         Request request = new Request()
                 .put("epoch", batch.epoch)
                 .put("notAfter", notAfter)
                 .put("lane", lane)
-                .put("calls", calls)
+                .put("calls", parts.calls)
                 .flag("counts", parts.counts);
         if (parts.keepsHistory) {
             request.put("instance", instance);
@@ -46,32 +46,31 @@ final class BatchRequest {
         return new ScriptCall(StoreScripts.WRITE, Node.Purpose.WRITES, timers, parts.ledgers, request);
     }
 
-    private Request describe(Call call) {
-        List<Integer> timerPlaces = new ArrayList<>(call.timers.size());
-        List<Integer> sessionPlaces = new ArrayList<>(call.timers.size());
-        for (TimerDefinition timer : call.timers) {
-            TimerPart part = timers.computeIfAbsent(
-                    timer.name(), name -> new TimerPart(timers.size() + 1, timer, new ArrayList<>()));
-            part.ids.add(call.encodedSessionId);
-            timerPlaces.add(part.place);
-            sessionPlaces.add(part.ids.size());
-            keepsHistory |= !timer.keepHistory().isZero();
-        }
+    private void add(Call call) {
         boolean grows = call.grows();
         counts |= grows || call.needsTicket();
-        Request description = new Request()
-                .put("id", call.encodedSessionId)
-                .put("timers", timerPlaces)
-                .put("places", sessionPlaces)
-                .flag("grows", grows)
-                .flag("contends", call.contends());
+        calls.add(call.fast != null);
+        calls.add(grows);
+        calls.add(call.decision == null && call.change.mark() == null ? false : describeMore(call));
+        calls.add(call.timers.size());
+        for (int i = 0; i < call.timers.size(); i++) {
+            TimerDefinition timer = call.timers.get(i);
+            TimerPart part = timers.computeIfAbsent(
+                    timer.name(), name -> new TimerPart(timers.size() + 1, timer, new ArrayList<>(), new ArrayList<>()));
+            calls.add(part.place);
+            part.ids.add(call.encodedSessionId);
+            (call.fast == null ? FastStep.NONE : call.fast.steps().get(i)).describe(part.steps);
+            keepsHistory |= !timer.keepHistory().isZero();
+        }
+    }
+
+    private Request describeMore(Call call) {
+        Request more = new Request().flag("contends", call.contends());
         if (call.decision != null) {
-            description.put("writes", call.decision.writes());
-        } else if (call.fast != null) {
-            call.fast.describe(description);
+            more.put("writes", call.decision.writes());
         }
         Mark mark = call.change.mark();
-        return mark == null ? description : description.put("mark", describe(mark));
+        return mark == null ? more : more.put("mark", describe(mark));
     }
 
     private Request describe(Mark mark) {

@@ -67,6 +67,13 @@ public final class EntryWrite {
         } else if (placement != null) {
             write.put("score", Scores.of(placement.band(), placement.time()));
         }
+        Request extras = extras(sessionId, before, update, instance);
+        return extras.isEmpty() ? write : write.put("extras", extras);
+    }
+
+    private static Request extras(byte[] sessionId, Entry before, Transaction.Update update, String instance) {
+        Request write = new Request();
+        Entry after = update.entry();
         Countdown head = after.head();
         if (head != null
                 && (head.isSame(Placement.laneHead(after)) || head.waitsAs(Countdown.State.RETRYING))

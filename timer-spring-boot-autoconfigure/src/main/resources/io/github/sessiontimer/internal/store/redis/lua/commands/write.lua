@@ -4,10 +4,11 @@
 --   epoch, notAfter  fence the batch
 --   counts           whether a call stores something new, or needs a ticket
 --   lane, instance   name the sender, for reservations and for history
---   timers           each with `ids`, the sessions to read, `remember`, and `keepHistory` if it keeps any
---   calls            each with `id`; `timers` and `places`, the place of each of its timers and of the session in that
---                    one's `ids`; `grows`; `mark` (lib/marks); `contends` (lib/reservations); and then `steps`
---                    (lib/fast-calls), or `writes` (lib/writes), or neither if it only reads
+--   timers           each with `ids`, the sessions of its calls in their order; their `steps` (lib/fast-calls);
+--                    `remember`; and `keepHistory` if it keeps any
+--   calls            for each call: whether it is for the fast path, whether it stores something new, a map or false,
+--                    the number of its timers, and the place of each. The map may have `writes` (lib/writes), `mark`
+--                    (lib/marks) and `contends` (lib/reservations). A call with nothing to do only reads.
 -- Reply: the time, the shard's count of writes or 0, and for each call one of these:
 --   text                          it has been applied. The fast path gives a letter for each step.
 --   { 'READ', record, score... }  it has changed nothing, and these are its entries
@@ -39,46 +40,56 @@ for _, timer in ipairs(timers) do
     return { shard.now, 0, timer.name, shards.findDamage(timer) or 'It cannot be read.' }
   end
   saves.begin(timer)
+  timer.place = 0
 end
 
-local function compareAndSet(call)
-  local writes = include('lib/writes')
-  for n, write in ipairs(call.writes) do
-    local timer, place = timers[call.timers[n]], call.places[n]
-    if not writes.fits(write, timer.records[place], timer.scores[place]) then return nil end
+-- The timers of the call at hand. Each has as its `place` that of the call's session among its `ids`.
+local call = {}
+
+local function compareAndSet(id, writes)
+  for n, write in ipairs(writes) do
+    local timer = call[n]
+    if not include('lib/writes').fits(write, timer.records[timer.place], timer.scores[timer.place]) then return nil end
   end
-  for n, write in ipairs(call.writes) do
-    writes.save(timers[call.timers[n]], call.id, write)
+  for n, write in ipairs(writes) do
+    include('lib/writes').save(call[n], id, write)
   end
   return ''
 end
 
-local function read(call)
+local function read()
   local reply = { 'READ' }
-  for n, place in ipairs(call.places) do
-    local timer = timers[call.timers[n]]
-    reply[2 * n], reply[2 * n + 1] = timer.records[place] or '', timer.scores[place] or ''
+  for n, timer in ipairs(call) do
+    reply[2 * n], reply[2 * n + 1] = timer.records[timer.place] or '', timer.scores[timer.place] or ''
   end
   return reply
 end
 
-local function apply(call)
-  local refusal = call.mark and include('lib/marks').check(shard, call.mark)
+local function apply(isFast, grows, more)
+  local id, mark = call[1].ids[call[1].place], more and more.mark
+  local refusal = mark and include('lib/marks').check(shard, mark)
   if refusal then return refusal end
-  if full and call.grows then return { 'FULL', full } end
-  local isExcluded = shard.reserved and include('lib/reservations').excludes(shard, call)
+  if full and grows then return { 'FULL', full } end
+  local isExcluded = shard.reserved and include('lib/reservations').excludes(shard, id)
   local result
   if not isExcluded then
-    result = call.steps and include('lib/fast-calls').apply(shard, call) or call.writes and compareAndSet(call)
-    if call.contends then include('lib/reservations').update(shard, call, result) end
+    result = isFast and include('lib/fast-calls').apply(shard, call, 1)
+      or more and more.writes and compareAndSet(id, more.writes)
+    if more and more.contends then include('lib/reservations').update(shard, id, result) end
   end
-  if call.mark then include('lib/marks')[result and 'save' or 'putOff'](call.mark) end
-  return result or isExcluded and { 'LATER' } or read(call)
+  if mark then include('lib/marks')[result and 'save' or 'putOff'](mark) end
+  return result or isExcluded and { 'LATER' } or read()
 end
 
-local results = {}
-for n, call in ipairs(request.calls) do
-  results[n] = apply(call)
+local results, calls, at = {}, request.calls, 1
+while at <= #calls do
+  local isFast, grows, more, timerCount = unpack(calls, at, at + 3)
+  for n = 1, timerCount do
+    local timer = timers[calls[at + 3 + n]]
+    call[n], timer.place = timer, timer.place + 1
+  end
+  call[timerCount + 1] = nil
+  results[#results + 1], at = apply(isFast, grows, more), at + 4 + timerCount
 end
 
 for _, timer in ipairs(timers) do

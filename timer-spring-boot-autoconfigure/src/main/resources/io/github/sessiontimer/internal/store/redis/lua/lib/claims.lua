@@ -49,9 +49,9 @@ end
 -- `time` is the one under which the entry is listed. Returns whether it has claimed it, and its group.
 local function claim(round, id, record, letter, time)
   local timer, request = round.timer, round.shard.request
-  local _, stage, group, attachment = time, '', '', ''
+  local stage, group, _, attachment = '', '', 0, ''
   if record then
-    _, stage, group, attachment = format.head(record)
+    stage, group, _, attachment = select(2, format.head(record))
   end
   local hasNextStage = request.stages[stage or false]
   if hasNextStage == nil or not (record or letter == 'p') then

@@ -8,8 +8,8 @@ function entries.read(timer)
   local records = redis.pcall('HMGET', timer.keys.records, unpack(timer.ids))
   if records.err then return false end
   local ids, places, scores = {}, {}, {}
-  for place, record in ipairs(records) do
-    scores[place] = false
+  for place = 1, #records do
+    local record = records[place]
     if not record or format.isLeased(record) then
       ids[#ids + 1], places[#ids + 1] = timer.ids[place], place
     end
@@ -17,8 +17,8 @@ function entries.read(timer)
   -- With the placeholder there is always something to ask for, which shows that the key is a sorted set.
   local found = redis.pcall('ZMSCORE', timer.keys.schedule, '', unpack(ids))
   if found.err then return false end
-  for n, place in ipairs(places) do
-    scores[place] = found[n + 1]
+  for n = 1, #places do
+    scores[places[n]] = found[n + 1] or nil
   end
   timer.records, timer.scores = records, scores
   return true

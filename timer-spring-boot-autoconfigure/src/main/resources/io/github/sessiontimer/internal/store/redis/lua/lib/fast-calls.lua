@@ -1,140 +1,146 @@
 -- The fast path: starts and stops of timers that are absent or just wait for their deadline, with a number that is
 -- higher than any before, or with none. It is only an optimisation. FastPathTest shows that it stores what the model
--- would, and anything else is left to the model.
+-- would, and anything else is left to the model. It makes no table for a call, as those cost more than all the rest.
 --
--- FastCall.java makes a call's `number`, `asOf` and `steps`. A stop is { slot }. A start is { slot, span, earliest,
--- restarts, kind, stage, group, body }. It is due after the span but not before `earliest`. The body is only copied.
+-- FastStep.java makes a timer's `steps`, which have these values for each of its `ids`:
+--   stops              whether it stops the timer
+--   high, low          the sequence number, as two numbers that compare as it does; 0 and 0 for none
+--   countdown          false unless it then starts the timer: what follows the times, which is only copied
+--   kind, restarts     the kind of record that this start makes, and whether it restarts
+--   span, earliest     it is due after the span, but not before `earliest`
+--   asOf               the time that the span counts from, or false for now
+--   validFrom          false, or the start of the seconds for which a deadline in business hours holds
 local format = include('lib/format')
 local saves = include('lib/saves')
 
 local fastCalls = {}
 
-local NO_NUMBER = format.NO_NUMBER
+local STEP_LENGTH, FORECAST_SPAN = 10, 4000000 -- As in FastStep.java and DeadlineForecast.java.
+local HEADER, NUMBERS_RECORD, WAITING_RECORD = '>BI5I4I5I4', '>BI5I4I5I4I7', '>BI5I4I5I4c0I7I7c0'
+local HEADER_LENGTH = format.HEADER_LENGTH
 
--- A number is a byte that says whether there is one, and eight that sort as it does.
-local function isAbove(number, other)
-  local high, low = struct.unpack('>I5I4', number)
-  local otherHigh, otherLow = struct.unpack('>I5I4', other)
-  return high > otherHigh or (high == otherHigh and low > otherLow)
-end
+-- The timer at hand. It runs if it has a `dueAt`.
+local kind, startHigh, startLow, stopHigh, stopLow, forgetAt, dueAt, stage, group, headEnd
 
-local function listingOf(slot, id)
-  return slot.dueAt and slot.group ~= '' and slot.group .. format.listing('p', slot.dueAt, id)
-end
-
--- Returns a session's timer, or nil if it is not for the fast path. It runs if it has a `dueAt`.
+-- Returns false if the timer is not for the fast path.
 local function open(record, score, now)
-  -- stylua: ignore
-  local slot = {
-    highestStart = NO_NUMBER, highestStop = NO_NUMBER, forgetAt = 0, kind = format.PLAIN, dueAt = false, stage = '',
-    group = '', current = false, successor = '', listing = false, changed = false,
-  }
-  if not record then
-    slot.dueAt = score and tonumber(score)
-    return (not score or (slot.dueAt >= format.PENDING and slot.dueAt < format.RETRYING)) and slot or nil
-  end
-  local kind = string.byte(record)
-  if kind == format.NUMBERS and #record == format.HEADER_LENGTH + 7 then
-    local highestStart, highestStop, forgetAt = struct.unpack('>xc9c9I7', record)
-    if forgetAt > now then
-      slot.highestStart, slot.highestStop, slot.forgetAt = highestStart, highestStop, forgetAt
+  kind, startHigh, startLow, stopHigh, stopLow = format.PLAIN, 0, 0, 0, 0
+  forgetAt, dueAt, stage, group = 0, score and tonumber(score), '', ''
+  if not record then return not dueAt or (dueAt >= format.PENDING and dueAt < format.RETRYING) end
+  if #record == HEADER_LENGTH + 7 and string.byte(record) == format.NUMBERS then
+    kind, startHigh, startLow, stopHigh, stopLow, forgetAt = struct.unpack(NUMBERS_RECORD, record)
+    if forgetAt <= now then
+      startHigh, startLow, stopHigh, stopLow = 0, 0, 0, 0
     end
-    return slot
+    return true
   end
-  local dueAt, stage, group, _, last = format.head(record)
-  if not dueAt or kind == format.HEADED then return nil end
-  slot.highestStart, slot.highestStop = struct.unpack('>xc9c9', record)
-  slot.kind, slot.dueAt, slot.stage, slot.group = kind, dueAt, stage, group
-  slot.current, slot.successor = string.sub(record, format.HEADER_LENGTH + 1, last), string.sub(record, last + 1)
-  return slot
+  dueAt, stage, group, headEnd = format.head(record)
+  if not dueAt then return false end
+  kind, startHigh, startLow, stopHigh, stopLow = struct.unpack(HEADER, record)
+  return kind ~= format.HEADED
 end
 
-local function note(slot, request, now, nextAt, action, number)
-  local stage, instance = slot.stage, request.instance
-  slot.notes = slot.notes or {}
+local function isAbove(high, low, otherHigh, otherLow) return high > otherHigh or (high == otherHigh and low > otherLow) end
+
+local function listingOf(id) return dueAt and group ~= '' and group .. format.listing('p', dueAt, id) end
+
+local function withNote(notes, shard, action, nextAt, high, low)
+  local instance = shard.request.instance
+  notes = notes or {}
   -- stylua: ignore
-  table.insert(slot.notes, struct.pack(
-    '>Bc0I7I7Bc0c9Bc0I2', #action, action, now, nextAt, #stage, stage, number or NO_NUMBER, #instance, instance, 0))
+  notes[#notes + 1] = struct.pack('>Bc0I7I7Bc0I5I4Bc0I2',
+    #action, action, shard.now, nextAt, #stage, stage, high, low, #instance, instance, 0)
+  return notes
 end
 
--- Each step returns the first letter of its result, or nil if it is not for the fast path after all.
-local function start(shard, timer, call, slot, step)
-  local _, span, earliest, restarts, kind, stage, group, body = unpack(step)
-  local from, runs = call.asOf or shard.now, slot.dueAt
-  local joins = runs and not restarts
-  if runs and restarts and slot.kind == format.LIMITED then return nil end
-  if joins and call.number and (not slot.current or (group ~= '' and group ~= slot.group)) then return nil end
-  if runs and restarts and group == '' then group = slot.group end
-
-  local dueAt = math.max(from + span, earliest)
-  local countdown = struct.pack(format.COUNTDOWN, from, dueAt, #stage, stage, #group, group, 0, '', #body) .. body
-  -- A start that changes nothing is saved too, which puts back a timer that somebody has taken out of the schedule.
-  slot.highestStart, slot.changed = call.number or slot.highestStart, slot.changed or not joins or slot.current
-  if joins then
-    slot.successor = call.number and countdown or slot.successor
-    return 'A'
+local function stop(timer, now, high, low)
+  if high > 0 then
+    stopHigh, stopLow = high, low
   end
-  slot.kind, slot.dueAt, slot.stage, slot.group, slot.current, slot.successor = kind, dueAt, stage, group, countdown, ''
-  slot.forgetAt = 0
-  if timer.keepHistory then
-    note(slot, shard.request, shard.now, dueAt, runs and 'restarted' or 'started', call.number)
+  if dueAt or high > 0 then forgetAt = math.max(forgetAt, now + timer.remember) end
+  if forgetAt <= now then
+    startHigh, startLow, stopHigh, stopLow = 0, 0, 0, 0
   end
-  return runs and 'R' or 'S'
+  dueAt = false
 end
 
-local function stop(shard, timer, call, slot)
-  local ran = slot.dueAt
-  if ran or call.number then
-    slot.highestStop, slot.dueAt, slot.changed = call.number or slot.highestStop, false, true
-    slot.forgetAt = math.max(slot.forgetAt, shard.now + timer.remember)
-    if slot.forgetAt <= shard.now then
-      slot.highestStart, slot.highestStop = NO_NUMBER, NO_NUMBER
+-- Returns the record and the score of a timer that does not run.
+local function ended()
+  if startHigh == 0 and stopHigh == 0 then return false, false end
+  return struct.pack(NUMBERS_RECORD, format.NUMBERS, startHigh, startLow, stopHigh, stopLow, forgetAt),
+    format.ENDED + forgetAt
+end
+
+-- Returns the record of a timer that waits, from the bytes before its last countdown and from that one.
+local function waiting(before, anchor, deadline, countdown)
+  if kind == format.PLAIN and startHigh == 0 and stopHigh == 0 then return false end
+  -- stylua: ignore
+  return struct.pack(WAITING_RECORD,
+    math.max(kind, format.WAITING), startHigh, startLow, stopHigh, stopLow, before, anchor, deadline, countdown)
+end
+
+-- Works out one timer's step, and changes nothing. Returns nothing if it is not for the fast path. Otherwise returns the
+-- first letters of its results, the new record and score, the old and new member of the index, and the notes.
+local function decide(shard, timer, place)
+  local stops, high, low, countdown, newKind, restarts, span, earliest, asOf, validFrom =
+    unpack(timer.steps, STEP_LENGTH * (place - 1) + 1, STEP_LENGTH * place)
+  local id, record, now = timer.ids[place], timer.records[place], shard.now
+  if validFrom and (now < validFrom or now > validFrom + FORECAST_SPAN) then return end
+  if not open(record, timer.scores[place], now) then return end
+  if high > 0 and not (isAbove(high, low, startHigh, startLow) and isAbove(high, low, stopHigh, stopLow)) then
+    return
+  end
+
+  local listed, letters, notes = listingOf(id), '', false
+  if stops then
+    letters, notes = dueAt and 'S' or 'N', dueAt and timer.keepHistory and withNote(nil, shard, 'stopped', 0, high, low)
+    stop(timer, now, high, low)
+    if not countdown then
+      local left, score = ended()
+      return letters, left, score, listed, false, notes
     end
   end
-  if ran and timer.keepHistory then note(slot, shard.request, shard.now, 0, 'stopped', call.number) end
-  return ran and 'S' or 'N'
+
+  local anchor, newStage, newGroup = asOf or now, struct.unpack('Bc0Bc0', countdown)
+  local deadline = math.max(anchor + span, earliest)
+  if high > 0 then
+    startHigh, startLow = high, low
+  end
+  if dueAt and not restarts then
+    if high == 0 then return 'A', record, dueAt, listed, listed, false end
+    if not record or (newGroup ~= '' and newGroup ~= group) then return end
+    return 'A',
+      waiting(string.sub(record, HEADER_LENGTH + 1, headEnd), anchor, deadline, countdown),
+      dueAt,
+      listed,
+      listed,
+      false
+  end
+  -- A restart has to respect a lifetime, and to keep a group that it does not name.
+  local ran = dueAt
+  if ran and (kind == format.LIMITED or (newGroup == '' and group ~= '')) then return end
+  kind, dueAt, stage, group = newKind, deadline, newStage, newGroup
+  notes = timer.keepHistory and withNote(notes, shard, ran and 'restarted' or 'started', dueAt, high, low)
+  return letters .. (ran and 'R' or 'S'), waiting('', anchor, dueAt, countdown), dueAt, listed, listingOf(id), notes
 end
 
-local function save(timer, id, slot, stored)
-  local hasNumbers, record, score = slot.highestStart ~= NO_NUMBER or slot.highestStop ~= NO_NUMBER, false, slot.dueAt
-  if slot.dueAt and (hasNumbers or slot.kind ~= format.PLAIN or slot.group ~= '') then
-    local kind = string.char(math.max(slot.kind, format.WAITING))
-    record = kind .. slot.highestStart .. slot.highestStop .. slot.current .. slot.successor
-  elseif hasNumbers then
-    record = struct.pack('>Bc9c9I7', format.NUMBERS, slot.highestStart, slot.highestStop, slot.forgetAt)
-    score = format.ENDED + slot.forgetAt
-  end
-  saves.score(timer, id, score)
+-- Applies the call's steps, from the one for its nth timer on, if all of them are for the fast path. Each is saved only
+-- once the later ones have been decided. Returns their letters, or nil if it has changed nothing.
+function fastCalls.apply(shard, call, n)
+  local timer = call[n]
+  if not timer then return '' end
+  local letters, record, score, unlisted, listed, notes = decide(shard, timer, timer.place)
+  local laterLetters = letters and fastCalls.apply(shard, call, n + 1)
+  if not laterLetters then return nil end
+
+  local id, stored = timer.ids[timer.place], timer.records[timer.place]
   if record ~= stored then saves.record(timer, id, record) end
-  local listing = listingOf(slot, id)
-  if slot.listing and slot.listing ~= listing then saves.unlist(timer, slot.listing) end
-  if listing and slot.listing ~= listing then saves.list(timer, listing) end
-  if slot.notes then saves.history(timer, { id = id, notes = slot.notes }) end
-end
-
--- Returns a letter for each step, or nil if it has changed nothing and the model must decide.
-function fastCalls.apply(shard, call)
-  local timers, slots, results = shard.request.timers, {}, ''
-  if call.validUntil and (shard.now < call.validFrom or shard.now > call.validUntil) then return nil end
-  for n, place in ipairs(call.places) do
-    local timer = timers[call.timers[n]]
-    local slot = open(timer.records[place], timer.scores[place], shard.now)
-    if not slot then return nil end
-    if call.number and not (isAbove(call.number, slot.highestStart) and isAbove(call.number, slot.highestStop)) then
-      return nil
-    end
-    slots[n], slot.listing = slot, listingOf(slot, call.id)
-  end
-  for _, step in ipairs(call.steps) do
-    local result = (step[2] and start or stop)(shard, timers[call.timers[step[1]]], call, slots[step[1]], step)
-    if not result then return nil end
-    results = results .. result
-  end
-  for n, slot in ipairs(slots) do
-    local timer = timers[call.timers[n]]
-    if slot.changed then save(timer, call.id, slot, timer.records[call.places[n]]) end
-  end
-  return results
+  -- An unchanged record is scored again too, which puts back a timer that somebody has taken out of the schedule.
+  if record or stored or score ~= (tonumber(timer.scores[timer.place]) or false) then saves.score(timer, id, score) end
+  if unlisted and unlisted ~= listed then saves.unlist(timer, unlisted) end
+  if listed and unlisted ~= listed then saves.list(timer, listed) end
+  if notes then saves.history(timer, { id = id, notes = notes }) end
+  return letters .. laterLetters
 end
 
 return fastCalls

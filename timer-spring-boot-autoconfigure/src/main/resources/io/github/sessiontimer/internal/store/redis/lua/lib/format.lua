@@ -7,19 +7,17 @@ local format = {
   PLAIN = 0, NUMBERS = 1, WAITING = 2, LIMITED = 3, HEADED = 4, OVER = 5, CLAIMED = 7, HELD = 8,
   -- The flags of a lease.
   HAS_NEXT_STAGE = 1, BEGUN = 2, PROVISIONAL = 4,
-  NO_NUMBER = '\0\0\0\0\0\0\0\0\0',
   HEADER_LENGTH = 19,
-  COUNTDOWN = '>I7I7Bc0Bc0Bc0I3',
 }
 
--- Returns the deadline, stage, group and attachment of the record's first countdown, and the place of its last byte.
+-- Returns the deadline, stage and group of the record's first countdown, the place of its last byte, and its attachment.
 -- Returns nothing if the record has no countdown to claim, or is cut short.
 function format.head(record)
   local kind = string.byte(record) or 0
   if kind < format.WAITING or kind > format.HEADED then return end
   local ok, _, dueAt, stage, group, attachment, length, body =
-    pcall(struct.unpack, format.COUNTDOWN, record, format.HEADER_LENGTH + 1)
-  if ok and body + length - 1 <= #record then return dueAt, stage, group, attachment, body + length - 1 end
+    pcall(struct.unpack, '>I7I7Bc0Bc0Bc0I3', record, format.HEADER_LENGTH + 1)
+  if ok and body + length - 1 <= #record then return dueAt, stage, group, body + length - 1, attachment end
 end
 
 function format.isLeased(record) return (string.byte(record) or 0) >= format.CLAIMED end

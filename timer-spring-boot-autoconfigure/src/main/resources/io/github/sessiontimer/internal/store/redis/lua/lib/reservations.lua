@@ -11,19 +11,19 @@ local function read(shard)
   if ends > shard.now and ends <= shard.now + SPAN then return lane, string.sub(shard.reserved, idAt) end
 end
 
-function reservations.excludes(shard, call)
+function reservations.excludes(shard, sessionId)
   local lane, id = read(shard)
-  return id == call.id and lane ~= shard.request.lane
+  return id == sessionId and lane ~= shard.request.lane
 end
 
 -- Takes the reservation for a call that has lost once more, and gives it back once the call is through.
-function reservations.update(shard, call, isThrough)
+function reservations.update(shard, sessionId, isThrough)
   local lane, id = read(shard)
-  if isThrough and (not lane or id == call.id) then
+  if isThrough and (not lane or id == sessionId) then
     shard.reserved = false
     redis.call('HDEL', shard.meta, 'reserved')
   elseif not isThrough and not lane then
-    shard.reserved = struct.pack('>I7Bc0', shard.now + SPAN, #shard.request.lane, shard.request.lane) .. call.id
+    shard.reserved = struct.pack('>I7Bc0', shard.now + SPAN, #shard.request.lane, shard.request.lane) .. sessionId
     redis.call('HSET', shard.meta, 'reserved', shard.reserved)
   end
 end

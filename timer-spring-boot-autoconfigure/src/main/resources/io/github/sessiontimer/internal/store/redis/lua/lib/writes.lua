@@ -3,10 +3,11 @@
 --   was, wasScore         it must have this record, and this score if one is given. '' stands for none.
 --   same                  there is nothing to store
 --   record, score         what to store; each is removed if it is absent, but the score stays with `keepsScore`
---   unlist, list          members of the index
---   detach, attach        fields of the attachments, and fields with their values
---   notes, erasesHistory  see lib/history
---   wakeAt                when pollers should come for it, if the pending band does not tell
+--   extras                absent, or a map of what few writes have:
+--     unlist, list          members of the index
+--     detach, attach        fields of the attachments, and fields with their values
+--     notes, erasesHistory  see lib/history
+--     wakeAt                when pollers should come for it, if the pending band does not tell
 local format = include('lib/format')
 local saves = include('lib/saves')
 
@@ -19,26 +20,30 @@ function writes.fits(write, record, score)
   return write.was == (record or '') and (not write.wasScore or write.wasScore == (score or ''))
 end
 
+local function saveExtras(timer, id, extras)
+  if extras.wakeAt then timer.saves.wakeAt = math.min(timer.saves.wakeAt, extras.wakeAt) end
+  for _, member in ipairs(extras.unlist or NONE) do
+    saves.unlist(timer, member)
+  end
+  for _, member in ipairs(extras.list or NONE) do
+    saves.list(timer, member)
+  end
+  for _, field in ipairs(extras.detach or NONE) do
+    table.insert(saves.extras(timer).detached, field)
+  end
+  for _, fieldOrValue in ipairs(extras.attach or NONE) do
+    table.insert(saves.extras(timer).attached, fieldOrValue)
+  end
+  if extras.notes or extras.erasesHistory then
+    saves.history(timer, { id = id, notes = extras.notes or NONE, erases = extras.erasesHistory })
+  end
+end
+
 function writes.save(timer, id, write)
   if write.same then return end
   saves.record(timer, id, write.record)
   if not write.keepsScore then saves.score(timer, id, write.score) end
-  if write.wakeAt then timer.saves.wakeAt = math.min(timer.saves.wakeAt, write.wakeAt) end
-  for _, member in ipairs(write.unlist or NONE) do
-    saves.unlist(timer, member)
-  end
-  for _, member in ipairs(write.list or NONE) do
-    saves.list(timer, member)
-  end
-  for _, field in ipairs(write.detach or NONE) do
-    table.insert(saves.extras(timer).detached, field)
-  end
-  for _, fieldOrValue in ipairs(write.attach or NONE) do
-    table.insert(saves.extras(timer).attached, fieldOrValue)
-  end
-  if write.notes or write.erasesHistory then
-    saves.history(timer, { id = id, notes = write.notes or NONE, erases = write.erasesHistory })
-  end
+  if write.extras then saveExtras(timer, id, write.extras) end
 end
 
 return writes

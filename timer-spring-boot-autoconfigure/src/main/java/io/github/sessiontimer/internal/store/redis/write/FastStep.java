@@ -1,0 +1,108 @@
+package io.github.sessiontimer.internal.store.redis.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.internal.model.Caller;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Countdown;
+import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.Transition;
+import io.github.sessiontimer.internal.store.redis.format.CountdownCodec;
+import io.github.sessiontimer.internal.store.redis.format.RecordKind;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a call does to one timer, as lib/fast-calls.lua takes it: a stop, a start, or a stop and then a start. What a start
+ * stores is worked out here, by running the model on an empty entry, and the script only adds the time and the numbers.
+ */
+final class FastStep {
+
+    /** Stands in the script's list for a timer whose call is not for the fast path. */
+    static final FastStep NONE = new FastStep(OptionalLong.empty());
+
+    private final OptionalLong number;
+    private boolean stops;
+    private byte @Nullable [] countdown;
+    private RecordKind kind = RecordKind.PLAIN;
+    private boolean restarts;
+    private long span;
+    private long earliest;
+    private OptionalLong asOf = OptionalLong.empty();
+    private OptionalLong validFrom = OptionalLong.empty();
+
+    FastStep(OptionalLong number) {
+        this.number = number;
+    }
+
+    /** Returns false if the command, or the step with it, is not for the fast path. */
+    boolean add(Command<?> command, Caller caller, long roughlyNow) {
+        if (command.timer().ordered() || !command.sequence().equals(number) || countdown != null) {
+            return false;
+        }
+        if (command instanceof Command.Start start) {
+            return addStart(start, caller, roughlyNow);
+        }
+        boolean isFirstStop = !stops && (command instanceof Command.Stop || command instanceof Command.MakeWay);
+        stops = true;
+        return isFirstStop;
+    }
+
+    private boolean addStart(Command.Start start, Caller caller, long roughlyNow) {
+        String hours = start.absolute() ? null : start.hours();
+        BusinessHours calendar = hours == null ? null : caller.calendars().apply(hours);
+        boolean bodyVariesWithTime = start.absolute() && start.keepsTimeout();
+        boolean deadlineMayBeCut = (start.absolute() || hours != null) && start.timer().maxLifetime() != null;
+        asOf = caller.asOf();
+        if ((hours != null && calendar == null) || (asOf.isEmpty() && (bodyVariesWithTime || deadlineMayBeCut))) {
+            return false;
+        }
+        long anchor = asOf.orElse(calendar == null ? roughlyNow : DeadlineForecast.from(roughlyNow));
+        Transition transition = new Transition(new Entry(), anchor, 0, caller);
+        transition.apply(start);
+        Countdown first = requireNonNull(transition.entry().current);
+        kind = RecordKind.of(transition.entry());
+        countdown = CountdownCodec.afterTimes(first, anchor);
+        restarts = start.restart();
+        span = first.dueAt - anchor;
+        if (asOf.isEmpty() && start.absolute()) {
+            standStillAt(start.time());
+        } else if (asOf.isEmpty() && calendar != null) {
+            DeadlineForecast forecast = DeadlineForecast.of(calendar, anchor, start.time(), first.dueAt);
+            if (forecast == null) {
+                return false;
+            } else if (!forecast.movesWithClock()) {
+                standStillAt(first.dueAt);
+            }
+            validFrom = OptionalLong.of(anchor);
+        }
+        return kind != RecordKind.HEADED;
+    }
+
+    private void standStillAt(long deadline) {
+        span = 0;
+        earliest = deadline;
+    }
+
+    /** Returns how many letters the script answers for it. */
+    int letters() {
+        return (stops ? 1 : 0) + (countdown == null ? 0 : 1);
+    }
+
+    /** Adds its values to a timer's steps. A number is split as a record's header has it, into five bytes and four. */
+    void describe(List<Object> steps) {
+        long sortable = number.orElse(Long.MIN_VALUE) ^ Long.MIN_VALUE;
+        steps.add(stops);
+        steps.add((number.isPresent() ? 1L << 32 : 0) | sortable >>> 32);
+        steps.add(sortable & 0xFFFF_FFFFL);
+        steps.add(countdown == null ? false : countdown);
+        steps.add(kind.code());
+        steps.add(restarts);
+        steps.add(span);
+        steps.add(earliest);
+        steps.add(asOf.isPresent() ? asOf.getAsLong() : false);
+        steps.add(validFrom.isPresent() ? validFrom.getAsLong() : false);
+    }
+}
