@@ -179,3 +179,19 @@ tests:
           - exp_labels: { job: shop, severity: warning }
             exp_annotations: { summary: "A committed timer change of shop has waited in the outbox for over a minute" }
       - { alertname: SessionTimerOutboxStuck, eval_time: 4m, exp_alerts: [] }
+
+  - name: A loss that one instance has noticed fires, and ends after half an hour
+    interval: 1m
+    input_series:
+      - series: session_timer_losses_total{job="chat", instance="a"}
+        values: 0 0 0 1x40
+      - series: session_timer_losses_total{job="chat", instance="b"}
+        values: 0x43
+    alert_rule_test:
+      - { alertname: SessionTimerDataLost, eval_time: 2m, exp_alerts: [] }
+      - alertname: SessionTimerDataLost
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { job: chat, severity: critical }
+            exp_annotations: { summary: "Redis came back empty or with older data, so timers of chat may be gone" }
+      - { alertname: SessionTimerDataLost, eval_time: 35m, exp_alerts: [] }

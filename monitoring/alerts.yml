@@ -79,6 +79,13 @@ groups:
         annotations:
           summary: "Timeouts of {{ $labels.timer }} were dropped for being overdue"
 
+      - alert: SessionTimerDataLost
+        expr: max by (job) (increase(session_timer_losses_total[30m])) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "Redis came back empty or with older data, so timers of {{ $labels.job }} may be gone"
+
       - alert: SessionTimerOutboxStuck
         expr: max by (job) (session_timer_outbox_age_seconds) > 60
         for: 1m

@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import io.github.sessiontimer.internal.lifecycle.EngineFactory;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.lifecycle.LossReporter;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
 import io.github.sessiontimer.internal.service.CallObserver;
 import io.github.sessiontimer.internal.service.StoreAdmin;
@@ -118,5 +119,10 @@ public final class SessionTimerAutoConfiguration {
         Supplier<Executor> callbacks = () -> calls.getObject().callbacks();
         return new EngineLifecycle(
                 context, settings, new EngineFactory(context, settings, guarded, payloads, threads, callbacks, clock));
+    }
+
+    @Bean
+    LossReporter sessionTimerLossReporter(Settings settings, TimerStore store, EngineLifecycle lifecycle) {
+        return new LossReporter(settings.namespace(), store, lifecycle, threads);
     }
 }

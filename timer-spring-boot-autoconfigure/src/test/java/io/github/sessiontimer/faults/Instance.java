@@ -1,5 +1,9 @@
 package io.github.sessiontimer.faults;
 
+import io.github.sessiontimer.TimersLostEvent;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
 import static io.github.sessiontimer.faults.Waiting.retrying;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
@@ -34,6 +38,15 @@ final class Instance implements AutoCloseable {
         }
     }
 
+    record LossListener(List<TimersLostEvent> losses) {
+        @EventListener
+        void onLoss(TimersLostEvent event) {
+            losses.add(event);
+        }
+    }
+
+    final List<TimersLostEvent> losses = new CopyOnWriteArrayList<>();
+
     private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
 
     /** Without a handler, it only starts and stops timers. */
@@ -46,6 +59,7 @@ final class Instance implements AutoCloseable {
         if (handler != null) {
             context.registerBean(Listener.class, () -> new Listener(handler));
         }
+        context.registerBean(LossListener.class, () -> new LossListener(losses));
         context.refresh();
     }
 

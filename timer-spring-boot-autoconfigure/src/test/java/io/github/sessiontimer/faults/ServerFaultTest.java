@@ -105,10 +105,10 @@ class ServerFaultTest {
             assertThat(timers.stop("waiting")).isEqualTo(StopResult.NOT_FOUND);
             assertThat(timers.start("new", Duration.ZERO)).isEqualTo(StartResult.STARTED);
             service.awaitTimeout("new");
-            assertThat(Logs.warningsAbout(service.namespace))
+            await().untilAsserted(() -> assertThat(Logs.warningsAbout(service.namespace))
                     .singleElement()
                     .asString()
-                    .contains("has lost");
+                    .contains("has lost"));
         }
     }
 

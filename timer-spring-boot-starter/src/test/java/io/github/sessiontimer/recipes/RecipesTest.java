@@ -1,5 +1,12 @@
 package io.github.sessiontimer.recipes;
 
+import io.github.sessiontimer.TimersLostEvent;
+import java.sql.Timestamp;
+import java.time.Instant;
+import javax.sql.DataSource;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.jdbc.core.JdbcTemplate;
+
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -67,6 +74,29 @@ class RecipesTest {
                     block.declaredTypes().get(0) + ".java");
             assertThat(Files.readString(source)).as("%s", block).containsIgnoringWhitespaces(block.text());
         }
+    }
+
+    @Test
+    void aLossStartsTheUnpaidOrdersSinceThenWithTheirDeadlines(
+            @Autowired DataSource dataSource, @Autowired ApplicationEventPublisher events) {
+        JdbcTemplate jdbc = new JdbcTemplate(dataSource);
+        jdbc.execute("CREATE TABLE orders (id VARCHAR, state VARCHAR, method VARCHAR, placed_at TIMESTAMP, pay_by TIMESTAMP)");
+        Instant now = time.now();
+        Timestamp payBy = Timestamp.from(now.plus(ofMinutes(10)));
+        String insert = "INSERT INTO orders VALUES (?, ?, 'card', ?, ?)";
+        jdbc.update(insert, "recent", "UNPAID", Timestamp.from(now), payBy);
+        jdbc.update(insert, "paid", "PAID", Timestamp.from(now), payBy);
+        jdbc.update(insert, "old", "UNPAID", Timestamp.from(now.minus(ofHours(1))), payBy);
+
+        events.publishEvent(new TimersLostEvent(this, now));
+        assertThat(timers.timer("unpaid-order").count()).isOne();
+
+        time.advance(ofMinutes(9));
+        events.publishEvent(new TimersLostEvent(this, null));
+        time.advance(ofMinutes(2));
+        verify(orders).cancelIfUnpaid("recent", "Not paid by card");
+        verify(orders).cancelIfUnpaid("old", "Not paid by card");
+        verify(orders, never()).cancelIfUnpaid("paid", "Not paid by card");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.lifecycle;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
+import io.github.sessiontimer.TimersLostEvent;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
@@ -83,6 +85,11 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
     /** Returns {@link TimeoutListeners#publishGap}, or nothing if gaps have no listener or no engine runs. */
     public Optional<Predicate<KeyExpiryGapEvent>> gapListeners() {
         return Optional.ofNullable(served).filter(TimeoutListeners::hearsGaps).map(listeners -> listeners::publishGap);
+    }
+
+    /** Returns {@link TimeoutListeners#publishLoss}, or nothing while no engine runs. */
+    Optional<Consumer<TimersLostEvent>> lossListeners() {
+        return Optional.ofNullable(served).map(listeners -> listeners::publishLoss);
     }
 
     public ApplicationContext context() {

@@ -28,6 +28,10 @@ public record ThreadFactories(
         return withClassLoader(daemons("session-timer-resolver-"));
     }
 
+    ThreadFactory losses() {
+        return withClassLoader(daemons("session-timer-losses-"));
+    }
+
     private static ThreadFactory daemons(String prefix) {
         AtomicInteger count = new AtomicInteger();
         return task -> {

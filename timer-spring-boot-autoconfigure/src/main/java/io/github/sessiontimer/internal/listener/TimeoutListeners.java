@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.listener;
 
+import io.github.sessiontimer.TimersLostEvent;
+
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.DeadLetterEvent;
 import io.github.sessiontimer.KeyExpiryGapEvent;
@@ -34,6 +36,7 @@ public final class TimeoutListeners {
     private final List<TimeoutListener> listeners;
     private final List<TimeoutListener> gapListeners;
     private final List<TimeoutListener> deadLetterListeners;
+    private final List<TimeoutListener> lossListeners;
     private final Set<String> bypassed;
 
     private TimeoutListeners(
@@ -41,11 +44,13 @@ public final class TimeoutListeners {
             List<TimeoutListener> listeners,
             List<TimeoutListener> gapListeners,
             List<TimeoutListener> deadLetterListeners,
+            List<TimeoutListener> lossListeners,
             Set<String> bypassed) {
         this.settings = settings;
         this.listeners = listeners;
         this.gapListeners = gapListeners;
         this.deadLetterListeners = deadLetterListeners;
+        this.lossListeners = lossListeners;
         this.bypassed = bypassed;
     }
 
@@ -57,7 +62,7 @@ public final class TimeoutListeners {
         List<TimeoutListener> gapListeners =
                 settings.keyExpiries().isEmpty() ? List.of() : find(contexts, KeyExpiryGapEvent.class);
         ListenerChecks.check(listeners, gapListeners, settings);
-        return new TimeoutListeners(settings, listeners, gapListeners, find(contexts, DeadLetterEvent.class), bypassed);
+        return new TimeoutListeners(settings, listeners, gapListeners, find(contexts, DeadLetterEvent.class), find(contexts, TimersLostEvent.class), bypassed);
     }
 
     private static List<TimeoutListener> find(
@@ -73,7 +78,7 @@ public final class TimeoutListeners {
 
     /** Returns true if there are none, or only listeners of all events. */
     public boolean isEmpty() {
-        return Stream.of(listeners, gapListeners, deadLetterListeners)
+        return Stream.of(listeners, gapListeners, deadLetterListeners, lossListeners)
                 .flatMap(List::stream)
                 .allMatch(listener -> listener.listenerMethod() == null);
     }
@@ -89,6 +94,10 @@ public final class TimeoutListeners {
             handled |= listener.handles(gap);
         }
         return handled;
+    }
+
+    public void publishLoss(TimersLostEvent loss) {
+        lossListeners.forEach(listener -> listener.handles(loss));
     }
 
     /** Returns a function for each listener of dead letters, which calls it with an event from this source. */

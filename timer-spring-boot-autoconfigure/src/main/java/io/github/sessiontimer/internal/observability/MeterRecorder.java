@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.observability;
 
+import io.micrometer.core.instrument.Counter;
+
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.sessiontimer.StartResult;
@@ -18,9 +20,11 @@ import java.util.Objects;
 public final class MeterRecorder implements CallObserver, EngineObserver {
 
     private final Map<String, TimerMeters> meters = new HashMap<>();
+    private final Counter losses;
 
     public MeterRecorder(MeterRegistry registry, List<TimerDefinition> timers) {
         timers.forEach(timer -> meters.put(timer.name(), new TimerMeters(registry, timer)));
+        this.losses = Counter.builder("session.timer.losses").description("Times that Redis came back empty or with older data").register(registry);
     }
 
     @Override
@@ -57,6 +61,11 @@ public final class MeterRecorder implements CallObserver, EngineObserver {
     @Override
     public void storeFailed(String timer) {
         of(timer).storeErrors.increment();
+    }
+
+    @Override
+    public void timersLost() {
+        losses.increment();
     }
 
     private TimerMeters of(String timer) {

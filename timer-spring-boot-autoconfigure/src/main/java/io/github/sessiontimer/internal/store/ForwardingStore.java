@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
 import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.loss.Losses;
 import io.github.sessiontimer.internal.store.marks.Marks;
 import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
@@ -95,6 +96,11 @@ public abstract class ForwardingStore implements TimerStore {
     @Override
     public Marks marks() {
         return delegate().marks();
+    }
+
+    @Override
+    public Losses losses() {
+        return delegate().losses();
     }
 
     @Override

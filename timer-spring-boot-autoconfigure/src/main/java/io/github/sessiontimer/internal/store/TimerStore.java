@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.store.loss.Losses;
 import io.github.sessiontimer.internal.store.marks.MarkRefusedException;
 import io.github.sessiontimer.internal.store.marks.Marks;
 import io.github.sessiontimer.internal.store.poll.HintListener;
@@ -97,6 +98,10 @@ public interface TimerStore extends AutoCloseable {
     Marks marks();
 
     StoreClock clock();
+
+    default Losses losses() {
+        return Losses.NONE;
+    }
 
     @Override
     void close();

@@ -15,4 +15,7 @@ public interface EngineObserver {
 
     /** A poll, a look or a renewal has failed. */
     default void storeFailed(String timer) {}
+
+    /** The store has come back empty, or with older data. */
+    default void timersLost() {}
 }

@@ -12,6 +12,7 @@ import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.ShardCalls;
 import io.github.sessiontimer.internal.store.StoreClock;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.loss.Losses;
 import io.github.sessiontimer.internal.store.marks.Marks;
 import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
@@ -71,6 +72,7 @@ public final class RedisTimerStore implements TimerStore {
     private final TimerSearch search;
     private final Marks marks;
     private final StoreClock clock;
+    private final Losses losses;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -94,6 +96,7 @@ public final class RedisTimerStore implements TimerStore {
         this.marks = new RedisMarks(shards, scheduler, callTimeout);
         this.clock = new RedisClock(shards, scheduler, callTimeout);
         Preparation.Checks checks = new Preparation.Checks(keys, settings);
+        this.losses = checks.losses();
         WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
             Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
@@ -223,6 +226,11 @@ public final class RedisTimerStore implements TimerStore {
     @Override
     public Marks marks() {
         return marks;
+    }
+
+    @Override
+    public Losses losses() {
+        return losses;
     }
 
     @Override

@@ -2,12 +2,19 @@ package io.github.sessiontimer.internal.store.redis.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
 /** A list that a script returned, read by position. */
 public record Reply(List<?> values) {
+
+    public Reply withFirst(Object value) {
+        List<Object> changed = new ArrayList<>(values);
+        changed.set(0, value);
+        return new Reply(changed);
+    }
 
     public int size() {
         return values.size();

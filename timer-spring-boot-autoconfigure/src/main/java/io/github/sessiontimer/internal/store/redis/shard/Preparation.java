@@ -13,10 +13,10 @@ import org.apache.commons.logging.LogFactory;
  * What prepare.lua found on a shard.
  *
  * @param layout the format and the shard count that the shard has recorded, or the empty string
- * @param created whether the shard had no layout until now
+ * @param generations as lib/generations.lua lists them, or the empty string if the shard cannot be used
  * @param denied the commands that the Redis user may not run
  */
-public record Preparation(String layout, String epoch, boolean created, List<String> denied) {
+public record Preparation(String layout, String epoch, String generations, List<String> denied) {
 
     private static final Log log = LogFactory.getLog(Preparation.class);
 
@@ -24,7 +24,7 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
         return new Preparation(
                 reply.text(1),
                 reply.text(2),
-                reply.number(3) == 1,
+                reply.text(3),
                 IntStream.range(4, reply.size())
                         .mapToObj(reply::text)
                         .distinct()
@@ -43,6 +43,7 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
 
         private final Keys keys;
         private final RedisStoreSettings settings;
+        private final RedisLosses losses = new RedisLosses();
         private final AtomicBoolean warnedOfHints = new AtomicBoolean();
 
         public Checks(Keys keys, RedisStoreSettings settings) {
@@ -56,10 +57,8 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
             return found.epoch();
         }
 
-        void reportLoss(int shard) {
-            log.warn(("Redis has lost shard %d of namespace '%s', and the timers in it. It was flushed, came back "
-                            + "without its data, or evicted the keys. New timers work.")
-                    .formatted(shard, settings.namespace()));
+        public RedisLosses losses() {
+            return losses;
         }
 
         private void checkRights(List<String> denied) {

@@ -4,9 +4,11 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.store.loss.Lineage;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
+import io.github.sessiontimer.internal.store.redis.script.KnownConnections;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
@@ -28,6 +30,9 @@ public final class Shard {
     /** The most timers that one script takes, as each adds six keys to it. Only a single call may have more. */
     public static final int MAX_TIMERS = 100;
 
+    /** For one call. Another instance may begin a generation just after this one has learnt the last. */
+    private static final int MAX_PREPARATIONS = 3;
+
     private final int index;
     private final int slot;
     private final Keys keys;
@@ -38,12 +43,11 @@ public final class Shard {
     private final ScriptRunner runner;
     private final Preparation.Checks checks;
     private final @Nullable Shard first;
+    private final KnownConnections connections = new KnownConnections();
 
     private volatile @Nullable CompletableFuture<String> epoch;
     /** Until Redis has answered, this host's clock stands in for its own. */
     private volatile long clockOffset = Micros.of(Instant.now()) - System.nanoTime() / 1000;
-
-    private volatile boolean existed;
 
     /** {@code first} is shard 0, or null if this is it. */
     public Shard(
@@ -87,9 +91,13 @@ public final class Shard {
      * @param confirm whether the replicas must have its writes before it counts as done
      */
     public CompletableFuture<Reply> runPrepared(Supplier<ScriptCall> call, boolean confirm) {
-        return epoch().thenCompose(known -> run(call.get(), confirm))
-                .exceptionallyCompose(failure -> Failures.isUnprepared(failure)
-                        ? prepare(false).thenCompose(known -> run(call.get(), confirm))
+        return runOnce(epoch(), call, confirm, MAX_PREPARATIONS);
+    }
+
+    private CompletableFuture<Reply> runOnce(CompletableFuture<String> prepared, Supplier<ScriptCall> call, boolean confirm, int preparationsLeft) {
+        return prepared.thenCompose(known -> run(call.get(), confirm))
+                .exceptionallyCompose(failure -> Failures.isUnprepared(failure) && preparationsLeft > 0
+                        ? runOnce(prepare(false), call, confirm, preparationsLeft - 1)
                         : failedFuture(Failures.ofCommand(failure)));
     }
 
@@ -111,12 +119,15 @@ public final class Shard {
                 .put("timers", call.timers().values())
                 .flag("confirm", confirm)
                 .putAll(call.request());
+        Lineage seen = checks.losses().lineage(index);
+        RedisLosses.describe(seen, request);
         if (!call.ledgers().isEmpty()) {
             request.put("ledgers", call.ledgers().size());
         }
         Invocation invocation =
-                new Invocation(call.script(), call.purpose(), keysOf(call), new byte[][] {request.bytes()}, confirm);
-        return runner.run(slot, invocation).thenApply(reply -> {
+                new Invocation(call.script(), call.purpose(), keysOf(call), new byte[][] {request.bytes()}, confirm, connections);
+        return runner.run(slot, invocation).thenApply(answer -> {
+            Reply reply = checks.losses().read(index, seen, answer);
             clockOffset = reply.number(0) - System.nanoTime() / 1000;
             return reply;
         });
@@ -179,9 +190,10 @@ public final class Shard {
         List<TimerDefinition> timers = all.subList(firstTimer, Math.min(all.size(), firstTimer + MAX_TIMERS));
         Request request = new Request()
                 .put("epoch", Long.toHexString(UUID.randomUUID().getLeastSignificantBits()))
+                .put("newGeneration", Long.toString(UUID.randomUUID().getLeastSignificantBits() >>> 1))
                 .flag("create", create)
                 .flag("fence", fence);
-        boolean expected = existed;
+        Lineage seen = checks.losses().lineage(index);
         return run(
                         ScriptCall.check(StoreScripts.PREPARE, timers, request)
                                 .over(purpose)
@@ -189,12 +201,7 @@ public final class Shard {
                         false)
                 .thenApply(reply -> {
                     Preparation found = Preparation.of(reply);
-                    if (found.created() && expected) {
-                        checks.reportLoss(index);
-                    }
-                    if (!found.layout().isEmpty()) {
-                        existed = true;
-                    }
+                    checks.losses().sawGenerations(index, seen, found.generations());
                     return found;
                 });
     }

@@ -1,10 +1,11 @@
--- Finds when each of up to 100 timers next needs a poll, and forgets old marks in passing.
+-- Finds when each of up to 100 timers next needs a poll, and in passing forgets old marks and notices eviction.
 --
 -- Request, beside what lib/shards describes: each timer has `stages`, whose keys are those that the caller listens to,
 --   and `ledgers` is the number of ledgers.
 -- Reply: the time, and for each timer the span until then, or -1. It is 0 if there is something to sweep, or a damaged
 --   key, which the poll then reports.
 local format = include('lib/format')
+local generations = include('lib/generations')
 local schedule = include('lib/schedule')
 local shards = include('lib/shards')
 
@@ -23,10 +24,13 @@ end
 
 local spans = {}
 for n, timer in ipairs(request.timers) do
+  if generations.dropIfEvicted(shard.meta, request.layout, timer.name, timer.keys) then
+    return redis.error_reply('UNPREPARED')
+  end
   local ok, span = pcall(untilPoll, timer)
   spans[n] = ok and span or 0
 end
 for ledger = 1, request.ledgers or 0 do
   include('lib/marks').sweep(shard, ledger)
 end
-return { shard.now, spans }
+return { shards.timeAndWrites(shard), spans }

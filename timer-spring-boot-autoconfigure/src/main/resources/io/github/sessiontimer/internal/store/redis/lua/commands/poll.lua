@@ -60,7 +60,7 @@ end
 -- Claims whose reply nobody reads would be stranded until their leases end.
 if now > request.notAfter then
   shards.finishWrite(shard)
-  return { now, unsettled, 0, {}, {}, {} }
+  return { shards.timeAndWrites(shard), unsettled, 0, {}, {}, {} }
 end
 
 local sweeps, obstacles, firsts = include('lib/sweeps'), {}, schedule.firsts(keys)
@@ -125,7 +125,7 @@ if hasMoreToSweep then nextAt = now end
 
 shards.finishWrite(shard)
 return {
-  now,
+  shards.timeAndWrites(shard),
   unsettled,
   nextAt == math.huge and -1 or math.max(0, nextAt - now),
   round.claimed,

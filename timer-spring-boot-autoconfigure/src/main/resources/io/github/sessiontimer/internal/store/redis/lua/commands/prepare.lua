@@ -2,8 +2,10 @@
 --
 -- Request, beside what lib/shards describes: `create`, which lets a shard that has no layout get this one; `epoch`, for
 --   a shard that has none; and `fence`, which sets that epoch in any case, so that every batch on its way is refused.
--- Reply: the time, the stored layout or '', the epoch, 1 if it created the shard, then the commands that the user may
---   not run.
+--   `newGeneration` is for lib/generations.
+-- Reply: the time, the stored layout or '', the epoch, the generations or '', then the commands that the user may not
+--   run.
+local generations = include('lib/generations')
 local shards = include('lib/shards')
 
 local request = cmsgpack.unpack(ARGV[1])
@@ -26,22 +28,24 @@ local clock, noClock = try('TIME')
 local meta, unreadable = try('HMGET', META, 'layout', 'epoch')
 -- A removal comes first, so that a full Redis lets the rest through and a replica refuses all of it.
 local _, unwritable = try('HDEL', META, '-')
-if #denied > 0 then return { 0, '', '', 0, unpack(denied) } end
+if #denied > 0 then return { 0, '', '', '', unpack(denied) } end
 if noClock then return redis.error_reply('NOTIME ' .. noClock) end
 if unreadable or unwritable then return redis.error_reply((unreadable or unwritable) .. ' (' .. META .. ')') end
 
 local now, storedLayout, storedEpoch = clock[1] * 1000000 + clock[2], meta[1], meta[2]
 local layout = storedLayout or (request.create and request.layout)
 local epoch = not request.fence and storedEpoch or request.epoch
-if layout ~= request.layout then return { now, layout or '', epoch, 0 } end
+if layout ~= request.layout then return { now, layout or '', epoch, '' } end
 if not storedLayout or epoch ~= storedEpoch then try('HSET', META, 'layout', layout, 'epoch', epoch) end
 
 -- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.
 -- A key of the wrong type is passed over here, and reported by the calls that need it.
 -- A hash with a long value is never packed into a list, in which each lookup would scan all the records.
 local FILLER = string.rep('.', 256)
-for place = 1, #request.timers do
+for place, timer in ipairs(request.timers) do
   local keys = shards.keysOf(place)
+  generations.dropIfEvicted(META, layout, timer.name, keys)
+  redis.pcall('HSET', META, timer.name .. ':prepared', layout)
   redis.pcall('ZADD', keys.schedule, 'NX', '+inf', '')
   redis.pcall('ZADD', keys.historyEnds, 'NX', '+inf', '')
   redis.pcall('ZADD', keys.index, 'NX', 0, '')
@@ -68,4 +72,5 @@ try('ZRANGE', keys.schedule, 0, 0)
 try('ZCOUNT', keys.schedule, 0, 0)
 try('ZLEXCOUNT', keys.index, '-', '-')
 try('PUBLISH', request.channel, '')
-return { now, layout, epoch, storedLayout and 0 or 1, unpack(denied) }
+local mayWork = #denied == 0 or denied[1] == 'PUBLISH'
+return { now, layout, epoch, mayWork and generations.update(META, request, now) or '', unpack(denied) }

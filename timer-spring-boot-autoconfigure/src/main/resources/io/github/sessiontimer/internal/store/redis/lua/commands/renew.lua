@@ -40,5 +40,7 @@ for n, record in ipairs(redis.call('HMGET', timer.keys.records, unpack(request.i
   end
 end
 saves.flush(shard, timer)
+-- A renewal that Redis forgets is no loss.
+shard.hasChanged = false
 shards.finishWrite(shard)
 return { shard.now, lost }

@@ -14,4 +14,5 @@ if request.suspended then
 elseif redis.call('HDEL', shard.meta, name .. ':suspended') == 1 then
   redis.pcall('PUBLISH', request.channel, string.format('%s %d 0', name, request.shard))
 end
-return { shard.now }
+shards.countWrite(shard)
+return { shards.timeAndWrites(shard) }

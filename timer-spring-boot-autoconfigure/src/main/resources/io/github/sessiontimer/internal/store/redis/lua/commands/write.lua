@@ -8,7 +8,7 @@
 --   calls            each with `id`; `timers` and `places`, the place of each of its timers and of the session in that
 --                    one's `ids`; `grows`; `mark` (lib/marks); `contends` (lib/reservations); and then `steps`
 --                    (lib/fast-calls), or `writes` (lib/writes), or neither if it only reads
--- Reply: the time, the shard's count of writes or 0, and for each call one of these:
+-- Reply: the time, the shard's count of writes, and for each call one of these:
 --   text                          it has been applied. The fast path gives a letter for each step.
 --   { 'READ', record, score... }  it has changed nothing, and these are its entries
 --   { 'LATER' }                   it has to be sent again
@@ -26,13 +26,10 @@ if not shard or shard.epoch ~= request.epoch or shard.now > request.notAfter the
 end
 
 -- Whether Redis is full has to be found out before a removal lets every later write through.
-local count, full = request.counts and redis.pcall('HINCRBY', shard.meta, 'writes', 1), nil
-if type(count) == 'table' then
-  if not string.find(count.err, 'OOM', 1, true) then return redis.error_reply(count.err) end
-  full = count.err
-end
-if full or not count then shards.beginWithRemoval(shard) end
-if full then count = redis.call('HINCRBY', shard.meta, 'writes', 1) end
+local full = request.counts and shards.countWrite(shard)
+if full and not string.find(full, 'OOM', 1, true) then return redis.error_reply(full) end
+if not shard.isCounted then shards.beginWithRemoval(shard) end
+if full then shards.countWrite(shard) end
 
 for _, timer in ipairs(timers) do
   if not entries.read(timer) then
@@ -90,4 +87,4 @@ for _, timer in ipairs(timers) do
   saves.flush(shard, timer)
 end
 shards.finishWrite(shard)
-return { shard.now, count or 0, results }
+return { shards.timeAndWrites(shard), shard.writes, results }

@@ -65,6 +65,7 @@ end
 
 function saves.flush(shard, timer)
   local keys, all, extras = timer.keys, timer.saves, timer.saves.extras
+  shard.hasChanged = shard.hasChanged or extras or #all.unscheduled + #all.scores + #all.removed + #all.records > 0
   run('ZREM', keys.schedule, all.unscheduled)
   run('ZADD', keys.schedule, all.scores)
   run('HDEL', keys.records, all.removed)
