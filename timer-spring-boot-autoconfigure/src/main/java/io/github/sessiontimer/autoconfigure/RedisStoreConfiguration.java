@@ -4,18 +4,21 @@ import io.github.sessiontimer.SessionTimerConnectionFactory;
 import io.github.sessiontimer.internal.adoption.AdoptingStore;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.definition.Application;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.keyexpiry.KeyExpiries;
 import io.github.sessiontimer.internal.outbox.OutboxMarks;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -23,6 +26,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.util.ClassUtils;
 
 /** Finds the application's Redis, and opens the store on it. */
 @Configuration(proxyBeanMethods = false)
@@ -46,9 +50,9 @@ class RedisStoreConfiguration {
             @SessionTimerConnectionFactory ObjectProvider<RedisConnectionFactory> marked,
             ObjectProvider<RedisConnectionFactory> any,
             ConnectionLifecycle connections,
-            Migrations migrations) {
+            Migrations migrations, ApplicationContext context) {
         return settings -> {
-            RedisTimerStore store = open(endpointOf(choose(marked, any)), settings);
+            RedisTimerStore store = open(endpointOf(choose(marked, any)), settings, applicationOf(context));
             connections.attachTo(store.access().connector());
             return migrations.attachTo(store, settings);
         };
@@ -104,6 +108,17 @@ class RedisStoreConfiguration {
         return target == null ? bean : withoutProxies(target);
     }
 
+    private static Application applicationOf(ApplicationContext context) {
+        String mainClass = Arrays.stream(context.getBeanNamesForAnnotation(SpringBootConfiguration.class))
+                .map(context::getType)
+                .filter(Objects::nonNull)
+                .map(type -> ClassUtils.getUserClass(type).getName())
+                .findFirst()
+                .orElse("");
+        String name = context.getEnvironment().getProperty("spring.application.name", "").strip();
+        return Application.of(name, mainClass, context.getEnvironment().containsProperty("session-timer.namespace"));
+    }
+
     private static List<String> ledgersOf(Settings settings) {
         return Stream.of(
                         settings.outbox().enabled() ? OutboxMarks.LEDGER : null,
@@ -113,7 +128,7 @@ class RedisStoreConfiguration {
                 .toList();
     }
 
-    private static RedisTimerStore open(RedisEndpoint endpoint, Settings settings) {
+    private static RedisTimerStore open(RedisEndpoint endpoint, Settings settings, Application application) {
         int shards = settings.shards().orElse(endpoint.cluster() ? CLUSTER_SHARDS : 1);
         settings.checkTimersFit(shards);
         for (TimerDefinition timer : settings.timers()) {
@@ -132,7 +147,7 @@ class RedisStoreConfiguration {
                                 settings.commandTimeout(),
                                 settings.minReplicas(),
                                 settings.timers())
-                        .withLedgers(ledgersOf(settings)));
+                        .withLedgers(ledgersOf(settings)).of(application));
         try {
             store.verify();
             return store;

@@ -17,6 +17,7 @@ import io.github.sessiontimer.internal.page.CsrfTokens;
 import io.github.sessiontimer.internal.page.OperatorsPage;
 import io.github.sessiontimer.internal.page.ReactiveCsrfTokens;
 import io.github.sessiontimer.internal.page.ServletCsrfTokens;
+import io.github.sessiontimer.internal.service.KnownTimers;
 import io.github.sessiontimer.internal.store.TimerStore;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.beans.factory.ObjectProvider;
@@ -94,7 +95,7 @@ public final class SessionTimerActuatorAutoConfiguration {
                 ObjectProvider<CsrfTokens> tokens) {
             return new SessionTimersEndpoint(
                     new Inspector(settings, store, lifecycle, service, admin),
-                    new Actions(service, admin),
+                    new Actions(service, admin, new KnownTimers(settings, store)),
                     new OutboxInspector(outbox.getIfAvailable()),
                     new OperatorsPage(allowsWrites(access), tokens.getIfAvailable(() -> CsrfTokens.NONE)));
         }

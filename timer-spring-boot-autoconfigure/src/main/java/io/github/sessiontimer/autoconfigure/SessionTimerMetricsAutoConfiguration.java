@@ -43,7 +43,7 @@ public final class SessionTimerMetricsAutoConfiguration {
 
     @Bean
     TimerGauges sessionTimerGauges(Settings settings, TimerStore store, EngineLifecycle lifecycle) {
-        return new TimerGauges(registry, settings.timers(), store, lifecycle);
+        return new TimerGauges(registry, settings, store, lifecycle);
     }
 
     @Bean

@@ -35,7 +35,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -153,7 +152,7 @@ class FastPathTest {
             Set<String> stages =
                     timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());
             Poll poll = new Poll(
-                    timer, 0, stages, List.of(), now(), 1, "token", LEASE, Poll.MAX_BYTES, random.nextBoolean());
+                    timer, 0, stages, List.of(), now(), 1, "token", LEASE, Poll.MAX_BYTES, true, random.nextBoolean());
             List<Claim> claims = redis.poll(poll).join().claims();
             assertThat(memory.poll(poll).join().claims()).hasSameSizeAs(claims);
             for (Claim claim : claims) {

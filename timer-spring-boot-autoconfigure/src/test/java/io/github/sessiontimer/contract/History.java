@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.OwnStages;
+import io.github.sessiontimer.internal.definition.StagePlan;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Ending;
@@ -166,7 +167,7 @@ final class History {
             }
         }
         OwnStages stages = new OwnStages(afters);
-        return everyStage.stream().allMatch(stages::skips) ? OwnStages.NONE : stages;
+        return everyStage.stream().allMatch(new StagePlan(timer, stages)::skips) ? OwnStages.NONE : stages;
     }
 
     private String hours() {

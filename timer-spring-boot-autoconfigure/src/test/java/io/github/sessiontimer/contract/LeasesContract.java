@@ -167,6 +167,22 @@ abstract class LeasesContract extends Contract {
     }
 
     @Test
+    void aPollTakesOneSuspectAndLeavesTheOthersOverdueForOtherInstances() {
+        open();
+        startAll(timers, List.of("a", "b", "c"), defaults().timeout(Duration.ZERO));
+        for (int lost = 0; lost < 2; lost++) {
+            assertThat(poll(10).claims()).hasSize(3);
+            clock.skip(LEASE);
+        }
+        assertThat(poll(10).claims()).hasSize(1);
+        clock.skip(ofSeconds(1));
+        timers.start("fresh", Duration.ZERO);
+
+        assertThat(store.counts(timer).join().overdue()).isEqualTo(ofSeconds(1));
+        assertThat(poll(10).claims()).extracting(claim -> claim.lease().sessionId()).containsExactly("b", "fresh");
+    }
+
+    @Test
     void aClaimThatIsHandedBackIsAsIfItHadNotBeenMade() {
         open();
         timers.start("a", Duration.ZERO);

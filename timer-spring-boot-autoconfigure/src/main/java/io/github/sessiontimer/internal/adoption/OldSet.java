@@ -82,7 +82,7 @@ final class OldSet {
 
     OldSet(RedisAccess redis, Adoption adoption, Duration commandTimeout) {
         String ledger =
-                redis.keyIn(RedisAccess.slotOf(adoption.key()), adoption.timer().name() + ":adopted:" + adoption.key());
+                redis.keyIn(RedisAccess.slotOf(adoption.key()), adoption.timer().storedAs() + ":adopted:" + adoption.key());
         this.redis = redis;
         this.keys = List.of(adoption.key(), ledger);
         this.commandTimeout = commandTimeout;

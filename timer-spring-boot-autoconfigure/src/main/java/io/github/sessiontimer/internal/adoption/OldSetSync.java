@@ -100,7 +100,7 @@ final class OldSetSync {
                 : List.of(
                         new Command.MakeWay(timer, false),
                         new Command.Start(timer, seen.deadline(), true, false, false, OptionalLong.empty(), null));
-        Mark mark = Mark.inSeries(AdoptingStore.LEDGER, timer.name() + " " + sessionId, seen.change(), 0);
+        Mark mark = Mark.inSeries(AdoptingStore.LEDGER, timer.storedAs() + " " + sessionId, seen.change(), 0);
         return Change.of(sessionId, commands).by(Caller.PLAIN).marked(mark).takenEvenIfFull();
     }
 

@@ -20,7 +20,18 @@ public class NamedTimerProperties extends TimerProperties {
     /** Key of an existing sorted set of session ids and deadlines, whose entries this timer takes over. */
     private @Nullable String adoptFrom;
 
+    /** Name that the timer had before it was renamed, under which its entries stay. */
+    private @Nullable String storedAs;
+
     private final KeyExpiry keyExpiry = new KeyExpiry();
+
+    public @Nullable String getStoredAs() {
+        return storedAs;
+    }
+
+    public void setStoredAs(@Nullable String storedAs) {
+        this.storedAs = storedAs;
+    }
 
     public List<Stage> getStages() {
         return stages;
@@ -87,6 +98,17 @@ public class NamedTimerProperties extends TimerProperties {
          * before it was handled, unless stages-from says otherwise.
          */
         private @Nullable Duration after;
+
+        /** Name that the stage had before it was renamed, under which entries go on naming it. */
+        private @Nullable String storedAs;
+
+        public @Nullable String getStoredAs() {
+            return storedAs;
+        }
+
+        public void setStoredAs(@Nullable String storedAs) {
+            this.storedAs = storedAs;
+        }
 
         public @Nullable String getName() {
             return name;

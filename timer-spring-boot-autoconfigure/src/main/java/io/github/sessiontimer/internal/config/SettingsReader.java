@@ -6,9 +6,11 @@ import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Reads and checks the settings that all timers share. */
@@ -41,6 +43,7 @@ public final class SettingsReader {
                     "poll-interval", "is out of range", "Use at most 1m: it bounds the delay when a wake-up is lost.");
         }
         List<TimerDefinition> timers = new ArrayList<>();
+        Set<String> storedNames = new HashSet<>();
         MigrationReader migrations = new MigrationReader();
         for (Section section : written.timers()) {
             TimerDefinition timer = TimerReader.read(section, workers);
@@ -52,6 +55,12 @@ public final class SettingsReader {
             }
             if (!hasResolver) {
                 checkHours(section, timer, written.calendars().names());
+            }
+            if (!storedNames.add(timer.storedAs())) {
+                section.report(
+                        "stored-as",
+                        "must differ from that of every other timer, but two are stored as '" + timer.storedAs() + "'",
+                        "Remove the timer that has the old name, or give it a 'stored-as' of its own.");
             }
             timers.add(timer);
             migrations.read(section, timer, properties.getStore());

@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.definition.TimerDefinition.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks one timer's settings. */
@@ -26,8 +27,7 @@ final class TimerReader {
             section.report("max-rate", "is out of range", "Use a number above 0, or leave it out for no limit.");
         }
         return new TimerDefinition(
-                section.name(),
-                stages(section, timer),
+                section.name(), storedName(section, "stored-as", timer.getStoredAs(), section.name()), stages(section, timer),
                 timer.getStagesFrom() == TimerProperties.StagesFrom.START,
                 timer.getHours(),
                 timer.getOnStart() == TimerProperties.OnStart.RESTART,
@@ -74,9 +74,24 @@ final class TimerReader {
                         "With 'stages-from: start', each 'after' counts from the start. Raise it, or set 'stages-from:"
                                 + " previous'.");
             }
-            stages.add(new Stage(name, after == null ? Duration.ZERO : after));
+            String storedAs = storedName(section, path + "stored-as", stage.getStoredAs(), name);
+            if (stages.stream().anyMatch(earlier -> earlier.storedAs().equals(storedAs))) {
+                section.report(
+                        path + (stage.getStoredAs() == null ? "name" : "stored-as"),
+                        "is the name under which an earlier stage is stored",
+                        "Give each stage a stored name of its own.");
+            }
+            stages.add(new Stage(name, storedAs, after == null ? Duration.ZERO : after));
         }
         return stages;
+    }
+
+    private static String storedName(Section section, String path, @Nullable String storedAs, String name) {
+        if (storedAs != null && !TimerDefinition.NAME.matcher(storedAs).matches()) {
+            section.report(path, "is no valid name", Section.NAME_RULE);
+            return name;
+        }
+        return Objects.requireNonNullElse(storedAs, name);
     }
 
     private static String stageName(Section section, String path, @Nullable String name, List<Stage> earlier) {

@@ -6,7 +6,7 @@ import java.util.Map;
 /**
  * The stages in which one session's timer differs from its definition.
  *
- * @param afters by the stage's name, its own delay or {@link #SKIPPED}
+ * @param afters by the stage's stored name, its own delay or {@link #SKIPPED}
  */
 public record OwnStages(Map<String, Long> afters) {
 
@@ -21,13 +21,7 @@ public record OwnStages(Map<String, Long> afters) {
         return afters.isEmpty();
     }
 
-    public boolean mentions(String stage) {
-        return afters.containsKey(stage);
-    }
-
-    public boolean skips(String stage) {
-        return afters.getOrDefault(stage, 0L) == SKIPPED;
-    }
+    
 
     /** Returns these stages with later changes laid over them. */
     public OwnStages with(OwnStages changes) {

@@ -10,14 +10,14 @@ public record StagePlan(TimerDefinition timer, OwnStages own) {
     /** Returns the first stage that is not skipped. A start that skips all is refused before it gets here. */
     public String first() {
         String first = timer.firstStage().name();
-        String next = own.skips(first) ? next(first) : null;
+        String next = skips(first) ? next(first) : null;
         return next == null ? first : next;
     }
 
     /** Returns the stage that follows this one and is not skipped, or null if there is none. */
     public @Nullable String next(String stage) {
         Stage next = timer.stageAfter(stage);
-        while (next != null && own.skips(next.name())) {
+        while (next != null && skips(next.name())) {
             next = timer.stageAfter(next.name());
         }
         return next == null ? null : next.name();
@@ -38,8 +38,16 @@ public record StagePlan(TimerDefinition timer, OwnStages own) {
         return timer.stageAfter(stage) != null && next(stage) == null;
     }
 
+    public boolean mentions(String stage) {
+        return own.afters().containsKey(timer.storedStage(stage));
+    }
+
+    public boolean skips(String stage) {
+        return own.afters().getOrDefault(timer.storedStage(stage), 0L) == OwnStages.SKIPPED;
+    }
+
     public OptionalLong ownAfter(String stage) {
-        long after = own.afters().getOrDefault(stage, OwnStages.SKIPPED);
+        long after = own.afters().getOrDefault(timer.storedStage(stage), OwnStages.SKIPPED);
         return after == OwnStages.SKIPPED ? OptionalLong.empty() : OptionalLong.of(after);
     }
 

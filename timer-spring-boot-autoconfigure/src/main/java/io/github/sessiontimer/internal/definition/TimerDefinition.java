@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.definition;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One timer's settings in this service, with every default filled in.
  *
+ * @param storedAs the name in its keys, its outbox rows and its event ids, which a timer keeps when it is renamed
  * @param stages never empty; a timer without stages has one, named {@link #ONLY_STAGE}
  * @param stagesFromStart whether each stage counts from the start, rather than from the one before it
  * @param hours the name of the calendar whose open time the timer counts, or null if it counts all time
@@ -16,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param concurrency the most workers that the timer may hold, or 0 to leave that to the engine
  */
 public record TimerDefinition(
-        String name,
-        List<Stage> stages,
+        String name, String storedAs, List<Stage> stages,
         boolean stagesFromStart,
         @Nullable String hours,
         boolean restartOnStart,
@@ -44,8 +46,8 @@ public record TimerDefinition(
 
     public TimerDefinition {
         stages = List.copyOf(stages);
-        requireName(name);
-        stages.forEach(stage -> requireName(stage.name()));
+        requireName(storedAs);
+        stages.forEach(stage -> requireName(stage.storedAs()));
     }
 
     private static void requireName(String name) {
@@ -63,9 +65,32 @@ public record TimerDefinition(
         return stages.size() > 1 || !firstStage().name().equals(ONLY_STAGE);
     }
 
-    /** Returns the stage that a record means: one that names none is in the first. */
+    /** Returns the stage that an entry means by this stored name. One that names none is in the first. */
     public String stageOrFirst(@Nullable String stored) {
-        return stored == null ? firstStage().name() : stored;
+        for (Stage stage : stages) {
+            if (stored == null || stage.storedAs().equals(stored)) {
+                return stage.name();
+            }
+        }
+        return requireNonNull(stored);
+    }
+
+    /** Returns the name under which entries have this stage. */
+    public String storedStage(String name) {
+        for (Stage stage : stages) {
+            if (stage.name().equals(name)) {
+                return stage.storedAs();
+            }
+        }
+        return name;
+    }
+
+    /** Returns a timer that this instance does not declare and never delivers, which remembers as long as this one. */
+    public TimerDefinition undeclared(String shownName, String storedName) {
+        List<Stage> only = List.of(new Stage(ONLY_STAGE, Duration.ZERO));
+        return new TimerDefinition(
+                shownName, storedName, only, false, null, false, null, Duration.ZERO, handlerTimeout, retry, overdue, 0, 0, 0,
+                false, remember, Duration.ZERO, keepHistory, false, false);
     }
 
     public boolean declares(String stage) {
@@ -88,7 +113,12 @@ public record TimerDefinition(
     }
 
     /** One step of a timer, due this long after the start, or after the step before it was handled. */
-    public record Stage(String name, Duration after) {}
+    public record Stage(String name, String storedAs, Duration after) {
+
+        public Stage(String name, Duration after) {
+            this(name, name, after);
+        }
+    }
 
     /**
      * How often a failed delivery is made, and the wait before the second attempt, which doubles up to a limit.

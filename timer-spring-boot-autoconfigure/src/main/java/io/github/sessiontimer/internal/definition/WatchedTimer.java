@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.definition;
 
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +13,16 @@ public record WatchedTimer(TimerDefinition timer, Set<String> stages) {
 
     /** Returns whether the instance claims an entry that names this stage, or none. */
     public boolean listensTo(@Nullable String storedStage) {
-        return storedStage == null
-                ? stages.contains(timer.firstStage().name())
-                : timer.staged() && stages.contains(storedStage);
+        return storedStages().contains(Objects.requireNonNullElse(storedStage, ""));
     }
 
     /** Returns the stages as entries name them. An entry that names none has the empty string, and is in the first. */
     public Set<String> storedStages() {
         // Without stages, an entry that names one was started by an instance whose stages this one does not know.
-        Set<String> stored = new HashSet<>(timer.staged() ? stages : Set.of());
+        Set<String> stored = new HashSet<>();
+        if (timer.staged()) {
+            stages.forEach(stage -> stored.add(timer.storedStage(stage)));
+        }
         if (stages.contains(timer.firstStage().name())) {
             stored.add("");
         }

@@ -10,6 +10,10 @@ import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.internal.input.Limits;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.service.KnownTimers;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -21,7 +25,10 @@ public final class Actions {
     private final SessionTimerService timers;
     private final SessionTimerAdmin admin;
 
-    public Actions(SessionTimerService timers, SessionTimerAdmin admin) {
+    private final KnownTimers known;
+
+    public Actions(SessionTimerService timers, SessionTimerAdmin admin, KnownTimers known) {
+        this.known = known;
         this.timers = timers;
         this.admin = admin;
     }
@@ -123,6 +130,11 @@ public final class Actions {
             @Nullable String remaining,
             @Nullable String deadline) {
         String id = requiredField("sessionId", sessionId);
+        if ("stop".equals(action) && !known.isDeclared(known.timer(timer))) {
+            Limits.checkSessionId(id);
+            Command.Stop stop = new Command.Stop(known.timer(timer), OptionalLong.empty());
+            return noContentIf(stoppedSomething(Inspector.await(known.store().apply(id, stop))), "This session has no such timer.");
+        }
         SessionTimer named = timers.timer(timer);
         String subject = "The timer '" + timer + "' of this session ";
         String notWaiting = subject + "is absent, has fired, is a dead letter or is in a handler.";

@@ -3,14 +3,19 @@ package io.github.sessiontimer.internal.endpoint;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.StoredStatus;
 import io.github.sessiontimer.internal.observability.PollerHealth;
+import io.github.sessiontimer.internal.service.KnownTimers;
 import io.github.sessiontimer.internal.store.ShardCalls;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.search.TimerCounts;
@@ -28,9 +33,18 @@ import java.util.concurrent.CompletionException;
 /** Puts the endpoint's reports together. Unlike the gauges, it asks the store each time. */
 public final class Inspector {
 
+    private static final String UNDECLARED_TIMER = "This instance does not declare this timer, so it delivers none of it."
+            + " If the timer was renamed, give the new one 'stored-as: %s'. If it was dropped, declare it again until it"
+            + " is empty, or stop its sessions.";
+
+    private static final String UNDECLARED_STAGE = "Timeouts are overdue in the stage '%1$s', which this instance does not"
+            + " declare. If the stage was renamed, give the new one 'stored-as: %1$s'. If it was dropped, declare it again"
+            + " until they have been handled, or stop their sessions.";
+
     private final Settings settings;
     private final TimerStore store;
     private final EngineLifecycle lifecycle;
+    private final KnownTimers known;
     private final SessionTimerService service;
     private final SessionTimerAdmin admin;
 
@@ -43,17 +57,22 @@ public final class Inspector {
         this.settings = settings;
         this.store = store;
         this.lifecycle = lifecycle;
+        this.known = new KnownTimers(settings, store);
         this.service = service;
         this.admin = admin;
     }
 
     Reports.Overview overview() {
-        Map<String, TimerCounts> countsByTimer = await(store.counts(settings.timers()));
+        List<TimerDefinition> all = await(known.readAll());
+        Map<String, TimerCounts> countsByTimer = await(store.counts(all));
         Map<String, Reports.Timer> timers = new LinkedHashMap<>();
-        for (TimerDefinition timer : settings.timers()) {
+        for (TimerDefinition timer : all) {
             TimerCounts counts = countsByTimer.get(timer.name());
             // A timer with damaged keys is missing there. Counted alone, it fails with the reason.
-            timers.put(timer.name(), report(timer, counts != null ? counts : await(store.counts(timer))));
+            counts = counts != null ? counts : await(store.counts(timer));
+            if (known.isDeclared(timer) || counts.pending() + counts.firing() + counts.paused() + counts.dead() > 0) {
+                timers.put(timer.name(), report(timer, counts));
+            }
         }
         return new Reports.Overview(settings.namespace(), store.shards(), timers);
     }
@@ -71,9 +90,9 @@ public final class Inspector {
     Reports.Session session(String sessionId) {
         Map<String, Reports.Status> timers = new LinkedHashMap<>();
         Map<String, List<Reports.Letter>> deadLetters = new LinkedHashMap<>();
-        for (TimerDefinition timer : settings.timers()) {
-            service.timer(timer.name())
-                    .status(sessionId)
+        Limits.checkSessionId(sessionId);
+        for (TimerDefinition timer : await(known.readAllOf(sessionId))) {
+            statusOf(timer, sessionId)
                     .ifPresent(status -> timers.put(timer.name(), Reports.Status.of(status)));
             List<Reports.Letter> letters = await(store.search()
                             .deadLettersOf(timer, sessionId, OptionalLong.empty(), SessionTimerAdmin.PAGE_SIZE))
@@ -87,10 +106,16 @@ public final class Inspector {
         return new Reports.Session(sessionId, timers, deadLetters);
     }
 
+    private Optional<TimerStatus> statusOf(TimerDefinition timer, String sessionId) {
+        return known.isDeclared(timer)
+                ? service.timer(timer.name()).status(sessionId)
+                : await(store.apply(sessionId, new Command.Status(timer))).map(StoredStatus::status);
+    }
+
     Reports.DeadLetters deadLetters(String timer, int page) {
         List<Reports.Letter> letters =
                 admin.deadLetters(timer, page).stream().map(Reports.Letter::of).toList();
-        long total = await(store.counts(settings.timer(timer))).dead();
+        long total = await(store.counts(known.timer(timer))).dead();
         return new Reports.DeadLetters(timer, page, SessionTimerAdmin.PAGE_SIZE, total, letters);
     }
 
@@ -112,7 +137,7 @@ public final class Inspector {
 
     Reports.Group group(String group) {
         Map<String, Long> timers = new LinkedHashMap<>();
-        for (TimerDefinition timer : settings.timers()) {
+        for (TimerDefinition timer : await(known.readAll())) {
             TimerQuery query = TimerQuery.of(timer.name()).group(group);
             for (TimerStatus.State state : EnumSet.complementOf(EnumSet.of(TimerStatus.State.FIRED))) {
                 timers.merge(timer.name(), admin.count(query.state(state)), Long::sum);
@@ -129,7 +154,8 @@ public final class Inspector {
     }
 
     private Reports.Timer report(TimerDefinition timer, TimerCounts counts) {
-        Map<String, List<String>> listeners = lifecycle.listenersOf(timer);
+        boolean declared = known.isDeclared(timer);
+        Map<String, List<String>> listeners = declared ? lifecycle.listenersOf(timer) : Map.of();
         return new Reports.Timer(
                 counts.pending(),
                 counts.backlog(),
@@ -139,8 +165,8 @@ public final class Inspector {
                 counts.dead(),
                 counts.suspended(),
                 listeners,
-                lifecycle.pollAge(timer.name()).map(Reports::seconds).orElse(null),
-                notes(timer, counts, listeners));
+                declared ? lifecycle.pollAge(timer.name()).map(Reports::seconds).orElse(null) : null,
+                declared ? notes(timer, counts, listeners) : List.of(UNDECLARED_TIMER.formatted(timer.storedAs())));
     }
 
     private List<String> notes(TimerDefinition timer, TimerCounts counts, Map<String, List<String>> listeners) {
@@ -163,6 +189,13 @@ public final class Inspector {
                 }
             });
         }
+        // What nobody claims stays at the front of the list.
+        admin.list(TimerQuery.of(timer.name())).entries().stream()
+                .map(TimerEntry::status)
+                .filter(status -> status.remaining().isZero() && !timer.declares(status.stage()))
+                .map(TimerStatus::stage)
+                .distinct()
+                .forEach(stage -> notes.add(UNDECLARED_STAGE.formatted(stage)));
         if (timer.maxRate() > 0) {
             notes.add("max-rate allows " + timer.maxRate() + " deliveries a second.");
         }
@@ -172,7 +205,7 @@ public final class Inspector {
         return notes;
     }
 
-    private static <T> T await(CompletableFuture<T> call) {
+    static <T> T await(CompletableFuture<T> call) {
         try {
             return call.join();
         } catch (CompletionException e) {

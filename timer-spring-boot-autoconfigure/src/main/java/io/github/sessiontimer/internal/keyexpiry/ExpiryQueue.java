@@ -109,7 +109,7 @@ final class ExpiryQueue {
             Command.Start start = expiry.start();
             Change change = Change.of(expiry.sessionId(), List.of(new Command.MakeWay(start.timer(), true), start));
             Mark mark = Mark.inSeries(
-                    KeyExpiries.LEDGER, start.timer().name() + " " + segment.beacon, expiry.position(), after);
+                    KeyExpiries.LEDGER, start.timer().storedAs() + " " + segment.beacon, expiry.position(), after);
             sent.add(new SentExpiry(held, store.applyOnce(change.marked(mark))));
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.store.redis.RedisAccess;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
@@ -46,10 +47,10 @@ final class GapDetector {
     private volatile long reportedUntil;
     private volatile long nextReportAt = System.nanoTime();
 
-    GapDetector(RedisAccess redis, String timer, EngineLifecycle lifecycle, Executor reporter) {
+    GapDetector(RedisAccess redis, TimerDefinition timer, EngineLifecycle lifecycle, Executor reporter) {
         this.redis = redis;
-        this.timer = timer;
-        this.key = List.of(redis.keyIn(0, timer + ":heard"));
+        this.timer = timer.name();
+        this.key = List.of(redis.keyIn(0, timer.storedAs() + ":heard"));
         this.lifecycle = lifecycle;
         this.reporter = reporter;
     }

@@ -71,7 +71,7 @@ public final class KeyExpiries {
                 new PrefixMatcher(timers, writer),
                 new NotificationSetting(timers.stream().anyMatch(Settings.KeyExpiry::configureRedis)));
         this.gapDetectors = timers.stream()
-                .map(timer -> new GapDetector(store.access(), timer.timer().name(), lifecycle, threads))
+                .map(timer -> new GapDetector(store.access(), timer.timer(), lifecycle, threads))
                 .toList();
     }
 

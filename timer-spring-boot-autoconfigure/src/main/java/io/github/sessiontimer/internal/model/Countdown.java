@@ -24,7 +24,7 @@ public final class Countdown implements Cloneable {
     public State state = State.PENDING;
     public @Nullable Lease lease;
 
-    /** Null stands for the first stage of whoever handles the timer. */
+    /** Its stored name. Null stands for the first stage of whoever handles the timer. */
     public @Nullable String stage;
 
     /** The stage's deadline. Retries and replays leave it alone, as the event's id is made of it. */
@@ -101,6 +101,11 @@ public final class Countdown implements Cloneable {
         return state == wanted && lease == null;
     }
 
+    /** One that has lost two leases may be what kills its instances, or may only have been claimed with that. */
+    public boolean isSuspect() {
+        return attempts - failures >= 2;
+    }
+
     /** Returns the time from which it can be claimed. */
     public long claimableAt() {
         return state == State.RETRYING ? retryAt : dueAt;
@@ -168,8 +173,8 @@ public final class Countdown implements Cloneable {
         span = 0;
     }
 
-    void goOnTo(String nextStage) {
-        beginStage(nextStage);
+    void goOnTo(String nextStage, TimerDefinition timer) {
+        beginStage(timer.storedStage(nextStage));
         ownTimeout = OptionalLong.empty();
         snoozed = false;
         handled = false;

@@ -91,7 +91,7 @@ record Deliveries(Step step) {
     private void endLease(Countdown head) {
         head.lease = null;
         head.attempts++;
-        head.stage = step.timer.staged() ? step.timer.stageOrFirst(head.stage) : head.stage;
+        head.stage = head.stage == null && step.timer.staged() ? step.timer.firstStage().storedAs() : head.stage;
     }
 
     /** Goes on to the next stage, or ends the timer. */
@@ -106,7 +106,7 @@ record Deliveries(Step step) {
         }
         long earliest = head.dueAt;
         long after = head.plan(timer).after(next);
-        head.goOnTo(next);
+        head.goOnTo(next, timer);
         if (timer.stagesFromStart()) {
             // It may be overdue already, and is then due no earlier than the stage before it was.
             step.deadlines.setFromStart(head, after, jitter, OptionalLong.empty());

@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.util.UUID;
 
 /** Derives event ids. The recipe is part of the stored format: users keep these ids to recognize repeats. */
@@ -9,9 +10,10 @@ public final class EventIds {
 
     private EventIds() {}
 
-    public static String of(String namespace, String timer, String sessionId, String stage, long dueAt) {
+    /** It goes by the stored names, so a timeout keeps its id when its timer or stage is renamed. */
+    public static String of(String namespace, TimerDefinition timer, String sessionId, String stage, long dueAt) {
         // The namespace and the session id may hold any character, so a length keeps them apart.
-        String name = namespace.length() + ":" + namespace + ":" + timer + ":" + stage + ":" + dueAt + ":" + sessionId;
+        String name = namespace.length() + ":" + namespace + ":" + timer.storedAs() + ":" + timer.storedStage(stage) + ":" + dueAt + ":" + sessionId;
         return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
     }
 }

@@ -24,7 +24,7 @@ record Reschedules(Step step) {
         running.payload = change.payload() != null ? Blob.of(change.payload()) : running.payload;
         if (running.lease != null) {
             takeHours(running, change);
-        } else if (change.stages().skips(stage) && running.nextStage(step.timer) == null) {
+        } else if (new StagePlan(step.timer, change.stages()).skips(stage) && running.nextStage(step.timer) == null) {
             step.entry.remove(running);
         } else {
             moveStage(running, change, oldAfter);
@@ -37,6 +37,8 @@ record Reschedules(Step step) {
     boolean fireNow() {
         List<Countdown> waiting = step.entry.countdowns();
         waiting.removeIf(countdown -> countdown.lease != null || countdown.state == Countdown.State.DEAD);
+        // Nothing here would deliver a stage that has been renamed or dropped.
+        waiting.removeIf(countdown -> !step.timer.declares(step.timer.stageOrFirst(countdown.stage)));
         for (Countdown countdown : waiting) {
             if (countdown.isPaused()) {
                 new Pauses(step).end(countdown);
@@ -65,16 +67,17 @@ record Reschedules(Step step) {
             running.cutByLifetime = false;
             running.ticket = step.ticket();
         }
-        if (change.stages().skips(stage)) {
-            running.goOnTo(requireNonNull(running.nextStage(timer)));
+        StagePlan changes = new StagePlan(timer, change.stages());
+        if (changes.skips(stage)) {
+            running.goOnTo(requireNonNull(running.nextStage(timer)), timer);
         }
-        if (change.stages().mentions(stage)) {
+        if (changes.mentions(stage)) {
             running.ownTimeout = OptionalLong.empty();
         }
         running.snoozed &= change.time().isEmpty();
         // A stage that a later one has brought forward goes back when that one is put off or skipped.
         boolean hasNewAfter =
-                change.stages().mentions(stage) || running.plan(timer).after(stage) > oldAfter;
+                changes.mentions(stage) || running.plan(timer).after(stage) > oldAfter;
         long oldDueAt = running.dueAt;
         if (moveDeadline(running, change, hasNewAfter)) {
             if (running.snoozed) {
@@ -125,7 +128,7 @@ record Reschedules(Step step) {
         String next = step.timer.stagesFromStart() ? snoozed.nextStage(step.timer) : null;
         long after = next == null ? 0 : snoozed.plan(step.timer).after(next);
         if (next != null && step.deadlines.isStageDueBy(snoozed, after, snoozed.dueAt)) {
-            snoozed.goOnTo(next);
+            snoozed.goOnTo(next, step.timer);
             step.deadlines.setFromStart(snoozed, after, 0, OptionalLong.empty());
         }
     }

@@ -86,7 +86,7 @@ record Starts(Step step, Command.Start start) {
         Countdown first = new Countdown();
         first.pausedAt = pausedAt;
         first.ownStages = start.rules().stages();
-        first.stage = timer.staged() ? first.plan(timer).first() : null;
+        first.stage = timer.staged() ? timer.storedStage(first.plan(timer).first()) : null;
         first.sequence = start.sequence();
         first.payload = Blob.of(start.payload());
         first.group = group();

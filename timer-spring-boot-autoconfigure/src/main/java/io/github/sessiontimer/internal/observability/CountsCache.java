@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /** The latest counts of each timer, for readers that must not wait for the store. */
 final class CountsCache {
@@ -50,11 +51,11 @@ final class CountsCache {
                 .map(CachedCounts::counts);
     }
 
-    /** Asks for the counts of all timers, unless the last request is still unanswered. Does not block. */
+    /** Asks for the counts of the declared timers and of these, unless the last request is still unanswered. Does not block. */
     @SuppressWarnings("FutureReturnValueIgnored") // The store logs an outage, and the poller counts its errors.
-    void refresh() {
+    void refresh(List<TimerDefinition> undeclared) {
         if (refreshing.compareAndSet(false, true)) {
-            store.counts(timers).whenComplete((countsByTimer, failure) -> {
+            store.counts(Stream.concat(timers.stream(), undeclared.stream()).toList()).whenComplete((countsByTimer, failure) -> {
                 if (failure == null) {
                     long now = nanoTime.getAsLong();
                     countsByTimer.forEach((timer, counts) -> readings.put(timer, new CachedCounts(counts, now)));

@@ -34,12 +34,17 @@ public final class MeterRecorder implements CallObserver, EngineObserver {
 
     @Override
     public void stopped(String timer, StopResult result) {
-        of(timer).stops(result).increment();
+        // A stop or an operator's call can be for a timer that this instance does not declare, which has only gauges.
+        if (meters.containsKey(timer)) {
+            of(timer).stops(result).increment();
+        }
     }
 
     @Override
     public void callFailed(String timer) {
-        of(timer).storeErrors.increment();
+        if (meters.containsKey(timer)) {
+            of(timer).storeErrors.increment();
+        }
     }
 
     @Override
@@ -55,7 +60,9 @@ public final class MeterRecorder implements CallObserver, EngineObserver {
 
     @Override
     public void ended(String timer, String stage, Outcome outcome) {
-        of(timer).deliveries(stage, outcome).increment();
+        if (meters.containsKey(timer)) {
+            of(timer).deliveries(stage, outcome).increment();
+        }
     }
 
     @Override

@@ -3,8 +3,10 @@ package io.github.sessiontimer.internal.observability;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
+import io.github.sessiontimer.internal.service.KnownTimers;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.search.TimerCounts;
 import io.micrometer.core.instrument.Gauge;
@@ -14,11 +16,16 @@ import io.micrometer.core.instrument.TimeGauge;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -28,18 +35,41 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
 
     private final MeterRegistry registry;
     private final CountsCache cache;
-    private final List<Meter> gauges = new ArrayList<>();
+    private final KnownTimers known;
+    private final Map<String, List<Meter>> gauges = new ConcurrentHashMap<>();
+    private Set<String> undeclared = Set.of();
 
     private @Nullable ScheduledExecutorService refresher;
 
-    public TimerGauges(
-            MeterRegistry registry, List<TimerDefinition> timers, TimerStore store, EngineLifecycle lifecycle) {
+    public TimerGauges(MeterRegistry registry, Settings settings, TimerStore store, EngineLifecycle lifecycle) {
         this.registry = registry;
-        this.cache = new CountsCache(store, timers, System::nanoTime);
-        timers.forEach(timer -> register(timer.name(), lifecycle));
+        this.known = new KnownTimers(settings, store);
+        this.cache = new CountsCache(store, settings.timers(), System::nanoTime);
+        for (TimerDefinition timer : settings.timers()) {
+            registerCounts(timer.name());
+            age(timer.name(), "poll.age", "Time since the stalest shard answered a poll", () -> lifecycle.pollAge(timer.name()));
+        }
     }
 
-    private void register(String timer, EngineLifecycle lifecycle) {
+    /** A timer that this instance does not declare has gauges for as long as it is in use. */
+    private void refresh() {
+        List<TimerDefinition> timers = known.undeclared();
+        Set<String> names = timers.stream().map(TimerDefinition::name).collect(Collectors.toSet());
+        undeclared.stream().filter(name -> !names.contains(name)).forEach(this::unregister);
+        names.stream().filter(name -> !undeclared.contains(name)).forEach(this::registerCounts);
+        undeclared = names;
+        cache.refresh(timers);
+    }
+
+    private void unregister(String timer) {
+        Objects.requireNonNullElse(gauges.remove(timer), List.<Meter>of()).forEach(registry::remove);
+    }
+
+    private List<Meter> gaugesOf(String timer) {
+        return gauges.computeIfAbsent(timer, first -> new ArrayList<>());
+    }
+
+    private void registerCounts(String timer) {
         count(timer, "pending", "Timers that wait for their deadline or for a claim", TimerCounts::pending);
         count(timer, "backlog", "Pending timers that are past their deadline", TimerCounts::backlog);
         count(timer, "firing", "Timeouts in a handler or between attempts", TimerCounts::firing);
@@ -51,14 +81,14 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
                 "overdue",
                 "How long the oldest unclaimed timeout has been due",
                 () -> cache.current(timer).map(TimerCounts::overdue));
-        age(timer, "poll.age", "Time since the stalest shard answered a poll", () -> lifecycle.pollAge(timer));
+        
     }
 
     private void count(String timer, String name, String description, ToLongFunction<TimerCounts> part) {
         Supplier<Number> value = () -> cache.current(timer)
                 .map(counts -> (double) part.applyAsLong(counts))
                 .orElse(Double.NaN);
-        gauges.add(Gauge.builder("session.timer." + name, value)
+        gaugesOf(timer).add(Gauge.builder("session.timer." + name, value)
                 .description(description)
                 .tag("timer", timer)
                 .register(registry));
@@ -67,7 +97,7 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
     private void age(String timer, String name, String description, Supplier<Optional<Duration>> age) {
         Supplier<Number> nanos =
                 () -> age.get().map(known -> (double) known.toNanos()).orElse(Double.NaN);
-        gauges.add(TimeGauge.builder("session.timer." + name, nanos, NANOSECONDS)
+        gaugesOf(timer).add(TimeGauge.builder("session.timer." + name, nanos, NANOSECONDS)
                 .description(description)
                 .tag("timer", timer)
                 .register(registry));
@@ -80,7 +110,7 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
             CustomizableThreadFactory threads = new CustomizableThreadFactory("session-timer-gauges-");
             threads.setDaemon(true);
             refresher = Executors.newSingleThreadScheduledExecutor(threads);
-            refresher.scheduleWithFixedDelay(cache::refresh, 0, cache.periodMillis(), MILLISECONDS);
+            refresher.scheduleWithFixedDelay(this::refresh, 0, cache.periodMillis(), MILLISECONDS);
         }
     }
 
@@ -101,6 +131,6 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
     @Override
     public void close() {
         stop();
-        gauges.forEach(registry::remove);
+        gauges.keySet().forEach(this::unregister);
     }
 }

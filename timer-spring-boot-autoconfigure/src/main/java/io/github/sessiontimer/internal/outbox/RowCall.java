@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.RowFormat;
+import io.github.sessiontimer.internal.service.KnownTimers;
 import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.marks.MarkRefusedException;
@@ -75,7 +76,7 @@ final class RowCall {
         // A host that had never reached the store has used its own clock, which may be ahead.
         long calledAt = Math.min(row.calledAt(), parts.store().clock().latestTime(shard));
         Change plain =
-                Change.of(row.sessionId(), RowFormat.decode(row.version(), row.steps(), parts.settings()::timer));
+                Change.of(row.sessionId(), RowFormat.decode(row.version(), row.steps(), new KnownTimers(parts.settings(), parts.store())::storedAs));
         Caller caller = new Caller(
                 name -> parts.calendars().cached(name, Duration.ZERO),
                 OptionalLong.of(calledAt),

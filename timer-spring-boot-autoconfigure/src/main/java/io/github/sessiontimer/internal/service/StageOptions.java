@@ -30,7 +30,7 @@ final class StageOptions {
             Duration timeout = options.getTimeout().orElse(null);
             if (timeout != null) {
                 String first = new StagePlan(timer, own).first();
-                own = own.with(new OwnStages(Map.of(first, Micros.of(Limits.checkSpan("timeout", timeout)))));
+                own = own.with(new OwnStages(Map.of(timer.storedStage(first), Micros.of(Limits.checkSpan("timeout", timeout)))));
             }
             checkRising(own, true);
         }
@@ -61,11 +61,12 @@ final class StageOptions {
         return new OwnStages(afters);
     }
 
+    /** Returns the stage's stored name. */
     private String requireDeclared(String stage) {
         if (!declared.contains(stage)) {
             throw refuse("Unknown stage '" + Limits.excerpt(stage) + "'.");
         }
-        return stage;
+        return timer.storedStage(stage);
     }
 
     private void checkRising(OwnStages own, boolean withDeclared) {
@@ -74,7 +75,7 @@ final class StageOptions {
         long previousAfter = -1;
         for (String stage : declared) {
             OptionalLong ownAfter = plan.ownAfter(stage);
-            if (ownAfter.isEmpty() && (own.skips(stage) || !withDeclared)) {
+            if (ownAfter.isEmpty() && (plan.skips(stage) || !withDeclared)) {
                 continue;
             }
             long after = ownAfter.orElseGet(() -> plan.declaredAfter(stage));

@@ -22,23 +22,23 @@ import java.util.stream.IntStream;
 /** The operator's calls. Not final, so that the application's aspects can proxy it. */
 public class StoreAdmin implements SessionTimerAdmin {
 
-    private final Settings settings;
+    private final KnownTimers known;
     private final StoreCalls calls;
     private final TimerStore store;
     private final TimerLists lists;
     private final BulkActions bulk;
 
     public StoreAdmin(Settings settings, StoreCalls calls) {
-        this.settings = settings;
+        this.known = new KnownTimers(settings, calls.store());
         this.calls = calls;
         this.store = calls.store();
-        this.lists = new TimerLists(settings, calls);
+        this.lists = new TimerLists(known, calls);
         this.bulk = new BulkActions(calls);
     }
 
     @Override
     public List<DeadLetter> deadLetters(String name, int page) {
-        TimerDefinition timer = settings.timer(name);
+        TimerDefinition timer = known.timer(name);
         if (page < 0) {
             throw new IllegalArgumentException("The page is " + page + ". Pages are counted from 0.");
         }
@@ -60,22 +60,22 @@ public class StoreAdmin implements SessionTimerAdmin {
 
     @Override
     public boolean replay(String timer, String sessionId) {
-        return calls.apply(sessionId, List.of(new Command.Replay(settings.timer(timer), Long.MAX_VALUE))) > 0;
+        return calls.apply(sessionId, List.of(new Command.Replay(known.timer(timer), Long.MAX_VALUE))) > 0;
     }
 
     @Override
     public boolean discard(String timer, String sessionId) {
-        return calls.apply(sessionId, List.of(new Command.Discard(settings.timer(timer), Long.MAX_VALUE))) > 0;
+        return calls.apply(sessionId, List.of(new Command.Discard(known.timer(timer), Long.MAX_VALUE))) > 0;
     }
 
     @Override
     public void suspendDelivery(String timer) {
-        suspend(settings.timer(timer), true);
+        suspend(known.timer(timer), true);
     }
 
     @Override
     public void resumeDelivery(String timer) {
-        suspend(settings.timer(timer), false);
+        suspend(known.timer(timer), false);
     }
 
     @Override
@@ -91,8 +91,7 @@ public class StoreAdmin implements SessionTimerAdmin {
     @Override
     public long stopGroup(String group) {
         Limits.checkGroup(group);
-        return settings.timers().stream()
-                .mapToLong(timer -> bulk.stopGroup(timer, group))
+        return await(known.readAll()).stream().mapToLong(timer -> bulk.stopGroup(timer, group))
                 .sum();
     }
 
@@ -108,35 +107,36 @@ public class StoreAdmin implements SessionTimerAdmin {
 
     @Override
     public long replayAll(String timer, Instant diedBy) {
-        TimerDefinition definition = settings.timer(timer);
+        TimerDefinition definition = known.timer(timer);
         return bulk.applyToDeadLetters(definition, diedBy, last -> new Command.Replay(definition, last));
     }
 
     @Override
     public long discardAll(String timer, Instant diedBy) {
-        TimerDefinition definition = settings.timer(timer);
+        TimerDefinition definition = known.timer(timer);
         return bulk.applyToDeadLetters(definition, diedBy, last -> new Command.Discard(definition, last));
     }
 
     @Override
     public boolean erase(String sessionId) {
-        boolean hadHistory = !history(sessionId).isEmpty();
-        return calls.applyAll(
-                                sessionId,
-                                settings.timers().stream()
-                                        .map(Command.Erase::new)
-                                        .toList())
-                        .contains(true)
-                || hadHistory;
+        Limits.checkSessionId(sessionId);
+        List<TimerDefinition> timers = await(known.readAllOf(sessionId));
+        boolean hadHistory = !await(store.search().history(sessionId, timers)).isEmpty();
+        return calls.applyAll(sessionId, timers.stream().map(Command.Erase::new).toList()).contains(true) || hadHistory;
     }
 
     @Override
     public List<TimerHistoryEntry> history(String sessionId) {
         Limits.checkSessionId(sessionId);
-        List<TimerDefinition> timers = settings.timers();
-        return calls.await(timers.get(0), store.search().history(sessionId, timers)).stream()
+        List<TimerDefinition> timers = await(known.readAllOf(sessionId));
+        return await( store.search().history(sessionId, timers)).stream()
                 .sorted(Comparator.comparing(TimerHistoryEntry::at))
                 .toList();
+    }
+
+    /** Waits for a call that is about all timers. */
+    private <T> T await(CompletableFuture<T> call) {
+        return calls.await(known.settings().timers().get(0), call);
     }
 
     private void suspend(TimerDefinition timer, boolean suspended) {

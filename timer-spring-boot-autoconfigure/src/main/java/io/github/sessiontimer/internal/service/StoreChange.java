@@ -2,17 +2,12 @@ package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.StartOptions;
-import io.github.sessiontimer.StartResult;
-import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.transaction.Commits;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -25,23 +20,25 @@ final class StoreChange implements SessionChange {
     private final String sessionId;
     private final Function<String, TimerCommands> timers;
     private final List<Command<?>> everyStop;
+    private final KnownTimers known;
     private final StoreCalls calls;
     private final Outbox outbox;
     private final Commits commits;
     private final List<Command<?>> added = new ArrayList<>(4);
     private int steps;
+    private boolean stopsAll;
     private OptionalLong sequence = OptionalLong.empty();
 
     StoreChange(
             String sessionId,
             Function<String, TimerCommands> timers,
-            List<Command<?>> everyStop,
-            StoreCalls calls,
+            List<Command<?>> everyStop, KnownTimers known, StoreCalls calls,
             Outbox outbox,
             Commits commits) {
         this.sessionId = sessionId;
         this.timers = timers;
         this.everyStop = everyStop;
+        this.known = known;
         this.calls = calls;
         this.outbox = outbox;
         this.commits = commits;
@@ -69,6 +66,7 @@ final class StoreChange implements SessionChange {
 
     @Override
     public SessionChange stopAll() {
+        stopsAll = true;
         return add(everyStop);
     }
 
@@ -105,50 +103,31 @@ final class StoreChange implements SessionChange {
 
     @Override
     public Result apply() {
-        return apply(calls, sessionId, commands());
+        return snapshot().apply();
     }
 
     @Override
     public CompletionStage<Result> applyAsync() {
-        List<Command<?>> commands = commands();
-        return calls.applyAllAsync(sessionId, commands, results -> resultOf(commands, results));
+        return snapshot().applyAsync();
     }
 
     @Override
     public void applyAfterCommit() {
-        List<Command<?>> commands = commands();
-        calls.checkHours(commands);
-        commits.runAfter(() -> apply(calls, sessionId, commands));
+        ReadyChange ready = snapshot();
+        calls.checkHours(ready.commands());
+        commits.runAfter(ready::apply);
     }
 
     @Override
     public void applyInTransaction() {
-        List<Command<?>> commands = commands();
+        List<Command<?>> commands = snapshot().commands();
         calls.checkHours(commands);
         outbox.add(sessionId, commands);
     }
 
-    private List<Command<?>> commands() {
+    private ReadyChange snapshot() {
         List<Command<?>> commands = new ArrayList<>(added);
         sequence.ifPresent(number -> commands.replaceAll(step -> step.numbered(number)));
-        return commands;
-    }
-
-    static Result apply(StoreCalls calls, String sessionId, List<Command<?>> commands) {
-        return resultOf(commands, commands.isEmpty() ? List.of() : calls.applyAll(sessionId, commands));
-    }
-
-    private static Result resultOf(List<Command<?>> commands, List<Object> results) {
-        Map<String, StartResult> starts = new LinkedHashMap<>();
-        Map<String, StopResult> stops = new LinkedHashMap<>();
-        for (int i = 0; i < commands.size(); i++) {
-            String timer = commands.get(i).timer().name();
-            if (results.get(i) instanceof StartResult started) {
-                starts.put(timer, started);
-            } else if (results.get(i) instanceof StopResult stopped) {
-                stops.put(timer, stopped);
-            }
-        }
-        return new Result(Collections.unmodifiableMap(starts), Collections.unmodifiableMap(stops));
+        return new ReadyChange(calls, sessionId, commands, stopsAll ? known : null, sequence);
     }
 }

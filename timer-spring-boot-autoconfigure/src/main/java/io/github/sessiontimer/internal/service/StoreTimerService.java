@@ -24,6 +24,7 @@ import java.util.Map;
 public class StoreTimerService extends StoreTimer implements SessionTimerService {
 
     private final Settings settings;
+    private final KnownTimers known;
     private final StoreCalls calls;
     private final Outbox outbox;
     private final Commits commits;
@@ -40,6 +41,7 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
             TraceCapture traces) {
         super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock, traces), calls);
         this.settings = settings;
+        this.known = new KnownTimers(settings, calls.store());
         this.calls = calls;
         this.outbox = outbox;
         this.commits = commits;
@@ -65,12 +67,12 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
 
     @Override
     public Map<String, StopResult> stopAll(String sessionId) {
-        return StoreChange.apply(calls, sessionId, everyStop).stops();
+        return change(sessionId).stopAll().apply().stops();
     }
 
     @Override
     public SessionChange change(String sessionId) {
         Limits.checkSessionId(sessionId);
-        return new StoreChange(sessionId, name -> declared(name).commands(), everyStop, calls, outbox, commits);
+        return new StoreChange(sessionId, name -> declared(name).commands(), everyStop, known, calls, outbox, commits);
     }
 }

@@ -5,7 +5,6 @@ import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
-import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.store.search.TimerSearch.Found;
@@ -22,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries over all shards. */
-record TimerLists(Settings settings, StoreCalls calls) {
+record TimerLists(KnownTimers known, StoreCalls calls) {
 
     /** Later than any deadline, and still a whole number in Lua. */
     private static final long END_OF_TIME = 9_000_000_000_000_000L;
@@ -103,7 +102,7 @@ record TimerLists(Settings settings, StoreCalls calls) {
             throw new IllegalArgumentException("The query is null. Make one with TimerQuery.of(timer).");
         }
         return new Selection(
-                settings.timer(query.getTimer()),
+                known.timer(query.getTimer()),
                 query.getState(),
                 query.getGroup().map(Limits::checkGroup).orElse(null),
                 query.getDueBefore()

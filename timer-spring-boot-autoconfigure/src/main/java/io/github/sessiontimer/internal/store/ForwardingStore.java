@@ -84,6 +84,16 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
+    public Set<String> undeclaredTimers(int shard) {
+        return delegate().undeclaredTimers(shard);
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> readUndeclaredTimers(int shard) {
+        return delegate().readUndeclaredTimers(shard);
+    }
+
+    @Override
     public TimerSearch search() {
         return delegate().search();
     }

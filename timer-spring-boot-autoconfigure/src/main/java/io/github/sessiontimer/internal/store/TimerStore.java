@@ -90,6 +90,16 @@ public interface TimerStore extends AutoCloseable {
     /** Suspends or resumes claims on one shard. */
     CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended);
 
+    /**
+     * Returns the stored names of the timers that another release of this application has declared, this instance has
+     * not, and that may hold live entries on the shard. It does not ask the store, but knows of every such timer that
+     * was there when a change of this instance was last applied on the shard.
+     */
+    Set<String> undeclaredTimers(int shard);
+
+    /** Asks the store for them, and returns also those that only hold what is still to be swept. */
+    CompletableFuture<Set<String>> readUndeclaredTimers(int shard);
+
     TimerSearch search();
 
     /** Sets the one listener that hears of new deadlines. */

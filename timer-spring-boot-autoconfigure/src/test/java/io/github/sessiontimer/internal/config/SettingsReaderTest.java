@@ -49,7 +49,7 @@ class SettingsReaderTest {
     @Test
     void theDefaultsAreTheDocumentedOnes() {
         TimerDefinition timer = new TimerDefinition(
-                "default",
+                "default",                "default",
                 List.of(new Stage("timeout", ofMinutes(5))),
                 false,
                 null,

@@ -20,7 +20,7 @@ class CountsCacheTest {
     private static final TimerCounts COUNTS = new TimerCounts(7, 0, 0, 0, Duration.ZERO, false, 0);
 
     private static final TimerDefinition TIMER = new TimerDefinition(
-            "idle",
+            "idle",            "idle",
             List.of(new TimerDefinition.Stage("timeout", Duration.ZERO)),
             false,
             null,
@@ -61,7 +61,7 @@ class CountsCacheTest {
         assertThat(cache.current("idle")).isEmpty();
         assertThat(calls).isEmpty();
 
-        cache.refresh();
+        cache.refresh(List.of());
         assertThat(cache.current("idle")).isEmpty();
 
         calls.get(0).complete(Map.of("idle", COUNTS));
@@ -79,17 +79,17 @@ class CountsCacheTest {
 
     @Test
     void refreshesDoNotPileUpOnAStoreThatHangs() {
-        cache.refresh();
-        cache.refresh();
+        cache.refresh(List.of());
+        cache.refresh(List.of());
 
         assertThat(calls).hasSize(1);
     }
 
     @Test
     void countsOutliveOneFailureButNotAnOutageAndReturnAfterIt() {
-        cache.refresh();
+        cache.refresh(List.of());
         calls.get(0).complete(Map.of("idle", COUNTS));
-        cache.refresh();
+        cache.refresh(List.of());
         calls.get(1).completeExceptionally(new SessionTimerException("Away"));
 
         now = CountsCache.MAX_AGE.toNanos();
@@ -97,7 +97,7 @@ class CountsCacheTest {
         now++;
         assertThat(cache.current("idle")).isEmpty();
 
-        cache.refresh();
+        cache.refresh(List.of());
         calls.get(2).complete(Map.of("idle", COUNTS));
         assertThat(cache.current("idle")).contains(COUNTS);
     }

@@ -23,7 +23,7 @@ public final class Polls {
             int room,
             String token,
             Duration lease) {
-        return new Poll(timer, shard, stages, settlements, 0, room, token, lease, Poll.MAX_BYTES, false);
+        return new Poll(timer, shard, stages, settlements, 0, room, token, lease, Poll.MAX_BYTES, true, false);
     }
 
     /** Polls a second time if the first has only recovered a lost lease, as an engine would. */

@@ -9,6 +9,7 @@ import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -40,6 +41,7 @@ public final class ShardLooks implements HintListener {
 
     private final EngineContext context;
     private final Map<String, TimerQueue> queuesByTimer;
+    private final Map<String, TimerQueue> queuesByStoredName = new HashMap<>();
     private final List<WatchedTimer> timers;
     private final int shards;
     private final long pollInterval;
@@ -56,6 +58,7 @@ public final class ShardLooks implements HintListener {
     public ShardLooks(EngineContext context, Map<String, TimerQueue> queuesByTimer) {
         this.context = context;
         this.queuesByTimer = queuesByTimer;
+        queuesByTimer.values().forEach(queue -> queuesByStoredName.put(queue.timer.storedAs(), queue));
         this.timers = queuesByTimer.values().stream()
                 .map(queue -> new WatchedTimer(queue.timer, queue.stages))
                 .toList();
@@ -70,7 +73,7 @@ public final class ShardLooks implements HintListener {
 
     @Override
     public void dueIn(String timer, int shard, long micros) {
-        TimerQueue queue = queuesByTimer.get(timer);
+        TimerQueue queue = queuesByStoredName.get(timer);
         if (queue != null && queue.isListenedTo() && shard < shards) {
             long now = context.now();
             context.locked(() -> context.schedule().expect(queue.shards.get(shard), now, micros));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One claimed timeout on its way through this instance. Its mutable fields are guarded by the engine's lock. */
 public final class Delivery implements Timeout {
 
-    private static final int LOST_LEASES_OF_A_SUSPECT = 2;
+    
 
     public final TimerShard timerShard;
     public final long receivedAt;
@@ -171,9 +171,9 @@ public final class Delivery implements Timeout {
         return payload == null ? 0 : payload.length;
     }
 
-    /** A timeout that has lost two leases may be what kills its instances, or may only have been claimed with that. */
+    
     public boolean isSuspect() {
-        return claim.attempt() - 1 - claim.failures() >= LOST_LEASES_OF_A_SUSPECT;
+        return claim.countdown().isSuspect();
     }
 
     /** Returns the microseconds since the deadline, by the store's clock. */

@@ -51,6 +51,11 @@ public final class WaitingDeliveries {
         return queues.isEmpty();
     }
 
+    /** While one waits here, the instance claims no further suspect, and leaves those to the others. */
+    public boolean hasSuspect() {
+        return queues.stream().anyMatch(queue -> !queue.suspects.isEmpty());
+    }
+
     /** Hands the delivery back instead if the engine is stopping, or if a late reply has brought too many bytes. */
     public void add(Delivery delivery) {
         if (closed || bytes + delivery.payloadBytes() > MAX_BYTES) {

@@ -38,7 +38,7 @@ public final class RowFormat {
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             for (Command<?> command : commands) {
                 out.writeByte(kindOf(command));
-                out.writeUTF(command.timer().name());
+                out.writeUTF(command.timer().storedAs());
                 fieldsOf(command).writeTo(out);
             }
         } catch (IOException e) {

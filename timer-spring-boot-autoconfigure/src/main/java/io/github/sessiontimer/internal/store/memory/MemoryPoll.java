@@ -11,6 +11,7 @@ import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.poll.Settlement;
+import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Placement;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class MemoryPoll {
     /** The sessions that it has met and could not claim. */
     private final List<String> obstacles = new ArrayList<>();
 
+    private boolean takesSuspect;
     private int room;
     private int bytesLeft;
 
@@ -45,6 +47,7 @@ final class MemoryPoll {
         this.timer = poll.timer();
         this.now = now;
         this.room = timer.ordered() ? Math.min(1, poll.room()) : poll.room();
+        this.takesSuspect = poll.takesSuspect();
         this.bytesLeft = poll.maxBytes();
     }
 
@@ -87,11 +90,11 @@ final class MemoryPoll {
             notBefore = claimInOrder();
         } else {
             claimFrom(table.band(Placement.Band.RETRYING));
-            table.lanesOf(poll.watched()).forEach(this::claimFrom);
+            table.lanesOf(poll.watched(), takesSuspect).forEach(this::claimFrom);
             claimFrom(table.band(Placement.Band.PENDING));
         }
         long paced = interval > 0 ? (long) Math.ceil(table.pacedUntil) : 0;
-        return Math.max(table.nextClaimAt(poll.watched()), Math.max(notBefore, paced));
+        return Math.max(table.nextClaimAt(poll.watched(), takesSuspect), Math.max(notBefore, paced));
     }
 
     /** One delivery at a time, and one that has failed holds up the rest. Returns when the next may be claimed. */
@@ -109,7 +112,7 @@ final class MemoryPoll {
                         ? retrying
                         : Stream.concat(
                                         Stream.of(table.band(Placement.Band.PENDING)),
-                                        table.lanesOf(poll.watched()).stream())
+                                        table.lanesOf(poll.watched(), takesSuspect).stream())
                                 .min(Comparator.comparingLong(TimerTable::firstTime))
                                 .orElseThrow());
         if (claims.isEmpty()) {
@@ -125,12 +128,17 @@ final class MemoryPoll {
         for (; next != null && next.time() <= now && room > 0; next = waiting.higher(next)) {
             String sessionId = next.sessionId();
             Claim wanted = new Claim(timer, new LeaseId(sessionId, poll.token()), table.get(sessionId));
+            boolean isSuspect = LanePlace.isOfSuspects(wanted.entry());
+            if (isSuspect && !takesSuspect) {
+                return;
+            }
             if (!poll.watched().listensTo(wanted.countdown().stage)) {
                 obstacles.add(sessionId);
                 if (timer.ordered()) {
                     return;
                 }
             } else if (admit(wanted)) {
+                takesSuspect &= !isSuspect;
                 apply(
                         sessionId,
                         new Command.Claim(timer, poll.token(), Micros.of(poll.lease()), poll.provisional()),

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.store.memory;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.github.sessiontimer.internal.definition.Micros;
@@ -154,6 +155,17 @@ public final class MemoryTimerStore implements TimerStore {
                 .thenAccept(table -> {});
     }
 
+    /** No other release shares this store. */
+    @Override
+    public Set<String> undeclaredTimers(int shard) {
+        return Set.of();
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> readUndeclaredTimers(int shard) {
+        return completedFuture(Set.of());
+    }
+
     @Override
     public TimerSearch search() {
         return new MemorySearch(this, namespace);
@@ -178,7 +190,7 @@ public final class MemoryTimerStore implements TimerStore {
     public void close() {}
 
     TimerTable table(TimerDefinition timer) {
-        return tables.computeIfAbsent(timer.name(), name -> new TimerTable(new MemoryHistory(this::instance)));
+        return tables.computeIfAbsent(timer.storedAs(), name -> new TimerTable(new MemoryHistory(this::instance)));
     }
 
     /** Named at its first use, which most stores never make. */

@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
 import io.github.sessiontimer.internal.store.Transaction;
 import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Listed;
 import io.github.sessiontimer.internal.store.search.Placement;
 import io.github.sessiontimer.internal.store.search.TimerCounts;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** One timer's entries, their schedule and lanes, and what else the store keeps for the timer. */
 final class TimerTable {
 
-    /** By the stage that their entries name; the empty string stands for none. */
+    
     private final Map<String, NavigableSet<TimerSearch.Position>> lanes = new HashMap<>();
 
     private final Map<Placement.Band, NavigableSet<TimerSearch.Position>> bands = new EnumMap<>(Placement.Band.class);
@@ -85,13 +86,11 @@ final class TimerTable {
             Entry entry,
             BiConsumer<NavigableSet<TimerSearch.Position>, TimerSearch.Position> action) {
         Placement placement = Placement.of(entry);
-        Countdown head = Placement.laneHead(entry);
+        LanePlace inLane = LanePlace.of(entry);
         if (placement != null) {
             action.accept(band(placement.band()), new TimerSearch.Position(placement.time(), 0, sessionId));
-        } else if (head != null) {
-            action.accept(
-                    lane(Objects.requireNonNullElse(head.stage, "")),
-                    new TimerSearch.Position(head.dueAt, head.ticket, sessionId));
+        } else if (inLane != null) {
+            action.accept(lane(inLane.lane()), new TimerSearch.Position(inLane.time(), inLane.ticket(), sessionId));
         }
     }
 
@@ -99,13 +98,14 @@ final class TimerTable {
         return bands.computeIfAbsent(band, unused -> new TreeSet<>());
     }
 
-    private NavigableSet<TimerSearch.Position> lane(String stage) {
-        return lanes.computeIfAbsent(stage, unused -> new TreeSet<>());
+    private NavigableSet<TimerSearch.Position> lane(String name) {
+        return lanes.computeIfAbsent(name, unused -> new TreeSet<>());
     }
 
     /** Returns the lanes that this instance claims from and that hold anything, the earliest first. */
-    List<NavigableSet<TimerSearch.Position>> lanesOf(WatchedTimer watched) {
+    List<NavigableSet<TimerSearch.Position>> lanesOf(WatchedTimer watched, boolean withSuspects) {
         return watched.storedStages().stream()
+                .flatMap(stage -> withSuspects ? Stream.of(stage, stage + LanePlace.SUSPECTS) : Stream.of(stage))
                 .map(this::lane)
                 .filter(lane -> !lane.isEmpty())
                 .sorted(Comparator.comparing(NavigableSet::first))
@@ -117,14 +117,14 @@ final class TimerTable {
     }
 
     /** Returns when there is next something to claim or a lease to recover. */
-    long nextClaimAt(WatchedTimer watched) {
+    long nextClaimAt(WatchedTimer watched, boolean withSuspects) {
         if (suspended || watched.stages().isEmpty()) {
             return Poll.NEVER;
         }
         return Stream.concat(
                         Stream.of(Placement.Band.FIRING, Placement.Band.PENDING, Placement.Band.RETRYING)
                                 .map(this::band),
-                        lanesOf(watched).stream())
+                        lanesOf(watched, withSuspects).stream())
                 .mapToLong(TimerTable::firstTime)
                 .min()
                 .orElseThrow();
@@ -132,7 +132,7 @@ final class TimerTable {
 
     /** Returns the span until a poll would have something to do. */
     long untilWork(WatchedTimer watched, long now) {
-        long time = firstTime(band(Placement.Band.ENDED)) <= now ? now : nextClaimAt(watched);
+        long time = firstTime(band(Placement.Band.ENDED)) <= now ? now : nextClaimAt(watched, true);
         return time == Poll.NEVER ? time : Math.max(0, time - now);
     }
 

@@ -20,6 +20,7 @@ import java.util.Set;
  * @param room the most timeouts to claim; the store may claim fewer, and then says that more is due at once
  * @param token new for each poll
  * @param maxBytes the most that the claims may add up to, though the first claim is never held back
+ * @param takesSuspect whether one of the claims may be a {@linkplain Countdown#isSuspect suspect}
  * @param provisional whether the claims are {@linkplain Lease provisional}
  */
 public record Poll(
@@ -31,8 +32,7 @@ public record Poll(
         int room,
         String token,
         Duration lease,
-        int maxBytes,
-        boolean provisional) {
+        int maxBytes, boolean takesSuspect, boolean provisional) {
 
     /** The most bytes of payloads that one call may read, write or free. */
     public static final int MAX_BYTES = 1 << 20;
@@ -55,12 +55,12 @@ public record Poll(
 
     /** Returns a poll of the same timer and shard that makes these settlements and claims nothing. */
     public Poll onlySettling(List<Settlement> others, long newStoreTime) {
-        return new Poll(timer, shard, stages, others, newStoreTime, 0, token, lease, maxBytes, false);
+        return new Poll(timer, shard, stages, others, newStoreTime, 0, token, lease, maxBytes, takesSuspect, false);
     }
 
     /** Returns this poll with provisional claims, and room for so many. */
     public Poll provisionally(int newRoom) {
-        return new Poll(timer, shard, stages, settlements, storeTime, newRoom, token, lease, maxBytes, true);
+        return new Poll(timer, shard, stages, settlements, storeTime, newRoom, token, lease, maxBytes, takesSuspect, true);
     }
 
     /** Returns what it costs to settle this claim in this way, so that no poll holds the store for long. */

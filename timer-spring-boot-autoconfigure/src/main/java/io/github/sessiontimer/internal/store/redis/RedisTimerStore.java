@@ -30,6 +30,7 @@ import io.github.sessiontimer.internal.store.redis.poll.HintSubscription;
 import io.github.sessiontimer.internal.store.redis.poll.PollCall;
 import io.github.sessiontimer.internal.store.redis.poll.ShardChecks;
 import io.github.sessiontimer.internal.store.redis.poll.StrandedClaims;
+import io.github.sessiontimer.internal.store.redis.poll.UndeclaredTimers;
 import io.github.sessiontimer.internal.store.redis.script.OutageLog;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
@@ -75,6 +76,7 @@ public final class RedisTimerStore implements TimerStore {
     private final Losses losses;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
+    private final List<UndeclaredTimers> undeclared = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** A little less than the command timeout, so that a caller has been woken by then. */
@@ -101,6 +103,7 @@ public final class RedisTimerStore implements TimerStore {
         for (int i = 0; i < settings.shards(); i++) {
             Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
             shards.add(shard);
+            undeclared.add(new UndeclaredTimers(shard, i, this::poll));
             lanes.add(new WriteLane(
                     shard, waitingCallLimit, scheduler, callTimeout, margin.dividedBy(4), connector::isStopped));
         }
@@ -170,6 +173,7 @@ public final class RedisTimerStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        undeclared.get(shard).tendSoon();
         return bounded(checkingEviction(shards.get(shard), checks(shard).lookAhead(timers)));
     }
 
@@ -216,6 +220,16 @@ public final class RedisTimerStore implements TimerStore {
     @Override
     public void onBurialByCall(BiConsumer<TimerDefinition, Poll.Burial> listener) {
         lanes.forEach(lane -> lane.onBurial(listener));
+    }
+
+    @Override
+    public Set<String> undeclaredTimers(int shard) {
+        return shards.get(shard).declarations().inUse();
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> readUndeclaredTimers(int shard) {
+        return bounded(undeclared.get(shard).read());
     }
 
     @Override

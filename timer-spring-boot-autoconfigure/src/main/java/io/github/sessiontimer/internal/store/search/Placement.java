@@ -31,22 +31,12 @@ public record Placement(Band band, long time) {
         if (head.lease != null) {
             return new Placement(Band.FIRING, head.lease.endsAt());
         }
-        if (head.isPaused() || laneHead(entry) != null) {
+        if (head.isPaused() || LanePlace.of(entry) != null) {
             return null;
         }
         Band band = head.state == Countdown.State.PENDING ? Band.PENDING : Band.RETRYING;
         return new Placement(band, Math.min(head.claimableAt(), LATEST));
     }
 
-    /**
-     * Returns the head if it waits in the lane of its stage instead of the schedule. Lanes hold what is parked, which
-     * only some instances claim, and the deadlines of an ordered timer, whose ties go by tickets.
-     */
-    public static @Nullable Countdown laneHead(Entry entry) {
-        Countdown head = entry.head();
-        boolean waits = head != null && head.lease == null && !head.isPaused();
-        return head != null && waits && (head.parked || (head.ticket != 0 && head.state == Countdown.State.PENDING))
-                ? head
-                : null;
-    }
+    
 }

@@ -106,6 +106,14 @@ public final class Failures {
                     "Have TIME enabled on this Redis, or keep the timers on another one.",
                     cause);
         }
+        if (error.startsWith("UNNAMED ")) {
+            return RedisSetupException.failure(
+                    "This application has no name, so its timers would go to the namespace 'application'. Another one, "
+                            + error.substring("UNNAMED ".length()) + ", has its timers there, and each would take the other's timeouts.",
+                    "Set spring.application.name or session-timer.namespace. If this is that application with another"
+                            + " main class, set session-timer.namespace to 'application'.",
+                    cause);
+        }
         if (error.contains("bad lua script for redis cluster")) {
             return RedisSetupException.failure(
                     "The proxy in front of Redis refuses the timers' scripts: " + error + ".",

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Listed;
-import io.github.sessiontimer.internal.store.search.Placement;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.Arrays;
 import java.util.Objects;
@@ -32,7 +32,7 @@ public final class IndexMembers {
      */
     public static Set<byte[]> of(Entry entry, byte[] sessionId) {
         Set<byte[]> members = new TreeSet<>(Arrays::compareUnsigned);
-        Countdown laneHead = Placement.laneHead(entry);
+        LanePlace lane = LanePlace.of(entry);
         String successorGroup = entry.successor == null ? null : entry.successor.group;
         for (Listed listed : Listed.of(entry)) {
             Countdown countdown = listed.countdown();
@@ -49,8 +49,8 @@ public final class IndexMembers {
             if (!listed.scheduled()) {
                 members.add(listing);
             }
-            if (countdown.isSame(laneHead)) {
-                members.add(inLane(countdown, listing));
+            if (lane != null && countdown.isSame(entry.head())) {
+                members.add(inLane(lane, listing));
             }
         }
         if (successorGroup != null) {
@@ -112,12 +112,10 @@ public final class IndexMembers {
                 .toBytes();
     }
 
-    private static byte[] inLane(Countdown head, byte[] listing) {
+    private static byte[] inLane(LanePlace place, byte[] listing) {
         return new ByteWriter(32 + listing.length)
                 .oneByte(LANE)
-                .raw(prefix(head.stage))
-                .time(head.dueAt)
-                .time(head.ticket)
+                .raw(prefix(place.lane())).time(place.time()).time(place.ticket())
                 .raw(listing)
                 .toBytes();
     }

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.redis.format;
 import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
 import io.github.sessiontimer.internal.model.Numbers;
+import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Placement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,7 @@ public enum RecordKind {
     private static boolean justWaits(Entry entry, Countdown current) {
         return current.waitsAs(Countdown.State.PENDING)
                 && !current.isPaused()
-                && Placement.laneHead(entry) == null
+                && LanePlace.of(entry) == null
                 && current.dueAt <= Placement.LATEST
                 && entry.restsOn.equals(current.sequence)
                 && !reachesOtherKeys(current, current.group)

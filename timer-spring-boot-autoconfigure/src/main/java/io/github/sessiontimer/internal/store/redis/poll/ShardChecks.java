@@ -37,7 +37,7 @@ public record ShardChecks(Shard shard) {
         return inPages(watched, Shard.MAX_TIMERS, page -> {
             Map<String, Request> timers = new LinkedHashMap<>();
             page.forEach(each -> timers.put(
-                    each.timer().name(),
+                    each.timer().storedAs(),
                     ScriptCall.describe(each.timer()).put("stages", PollCall.describeStages(each))));
             List<String> ledgers = shard.settings().ledgers();
             return shard.check(new ScriptCall(

@@ -15,6 +15,7 @@ public final class StoreScripts {
     public static final Script COUNT = Script.load(DIRECTORY, "count");
     public static final Script LIST = Script.load(DIRECTORY, "list");
     public static final Script FETCH = Script.load(DIRECTORY, "fetch");
+    public static final Script RETIRE = Script.load(DIRECTORY, "retire");
     public static final Script MARKS = Script.load(DIRECTORY, "marks");
 
     private StoreScripts() {}

@@ -25,7 +25,7 @@ public record Preparation(String layout, String epoch, String generations, List<
                 reply.text(1),
                 reply.text(2),
                 reply.text(3),
-                IntStream.range(4, reply.size())
+                IntStream.range(5, reply.size())
                         .mapToObj(reply::text)
                         .distinct()
                         .toList());

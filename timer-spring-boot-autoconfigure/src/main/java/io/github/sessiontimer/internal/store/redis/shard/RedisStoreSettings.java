@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.store.redis.shard;
 
+import io.github.sessiontimer.internal.definition.Application;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.InstanceName;
 import io.github.sessiontimer.internal.store.marks.Mark;
@@ -19,8 +20,7 @@ public record RedisStoreSettings(
         Duration commandTimeout,
         int minReplicas,
         List<TimerDefinition> timers,
-        List<String> ledgers,
-        String instance) {
+        List<String> ledgers, Application application, String instance) {
 
     public static final int MAX_SHARDS = 1024;
 
@@ -32,11 +32,14 @@ public record RedisStoreSettings(
                 commandTimeout,
                 minReplicas,
                 timers,
-                List.of(),
-                timers.stream().allMatch(timer -> timer.keepHistory().isZero()) ? "" : InstanceName.create());
+                List.of(), Application.UNKNOWN, timers.stream().allMatch(timer -> timer.keepHistory().isZero()) ? "" : InstanceName.create());
     }
 
     public RedisStoreSettings withLedgers(List<String> names) {
-        return new RedisStoreSettings(namespace, shards, commandTimeout, minReplicas, timers, names, instance);
+        return new RedisStoreSettings(namespace, shards, commandTimeout, minReplicas, timers, names, application, instance);
+    }
+
+    public RedisStoreSettings of(Application owner) {
+        return new RedisStoreSettings(namespace, shards, commandTimeout, minReplicas, timers, ledgers, owner, instance);
     }
 }

@@ -20,12 +20,12 @@ public record ScriptCall(
     /** Returns a call that only reads, or that does no harm if it comes late or twice. */
     public static ScriptCall check(Script script, List<TimerDefinition> timers, Request request) {
         Map<String, Request> described = new LinkedHashMap<>();
-        timers.forEach(timer -> described.put(timer.name(), describe(timer)));
+        timers.forEach(timer -> described.put(timer.storedAs(), describe(timer)));
         return new ScriptCall(script, Node.Purpose.CHECKS, described, List.of(), request);
     }
 
     public static Request describe(TimerDefinition timer) {
-        Request description = new Request().put("name", timer.name()).flag("ordered", timer.ordered());
+        Request description = new Request().put("name", timer.storedAs()).flag("ordered", timer.ordered());
         return timer.keepHistory().isZero()
                 ? description
                 : description.put("keepHistory", Micros.of(timer.keepHistory()));

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.store.redis.shard;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.github.sessiontimer.internal.definition.Micros;
@@ -43,6 +44,7 @@ public final class Shard {
     private final ScriptRunner runner;
     private final Preparation.Checks checks;
     private final @Nullable Shard first;
+    private final Declarations declarations;
     private final KnownConnections connections = new KnownConnections();
 
     private volatile @Nullable CompletableFuture<String> epoch;
@@ -66,6 +68,7 @@ public final class Shard {
         this.runner = runner;
         this.checks = checks;
         this.first = first;
+        this.declarations = new Declarations(settings.timers());
     }
 
     public int slot() {
@@ -78,6 +81,14 @@ public final class Shard {
 
     public boolean confirmsWrites() {
         return settings.minReplicas() > 0;
+    }
+
+    public Declarations declarations() {
+        return declarations;
+    }
+
+    public static String newEpoch() {
+        return Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
     }
 
     public RedisStoreSettings settings() {
@@ -167,17 +178,17 @@ public final class Shard {
                         ? zero.prepare(false).thenCompose(agreed -> runPrepare(Purpose.WRITES, true, fence, 0))
                         : CompletableFuture.completedFuture(found))
                 .thenApply(checks::epochOf)
-                .thenCompose(known -> prepareTimersFrom(MAX_TIMERS).thenApply(done -> known));
+                .thenCompose(known -> prepareTimersFrom(MAX_TIMERS, known));
         epoch = prepared;
         return prepared;
     }
 
-    /** Makes the placeholders of the timers that did not fit into the first script. */
-    private CompletableFuture<?> prepareTimersFrom(int from) {
+    /** Declares the timers that did not fit into the first script, and returns the epoch after that. */
+    private CompletableFuture<String> prepareTimersFrom(int from, String epochSoFar) {
         return from >= settings.timers().size()
-                ? CompletableFuture.completedFuture(true)
+                ? completedFuture(epochSoFar)
                 : runPrepare(Purpose.WRITES, false, false, from)
-                        .thenCompose(found -> prepareTimersFrom(from + MAX_TIMERS));
+                        .thenCompose(found -> prepareTimersFrom(from + MAX_TIMERS, found.epoch()));
     }
 
     /** Changes the epoch over another connection than that of the batches, where one that hangs would hold it up. */
@@ -189,7 +200,9 @@ public final class Shard {
         List<TimerDefinition> all = settings.timers();
         List<TimerDefinition> timers = all.subList(firstTimer, Math.min(all.size(), firstTimer + MAX_TIMERS));
         Request request = new Request()
-                .put("epoch", Long.toHexString(UUID.randomUUID().getLeastSignificantBits()))
+                .put("epoch", newEpoch())
+                .put("application", settings.application().id())
+                .flag("unnamed", settings.application().claimsNamespace())
                 .put("newGeneration", Long.toString(UUID.randomUUID().getLeastSignificantBits() >>> 1))
                 .flag("create", create)
                 .flag("fence", fence);
@@ -202,6 +215,7 @@ public final class Shard {
                 .thenApply(reply -> {
                     Preparation found = Preparation.of(reply);
                     checks.losses().sawGenerations(index, seen, found.generations());
+                    declarations.prepared(reply.list(4));
                     return found;
                 });
     }

@@ -47,7 +47,7 @@ final class BatchReply {
     Next nextOf(Call call, int place) {
         if (reply.size() == LENGTH_IF_DAMAGED) {
             boolean isAffected =
-                    call.timers.stream().anyMatch(timer -> timer.name().equals(reply.text(2)));
+                    call.timers.stream().anyMatch(timer -> timer.storedAs().equals(reply.text(2)));
             return isAffected ? refuse(call, new SessionTimerException(reply.text(3))) : new Next.SendAgain();
         }
         Reply results = reply.list(2);

@@ -56,7 +56,7 @@ final class BatchRequest {
         for (int i = 0; i < call.timers.size(); i++) {
             TimerDefinition timer = call.timers.get(i);
             TimerPart part = timers.computeIfAbsent(
-                    timer.name(), name -> new TimerPart(timers.size() + 1, timer, new ArrayList<>(), new ArrayList<>()));
+                    timer.storedAs(), name -> new TimerPart(timers.size() + 1, timer, new ArrayList<>(), new ArrayList<>()));
             calls.add(part.place);
             part.ids.add(call.encodedSessionId);
             (call.fast == null ? FastStep.NONE : call.fast.steps().get(i)).describe(part.steps);

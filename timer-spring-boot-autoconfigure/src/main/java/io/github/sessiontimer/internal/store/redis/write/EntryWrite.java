@@ -14,6 +14,7 @@ import io.github.sessiontimer.internal.store.redis.format.RecordCodec;
 import io.github.sessiontimer.internal.store.redis.format.Scores;
 import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.redis.script.Request;
+import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Placement;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,7 @@ public final class EntryWrite {
         Entry after = update.entry();
         Countdown head = after.head();
         if (head != null
-                && (head.isSame(Placement.laneHead(after)) || head.waitsAs(Countdown.State.RETRYING))
+                && (LanePlace.of(after) != null || head.waitsAs(Countdown.State.RETRYING))
                 && !head.isPaused()) {
             write.put("wakeAt", head.claimableAt());
         }

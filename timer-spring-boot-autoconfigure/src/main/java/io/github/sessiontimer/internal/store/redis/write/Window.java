@@ -25,6 +25,9 @@ final class Window {
     /** The next batch waits until it has one call for each so many that are in flight. */
     private static final int IN_FLIGHT_PER_WAITING = 6;
 
+    /** So many calls are worth a script of their own, however short the round trip is. */
+    private static final int LARGE_BATCH = 16;
+
     /** How long a round trip is remembered as the shortest, so that the window widens if the network gets slower. */
     private static final long SHORTEST_KEPT_FOR = TimeUnit.SECONDS.toNanos(10);
 
@@ -54,6 +57,10 @@ final class Window {
     /** Returns whether so many waiting calls should leave now, rather than when a batch is answered. */
     boolean hasRoomFor(int waitingCalls) {
         if (batches.isEmpty()) {
+            return true;
+        }
+        // Redis would stand idle while a reply is read and the next batch is written.
+        if (batches.size() == 1 && maxBatches > 1 && waitingCalls >= Math.max(LARGE_BATCH, sessions.size() * 3 / 4)) {
             return true;
         }
         return batches.size() < Math.min(maxBatches, shortestRoundTrip / ROUND_TRIP_PER_BATCH)

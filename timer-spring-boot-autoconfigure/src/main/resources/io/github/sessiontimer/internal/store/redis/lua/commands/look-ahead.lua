@@ -17,7 +17,8 @@ local function untilPoll(timer)
   local keys, firsts = timer.keys, schedule.firsts(timer.keys)
   if (firsts[format.ENDED] or math.huge) <= shard.now then return 0 end
   if redis.call('ZCOUNT', keys.historyEnds, '-inf', shard.now) > 0 then return 0 end
-  local time = next(timer.stages) and schedule.nextClaimAt(firsts, schedule.laneFirsts(keys, timer.stages)) or math.huge
+  local time = next(timer.stages) and schedule.nextClaimAt(firsts, schedule.laneFirsts(keys, timer.stages, true))
+    or math.huge
   if time == math.huge or redis.call('HGET', shard.meta, timer.name .. ':suspended') then return -1 end
   return math.max(0, time - shard.now)
 end

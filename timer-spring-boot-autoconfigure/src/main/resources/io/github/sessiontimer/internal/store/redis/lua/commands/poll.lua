@@ -9,6 +9,7 @@
 --   token, lease             what the claims are held under, and for how long; they may be `provisional`
 --   stages                   for each stage that the caller listens to, whether another follows it. '' stands for an
 --                            entry that names no stage.
+--   takesSuspect             whether one of the claims may come from a lane of suspects
 --   interval                 the span between two claims, if the timer has `max-rate`
 --   lapse                    the lateness past which the caller will not deliver, if there is one
 -- Reply: the time; { place from 0, record, score } for each settlement that it has not made; the span until there is
@@ -79,7 +80,7 @@ local function isDue(band) return (firsts[band] or math.huge) <= now end
 local function claimAll(lanes)
   if isDue(format.RETRYING) then claims.fromBand(round, format.RETRYING) end
   for _, lane in ipairs(lanes) do
-    if lane.dueAt <= now then claims.fromLane(round, lane.stage) end
+    if lane.time <= now then claims.fromLane(round, lane) end
   end
   if isDue(format.PENDING) then claims.fromBand(round, format.PENDING) end
 end
@@ -91,8 +92,8 @@ local function claimInOrder(lane)
   if firsts[format.FIRING] then return firsts[format.FIRING] end
   if firsts[format.RETRYING] then
     claims.fromBand(round, format.RETRYING)
-  elseif lane and lane.dueAt < (firsts[format.PENDING] or math.huge) then
-    claims.fromLane(round, lane.stage)
+  elseif lane and lane.time < (firsts[format.PENDING] or math.huge) then
+    claims.fromLane(round, lane)
   else
     claims.fromBand(round, format.PENDING)
   end
@@ -103,7 +104,7 @@ end
 
 local nextAt = math.huge
 if not suspended and next(request.stages) then
-  local lanes, notBefore = schedule.laneFirsts(keys, request.stages), 0
+  local lanes, notBefore = schedule.laneFirsts(keys, request.stages, round.takesSuspect), 0
   saves.begin(timer)
   if timer.ordered then
     notBefore = claimInOrder(lanes[1])
@@ -113,7 +114,7 @@ if not suspended and next(request.stages) then
   if isDue(format.FIRING) then claims.findLostLeases(round) end
   saves.flush(shard, timer)
   if #round.claimed > 0 then
-    firsts, lanes = schedule.firsts(keys), schedule.laneFirsts(keys, request.stages)
+    firsts, lanes = schedule.firsts(keys), schedule.laneFirsts(keys, request.stages, round.takesSuspect)
   end
   nextAt =
     math.max(schedule.nextClaimAt(firsts, lanes), notBefore, request.interval and math.ceil(round.pacedUntil) or 0)

@@ -24,6 +24,7 @@ function claims.begin(shard, timer, pacedUntil, obstacles)
     weightLeft = request.maxWeight,
     bytesLeft = request.maxBytes,
     pacedUntil = pacedUntil,
+    takesSuspect = request.takesSuspect,
     leases = { [false] = leaseBefore(request, 0), [true] = leaseBefore(request, format.HAS_NEXT_STAGE) },
     claimed = {},
     attachments = {},
@@ -110,23 +111,36 @@ function claims.fromBand(round, band)
   end
 end
 
-function claims.fromLane(round, stage)
-  local timer, prefix = round.timer, schedule.lanePrefix(stage)
+function claims.fromLane(round, lane)
+  local timer, prefix = round.timer, schedule.lanePrefix(lane.name)
   local last = '(' .. prefix .. struct.pack('>I7', round.shard.now + 1)
   for _, member in
-    ipairs(redis.call('ZRANGE', timer.keys.index, '[' .. prefix, last, 'BYLEX', 'LIMIT', 0, pageSize(round)))
+    ipairs(
+      redis.call(
+        'ZRANGE',
+        timer.keys.index,
+        '[' .. prefix,
+        last,
+        'BYLEX',
+        'LIMIT',
+        0,
+        lane.ofSuspects and 1 or pageSize(round)
+      )
+    )
   do
-    if not hasRoom(round) then return end
+    if not hasRoom(round) or (lane.ofSuspects and not round.takesSuspect) then return end
     local dueAt, _, letter, time, _, idAt = struct.unpack('>I7I7xc1I7Bc0', member, #prefix + 1)
     local id, listing = string.sub(member, idAt), string.sub(member, #prefix + 15)
     local record = redis.call('HGET', timer.keys.records, id)
-    if not record or format.head(record) ~= dueAt then
+    local storedDueAt = record and not format.isLeased(record) and format.head(record)
+    if not storedDueAt or (letter == 'p' and storedDueAt ~= dueAt) then
       -- Its record was damaged or removed by hand.
       saves.unlist(timer, member)
       table.insert(round.obstacles, id)
     else
       local isClaimed, group = claim(round, id, record, letter, time)
       if isClaimed then
+        round.takesSuspect = round.takesSuspect and not lane.ofSuspects
         saves.unlist(timer, member)
         saves.unlist(timer, listing)
         if group ~= '' then saves.unlist(timer, group .. listing) end

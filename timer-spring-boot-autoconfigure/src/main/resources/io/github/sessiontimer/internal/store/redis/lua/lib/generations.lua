@@ -37,7 +37,8 @@ function generations.update(meta, request, now)
   local function lineage() return string.format('%s%s,%.0f,%.0f;', ancestors, id, writes, writtenAt) end
 
   local current = server()
-  local mayHaveMoved = current and current ~= storedServer or not current and (request.fence or not request.seenGeneration)
+  local mayHaveMoved = current and current ~= storedServer
+    or not current and (request.fence or not request.seenGeneration)
   if not id or mayHaveMoved or (id == request.seenGeneration and writes < request.seenWrites) then
     ancestors, id = id and lineage() or '', request.newGeneration
     if select(2, string.gsub(ancestors, ';', '')) > MAX_ANCESTORS then ancestors = string.match(ancestors, ';(.*)') end

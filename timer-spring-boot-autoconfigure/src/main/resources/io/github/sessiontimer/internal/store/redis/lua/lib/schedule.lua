@@ -16,22 +16,26 @@ function schedule.firsts(keys)
   return firsts
 end
 
--- A lane's member is this, the deadline, the ticket, and what follows the group in the countdown's other members.
-function schedule.lanePrefix(stage) return '\254' .. stage .. '\255' end
+-- A lane's member is this, a time, a ticket, and what follows the group in the countdown's other members.
+function schedule.lanePrefix(name) return '\254' .. name .. '\255' end
 
--- Returns { stage, dueAt, ticket } for the first member of the lane of each of these stages, the earliest first.
-function schedule.laneFirsts(keys, stages)
+local function addFirstOf(firsts, keys, name, ofSuspects)
+  local prefix = schedule.lanePrefix(name)
+  local member = redis.call('ZRANGE', keys.index, '[' .. prefix, '(' .. prefix .. '\255', 'BYLEX', 'LIMIT', 0, 1)[1]
+  if not member then return end
+  local time, ticket = struct.unpack('>I7I7', member, #prefix + 1)
+  firsts[#firsts + 1] = { name = name, ofSuspects = ofSuspects, time = time, ticket = ticket }
+end
+
+-- Returns the first place in each lane of these stages, the earliest first. See LanePlace.java.
+function schedule.laneFirsts(keys, stages, withSuspects)
   local firsts = {}
   if not next(stages) or redis.call('ZLEXCOUNT', keys.index, '[\254', '(\255') == 0 then return firsts end
   for stage in pairs(stages) do
-    local prefix = schedule.lanePrefix(stage)
-    local member = redis.call('ZRANGE', keys.index, '[' .. prefix, '(' .. prefix .. '\255', 'BYLEX', 'LIMIT', 0, 1)[1]
-    if member then
-      local dueAt, ticket = struct.unpack('>I7I7', member, #prefix + 1)
-      firsts[#firsts + 1] = { stage = stage, dueAt = dueAt, ticket = ticket }
-    end
+    addFirstOf(firsts, keys, stage, false)
+    if withSuspects then addFirstOf(firsts, keys, stage .. '!', true) end
   end
-  table.sort(firsts, function(a, b) return a.dueAt < b.dueAt or (a.dueAt == b.dueAt and a.ticket < b.ticket) end)
+  table.sort(firsts, function(a, b) return a.time < b.time or (a.time == b.time and a.ticket < b.ticket) end)
   return firsts
 end
 
@@ -40,7 +44,7 @@ function schedule.nextClaimAt(firsts, lanes)
   local never = math.huge
   local scheduled =
     math.min(firsts[format.FIRING] or never, firsts[format.PENDING] or never, firsts[format.RETRYING] or never)
-  return math.min(scheduled, lanes[1] and lanes[1].dueAt or never)
+  return math.min(scheduled, lanes[1] and lanes[1].time or never)
 end
 
 return schedule

@@ -26,7 +26,9 @@ function shards.open(request)
   -- An error has no layout either. After any error here, commands/prepare says what is wrong.
   if clock.err or meta[1] ~= request.layout then return nil end
   local generation, writes = meta[4], tonumber(meta[5]) or 0
-  if request.seenGeneration and (generation ~= request.seenGeneration or writes < request.seenWrites) then return nil end
+  if request.seenGeneration and (generation ~= request.seenGeneration or writes < request.seenWrites) then
+    return nil
+  end
   if ARGV[2] and include('lib/generations').hasServerChanged(KEYS[1]) then return nil end
   for place, timer in ipairs(request.timers) do
     timer.keys = shards.keysOf(place)

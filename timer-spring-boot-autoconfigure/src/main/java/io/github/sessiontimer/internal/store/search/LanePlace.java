@@ -1,0 +1,39 @@
+package io.github.sessiontimer.internal.store.search;
+
+import io.github.sessiontimer.internal.model.Countdown;
+import io.github.sessiontimer.internal.model.Entry;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry's place in a lane, where its head waits instead of in the schedule if not just any poll may take it.
+ *
+ * <p>Each stage has a lane for what is parked, which only its listeners claim, and for the deadlines of an ordered timer,
+ * whose ties go by tickets. It has another for suspects, of which an instance claims one at a time.
+ *
+ * @param lane the stage's stored name, which may be empty, followed by {@link #SUSPECTS} for the second kind
+ */
+public record LanePlace(String lane, long time, long ticket) {
+
+    public static final String SUSPECTS = "!";
+
+    /** Returns null for an entry that is in no lane. */
+    public static @Nullable LanePlace of(Entry entry) {
+        Countdown head = entry.head();
+        if (head == null || head.lease != null || head.isPaused()) {
+            return null;
+        }
+        String stage = Objects.requireNonNullElse(head.stage, "");
+        // An ordered timer's retry holds up the rest from the schedule, and is delivered alone anyway.
+        if (head.isSuspect() && head.ticket == 0) {
+            return new LanePlace(stage + SUSPECTS, head.claimableAt(), 0);
+        }
+        boolean waitsForTurn = head.ticket != 0 && head.state == Countdown.State.PENDING;
+        return head.parked || waitsForTurn ? new LanePlace(stage, head.dueAt, head.ticket) : null;
+    }
+
+    public static boolean isOfSuspects(Entry entry) {
+        LanePlace place = of(entry);
+        return place != null && place.lane.endsWith(SUSPECTS);
+    }
+}
