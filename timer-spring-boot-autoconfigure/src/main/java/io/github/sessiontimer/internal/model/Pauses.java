@@ -26,6 +26,11 @@ record Pauses(Step step) {
         if (!takeNumber(sequence, false)) {
             return false;
         }
+        return letAllRun();
+    }
+
+    /** Ends the pause of the timer and of its successor. Returns whether the timer had one. */
+    boolean letAllRun() {
         resumeSuccessor();
         Countdown current = step.entry.current;
         if (current == null || !current.isPaused()) {
@@ -42,13 +47,10 @@ record Pauses(Step step) {
         moveOn(current);
     }
 
-    /** Ends one countdown's pause, if it has one. */
-    void letRun(Countdown countdown) {
-        if (countdown.isPaused()) {
-            moveOn(countdown);
-            if (countdown.waitsAs(Countdown.State.PENDING)) {
-                step.deadlines.countWhatIsLeft(countdown);
-            }
+    private void letRun(Countdown paused) {
+        moveOn(paused);
+        if (paused.waitsAs(Countdown.State.PENDING)) {
+            step.deadlines.countWhatIsLeft(paused);
         }
     }
 

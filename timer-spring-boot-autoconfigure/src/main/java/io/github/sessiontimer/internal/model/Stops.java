@@ -1,7 +1,5 @@
 package io.github.sessiontimer.internal.model;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.sessiontimer.StopResult;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +15,17 @@ record Stops(Step step) {
         if (step.hasSeen(Numbers::highestStop, sequence)) {
             return stale(stage, sequence);
         }
-        boolean followsPause = Numbers.isAtLeast(sequence, entry.numbers.highestPauseOrResume());
+        boolean followsPause =
+                entry.numbers.pauses() && Numbers.isAtLeast(sequence, entry.numbers.highestPauseOrResume());
         if (sequence.isPresent()) {
             entry.numbers = entry.numbers.withStop(sequence);
         }
         if (Numbers.isAbove(entry.numbers.highestStart(), sequence)) {
-            stopEarlierStarts(sequence, followsPause);
+            stopEarlierStarts(sequence);
+            if (followsPause) {
+                // The pause was meant for what this stop has ended.
+                new Pauses(step).letAllRun();
+            }
             return stale(stage, sequence);
         }
         // This stop also ends the highest start, which no late stop may bring back.
@@ -31,7 +34,7 @@ record Stops(Step step) {
     }
 
     /** A stop that a higher start has overtaken ends what came before it, and lets that start run as it would have. */
-    private void stopEarlierStarts(OptionalLong stop, boolean followsPause) {
+    private void stopEarlierStarts(OptionalLong stop) {
         Entry entry = step.entry;
         entry.owed.removeIf(owed -> Numbers.isAtLeast(stop, owed.sequence));
         entry.deadLetters.removeIf(letter -> Numbers.isAtLeast(stop, letter.sequence));
@@ -52,10 +55,6 @@ record Stops(Step step) {
             }
             entry.restsOn = successor.sequence;
             entry.successor = null;
-            if (followsPause) {
-                // The pause was meant for what this stop has ended.
-                new Pauses(step).letRun(requireNonNull(entry.current));
-            }
         }
     }
 
@@ -65,7 +64,8 @@ record Stops(Step step) {
             entry.successor = null;
         }
         List<Countdown> members = entry.countdowns();
-        members.removeIf(countdown -> !group.equals(countdown.group));
+        members.removeIf(
+                countdown -> !group.equals(countdown.group) || (isCallersOwn(countdown) && countdown.endsWithStage));
         if (members.isEmpty()) {
             return false;
         }
@@ -100,16 +100,19 @@ record Stops(Step step) {
     private StopResult end(List<Countdown> countdowns) {
         StopResult result = StopResult.NOT_FOUND;
         for (Countdown countdown : countdowns) {
-            Lease lease = countdown.lease;
-            if (lease != null && lease.token().equals(step.caller.heldToken())) {
+            if (isCallersOwn(countdown)) {
                 step.entry.owe(countdown);
             } else {
                 step.entry.remove(countdown);
             }
             step.entry.fired = null;
-            result = lease != null || result == StopResult.FIRING ? StopResult.FIRING : StopResult.STOPPED;
+            result = countdown.lease != null || result == StopResult.FIRING ? StopResult.FIRING : StopResult.STOPPED;
         }
         return result;
+    }
+
+    private boolean isCallersOwn(Countdown countdown) {
+        return countdown.lease != null && countdown.lease.token().equals(step.caller.heldToken());
     }
 
     private StopResult stale(@Nullable String stage, OptionalLong sequence) {
