@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.engine.log;
 
-import io.github.sessiontimer.internal.engine.Engine;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SummarizingLog {
 
-    private static final Log log = LogFactory.getLog(Engine.class);
+    private static final Log log = LogFactory.getLog("io.github.sessiontimer.internal.engine.Engine");
 
     private static final long SUMMARY_INTERVAL = TimeUnit.SECONDS.toNanos(10);
     private static final long FORGET_AFTER = TimeUnit.MINUTES.toNanos(5);
