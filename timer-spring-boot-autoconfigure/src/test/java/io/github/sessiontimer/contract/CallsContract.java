@@ -51,14 +51,14 @@ abstract class CallsContract extends Contract {
             default, FIRED,            STARTED,         STARTED,   NOT_FOUND, false
             default, DEAD,             STARTED,         STARTED,   STOPPED,   false
             default, PENDING,          ALREADY_RUNNING, RESTARTED, STOPPED,   true
-            default, RETRYING,         ALREADY_RUNNING, RESTARTED, STOPPED,   true
+            default, RETRYING,         STARTED,         RESTARTED, STOPPED,   true
             default, PAUSED,           ALREADY_RUNNING, RESTARTED, STOPPED,   false
             default, IN_LAST_STAGE,    STARTED,         STARTED,   FIRING,    false
             idle,    ABSENT,           STARTED,         STARTED,   NOT_FOUND, false
             idle,    FIRED,            STARTED,         STARTED,   NOT_FOUND, false
             idle,    DEAD,             STARTED,         STARTED,   STOPPED,   false
             idle,    PENDING,          ALREADY_RUNNING, RESTARTED, STOPPED,   true
-            idle,    RETRYING,         ALREADY_RUNNING, RESTARTED, STOPPED,   true
+            idle,    RETRYING,         STARTED,         RESTARTED, STOPPED,   true
             idle,    PAUSED,           ALREADY_RUNNING, RESTARTED, STOPPED,   false
             idle,    IN_EARLIER_STAGE, ALREADY_RUNNING, RESTARTED, FIRING,    true
             idle,    IN_LAST_STAGE,    STARTED,         STARTED,   FIRING,    false
@@ -173,24 +173,28 @@ abstract class CallsContract extends Contract {
     }
 
     @Test
-    void isCurrentTurnsFalseWithAStopOrANewStartAndNeitherIsRetried() {
+    void isCurrentTurnsFalseWithAStopOrARestartButNotWithAStart() {
         instance();
         handler = event -> {
             boolean before = event.isCurrent();
-            call(timers, event.sessionId());
+            elsewhere(() -> {
+                call(timers, event.sessionId());
+                return true;
+            });
             results.put(event.sessionId(), List.of(before, event.isCurrent()));
             failIf(!event.isCurrent());
         };
-        List.of("stop", "start", "untouched").forEach(timers::start);
+        List.of("stop", "restart", "start", "untouched").forEach(timers::start);
 
         advance(ofMinutes(9));
 
         assertThat(results)
                 .containsOnly(
                         entry("stop", List.of(true, false)),
-                        entry("start", List.of(true, false)),
+                        entry("restart", List.of(true, false)),
+                        entry("start", List.of(true, true)),
                         entry("untouched", List.of(true, true)));
-        assertThat(heard).hasSize(3).noneMatch(each -> each.event().isCurrent());
+        assertThat(heard).hasSize(4).noneMatch(each -> each.event().isCurrent());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.contract;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +10,9 @@ import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,10 +21,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -108,6 +114,11 @@ abstract class Contract {
         return instance;
     }
 
+    void shutDown(Instance instance) {
+        instances.remove(instance);
+        instance.close();
+    }
+
     void hear(SessionTimeoutEvent event, Object listener) throws Exception {
         heard.add(new Heard(event, clock.elapsed(), listener));
         handler.handle(event);
@@ -140,6 +151,17 @@ abstract class Contract {
         }
     }
 
+    /** Makes a call as another request would while a handler runs, and so not on that handler's thread. */
+    static <T> T elsewhere(Supplier<T> call) {
+        return CompletableFuture.supplyAsync(call, Contract::onOwnThread).join();
+    }
+
+    /** Claims the first timeout for an instance that is never heard of again. Its lease lasts a minute. */
+    static Claim claimAndVanish(Instance instance, String timer, String stage) {
+        Poll poll = Polls.of(instance.definition(timer), 0, Set.of(stage), List.of(), 1, "vanished", ofMinutes(1));
+        return Polls.run(instance.store(), poll).claims().get(0);
+    }
+
     private static void onOwnThread(Runnable work) {
         Thread thread = new Thread(work);
         thread.setDaemon(true);
@@ -153,6 +175,14 @@ abstract class Contract {
 
     <T> List<T> each(Function<SessionTimeoutEvent, T> property) {
         return heard.stream().map(Heard::event).map(property).toList();
+    }
+
+    /** Returns each delivery's payload and time, such as {@code first at 5m}. */
+    List<String> payloadTimeline() {
+        return heard.stream()
+                .map(each -> text(each.event())
+                        + each.toString().substring(each.event().sessionId().length()))
+                .toList();
     }
 
     static String text(SessionTimeoutEvent event) {

@@ -12,6 +12,9 @@ abstract class ContractSuite {
     class Leases extends LeasesContract {}
 
     @Nested
+    class OwedDeliveries extends OwedDeliveriesContract {}
+
+    @Nested
     class Stages extends StagesContract {}
 
     @Nested
@@ -31,6 +34,9 @@ abstract class ContractSuite {
 
     @Nested
     class Pauses extends PausesContract {}
+
+    @Nested
+    class NumberedPauses extends NumberedPausesContract {}
 
     @Nested
     class Deadlines extends DeadlinesContract {}

@@ -9,13 +9,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Settled;
+import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.store.search.StoredDeadLetter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,7 +83,7 @@ abstract class DeadLettersContract extends Contract {
     void onlyADeadLetterCanBeReplayedOrDiscarded() {
         instance("retry.max-attempts=1");
         handler = event -> failIf(true);
-        startAll(timers, List.of("discarded", "stopped", "started"), defaults());
+        startAll(timers, List.of("discarded", "stopped"), defaults());
         advance(ofMinutes(5));
 
         assertThat(admin.discard("default", "discarded")).isTrue();
@@ -112,15 +121,15 @@ abstract class DeadLettersContract extends Contract {
     }
 
     @Test
-    void aPayloadThatCannotBeDecodedIsADeadLetterAtOnceWithItsBytesAndTheReason() {
-        instance();
+    void aPayloadThatCannotBeDecodedIsRetriedAndThenADeadLetterWithItsBytesAndTheReason() {
+        instance("retry.max-attempts=2");
         handler = event -> event.payload(Order.class);
         timers.start("bad", defaults().payload("{not json"));
         timers.start("good", defaults().payload(new Order(7)));
 
         advance(ofMinutes(10));
 
-        assertThat(timeline()).containsExactlyInAnyOrder("bad at 5m", "good at 5m");
+        assertThat(timeline()).containsExactlyInAnyOrder("bad at 5m", "good at 5m", "bad at 5m1s");
         assertThat(admin.deadLetters("default", 0)).singleElement().satisfies(letter -> {
             assertThat(letter.payload().orElseThrow()).asString(UTF_8).isEqualTo("{not json");
             assertThat(letter.error()).contains("Order");
@@ -163,5 +172,121 @@ abstract class DeadLettersContract extends Contract {
                         .startsWith("java.lang.AssertionError: " + text)
                         .endsWith("😀"))
                 .allMatch(letter -> letter.error().codePoints().count() == 1000);
+    }
+
+    /** Leaves the session "a" with a dead letter for each payload, and has the handler work from then on. */
+    private void die(String... payloads) {
+        handler = event -> failIf(true);
+        for (String payload : payloads) {
+            assertThat(timers.start("a", defaults().payload(payload).restart())).isEqualTo(StartResult.STARTED);
+            advance(ofMinutes(5));
+        }
+        handler = event -> {};
+        heard.clear();
+    }
+
+    @Test
+    void aDeadLetterOutlastsLaterTimersOfItsSession() {
+        instance("retry.max-attempts=1");
+        die("dead");
+
+        assertThat(timers.start("a", defaults().payload("later"))).isEqualTo(StartResult.STARTED);
+        assertThat(timers.status("a").orElseThrow().state()).isEqualTo(TimerStatus.State.PENDING);
+        assertThat(admin.deadLetters("default", 0)).hasSize(1);
+        advance(ofMinutes(30));
+
+        assertThat(payloadTimeline()).containsExactly("later at 10m");
+        assertThat(timers.status("a").orElseThrow().state()).isEqualTo(TimerStatus.State.DEAD);
+        assertThat(admin.deadLetters("default", 0).get(0).payload().orElseThrow())
+                .asString(UTF_8)
+                .isEqualTo("dead");
+    }
+
+    @Test
+    void aReplayTakesAllDeadLettersOfTheSessionOldestFirst() {
+        instance("retry.max-attempts=1");
+        die("one", "two".repeat(1000), "three");
+        List<DeadLetter> letters = admin.deadLetters("default", 0);
+        assertThat(admin.count(TimerQuery.of("default").state(TimerStatus.State.DEAD)))
+                .isEqualTo(3);
+
+        assertThat(admin.replay("default", "a")).isTrue();
+        runWhatIsDue();
+
+        assertThat(each(Contract::text)).containsExactly("one", "two".repeat(1000), "three");
+        assertThat(each(SessionTimeoutEvent::eventId))
+                .isEqualTo(letters.stream().map(DeadLetter::eventId).toList());
+        assertThat(timers.status("a")).isEmpty();
+    }
+
+    @Test
+    void aDiscardTakesAllDeadLettersOfTheSessionAndLeavesItsTimer() {
+        instance("retry.max-attempts=1");
+        die("one", "two");
+        timers.start("a", defaults().payload("running"));
+
+        assertThat(admin.discard("default", "a")).isTrue();
+        advance(ofMinutes(30));
+
+        assertThat(admin.deadLetters("default", 0)).isEmpty();
+        assertThat(payloadTimeline()).containsExactly("running at 15m");
+    }
+
+    @Test
+    void aStopTakesAllDeadLettersOfTheSessionWithItsTimer() {
+        instance("retry.max-attempts=1");
+        die("one", "two");
+        timers.start("a");
+
+        assertThat(timers.stop("a")).isEqualTo(StopResult.STOPPED);
+
+        assertThat(admin.deadLetters("default", 0)).isEmpty();
+        assertThat(timers.status("a")).isEmpty();
+    }
+
+    @Test
+    void aReplayBesideARunningTimerIsDeliveredAtOnceAndLeavesThatTimerAlone() {
+        instance("retry.max-attempts=1");
+        die("dead");
+        timers.start("a", defaults().payload("running"));
+        advance(ofMinutes(1));
+
+        assertThat(admin.replay("default", "a")).isTrue();
+        advance(ofMinutes(30));
+
+        assertThat(payloadTimeline()).containsExactly("dead at 6m", "running at 10m");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"drop", "postpone"})
+    void aReplayWhoseClaimIsHandedBackIsStillNotOverdue(String action) {
+        Instance instance = instance("retry.max-attempts=1 overdue.after=1m overdue.action=" + action);
+        die("dead");
+        advance(ofMinutes(25));
+        admin.replay("default", "a");
+
+        Claim unread = claimAndVanish(instance, "default", "timeout");
+        Command.Settle release =
+                new Command.Settle(unread.timer(), unread.lease().token(), new Ending.Released(false));
+        assertThat(instance.store().apply("a", release).join()).isEqualTo(Settled.RELEASED);
+        advance(ofMinutes(30));
+
+        assertThat(payloadTimeline()).containsExactly("dead at 30m");
+    }
+
+    @Test
+    void aPayloadThatOneInstanceCannotReadReachesAnotherThatCan() {
+        Instance old = instance();
+        handler = event -> event.payload(Integer.class);
+        timers.start("a", defaults().payload(new Order(7)));
+        advance(ofMinutes(5));
+        shutDown(old);
+
+        List<Order> read = new CopyOnWriteArrayList<>();
+        handler = event -> read.add(event.payload(Order.class));
+        instance();
+        advance(ofMinutes(1));
+
+        assertThat(read).containsExactly(new Order(7));
     }
 }

@@ -166,4 +166,21 @@ abstract class DeadlinesContract extends Contract {
             assertThat(Set.copyOf(deadlines)).hasSizeGreaterThan(30);
         }
     }
+
+    @Test
+    void aRestartOnceTheLifetimeIsUsedUpKeepsTheDeadlineAndBringsTheNewestPayload() {
+        instance("on-start=restart max-lifetime=6m");
+        admin.suspendDelivery("default");
+        timers.start("a", defaults().payload("first"));
+        advance(ofMinutes(4));
+        timers.start("a", defaults().payload("second"));
+        advance(ofMinutes(3));
+
+        assertThat(timers.start("a", defaults().payload("newest"))).isEqualTo(StartResult.ALREADY_RUNNING);
+        admin.resumeDelivery("default");
+        advance(ofMinutes(30));
+
+        assertThat(each(Contract::text)).containsExactly("newest");
+        assertThat(heard.get(0).event().dueAt()).isEqualTo(at(ofMinutes(6)));
+    }
 }

@@ -178,8 +178,8 @@ abstract class FailuresContract extends Contract {
     }
 
     @Test
-    void aGenericPayloadHasElementsOfItsTypeOrMakesADeadLetter() {
-        instance();
+    void aGenericPayloadHasElementsOfItsTypeOrFails() {
+        instance("retry.max-attempts=1");
         List<Item> read = new CopyOnWriteArrayList<>();
         handler = event -> read.addAll(event.payload(new ParameterizedTypeReference<List<Item>>() {}));
         timers.timer("default").start("a", defaults().payload(List.of(new Item("tea", 2))));
@@ -233,7 +233,7 @@ abstract class FailuresContract extends Contract {
     void aTimerThatWasStoppedInItsLastAttemptIsNotAnnounced() {
         instanceWith(noticing, "retry.max-attempts=1");
         handler = event -> {
-            timers.stop(event.sessionId());
+            elsewhere(() -> timers.stop(event.sessionId()));
             failIf(true);
         };
         timers.start("a");

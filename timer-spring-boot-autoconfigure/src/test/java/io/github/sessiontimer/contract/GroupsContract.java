@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A timer's group, and the actions on many timers at once. */
 abstract class GroupsContract extends Contract {
@@ -55,10 +57,10 @@ abstract class GroupsContract extends Contract {
         timers.start("succeeded", in("old").sequence(4));
         timers.start("succeeded", in("new").sequence(6));
         timers.stop("succeeded", 5);
-        timers.start("ungrouped", in("old"));
-        timers.start("ungrouped", StartOptions.defaults().restart());
+        timers.start("restarted without one", in("old"));
+        timers.start("restarted without one", StartOptions.defaults().restart());
 
-        assertThat(pendingIn("old")).containsExactly("kept");
+        assertThat(pendingIn("old")).containsExactly("kept", "restarted without one");
         assertThat(pendingIn("new")).containsExactly("restarted", "succeeded");
     }
 
@@ -106,7 +108,7 @@ abstract class GroupsContract extends Contract {
         List<Object> inHandler = new ArrayList<>();
         handler = event -> {
             failIf(!event.sessionId().equals("firing"));
-            inHandler.add(admin.stopGroup("tenant-7"));
+            inHandler.add(elsewhere(() -> admin.stopGroup("tenant-7")));
             inHandler.add(event.isCurrent());
         };
         startAll(timers, sessions(400), in("tenant-7").timeout(ofHours(1)));
@@ -178,5 +180,63 @@ abstract class GroupsContract extends Contract {
         return admin.list(TimerQuery.of("default").group(group)).entries().stream()
                 .map(TimerEntry::sessionId)
                 .toList();
+    }
+
+    @Test
+    void aLateStopBringsNoStartBackWhoseGroupWasStoppedAfterTheTimerFired() {
+        instance();
+        timers.start("a", in("acme").sequence(4));
+        advance(ofMinutes(1));
+        timers.start("a", in("acme").sequence(6));
+        advance(ofMinutes(4));
+
+        admin.stopGroup("acme");
+        timers.stop("a", 5);
+        advance(ofHours(1));
+
+        assertThat(timeline()).containsExactly("a at 5m");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"on-start=restart", "on-start=restart max-lifetime=1h"})
+    void stopGroupFindsATimerThatWasRestartedWithoutItsGroup(String settings) {
+        instance(settings);
+        timers.start("a", in("acme"));
+        assertThat(timers.start("a")).isEqualTo(StartResult.RESTARTED);
+
+        assertThat(admin.stopGroup("acme")).isOne();
+
+        assertThat(timers.status("a")).isEmpty();
+    }
+
+    @Test
+    void stopGroupEndsAnOwedDeliveryOfItsGroupAndLeavesANewTimerOfAnother() {
+        instance("retry.backoff=1m");
+        handler = event -> failIf(heard.size() == 1);
+        timers.start("a", in("old").payload("first"));
+        advance(ofMinutes(5));
+        timers.start("a", in("new").payload("second"));
+
+        assertThat(admin.stopGroup("old")).isOne();
+        advance(ofHours(1));
+
+        assertThat(payloadTimeline()).containsExactly("first at 5m", "second at 10m");
+    }
+
+    @Test
+    void aHandlerThatStopsItsOwnGroupCountsEachTimerOnceAndIsRetriedIfItThrows() {
+        instance();
+        List<Long> stopped = new ArrayList<>();
+        handler = event -> {
+            stopped.add(admin.stopGroup("acme"));
+            failIf(event.attempt() == 1);
+        };
+        startAll(timers, sessions(200), in("acme").timeout(ofHours(1)));
+        timers.start("a", in("acme"));
+
+        advance(ofHours(2));
+
+        assertThat(stopped).containsExactly(201L, 0L);
+        assertThat(timeline()).containsExactly("a at 5m", "a at 5m1s");
     }
 }

@@ -192,6 +192,7 @@ abstract class HoursContract extends Contract {
         instanceWith(new Desk(), IDLE.replace("2m", "4m"), "retry.max-attempts=2 timers.idle.stages-from=start");
         SessionTimer idle = timers.timer("idle");
         idle.start("a", IN_OFFICE);
+        advance(ofMinutes(1));
         BusinessHours office = calendars.remove("office");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> idle.start("b", IN_OFFICE))
@@ -202,7 +203,7 @@ abstract class HoursContract extends Contract {
 
         advanceTo(WEDNESDAY, "12:00");
 
-        assertThat(each(SessionTimeoutEvent::stage)).containsExactly("warn", "warn");
+        assertThat(each(SessionTimeoutEvent::stage)).containsExactly("warn");
         assertThat(admin.deadLetters("idle", 0))
                 .singleElement()
                 .extracting(DeadLetter::error)
@@ -211,7 +212,7 @@ abstract class HoursContract extends Contract {
         calendars.put("office", office);
         admin.replay("idle", "a");
         advance(ofHours(1));
-        assertThat(each(SessionTimeoutEvent::stage)).containsExactly("warn", "warn", "warn", "close");
+        assertThat(each(SessionTimeoutEvent::stage)).containsExactly("warn", "close");
     }
 
     /** As at opening time. Claims that ran ahead of the resolver would lose their leases, and be delivered twice. */
@@ -260,6 +261,7 @@ abstract class HoursContract extends Contract {
     void aChangeThatCannotResolveACalendarHasNoEffectAtAll() {
         instanceWith(new Desk(), IDLE);
         timers.start("a", IN_OFFICE);
+        advance(ofMinutes(1));
         calendars.clear();
 
         assertThatThrownBy(
@@ -293,5 +295,79 @@ abstract class HoursContract extends Contract {
         advance(ofDays(7));
         assertThat(deliveries()).containsExactly(on(MONDAY, "10:00"), on(MONDAY, "10:02"));
         assertThat(resolverThreads).allMatch(name -> name.matches("session-timer-resolver-.*"));
+    }
+
+    @Test
+    void aStageThatWasHandledWithoutTheNextOnesCalendarGoesOnOnceThatIsKnown() {
+        instanceWith(new Desk(), IDLE);
+        advanceTo(WEDNESDAY, "10:00");
+        timers.timer("idle").start("a", IN_OFFICE.stage("close", ofHours(1)));
+        BusinessHours office = calendars.remove("office");
+        advanceTo(WEDNESDAY, "10:04");
+        assertThat(timers.timer("idle").status("a").orElseThrow().state()).isEqualTo(State.RETRYING);
+
+        calendars.put("office", office);
+        advance(ofHours(2));
+
+        assertThat(each(SessionTimeoutEvent::stage)).containsExactly("warn", "close");
+        assertThat(admin.deadLetters("idle", 0)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"previous", "start"})
+    void aPauseAfterAnEditKeepsTheStagesLengthLessTheOpenTimeUsed(String stagesFrom) {
+        instanceWith(new Desk(), "timers.sla.timeout=4h timers.sla.hours=office timers.sla.stages-from=" + stagesFrom);
+        SessionTimer sla = timers.timer("sla");
+        advanceTo(WEDNESDAY, "16:00");
+        sla.start("a");
+        calendars.put(
+                "office",
+                office().closed(LocalDate.ofInstant(on(THURSDAY, "12:00"), BERLIN))
+                        .build());
+
+        advanceTo(WEDNESDAY, "16:30");
+        sla.pause("a");
+        advanceTo(WEDNESDAY, "16:31");
+        sla.resume("a");
+        advance(ofDays(7));
+
+        assertThat(deliveries()).containsExactly(on(FRIDAY, "12:01"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"previous", "start"})
+    void aChangeOfCalendarKeepsASnooze(String stagesFrom) {
+        instanceWith(new Desk(), "timers.sla.timeout=1h timers.sla.hours=office timers.sla.stages-from=" + stagesFrom);
+        calendars.put(
+                "longer",
+                office().open(WEDNESDAY, LocalTime.of(17, 0), LocalTime.of(23, 0))
+                        .build());
+        SessionTimer sla = timers.timer("sla");
+        handler = event -> {
+            if (heard.size() == 1) {
+                event.snooze(ofHours(8));
+            }
+        };
+        advanceTo(WEDNESDAY, "09:00");
+        sla.start("a");
+        advanceTo(WEDNESDAY, "11:00");
+
+        assertThat(sla.reschedule("a", defaults().hours("longer"))).isTrue();
+        advance(ofDays(7));
+
+        assertThat(deliveries()).containsExactly(on(WEDNESDAY, "10:00"), on(THURSDAY, "10:00"));
+    }
+
+    @Test
+    void aLateStopThatEndsAPauseCountsWhatIsLeftInOpenTime() {
+        instanceWith(new Desk(), "timeout=4h");
+        advanceTo(WEDNESDAY, "16:00");
+        timers.start("a", IN_OFFICE.sequence(7));
+        timers.change("a").pause("default").sequence(5).apply();
+
+        timers.stop("a", 6);
+        advance(ofDays(7));
+
+        assertThat(deliveries()).containsExactly(on(THURSDAY, "12:00"));
     }
 }

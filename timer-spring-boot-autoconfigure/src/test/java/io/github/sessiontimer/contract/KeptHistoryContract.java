@@ -142,12 +142,12 @@ abstract class KeptHistoryContract extends Contract {
         timers.start("a", OPTIONS.timeout(ZERO).payload("secret"));
         runWhatIsDue();
 
-        assertThat(actionsOf("a")).isEqualTo("started dead");
+        assertThat(actionsOf("a")).isEqualTo("started failed");
         assertThat(admin.history("a").toString()).contains("cannot be read").doesNotContain("secret");
     }
 
     @Test
-    void onlyTheLast50ChangesAreKeptAndEachOnlyForSoLong() {
+    void theStartAndTheLast49ChangesAreKeptAndEachOnlyForSoLong() {
         instance("keep-history=1h timeout=9h");
         for (int i = 0; i < 60; i++) {
             timers.start("a", OPTIONS.restart().sequence(i));
@@ -155,9 +155,8 @@ abstract class KeptHistoryContract extends Contract {
         }
         assertThat(admin.history("a"))
                 .hasSize(50)
-                .first()
-                .extracting("sequence")
-                .isEqualTo(OptionalLong.of(10));
+                .extracting("action", "sequence")
+                .startsWith(tuple("started", OptionalLong.of(0)), tuple("restarted", OptionalLong.of(11)));
 
         advance(ofMinutes(30));
         assertThat(admin.history("a")).extracting("sequence").containsExactly(OptionalLong.of(58), OptionalLong.of(59));
@@ -178,5 +177,20 @@ abstract class KeptHistoryContract extends Contract {
     private String actionsOf(String sessionId) {
         List<TimerHistoryEntry> history = admin.history(sessionId);
         return String.join(" ", history.stream().map(TimerHistoryEntry::action).toList());
+    }
+
+    @Test
+    void theLatestStartOutlastsAnyNumberOfPausesAndAnEarlierStartDoesNot() {
+        instance("keep-history=1h");
+        timers.start("a", OPTIONS.sequence(1));
+        timers.stop("a", 2);
+        timers.start("a", OPTIONS.sequence(3));
+        for (int i = 0; i < 40; i++) {
+            timers.pause("a");
+            timers.resume("a");
+        }
+
+        assertThat(actionsOf("a")).isEqualTo("started resumed" + " paused resumed".repeat(24));
+        assertThat(admin.history("a").get(0).sequence()).hasValue(3);
     }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.testing.RedisExtension;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -38,10 +40,7 @@ class LeftoversTest extends Contract {
         List.of("default", "idle").forEach(name -> admin.discard(name, "dead 2"));
 
         advance(ofMinutes(10).minus(TICK));
-        // A discard is no stop, so the later start is kept with its payload, in case a late stop still comes.
-        assertThat(leftovers())
-                .isNotEmpty()
-                .allMatch(left -> left.matches(".*:((ended|records) (paused|dead .)|payloads .dead 2)"));
+        assertThat(leftovers()).isNotEmpty().allMatch(left -> left.matches(".*:(schedule|records) (paused|dead .)"));
 
         advance(TICK);
         assertThat(leftovers()).isEmpty();
@@ -63,13 +62,13 @@ class LeftoversTest extends Contract {
     @Test
     void aPlainTimerIsOneMemberOfOneSortedSetWheneverItWaits() {
         instance();
-        handler = event -> event.snooze(ofMinutes(1));
         timers.start("a");
         timers.pause("a");
-        timers.resume("a");
         advance(ofMinutes(5));
+        timers.resume("a");
+        timers.reschedule("a", ofMinutes(1));
 
-        assertThat(leftovers()).singleElement().asString().endsWith(":default:due a");
+        assertThat(leftovers()).singleElement().asString().endsWith(":default:schedule a");
     }
 
     @Test
@@ -85,6 +84,61 @@ class LeftoversTest extends Contract {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> timers.start("a", defaults().payload(new byte[256 * 1024 + 1])));
 
+        assertThat(leftovers()).isEmpty();
+    }
+
+    @Test
+    void eraseLeavesNothingOfTheSessionInAnyKey() {
+        instance(
+                IDLE,
+                "keep-history=1d keep-fired=1d retry.max-attempts=2 retry.backoff=1m timers.idle.ordered=true",
+                "timers.fired.timeout=1m timers.stopped.timeout=1m");
+        StartOptions rich = defaults().group("acme").payload("large".repeat(1000));
+        handler = event -> failIf(event.timer().equals("default"));
+        timers.timer("fired").start("a", rich);
+        timers.timer("stopped").stop("a", 1);
+        timers.start("a", rich.sequence(1));
+        advance(ofMinutes(6));
+        timers.start("a", rich.sequence(2));
+        advance(ofMinutes(5));
+        timers.start("a", rich.sequence(3));
+        timers.start("a", rich.sequence(5).group("other"));
+        timers.timer("idle").start("a", rich);
+        assertThat(admin.deadLetters("default", 0)).hasSize(1);
+        List<String> before = leftovers();
+        timers.start("b", rich.sequence(1));
+        int neighbours = leftovers().size() - before.size();
+
+        assertThat(admin.erase("a")).isTrue();
+
+        assertThat(leftovers()).hasSize(neighbours).doesNotContainAnyElementsOf(before);
+        assertThat(admin.history("a")).isEmpty();
+        assertThat(admin.erase("a")).isFalse();
+        assertThat(admin.erase("b")).isTrue();
+        assertThat(leftovers()).isEmpty();
+        assertThat(timers.start("a", defaults().sequence(1))).isEqualTo(StartResult.STARTED);
+    }
+
+    @Test
+    void eraseFindsASessionOfWhichOnlyHistoryIsLeft() {
+        instance("keep-history=1d");
+        timers.start("a");
+        timers.stop("a");
+
+        assertThat(admin.erase("a")).isTrue();
+
+        assertThat(leftovers()).isEmpty();
+    }
+
+    @Test
+    void aHandlerThatFailsAfterItsSessionWasErasedWritesNothingBack() {
+        instance("keep-history=1d retry.max-attempts=1");
+        handler = event -> failIf(admin.erase("a"));
+        timers.start("a", defaults().group("acme").payload("secret"));
+
+        advance(ofMinutes(6));
+
+        assertThat(timeline()).containsExactly("a at 5m");
         assertThat(leftovers()).isEmpty();
     }
 }

@@ -108,6 +108,6 @@ abstract class OrderContract extends Contract {
         advance(ofMinutes(5));
 
         assertThat(timeline())
-                .containsExactly("b warn at 3m", "a warn at 3m", "c warn at 5m", "b close at 5m", "a close at 5m");
+                .containsExactly("b warn at 3m", "a warn at 3m", "b close at 5m", "a close at 5m", "c warn at 5m");
     }
 }

@@ -4,13 +4,16 @@ import static io.github.sessiontimer.StartOptions.defaults;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -271,5 +274,39 @@ abstract class SequencesContract extends Contract {
         advance(ofMinutes(10));
 
         assertThat(timeline()).containsExactlyInAnyOrder("a at 1m", "b at 1m");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theStepsOfANumberedChangeApplyInOrderAndOnlyOnce(boolean stopsAll) {
+        instance();
+        start("a", 4);
+        advance(ofMinutes(1));
+        Supplier<SessionChange.Result> message = () -> (stopsAll
+                        ? timers.change("a").stopAll()
+                        : timers.change("a").stop("default"))
+                .start("default")
+                .sequence(7)
+                .apply();
+
+        assertThat(message.get())
+                .isEqualTo(new SessionChange.Result(
+                        Map.of("default", StartResult.STARTED), Map.of("default", StopResult.STOPPED)));
+        advance(ofMinutes(1));
+        assertThat(message.get())
+                .isEqualTo(new SessionChange.Result(
+                        Map.of("default", StartResult.STALE), Map.of("default", StopResult.STALE)));
+        advance(ofMinutes(10));
+
+        assertThat(timeline()).containsExactly("a at 6m");
+    }
+
+    @Test
+    void aNumberedChangeThatStartsAndThenStopsLeavesNoTimer() {
+        instance();
+
+        timers.change("a").start("default").stop("default").sequence(7).apply();
+
+        assertThat(timers.status("a")).isEmpty();
     }
 }

@@ -18,11 +18,8 @@ import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.model.Lease;
-import io.github.sessiontimer.internal.store.Polls;
 import io.github.sessiontimer.internal.store.poll.Claim;
-import io.github.sessiontimer.internal.store.poll.Poll;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
@@ -118,10 +115,9 @@ abstract class StagesFromStartContract extends Contract {
         Instance instance = instance(SLA, "retry.max-attempts=1");
         timers.timer("sla").start("a");
         clock.skip(ofHours(3));
-        Poll poll = Polls.of(instance.definition("sla"), 0, Set.of("remind"), List.of(), 1, "killed", ofSeconds(1));
-        Claim claim = instance.store().poll(poll).join().claims().get(0);
+        Claim claim = claimAndVanish(instance, "sla", "remind");
         instance.store()
-                .renew(poll.timer(), 0, List.of(claim.lease()), ofSeconds(1), Lease.Renewal.BEGIN)
+                .renew(claim.timer(), 0, List.of(claim.lease()), ofSeconds(1), Lease.Renewal.BEGIN)
                 .join();
 
         advance(ofHours(2));
@@ -171,7 +167,7 @@ abstract class StagesFromStartContract extends Contract {
 
         List<TimerHistoryEntry> history = admin.history("a");
         assertThat(history).extracting("action").containsExactly("started", "failed", "given_up", "handled");
-        assertThat(history.get(2).detail()).startsWith("The next stage fell due before the retry could be made.");
+        assertThat(history.get(2).detail()).contains("the next stage fell due");
     }
 
     @Test
@@ -209,5 +205,31 @@ abstract class StagesFromStartContract extends Contract {
         assertThatThrownBy(() -> instance(SLA.replace("4h", "3h"))).hasStackTraceContaining("stages[1].after");
         assertThat(sla.start("a", defaults().skipStage("remind").timeout(ofHours(1))))
                 .isEqualTo(StartResult.STARTED);
+    }
+
+    @Test
+    void aRescheduleNeitherBringsASnoozedReminderForwardNorFiresItAgain() {
+        SessionTimer sla = sla();
+        handler = event -> {
+            if (event.dueAt().equals(at(ofHours(3)))) {
+                event.snooze(ofMinutes(40));
+            }
+        };
+        startAll(sla, List.of("earlier", "overtaken", "moved"), defaults());
+        advance(ofMinutes(190));
+        heard.clear();
+
+        sla.reschedule("earlier", defaults().stage("remind", ofHours(1)));
+        sla.reschedule("overtaken", defaults().stage("breach", ofMinutes(200)));
+        sla.reschedule("moved", ofMinutes(5));
+        advance(ofHours(9));
+
+        assertThat(timeline())
+                .containsExactlyInAnyOrder(
+                        "earlier remind at 3h40m",
+                        "earlier breach at 4h",
+                        "overtaken breach at 3h20m",
+                        "moved remind at 3h15m",
+                        "moved breach at 4h");
     }
 }

@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
@@ -136,24 +137,43 @@ class StorePropertiesTest {
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
-    record Message(long number, boolean starts) {
+    enum Kind {
+        START,
+        STOP,
+        PAUSE,
+        RESUME
+    }
+
+    record Message(long number, Kind kind) {
         Command<?> command(TimerDefinition timer, boolean restart) {
             OptionalLong sequence = OptionalLong.of(number);
             byte[] payload = sequence.toString().getBytes(UTF_8);
-            return starts
-                    ? new Command.Start(timer, 60_000_000, false, false, restart, sequence, payload)
-                    : new Command.Stop(timer, sequence);
+            return switch (kind) {
+                case START -> new Command.Start(timer, 60_000_000, false, false, restart, sequence, payload);
+                case STOP -> new Command.Stop(timer, sequence);
+                case PAUSE -> new Command.Pause(timer, sequence);
+                case RESUME -> new Command.Resume(timer, sequence);
+            };
         }
     }
 
-    /** A chat's messages, each of which arrives once to three times, in any order. */
     @Provide
     Arbitrary<List<Message>> arrivals() {
+        return arrivalsOf(Kind.START, Kind.STOP);
+    }
+
+    @Provide
+    Arbitrary<List<Message>> arrivalsWithPauses() {
+        return arrivalsOf(Kind.START, Kind.START, Kind.STOP, Kind.PAUSE, Kind.PAUSE, Kind.RESUME);
+    }
+
+    /** A chat's messages, each of which arrives once to three times, in any order. */
+    private static Arbitrary<List<Message>> arrivalsOf(Kind... kinds) {
         return Combinators.combine(
                         Arbitraries.longs(),
-                        Arbitraries.of(true, false),
+                        Arbitraries.of(kinds),
                         Arbitraries.integers().between(1, 3))
-                .as((number, starts, copies) -> Collections.nCopies(copies, new Message(number, starts)))
+                .as((number, kind, copies) -> Collections.nCopies(copies, new Message(number, kind)))
                 .list()
                 .uniqueElements(copies -> copies.get(0).number())
                 .ofMinSize(1)
@@ -188,6 +208,36 @@ class StorePropertiesTest {
                         .asString(UTF_8)
                         .isEqualTo(claim.sequence().toString());
             }
+        }
+    }
+
+    /** A pause holds a start with a higher number only if it finds that one running, so that case is left open. */
+    @Property(tries = 500, seed = "5")
+    void inAnyOrderThePauseOrResumeWithTheHighestNumberSinceTheLastStopDecides(
+            @ForAll("arrivalsWithPauses") List<Message> arrivals, @ForAll boolean restart, @ForAll boolean lifetime) {
+        TimerDefinition timer = Definitions.timer(NAME, lifetime ? "max-lifetime=1m" : "");
+        List<Long> starts = startsAboveEveryStop(arrivals);
+        Optional<Message> hold = arrivals.stream()
+                .filter(message -> message.kind() != Kind.START)
+                .max(Comparator.comparingLong(Message::number))
+                .filter(message -> message.kind() == Kind.PAUSE);
+
+        for (TimerStore store : List.of(new MemoryTimerStore(namespace, clock), redis)) {
+            for (Message message : arrivals) {
+                store.apply("a", message.command(timer, restart)).join();
+                clock.skip(ofSeconds(1));
+            }
+            boolean paused = store.apply("a", new Command.Resume(timer)).join();
+            clock.skip(ofMinutes(1));
+
+            if (hold.isEmpty() || starts.isEmpty()) {
+                assertThat(paused).isFalse();
+            } else if (hold.get().number() > starts.get(0)) {
+                assertThat(paused).isTrue();
+            }
+            assertThat(claim(store, timer))
+                    .hasSize(starts.isEmpty() ? 0 : 1)
+                    .allMatch(claim -> starts.contains(claim.sequence().orElseThrow()));
         }
     }
 
@@ -271,7 +321,8 @@ class StorePropertiesTest {
     private static List<Long> startsAboveEveryStop(List<Message> arrivals) {
         return arrivals.stream()
                 .sorted(Comparator.comparingLong(Message::number).reversed())
-                .takeWhile(Message::starts)
+                .takeWhile(message -> message.kind() != Kind.STOP)
+                .filter(message -> message.kind() == Kind.START)
                 .map(Message::number)
                 .toList();
     }

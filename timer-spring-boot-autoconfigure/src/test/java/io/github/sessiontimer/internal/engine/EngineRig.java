@@ -189,6 +189,12 @@ abstract class EngineRig {
                 .join();
     }
 
+    /** As another request would while a handler runs. */
+    void stopElsewhere(String session) {
+        CompletableFuture.runAsync(() -> stop(session), work -> new Thread(work).start())
+                .join();
+    }
+
     Optional<State> state(String session) {
         return store.apply(session, new Command.Status(timer))
                 .join()

@@ -73,9 +73,9 @@ class FailureLogTest extends EngineRig {
     }
 
     @Test
-    void aHandlerThatStopsItsTimerAndThenFailsIsNotSaidToBeRetried() {
+    void aHandlerThatFailsAfterItsTimerWasStoppedIsNotSaidToBeRetried() {
         engine(timeout -> {
-            stop("a");
+            stopElsewhere("a");
             throw new IllegalStateException("The commit failed");
         });
 
@@ -85,7 +85,7 @@ class FailureLogTest extends EngineRig {
         assertThat(lines())
                 .containsExactly(
                         "A handler failed: timer 'idle', session 'a', stage 'timeout', attempt 1",
-                        "A failed timeout gets no retry, as its timer was stopped or started anew: "
+                        "A failed timeout gets no retry, as its timer was stopped or restarted: "
                                 + "timer 'idle', session 'a', stage 'timeout', attempt 1.");
     }
 

@@ -79,9 +79,16 @@ class OutcomeTest extends EngineRig {
 
     @Test
     void aStopDuringTheHandlerIsSuperseded() {
-        engine(timeout -> stop("a"));
+        engine(timeout -> stopElsewhere("a"));
         start("a");
         assertOutcomes(Outcome.SUPERSEDED);
+    }
+
+    @Test
+    void aHandlerThatStopsItsOwnTimerHasHandledIt() {
+        engine(timeout -> stop("a"));
+        start("a");
+        assertOutcomes(Outcome.HANDLED);
     }
 
     @Test

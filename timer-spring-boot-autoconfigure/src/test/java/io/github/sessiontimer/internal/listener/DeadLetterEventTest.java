@@ -68,7 +68,7 @@ class DeadLetterEventTest {
     }
 
     private String key(String name) {
-        return "session-timer:" + namespace + ":{0-552}:" + name;
+        return "session-timer:" + namespace + ":{0-552}:of-1:" + name;
     }
 
     @Test
@@ -92,11 +92,8 @@ class DeadLetterEventTest {
             assertThat(listener.next()).startsWith("unheard called: The stored record is corrupt");
 
             redis.admin().hset(key("default:records"), "polled", "junk");
-            redis.admin().zadd(key("default:due"), 1, "polled");
+            redis.admin().zadd(key("default:schedule"), 1, "polled");
             assertThat(listener.next()).startsWith("default polled: The stored record is corrupt");
-
-            redis.admin().zadd(key("default:leases"), 1, "stray");
-            assertThat(listener.next()).isEqualTo("default stray: The stored record is missing.");
         });
     }
 

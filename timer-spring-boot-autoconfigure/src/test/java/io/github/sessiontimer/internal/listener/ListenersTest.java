@@ -261,21 +261,23 @@ class ListenersTest {
     }
 
     @Test
-    void aPayloadThatCannotBeReadMakesADeadLetterAtOnce() {
-        host.withBean(ReadsANumber.class).run(context -> {
-            SessionTimerAdmin admin = context.getBean(SessionTimerAdmin.class);
-            context.getBean(SessionTimerService.class)
-                    .timer("reply")
-                    .start("a", StartOptions.defaults().payload("{}"));
-            await().untilAsserted(() -> assertThat(admin.deadLetters("reply", 0))
-                    .singleElement()
-                    .satisfies(letter -> {
-                        assertThat(letter.attempts()).isEqualTo(1);
-                        assertThat(letter.error()).contains("cannot be read as java.lang.Integer");
-                        assertThat(letter.payload().orElseThrow()).containsExactly('{', '}');
-                    }));
-            assertThat(admin.discard("reply", "a")).isTrue();
-            assertThat(admin.replay("reply", "a")).isFalse();
-        });
+    void aPayloadThatCannotBeReadIsRetriedAndThenADeadLetter() {
+        host.withPropertyValues("session-timer.retry.max-attempts=2")
+                .withBean(ReadsANumber.class)
+                .run(context -> {
+                    SessionTimerAdmin admin = context.getBean(SessionTimerAdmin.class);
+                    context.getBean(SessionTimerService.class)
+                            .timer("reply")
+                            .start("a", StartOptions.defaults().payload("{}"));
+                    await().untilAsserted(() -> assertThat(admin.deadLetters("reply", 0))
+                            .singleElement()
+                            .satisfies(letter -> {
+                                assertThat(letter.attempts()).isEqualTo(2);
+                                assertThat(letter.error()).contains("cannot be read as java.lang.Integer");
+                                assertThat(letter.payload().orElseThrow()).containsExactly('{', '}');
+                            }));
+                    assertThat(admin.discard("reply", "a")).isTrue();
+                    assertThat(admin.replay("reply", "a")).isFalse();
+                });
     }
 }
