@@ -3,7 +3,7 @@ package io.github.sessiontimer;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A timeout that could not be handled. It is kept until it is replayed, discarded, stopped or started anew. */
+/** A timeout that could not be handled. It is kept until it is replayed, discarded, stopped or erased. */
 public interface DeadLetter {
 
     /** Returns the timer's name. */

@@ -22,11 +22,7 @@ public interface SessionChange {
     /** Adds a stop of the named timer. */
     SessionChange stop(String timer);
 
-    /**
-     * Adds a stop of every declared timer. It counts as one step, however many timers there are. A stop wins over a
-     * start with the same {@link #sequence} number, so a start that follows in a numbered change needs a higher number
-     * of its own.
-     */
+    /** Adds a stop of every declared timer. It counts as one step, however many timers there are. */
     SessionChange stopAll();
 
     /** Adds a {@linkplain SessionTimer#pause pause} of the named timer. */
@@ -38,7 +34,11 @@ public interface SessionChange {
     /** Adds a {@linkplain SessionTimer#reschedule(String, StartOptions) reschedule} of the named timer. */
     SessionChange reschedule(String timer, StartOptions changes);
 
-    /** Gives the message's number to every start and stop of this change that has none of its own. */
+    /**
+     * Gives the message's number to every start, stop, pause and resume that has none of its own. They still apply in
+     * order, and are stale if the change is sent again. A pause or resume is also stale if a pause, resume or stop with
+     * a higher number has been seen.
+     */
     SessionChange sequence(long sequence);
 
     /** Applies the change now. */

@@ -51,8 +51,7 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
 
     /**
      * Returns whether {@code retry.max-attempts} is used up if this delivery fails. That can be later than {@link
-     * #attempt()} suggests, as a delivery that was lost with its instance is no failure. It is false in a subclass that
-     * does not override it.
+     * #attempt()} suggests, as a delivery that was lost with its instance is no failure.
      *
      * <p>Under {@code stages-from: start} it is also true if the next stage is due before {@code retry.backoff} allows
      * another attempt. A failure then gives this stage up.
@@ -73,7 +72,7 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      * Returns the start's payload, or null if it had none.
      *
      * @throws SessionTimerException if the bytes cannot be read as this type. If the listener does not catch it, the
-     *     timeout becomes a dead letter at once, with its bytes and the reason.
+     *     timeout is retried, as another instance may be able to read it.
      */
     public abstract <T> @Nullable T payload(Class<T> type);
 
@@ -84,8 +83,8 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
     }
 
     /**
-     * Asks Redis whether this delivery is still valid. The answer is false once the timer has been stopped or started
-     * anew, or the delivery has passed to another instance. Call it just before an action that cannot be undone.
+     * Asks Redis whether this delivery is still valid. It is not once the timer has been restarted, or stopped from
+     * another thread than the handler's, or the delivery has passed to another instance. Call it just before an action that cannot be undone.
      *
      * @throws TimerStoreUnavailableException if Redis does not answer. If the listener does not catch it, the timeout
      *     is retried.
@@ -104,6 +103,7 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      * Makes this stage fire again, as a new event. The delay counts from when the listener returns normally. The new
      * deadline is never later than the end of the timer's {@code max-lifetime}. With business hours, the delay is open
      * time. Under {@code stages-from: start}, a snooze that reaches the next stage's deadline ends this stage instead.
+     * So does any snooze if the timer has been stopped, or a new one runs beside this delivery.
      *
      * @return false if {@code max-lifetime} is used up, so that this delivery is the stage's last
      */

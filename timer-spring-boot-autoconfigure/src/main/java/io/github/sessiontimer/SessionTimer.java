@@ -12,7 +12,10 @@ import java.util.Optional;
  */
 public interface SessionTimer {
 
-    /** Starts the timer with its configured timeout. A running timer is kept, unless {@code on-start} says restart. */
+    /**
+     * Starts the timer with its configured timeout. A running timer is kept, unless {@code on-start} says restart. Once
+     * its last stage has been claimed, a new timer begins beside that delivery, and fires only after it has ended.
+     */
     StartResult start(String sessionId);
 
     /** Starts the timer with a timeout of 0 to 10 years. With stages, that is the time until the first one. */
@@ -21,7 +24,10 @@ public interface SessionTimer {
     /** Starts the timer with a timeout, deadline, payload or sequence number of its own, or restarts it. */
     StartResult start(String sessionId, StartOptions options);
 
-    /** Stops the timer, in whatever stage and state it is. The result says whether a handler may still act. */
+    /**
+     * Stops the timer in any state, with its retries and dead letters. The result says whether a handler may still act.
+     * A handler that stops its own timer, on its own thread, ends only the later stages: it is retried if it throws.
+     */
     StopResult stop(String sessionId);
 
     /**
@@ -55,7 +61,8 @@ public interface SessionTimer {
      *
      * <p>A {@code timeout} or {@code deadline} moves the current stage. A new {@code after} of the current stage counts
      * from now, or from the start under {@code stages-from: start}. A timer that is retrying begins its stage anew, as a
-     * new event. While a handler runs, only the stages to come are changed.
+     * new event. While a handler runs, only the stages to come are changed. Without a {@code timeout} or
+     * {@code deadline}, a snoozed stage is never brought forward.
      *
      * @return false if the timer is absent, has fired, is a dead letter, or is in the handler of its last stage
      * @throws IllegalArgumentException if the options have a {@code sequence} or {@code restart}
@@ -71,7 +78,7 @@ public interface SessionTimer {
 
     /**
      * Returns the timer's state. It is empty if the timer was never started, was stopped, or fired longer ago than
-     * {@code keep-fired}.
+     * {@code keep-fired}. An earlier delivery or a dead letter shows only while no timer runs beside it.
      */
     Optional<TimerStatus> status(String sessionId);
 

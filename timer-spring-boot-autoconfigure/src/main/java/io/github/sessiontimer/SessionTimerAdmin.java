@@ -19,16 +19,17 @@ public interface SessionTimerAdmin {
     List<DeadLetter> deadLetters(String timer, int page);
 
     /**
-     * Delivers a dead letter again, with the same event id and a fresh set of attempts.
+     * Delivers the session's dead letters again, oldest first, each with its event id and a fresh set of attempts. A
+     * timer that runs beside them is left alone. If none does, the newest goes on with its later stages.
      *
-     * @return false if the session's timer is not a dead letter, for example after a stop or a new start
+     * @return false if the session has none
      */
     boolean replay(String timer, String sessionId);
 
     /**
-     * Deletes a dead letter.
+     * Deletes the session's dead letters.
      *
-     * @return false if the session's timer is not a dead letter
+     * @return false if it has none
      */
     boolean discard(String timer, String sessionId);
 
@@ -92,7 +93,7 @@ public interface SessionTimerAdmin {
 
     /**
      * Returns what has happened to a session's timers, oldest first. Each timer that has {@code keep-history} remembers
-     * its last 50 changes, each for that long.
+     * 50 changes, each for that long: its latest start, and the newest others.
      */
     List<TimerHistoryEntry> history(String sessionId);
 }

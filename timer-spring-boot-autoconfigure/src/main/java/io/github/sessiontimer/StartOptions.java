@@ -88,7 +88,7 @@ public final class StartOptions {
 
     /**
      * Puts the timer into a group, such as a tenant, by which {@link SessionTimerAdmin} lists and stops timers. The name
-     * has 1 to 128 bytes. The timer keeps it through its stages; a restart has to name it again.
+     * has 1 to 128 bytes. The timer keeps it through its stages, and through a restart that names none.
      */
     public StartOptions group(String group) {
         Objects.requireNonNull(group, "group");
@@ -110,7 +110,10 @@ public final class StartOptions {
         return with(copy -> copy.sequence = OptionalLong.of(sequence));
     }
 
-    /** Begins a running timer again from its first stage, with this start's timeout, stages, hours, group and payload. */
+    /**
+     * Begins a running timer again from its first stage, with this start's timeout, stages, hours and payload. A delivery
+     * that is under way or waits for a retry ends.
+     */
     public StartOptions restart() {
         return with(copy -> copy.restart = true);
     }

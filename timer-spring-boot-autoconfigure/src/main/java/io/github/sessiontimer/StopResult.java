@@ -6,7 +6,8 @@ public enum StopResult {
     STOPPED,
     /**
      * The timer is gone, but a handler may be running or about to begin. It is not retried, no later stage follows,
-     * and its {@link SessionTimeoutEvent#isCurrent()} is false from now on.
+     * and its {@link SessionTimeoutEvent#isCurrent()} is false from now on. A handler that makes the stop itself, on its
+     * own thread, stays current and is retried if it throws.
      */
     FIRING,
     /** There was no timer to stop. */

@@ -13,7 +13,7 @@ import java.util.OptionalLong;
  *     given_up, dropped, postponed, dead, replayed and discarded
  * @param detail text for people, such as the handler's error or the new deadline; may be empty
  * @param instance the instance that made the change: its host, its process id, and a few random characters
- * @param sequence the number of the start or stop; for any other action, that of the start that the timer ran from
+ * @param sequence the number of the start, stop or stale call; for any other action, that of the start that the timer ran from
  */
 public record TimerHistoryEntry(
         Instant at, String timer, String stage, String action, String detail, String instance, OptionalLong sequence) {}

@@ -8,7 +8,7 @@ public enum Outcome {
     DROPPED,
     /** Snoozed by its handler, or postponed for being overdue. */
     POSTPONED,
-    /** A stop or a new start came first. */
+    /** A stop or a restart came first. */
     SUPERSEDED,
     LEASE_LOST,
     /** A stage that counts from the start has failed, and has given way to the next. */
