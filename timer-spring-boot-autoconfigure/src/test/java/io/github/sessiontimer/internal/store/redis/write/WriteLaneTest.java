@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
+import io.github.sessiontimer.internal.store.marks.Mark;
+import io.github.sessiontimer.internal.store.Change;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -59,10 +61,11 @@ class WriteLaneTest {
                 new RedisStoreSettings(UUID.randomUUID().toString(), 1, Duration.ofMinutes(5), 0, List.of(declared));
         try (RedisTimerStore store =
                 new RedisTimerStore(RedisEndpoint.of(RedisExtension.shared().uri()), settings)) {
-            // The store has no keys for this timer, so building the script call throws.
-            Command.Stop unsendable = new Command.Stop(Definitions.timer("undeclared", ""), OptionalLong.empty());
+            // The mark lacks a part, so building the script call throws.
+            Change unsendable = Change.of("a", List.of(new Command.Stop(declared, OptionalLong.empty())))
+                    .marked(new Mark("ledger", "name", 1, 0, OptionalLong.empty(), null));
 
-            assertThat(store.apply("a", unsendable))
+            assertThat(store.apply(unsendable))
                     .failsWithin(Duration.ofSeconds(45))
                     .withThrowableThat()
                     .withCauseInstanceOf(SessionTimerException.class);
