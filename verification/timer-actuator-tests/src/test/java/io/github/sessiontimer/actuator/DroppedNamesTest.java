@@ -32,7 +32,7 @@ class DroppedNamesTest {
             assertThat(overview.at("timers.survey.notes")).asString().contains("stored-as: survey");
             assertThat(overview.at("timers.unheard.notes")).asString().contains("stored-as: nudge");
 
-            assertThat(host.post("sessiontimers/survey/sessions", Map.of("action", "stop", "sessionId", "a")).status()).isEqualTo(204);
+            assertThat(host.post("sessiontimers/survey/session", Map.of("action", "stop", "sessionId", "a")).status()).isEqualTo(204);
 
             assertThat(host.get("sessiontimers").body()).doesNotContain("survey");
         }
