@@ -97,9 +97,7 @@ final class OldSetSync {
     Change importOf(String sessionId, Snapshot seen) {
         List<Command<?>> commands = seen.deadline() == 0
                 ? List.of(new Command.Stop(timer, OptionalLong.empty()))
-                : List.of(
-                        new Command.MakeWay(timer, false),
-                        new Command.Start(timer, seen.deadline(), true, false, false, OptionalLong.empty(), null));
+                : List.of(new Command.MakeWay(timer, false), new Command.Adopt(timer, seen.deadline()));
         Mark mark = Mark.inSeries(AdoptingStore.LEDGER, timer.name() + " " + sessionId, seen.change(), 0);
         return Change.of(sessionId, commands).by(Caller.PLAIN).marked(mark).takenEvenIfFull();
     }

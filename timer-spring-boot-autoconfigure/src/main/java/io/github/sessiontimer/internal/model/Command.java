@@ -133,6 +133,20 @@ public sealed interface Command<R> {
         }
     }
 
+    /** Starts a timer, after {@link MakeWay}, with a deadline that was set outside the store. */
+    record Adopt(TimerDefinition timer, long dueAt) implements Command<StartResult> {
+
+        @Override
+        public StartResult applyTo(Step step) {
+            return new Starts(step, new Start(timer, dueAt, true, false, false, OptionalLong.empty(), null)).adopt();
+        }
+
+        @Override
+        public boolean grows() {
+            return true;
+        }
+    }
+
     record Stop(TimerDefinition timer, OptionalLong sequence) implements Command<StopResult> {
         @Override
         public StopResult applyTo(Step step) {

@@ -40,6 +40,15 @@ record Starts(Step step, Command.Start start) {
         return StartResult.STARTED;
     }
 
+    /** The deadline stands even if it has passed, or lies past the lifetime. */
+    StartResult adopt() {
+        Countdown first = firstStage(OptionalLong.empty(), OptionalLong.empty());
+        first.dueAt = start.time();
+        first.cutByLifetime = false;
+        begin(first, HistoryNote.STARTED);
+        return StartResult.STARTED;
+    }
+
     private boolean hasLifetimeLeft(Countdown current) {
         return current.clockAt(step.now) < current.lifetimeEnd.orElse(Long.MAX_VALUE);
     }
