@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.contract.StoredEntries;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.JavaProcess;
+import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.RedisTopology;
 import java.time.Duration;
 import java.time.Instant;
@@ -137,9 +139,15 @@ final class Service implements AutoCloseable {
                 .get(0);
     }
 
-    /** A key of the first shard, such as {@code meta} or {@code default:due}. */
+    /** A key of the first shard, such as {@code meta} or {@code default:schedule}. */
     String key(String name) {
-        return "session-timer:" + namespace + ":{0-552}:" + name;
+        String layout = name.equals("meta") ? "" : "of-" + properties.getOrDefault("session-timer.shards", "1") + ":";
+        return "session-timer:" + namespace + ":{0-552}:" + layout + name;
+    }
+
+    /** Reads what one server holds of the default timer. */
+    StoredEntries storedOn(RedisServer server) {
+        return StoredEntries.of(server.uri(), namespace, "default");
     }
 
     @Override

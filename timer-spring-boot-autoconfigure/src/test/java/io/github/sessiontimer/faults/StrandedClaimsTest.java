@@ -5,11 +5,22 @@ import static io.github.sessiontimer.faults.Waiting.retrying;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Trap;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -20,6 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Redis runs a poll, and the instance does not get its claims. Leases are longer than these tests wait. */
 @FaultTest
 class StrandedClaimsTest {
+
+    private static final TimerDefinition UNORDERED = Definitions.timer("idle", "");
 
     @ParameterizedTest
     @ValueSource(strings = {"ordered=false", "ordered=true", "keep-history=1h"})
@@ -98,6 +111,52 @@ class StrandedClaimsTest {
     }
 
     @Test
+    void aClaimIsFoundHoweverLongTheFailureTookToBeNoticed() {
+        try (RedisServer redis = RedisServer.start();
+                RedisTimerStore store = storeWith(redis, UNORDERED, "chat")) {
+            Poll lost = poll(UNORDERED, "lost");
+            assertThat(store.poll(lost).join().claims()).hasSize(1);
+            Waiting.pause(Duration.ofMillis(100));
+
+            store.releaseStranded(lost, Duration.ZERO);
+
+            assertThat(awaitClaim(store, UNORDERED).attempt()).isOne();
+        }
+    }
+
+    @Test
+    void aPollThatReachesRedisAfterTheSearchIsReleasedToo() {
+        try (RedisServer redis = RedisServer.start();
+                RedisTimerStore store = storeWith(redis, UNORDERED, "chat")) {
+            Poll late = poll(UNORDERED, "late");
+            redis.admin().configResetstat();
+            store.releaseStranded(late, Duration.ZERO);
+            await().until(() -> !redis.info("cmdstat_zcount").isEmpty());
+
+            assertThat(store.poll(late).join().claims()).hasSize(1);
+
+            assertThat(awaitClaim(store, UNORDERED).attempt()).isOne();
+        }
+    }
+
+    @Test
+    void anOrderedTimerGoesOnAfterItsStrandedClaimIsStopped() {
+        TimerDefinition ordered = Definitions.timer("idle", "ordered=true");
+        try (RedisServer redis = RedisServer.start();
+                RedisTimerStore store = storeWith(redis, ordered, "stopped", "next")) {
+            Poll lost = poll(ordered, "lost");
+            assertThat(store.poll(lost).join().claims()).hasSize(1);
+            store.apply("stopped", new Command.Stop(ordered, OptionalLong.empty()))
+                    .join();
+            assertThat(store.poll(poll(ordered, "out of turn")).join().claims()).isEmpty();
+
+            store.releaseStranded(lost, Duration.ZERO);
+
+            assertThat(awaitClaim(store, ordered).lease().sessionId()).isEqualTo("next");
+        }
+    }
+
+    @Test
     void claimsThatNoReplicaConfirmsAreDeliveredAsFirstAttemptsOnceOneDoes() {
         try (RedisServer redis = RedisServer.start();
                 RedisServer replica = RedisServer.start("replicaof " + redis.host() + " " + redis.port());
@@ -106,17 +165,37 @@ class StrandedClaimsTest {
             service.with("min-replicas=1", "command-timeout=2s").start();
             timers.start("first", Duration.ZERO);
             service.awaitTimeout("first");
-            await().until(() -> redis.admin().zscore(service.key("default:leases"), "first") == null);
+            await().until(() -> redis.admin().zscore(service.key("default:schedule"), "first") == null);
             await().until(() -> redis.info("blocked_clients").equals("0"));
 
             replica.freeze();
             timers.start("chat", Duration.ZERO);
             // The poll has claimed it, and is in WAIT. Then the claim is released.
             await().until(() -> !redis.info("blocked_clients").equals("0"));
-            await().until(() -> redis.admin().zscore(service.key("default:due"), "chat") != null);
+            await().until(() -> redis.admin().zscore(service.key("default:schedule"), "chat") > 0);
             replica.thaw();
 
             assertThat(service.awaitTimeout("chat").attempt()).isEqualTo(1);
         }
+    }
+
+    private static RedisTimerStore storeWith(RedisServer redis, TimerDefinition timer, String... dueSessions) {
+        RedisTimerStore store = new RedisTimerStore(
+                RedisEndpoint.of(redis.uri()),
+                new RedisStoreSettings("test", 1, Duration.ofSeconds(30), 0, List.of(timer)));
+        for (String id : dueSessions) {
+            store.apply(id, new Command.Start(timer, 0, false, false, false, OptionalLong.empty(), null))
+                    .join();
+        }
+        return store;
+    }
+
+    private static Poll poll(TimerDefinition timer, String token) {
+        return Polls.of(timer, 0, Set.of("timeout"), List.of(), 10, token, Duration.ofMinutes(10));
+    }
+
+    private static Claim awaitClaim(RedisTimerStore store, TimerDefinition timer) {
+        return await().until(() -> store.poll(poll(timer, "next")).join().claims(), claims -> !claims.isEmpty())
+                .get(0);
     }
 }

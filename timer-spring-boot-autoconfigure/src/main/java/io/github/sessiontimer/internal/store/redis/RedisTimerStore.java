@@ -155,14 +155,14 @@ public final class RedisTimerStore implements TimerStore {
 
     @Override
     public void releaseStranded(Poll failed, Duration age) {
-        long leasesEnd = System.nanoTime() + failed.lease().minus(age).toNanos();
+        long sentAt = System.nanoTime() - age.toNanos();
         new StrandedClaims(
                         shards.get(failed.shard()),
                         lanes.get(failed.shard()),
                         scheduler,
                         callTimeout,
                         connector::isStopped)
-                .release(failed, leasesEnd);
+                .release(failed, sentAt);
     }
 
     @Override

@@ -1,10 +1,10 @@
 package io.github.sessiontimer.internal.store.redis.poll;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.model.Command;
-import io.github.sessiontimer.internal.model.Ending;
-import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.LeaseId;
 import io.github.sessiontimer.internal.store.poll.Poll;
+import io.github.sessiontimer.internal.store.poll.Settlement;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.search.ListRange;
@@ -25,43 +25,43 @@ public record StrandedClaims(
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(200);
 
-    /** The search begins this many microseconds early, as the two clocks may have drifted since the poll. */
-    private static final long CLOCK_SLACK = 20_000;
-
     /**
      * Goes on in the background until none is left, or the leases end anyway.
      *
-     * @param leasesEnd the {@link System#nanoTime()} before which none of the poll's leases ends
+     * @param sentAt a {@link System#nanoTime()} by which the poll had been sent
      */
-    public void release(Poll failed, long leasesEnd) {
-        if (System.nanoTime() - leasesEnd >= 0 || isStopped.getAsBoolean()) {
+    public void release(Poll failed, long sentAt) {
+        long age = System.nanoTime() - sentAt;
+        if (age >= failed.lease().toNanos() || isStopped.getAsBoolean()) {
             return;
         }
-        var unused = shard.epoch()
-                .thenCompose(prepared -> {
-                    long from = shard.redisTimeBy(leasesEnd) - CLOCK_SLACK;
-                    return new ListReader(shard, failed.timer())
-                            .readAll(ListRange.leasesEndingFrom(from), Integer.MAX_VALUE);
-                })
-                .thenCompose(firing -> releaseFound(failed, firing.rows()))
+        var unused = new ListReader(shard, failed.timer())
+                .readAll(ListRange.leases(), Integer.MAX_VALUE)
+                .thenCompose(firing -> releaseFound(failed, firing))
                 .whenComplete((done, failure) -> {
                     if (failure != null && Failures.ofCommand(failure) instanceof TimerStoreUnavailableException) {
-                        scheduler.after(RETRY_PAUSE, () -> release(failed, leasesEnd));
+                        scheduler.after(RETRY_PAUSE, () -> release(failed, sentAt));
+                    } else if (age <= callTimeout.toNanos()) {
+                        // The search may have overtaken the poll, which can still claim until its time is up.
+                        scheduler.after(RETRY_PAUSE.plusNanos(age), () -> release(failed, sentAt));
                     }
                 });
     }
 
     /** The turn of an ordered timer ends even if no claim is found, as a stop may have taken that away. */
-    private CompletableFuture<?> releaseFound(Poll failed, List<ListReader.Row> firing) {
-        Command.Settle release = new Command.Settle(failed.timer(), failed.token(), new Ending.Released(false));
-        CompletableFuture<?> released = CompletableFuture.allOf(firing.stream()
+    private CompletableFuture<?> releaseFound(Poll failed, ListReader.Stretch firing) {
+        List<Settlement> releases = firing.rows().stream()
                 .filter(row -> row.entry().isHeldUnder(failed.token()))
-                .map(row -> lane.submit(Change.of(row.position().sessionId(), List.of(release))))
-                .toArray(CompletableFuture<?>[]::new));
-        return !failed.timer().ordered()
-                ? released
-                : released.thenCompose(done -> new PollCall(failed.onlySettling(List.of(), 0), shard, lane, callTimeout)
-                        .ending(failed.token())
-                        .run());
+                .map(row ->
+                        new Claim(failed.timer(), new LeaseId(row.position().sessionId(), failed.token()), row.entry()))
+                .map(Settlement::release)
+                .toList();
+        if (releases.isEmpty() && !failed.timer().ordered()) {
+            return CompletableFuture.completedFuture(true);
+        }
+        long now = shard.redisTimeBy(System.nanoTime());
+        return new PollCall(failed.onlySettling(releases, now), shard, lane, callTimeout)
+                .ending(failed.token())
+                .run();
     }
 }

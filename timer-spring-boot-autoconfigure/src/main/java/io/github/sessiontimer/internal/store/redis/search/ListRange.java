@@ -18,9 +18,8 @@ public sealed interface ListRange {
     /** Returns the part of this range that follows one of its places. */
     ListRange after(TimerSearch.Position position);
 
-    /** Returns the leases that end at this time or later. */
-    static ListRange leasesEndingFrom(long time) {
-        return new OfSchedule(Placement.Band.FIRING, Math.max(0, time), Placement.LATEST, null);
+    static ListRange leases() {
+        return new OfSchedule(Placement.Band.FIRING, 0, Placement.LATEST, null);
     }
 
     /** Returns the ranges that have the selection's countdowns, and in some states others beside them. */
@@ -43,7 +42,7 @@ public sealed interface ListRange {
         return switch (selection.state()) {
             case PENDING -> List.of(new OfSchedule(Placement.Band.PENDING, 0, last, null), listed);
             case RETRYING -> List.of(new OfSchedule(Placement.Band.RETRYING, 0, last, null), listed);
-            case FIRING -> List.of(leasesEndingFrom(0));
+            case FIRING -> List.of(leases());
             default -> List.of(listed);
         };
     }
