@@ -34,7 +34,7 @@ public record Poll(
         int maxBytes,
         boolean provisional) {
 
-    /** The most bytes of payloads that one call may read, write or free. */
+    /** The most bytes of payloads that one call may read or write. */
     public static final int MAX_BYTES = 1 << 20;
 
     /** The most claims, settlements or renewals in one call. Lua cannot pass many more to one command. */

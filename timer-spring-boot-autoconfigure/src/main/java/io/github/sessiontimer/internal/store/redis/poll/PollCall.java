@@ -154,6 +154,12 @@ public final class PollCall {
         List<String> obstacles = new ArrayList<>(reply.list(5).texts());
         List<Claim> claims = claims(reply.list(3), reply.list(4), now, obstacles);
         obstacles.forEach(sessionId -> leftToModel.add(recover(sessionId)));
+        if (timer.ordered() && claims.size() < reply.list(3).size() / 2) {
+            // The turn has gone to a corrupt record, and no settlement will end it.
+            leftToModel.add(new PollCall(poll.onlySettling(List.of(), now), shard, lane, callTimeout)
+                    .ending(poll.token())
+                    .run());
+        }
         long nextIn = changesMore || !obstacles.isEmpty()
                 ? 0
                 : reply.optionalNumber(2).orElse(Poll.NEVER);

@@ -59,6 +59,7 @@ final class BatchReply {
             case "READ" ->
                 call.decide(read(call, place, result), instance) ? new Next.SendAgain() : applied(call, new byte[0]);
             case "FULL" -> refuse(call, new TimerStoreUnavailableException(result.text(1), false, null));
+            case "DAMAGED" -> refuse(call, new SessionTimerException(result.text(1)));
             case "MARK" -> refuse(call, new MarkRefusedException(MarkRefusedException.Reason.valueOf(result.text(1))));
             default -> new Next.SendAgain();
         };

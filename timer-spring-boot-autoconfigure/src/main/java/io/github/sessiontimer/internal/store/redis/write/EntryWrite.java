@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.sessiontimer.internal.model.Blob;
 import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.store.Transaction;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.store.redis.format.Attachments;
@@ -62,7 +63,9 @@ public final class EntryWrite {
             write.put("record", record);
         }
         Placement placement = Placement.of(after);
-        if (before.lease() != null && after.lease() != null) {
+        Lease held = before.lease();
+        // A lease whose score has been removed by hand gets one again, or it would never run out.
+        if (held != null && held.endsAt() != 0 && after.lease() != null) {
             write.flag("keepsScore", true);
         } else if (placement != null) {
             write.put("score", Scores.of(placement.band(), placement.time()));

@@ -12,7 +12,7 @@
 --   text                          it has been applied. The fast path gives a letter for each step.
 --   { 'READ', record, score... }  it has changed nothing, and these are its entries
 --   { 'LATER' }                   it has to be sent again
---   { 'FULL', error }, { 'MARK', reason }
+--   { 'FULL', error }, { 'DAMAGED', error }, { 'MARK', reason }
 -- If a timer's keys are damaged, nothing is applied, and the reply is the time, 0, that timer's name and the error.
 local entries = include('lib/entries')
 local saves = include('lib/saves')

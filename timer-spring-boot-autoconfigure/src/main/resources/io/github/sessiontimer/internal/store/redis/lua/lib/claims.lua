@@ -117,12 +117,15 @@ function claims.fromLane(round, stage)
     ipairs(redis.call('ZRANGE', timer.keys.index, '[' .. prefix, last, 'BYLEX', 'LIMIT', 0, pageSize(round)))
   do
     if not hasRoom(round) then return end
-    local dueAt, _, letter, time, _, idAt = struct.unpack('>I7I7xc1I7Bc0', member, #prefix + 1)
-    local id, listing = string.sub(member, idAt), string.sub(member, #prefix + 15)
+    local isWhole, dueAt, _, letter, time, _, idAt = pcall(struct.unpack, '>I7I7xc1I7Bc0', member, #prefix + 1)
+    local id, listing = isWhole and string.sub(member, idAt) or '', string.sub(member, #prefix + 15)
     local record = redis.call('HGET', timer.keys.records, id)
-    if not record or format.head(record) ~= dueAt then
+    if id == '' then
+      saves.unlist(timer, member)
+    elseif not record or format.head(record) ~= dueAt then
       -- Its record was damaged or removed by hand.
       saves.unlist(timer, member)
+      saves.unlist(timer, listing)
       table.insert(round.obstacles, id)
     else
       local isClaimed, group = claim(round, id, record, letter, time)

@@ -1,18 +1,28 @@
 -- Marks let a change from outside be applied only once. See Mark.java, whose fields a call's `mark` has, with `ledger`
 -- as the place of that ledger's keys: a hash of positions, and a sorted set of the times at which they are forgotten.
+local shards = include('lib/shards')
+
 local marks = {}
 
 local SWEEP_LIMIT = 500
 
-local unsaved, putOff = {}, {}
+local unsaved, putOff, damages = {}, {}, {}
 
 local function keysOf(request, ledger)
   local first = 6 * #request.timers + 2 * ledger
   return KEYS[first], KEYS[first + 1]
 end
 
+-- Found only later, it would leave a mark without its change.
+local function findDamage(request, ledger)
+  local positions, ends = keysOf(request, ledger)
+  return shards.findWrongType(positions, 'hash') or shards.findWrongType(ends, 'zset') or false
+end
+
 -- Returns why the call must be left out, if it must.
 function marks.check(shard, mark)
+  if damages[mark.ledger] == nil then damages[mark.ledger] = findDamage(shard.request, mark.ledger) end
+  if damages[mark.ledger] then return { 'DAMAGED', damages[mark.ledger] } end
   -- An earlier change of this series has gone to the model, and must not be overtaken.
   if putOff[mark.name] then return { 'LATER' } end
   local saved = unsaved[mark.name]

@@ -3,6 +3,8 @@ local format = include('lib/format')
 
 local schedule = {}
 
+local PADDING = string.rep('\0', 14) -- A member that is cut short must not stop the script.
+
 -- Returns the earliest time in each band that has members, by the band's start.
 function schedule.firsts(keys)
   local firsts, from = {}, '-inf'
@@ -27,7 +29,7 @@ function schedule.laneFirsts(keys, stages)
     local prefix = schedule.lanePrefix(stage)
     local member = redis.call('ZRANGE', keys.index, '[' .. prefix, '(' .. prefix .. '\255', 'BYLEX', 'LIMIT', 0, 1)[1]
     if member then
-      local dueAt, ticket = struct.unpack('>I7I7', member, #prefix + 1)
+      local dueAt, ticket = struct.unpack('>I7I7', member .. PADDING, #prefix + 1)
       firsts[#firsts + 1] = { stage = stage, dueAt = dueAt, ticket = ticket }
     end
   end

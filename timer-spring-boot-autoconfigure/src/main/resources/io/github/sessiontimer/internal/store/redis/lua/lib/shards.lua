@@ -29,15 +29,18 @@ function shards.open(request)
   return { request = request, meta = KEYS[1], epoch = meta[2], reserved = meta[3], now = clock[1] * 1000000 + clock[2] }
 end
 
--- Returns an error if one of the timer's keys has the wrong type. That must be known before the first write, as
--- nothing rolls back.
+-- Returns an error if the key has the wrong type. That must be known before the first write, as nothing rolls back.
+function shards.findWrongType(key, wanted)
+  local found = redis.call('TYPE', key).ok
+  if found ~= wanted and found ~= 'none' then
+    return string.format('WRONGTYPE The key %s holds a %s, not a %s. Rename or delete it.', key, found, wanted)
+  end
+end
+
 function shards.findDamage(timer)
   for kind, wanted in pairs(TYPES) do
-    local found = redis.call('TYPE', timer.keys[kind]).ok
-    if found ~= wanted and found ~= 'none' then
-      local text = 'WRONGTYPE The key %s holds a %s, not a %s. Rename or delete it.'
-      return string.format(text, timer.keys[kind], found, wanted)
-    end
+    local damage = shards.findWrongType(timer.keys[kind], wanted)
+    if damage then return damage end
   end
 end
 
