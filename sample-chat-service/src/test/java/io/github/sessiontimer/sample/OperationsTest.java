@@ -35,7 +35,7 @@ class OperationsTest {
         eventually(() -> assertJson(api.chat("measured"), "{\"state\": \"closed\"}"));
 
         eventually(() -> assertThat(body("/actuator/prometheus"))
-                .containsPattern("session_timer_deliveries_total\\{.*superseded.*close.*customer-idle.*} [1-9]")
+                .containsPattern("session_timer_deliveries_total\\{.*handled.*close.*customer-idle.*} [1-9]")
                 .doesNotContainPattern("session_timer_deliveries_total\\{.*(retried|dead|lease_lost).*} [1-9]"));
     }
 

@@ -103,7 +103,6 @@ public class ChatService {
     /**
      * After a crash between the two steps, the timeout comes again, finds the chat closed and stops the timers. The
      * closing message's number keeps the stop from ending the timer of a later message that has reopened the chat.
-     * This stops the timer being handled too, so the metrics count a close as {@code superseded}, which is no failure.
      */
     @OnSessionTimeout(value = CUSTOMER_IDLE, stage = "close")
     void close(SessionTimeoutEvent event) {
