@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,11 +42,16 @@ class AclTest {
     void theDocumentedUserCanDoEverythingAndNeedsEachCommand() {
         try (RedisServer redis = RedisServer.start();
                 Service service = asUser(redis, user()).with("retry.max-attempts=1", "timers.queued.ordered=true")) {
+            AtomicReference<Instance> started = new AtomicReference<>();
             Instance instance = service.with("remember=1ms").start(event -> {
                 assertThat(event.sessionId().startsWith("backlog") || event.isCurrent())
                         .isTrue();
                 assertThat(event.sessionId()).isNotEqualTo("failing");
+                if (event.sessionId().equals("plain")) {
+                    started.get().timers().stop("plain");
+                }
             });
+            started.set(instance);
             assertThat(redis.info("cmdstat_info")).isNotEmpty();
             await().until(() -> !redis.info("cmdstat_subscribe").isEmpty());
             // The check at start-up tries each command, which would prove nothing.
@@ -109,7 +115,7 @@ class AclTest {
 
             grant(redis, documented("+wait"));
             service.start().timers().start("chat");
-            assertThat(replica.admin().zscore(service.key("default:due"), "chat"))
+            assertThat(replica.admin().zscore(service.key("default:schedule"), "chat"))
                     .isNotNull();
         }
     }

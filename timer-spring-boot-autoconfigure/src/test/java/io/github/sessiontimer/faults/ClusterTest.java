@@ -141,7 +141,7 @@ class ClusterTest {
     }
 
     private static long waitingOn(RedisServer primary) {
-        return primary.call("KEYS", "*:default:due").stream()
+        return primary.call("KEYS", "*:default:schedule").stream()
                 .mapToLong(key -> primary.admin().zcard((String) key) - 1)
                 .sum();
     }

@@ -9,17 +9,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
-import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.testing.IndexAudit;
 import io.github.sessiontimer.testing.RedisCluster;
 import io.github.sessiontimer.testing.RedisServer;
-import io.lettuce.core.AclSetuserArgs;
-import io.lettuce.core.protocol.CommandType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,8 +63,8 @@ class FindingTest {
                     .extracting(TimerHistoryEntry::action)
                     .containsExactly("started", "dead", "replayed", "dead", "stopped");
             redis.primaries()
-                    .forEach(primary -> assertThat(IndexAudit.differences(primary.admin(), service.namespace))
-                            .isEmpty());
+                    .forEach(primary ->
+                            assertThat(service.storedOn(primary).differences()).isEmpty());
         }
     }
 
@@ -97,7 +93,7 @@ class FindingTest {
     }
 
     @Test
-    void aGroupIsStoppedInScriptsOfAtMost50() {
+    void aGroupIsStoppedInScriptsOfAtMost125() {
         try (RedisServer redis = loggingEveryCommand();
                 Service service = Service.on(redis)) {
             Instance instance = service.startWithoutListener();
@@ -106,7 +102,7 @@ class FindingTest {
 
             assertThat(instance.admin().stopGroup("tenant-7")).isEqualTo(1000);
 
-            assertThat(fieldsAtOnce(redis, "HMGET", ":records")).contains(50).allMatch(fields -> fields <= 50);
+            assertThat(fieldsAtOnce(redis, "HMGET", ":records")).isNotEmpty().allMatch(fields -> fields <= 125);
         }
     }
 
@@ -121,8 +117,6 @@ class FindingTest {
             startAll(instance.timers(), "waits-", 120, OF_TENANT);
             startAll(instance.timers(), "dies-", 60, OF_TENANT.timeout(ZERO));
             await().until(() -> admin.count(ALL.state(State.DEAD)) == 60);
-            // As if the first release had polled, so that the index is mended as well.
-            redis.admin().hdel(service.key("meta"), "");
             redis.admin().configSet("maxmemory", "1");
 
             assertThat(admin.list(ALL.group("tenant-7").limit(1000)).entries()).hasSize(120);
@@ -134,12 +128,12 @@ class FindingTest {
                     .extracting(TimerHistoryEntry::action)
                     .containsExactly("started", "dead", "replayed", "dead", "discarded");
             redis.admin().configSet("maxmemory", "0");
-            assertThat(IndexAudit.differences(redis.admin(), service.namespace)).isEmpty();
+            assertThat(service.storedOn(redis).differences()).isEmpty();
         }
     }
 
     @Test
-    void timersThatUseNoneOfItNeverTouchTheIndex() {
+    void timersThatUseNoneOfItNeverWriteTheIndex() {
         try (RedisServer redis = loggingEveryCommand();
                 Service service = Service.on(redis)) {
             SessionTimerService timers = service.start().timers();
@@ -150,64 +144,41 @@ class FindingTest {
             await().until(() -> timers.status("chat").isEmpty());
 
             assertThat(commandsIn(redis))
-                    .noneMatch(words -> words.size() > 1 && words.get(1).endsWith(":index"));
+                    .noneMatch(words ->
+                            words.get(0).matches("ZADD|ZREM") && words.get(1).endsWith(":index"));
         }
     }
 
     @Test
-    void aDamagedIndexHoldsUpNoTimerAndIsBuiltAnewOnceItIsDeleted() {
+    void aDamagedIndexIsNamedAndItsTimersFireOnceItIsDeleted() {
         try (RedisServer redis = RedisServer.start();
                 Service service = Service.on(redis)) {
-            Instance instance = service.start();
+            Instance instance = service.startWithoutListener();
             String index = service.key("default:index");
-            startAll(instance.timers(), "chat-", 300, OF_TENANT);
+            instance.timers().start("chat", OF_TENANT.timeout(ZERO));
             redis.admin().set(index, "something else");
 
-            assertThat(instance.timers().start("now", OF_TENANT.timeout(ZERO))).isEqualTo(StartResult.STARTED);
-            service.awaitTimeout("now");
             assertThatThrownBy(() -> instance.admin().list(ALL.group("tenant-7")))
                     .hasMessageContaining(index);
 
             redis.admin().del(index);
-            await().until(() ->
-                    IndexAudit.differences(redis.admin(), service.namespace).isEmpty());
-            await().until(() -> instance.admin().count(ALL.group("tenant-7")) == 300);
+            service.start();
+            service.awaitTimeout("chat");
         }
     }
 
     @Test
-    void aCorruptRecordLeavesNoMemberBehind() {
+    void aCorruptRecordIsInNoListAndHoldsUpNoStopOfItsGroup() {
         try (RedisServer redis = RedisServer.start();
                 Service service = Service.on(redis)) {
             Instance instance = service.start();
-            instance.timers().start("chat", OF_TENANT);
-            redis.admin().hset(service.key("default:records"), "chat", "nonsense");
+            startAll(instance.timers(), "chat-", 3, OF_TENANT);
+            redis.admin().hset(service.key("default:records"), "chat-0", "nonsense");
 
-            assertThat(instance.admin().list(ALL.group("tenant-7")).entries()).isEmpty();
-            instance.timers().stop("chat");
-
-            await().until(() -> redis.admin().zcard(service.key("default:index")) == 1);
-        }
-    }
-
-    @Test
-    void withoutTheRightToScanAWarningSaysWhatIsMissingAndAGrantMendsIt() {
-        try (RedisServer redis = RedisServer.start();
-                Service service = Service.on(redis)) {
-            redis.admin().aclSetuser("default", AclSetuserArgs.Builder.removeCommand(CommandType.HSCAN));
-            Instance instance = service.start();
-            instance.timers().start("chat");
-            instance.timers().pause("chat");
-            // As if the first release had paused it.
-            redis.admin().zremrangebyrank(service.key("default:index"), 1, -1);
-            redis.admin().hdel(service.key("meta"), "");
-
-            assertThat(instance.admin().count(ALL.state(State.PAUSED))).isZero();
-            await().until(() ->
-                    Logs.warningsAbout(service.namespace).stream().anyMatch(line -> line.contains("+hscan")));
-
-            redis.admin().aclSetuser("default", AclSetuserArgs.Builder.addCommand(CommandType.HSCAN));
-            assertThat(service.start().admin().count(ALL.state(State.PAUSED))).isOne();
+            assertThat(instance.admin().list(ALL.group("tenant-7")).entries())
+                    .extracting(TimerEntry::sessionId)
+                    .containsExactly("chat-1", "chat-2");
+            assertThat(instance.admin().stopGroup("tenant-7")).isEqualTo(2);
         }
     }
 

@@ -199,8 +199,8 @@ class FullWindowTest {
             primary.freeze();
             List<Pair> pairs = sendPairs(timers);
             primary.thaw();
-            await().until(() -> primary.admin().zcard(service.key("default:due")) > 1);
-            assertThat(primary.admin().zrange(service.key("default:due"), 0, -1))
+            await().until(() -> primary.admin().zcard(service.key("default:schedule")) > 1);
+            assertThat(primary.admin().zrange(service.key("default:schedule"), 0, -1))
                     .containsExactly("chat-0", "");
 
             primary.kill();

@@ -12,7 +12,7 @@ import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.testing.IndexAudit;
+import io.github.sessiontimer.contract.StoredEntries;
 import io.github.sessiontimer.testing.RedisCluster;
 import io.github.sessiontimer.testing.RedisServer;
 import java.io.File;
@@ -68,8 +68,9 @@ class MoveToClusterTest {
                             .entries())
                     .hasSameSizeAs(PAUSED);
             assertThat(cluster.primaries())
-                    .allMatch(server ->
-                            IndexAudit.differences(server.admin(), "chat").isEmpty());
+                    .allMatch(server -> StoredEntries.of(server.uri(), "chat", "default")
+                            .differences()
+                            .isEmpty());
             assertThat(SUSPENDED).allMatch(id -> instance.admin().history(id).size() == 1);
             assertThat(STOPPED).allMatch(id -> timers.start(id, now(id).sequence(4)) == StartResult.STALE);
             assertThat(SUCCEEDED).allMatch(id -> timers.stop(id, 5) == StopResult.STALE);

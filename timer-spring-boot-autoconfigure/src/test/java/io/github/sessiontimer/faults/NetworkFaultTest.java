@@ -105,7 +105,8 @@ class NetworkFaultTest {
 
             trap.release();
 
-            assertThat(redis.admin().zscore(service.key("default:due"), "chat")).isNull();
+            assertThat(redis.admin().zscore(service.key("default:schedule"), "chat"))
+                    .isNull();
         }
     }
 

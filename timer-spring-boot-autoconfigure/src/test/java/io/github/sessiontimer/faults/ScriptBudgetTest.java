@@ -27,10 +27,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** No script works on more than 100 records or a mebibyte, even where only Redis knows what a call will meet. */
+/** No script works on more than 250 records or reads more than a mebibyte, even where only Redis knows what a call will meet. */
 @FaultTest
 @Tag("store")
-// auto
 class ScriptBudgetTest {
 
     private static final int LARGE = 256 * 1024;
@@ -45,44 +44,48 @@ class ScriptBudgetTest {
             RedisEndpoint.of(redis.uri()), new RedisStoreSettings("test", 1, ofSeconds(30), 0, List.of(timer)));
 
     @Test
-    void stopsWithoutNumbersFreeAMebibyteAtATime() {
+    void stopsFreeLargePayloadsWithoutReadingThem() {
         startAll(60, OptionalLong.empty(), LARGE);
+        redis.admin().slowlogReset();
 
         assertThat(stopAll(60)).containsOnly(StopResult.STOPPED);
 
-        assertThat(fieldsRemovedAtOnce("payloads")).isNotEmpty().allMatch(fields -> fields <= 4);
+        assertThat(commandsOn("attachments")).containsOnly("TYPE", "HDEL");
+        assertThat(redis.admin().hkeys(key("attachments"))).containsExactly("");
     }
 
     @Test
-    void stopsWithoutNumbersEndAHundredRecordsAtATime() {
+    void stopsWithoutNumbersEnd250RecordsAtATime() {
         startAll(600, OptionalLong.empty(), 1);
 
         assertThat(stopAll(600)).containsOnly(StopResult.STOPPED);
 
-        assertThat(fieldsRemovedAtOnce("records")).contains(100).allMatch(fields -> fields <= 100);
+        assertThat(fieldsRemovedAtOnce("records")).contains(250).allMatch(fields -> fields <= 250);
     }
 
     @Test
-    void aPollClaimsAndSettlesAMebibyteAtATime() {
+    void aPollClaimsAMebibyteAtATimeAndSettlesWithoutReadingIt() {
         startAll(20, OptionalLong.empty(), LARGE);
+        List<Claim> claims = claimAll(20);
+        redis.admin().slowlogReset();
 
-        finish(claimAll(20));
+        finish(claims);
 
         assertThat(store.counts(timer).join().firing()).isZero();
-        assertThat(fieldsRemovedAtOnce("payloads")).containsExactly(4, 4, 4, 4, 4);
+        assertThat(commandsOn("attachments")).containsOnly("TYPE", "HDEL");
     }
 
     @Test
-    void thePayloadsOfSuccessorsAreSweptAMebibyteAtATime() {
+    void thePayloadsOfSuccessorsAreSweptWithoutBeingRead() {
         startAll(20, OptionalLong.of(4), 1);
         startAll(20, OptionalLong.of(6), LARGE);
         finish(claimAll(20));
         redis.admin().slowlogReset();
 
         Waiting.await()
-                .until(() -> poll(List.of(), 0).isEmpty() && redis.admin().hlen(key("payloads")) == 1);
+                .until(() -> poll(List.of(), 0).isEmpty() && redis.admin().hlen(key("attachments")) == 1);
 
-        assertThat(fieldsRemovedAtOnce("payloads")).isNotEmpty().allMatch(fields -> fields <= 4);
+        assertThat(commandsOn("attachments")).containsOnly("TYPE", "HDEL", "HLEN");
     }
 
     @Test
@@ -99,14 +102,14 @@ class ScriptBudgetTest {
             redis.thaw();
 
             assertThat(stops).map(CompletableFuture::join).containsOnly(StopResult.NOT_FOUND);
-            assertThat(redis.admin().dbsize()).as("every placeholder").isEqualTo(1 + 8 * 250);
+            assertThat(redis.admin().dbsize()).as("every placeholder").isEqualTo(1 + 6 * 250);
             assertSoftly(softly -> {
                 softly.assertThat(commands()
                                 .filter(words -> words.get(0).equals("EVALSHA"))
                                 .mapToInt(words -> Integer.parseInt(words.get(2).toString()))
                                 .max())
                         .as("the most keys of a script")
-                        .hasValue(1 + 8 * 100);
+                        .hasValue(1 + 6 * 100);
                 softly.assertThat(commands()
                                 .filter(words -> List.of("HGET", "HMGET")
                                                 .contains(words.get(0).toString())
@@ -160,7 +163,14 @@ class ScriptBudgetTest {
     }
 
     private static String key(String kind) {
-        return "session-timer:test:{0-552}:idle:" + kind;
+        return "session-timer:test:{0-552}:of-1:idle:" + kind;
+    }
+
+    private List<String> commandsOn(String kind) {
+        return commands()
+                .filter(words -> words.size() > 1 && words.get(1).equals(key(kind)))
+                .map(words -> words.get(0).toString())
+                .toList();
     }
 
     private List<Integer> fieldsRemovedAtOnce(String kind) {

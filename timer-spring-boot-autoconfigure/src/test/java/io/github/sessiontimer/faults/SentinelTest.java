@@ -71,7 +71,7 @@ class SentinelTest {
 
             await().until(() -> {
                 timers.start("chat");
-                return successor.admin().zscore(service.key("default:due"), "chat") != null;
+                return successor.admin().zscore(service.key("default:schedule"), "chat") != null;
             });
             timers.start("short", ofMillis(100));
             service.awaitTimeout("short");

@@ -199,7 +199,7 @@ class InterruptedStepsTest {
                 .mapToObj(i -> "s" + i)
                 .filter(candidate -> {
                     timer.start(candidate);
-                    boolean elsewhere = scoreOnAnotherServer("due", candidate) > 0;
+                    boolean elsewhere = scoreOnAnotherServer(candidate) > 0;
                     timer.stop(candidate);
                     return elsewhere;
                 })
@@ -213,11 +213,11 @@ class InterruptedStepsTest {
                 adopter.timer("idle").start(id, Duration.ZERO);
                 eventually(() -> assertThat(events.timeouts).hasSize(1));
                 pauseOldSet();
-                double before = scoreOnAnotherServer("leases", id);
+                double before = scoreOnAnotherServer(id);
 
                 var current = CompletableFuture.supplyAsync(events.timeouts.element()::isCurrent);
 
-                eventually(() -> assertThat(scoreOnAnotherServer("leases", id)).isGreaterThan(before));
+                eventually(() -> assertThat(scoreOnAnotherServer(id)).isGreaterThan(before));
                 assertThat(current).isNotDone();
                 resumeOldSet();
                 assertThat(current.join()).isTrue();
@@ -228,12 +228,12 @@ class InterruptedStepsTest {
         }
     }
 
-    /** Returns 0 unless the session is in this set of a shard that is not on the old set's server. */
-    private double scoreOnAnotherServer(String set, String sessionId) {
+    /** Returns 0 unless the session is in the schedule of a shard that is not on the old set's server. */
+    private double scoreOnAnotherServer(String sessionId) {
         return cluster.primaries().stream()
                 .map(primary -> primary.admin())
                 .filter(server -> !server.clusterMyId().equals(redis.clusterMyId()))
-                .flatMap(server -> server.keys("*:idle:" + set).stream().map(key -> server.zscore(key, sessionId)))
+                .flatMap(server -> server.keys("*:idle:schedule").stream().map(key -> server.zscore(key, sessionId)))
                 .filter(Objects::nonNull)
                 .findAny()
                 .orElse(0.0);

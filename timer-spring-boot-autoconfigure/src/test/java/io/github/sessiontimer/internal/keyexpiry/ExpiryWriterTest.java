@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatException;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.definition.WatchedTimer;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.marks.Mark;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
+import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import io.github.sessiontimer.migration.Instance;
 import io.github.sessiontimer.migration.Instance.Events;
 import io.github.sessiontimer.testing.RedisServer;
@@ -18,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -29,6 +33,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
@@ -131,7 +137,7 @@ class ExpiryWriterTest {
                     .collect(Collectors.partitioningBy(id -> shards.shardOf(id) == 0));
             List<String> blocked = ids.get(true);
             List<String> healthy = ids.get(false);
-            String pattern = "*:two:{0-*}:default:records";
+            String pattern = "*:two:{0-*}:of-2:default:records";
             eventually(() -> assertThat(server.admin().keys(pattern)).hasSize(1));
             String records = server.admin().keys(pattern).get(0);
             server.admin().rename(records, "aside");
@@ -179,7 +185,28 @@ class ExpiryWriterTest {
 
         server.admin().zadd(ends, 1, "a");
 
-        eventually(() -> assertThat(server.admin().hkeys(marks)).containsExactly(""));
+        RedisStoreSettings settings = new RedisStoreSettings(
+                        instance.bean(Settings.class).namespace(), 1, Duration.ofSeconds(30), 0, List.of(definition))
+                .withLedgers(List.of(KeyExpiries.LEDGER));
+        try (RedisTimerStore sweeper = new RedisTimerStore(RedisEndpoint.of(server.uri()), settings)) {
+            sweeper.lookAhead(0, List.of(new WatchedTimer(definition, Set.of())))
+                    .join();
+        }
+        assertThat(server.admin().hkeys(marks)).containsExactly("");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"marks", "mark-ends"})
+    void aLedgerOfTheWrongTypeIsNamedAndLosesNoExpiry(String kind) {
+        expire("1", 1, 0);
+        String key = server.admin().keys("*:expired:" + kind).get(0);
+        server.admin().set(key, "a string");
+
+        assertThatException().isThrownBy(() -> expire("2", 2, 0)).withMessageContaining(key);
+
+        server.admin().del(key);
+        assertThat(expire("2", 2, 0)).isTrue();
+        assertThat(timer.status("2")).isPresent();
     }
 
     private boolean expire(String sessionId, long position, long after) {

@@ -33,6 +33,7 @@ class SessionRoutesTest {
                 .properties(Host.documented("access"))
                 .properties(
                         "session-timer.shards=4",
+                        "session-timer.keep-history=1h",
                         "session-timer.namespace=sessions",
                         "session-timer.timers.numbers.retry.max-attempts=1")
                 .run());
@@ -91,11 +92,14 @@ class SessionRoutesTest {
         host.timer("numbers").start("forget-me", StartOptions.defaults().payload("secret"));
         awaitDeath("numbers", "forget-me");
         Map<String, String> erase = Map.of("action", "erase", "sessionId", "forget-me");
+        String history = "sessiontimers/history?id=forget-me";
+        assertThat(host.get(history).at("history[?(@.timer == 'idle')].action")).isEqualTo(List.of("started"));
 
         assertThat(host.post("sessiontimers", erase).status()).isEqualTo(204);
 
         assertThat(host.get("sessiontimers/session?id=forget-me").at("['timers','deadLetters']"))
                 .isEqualTo(Map.of("timers", Map.of(), "deadLetters", Map.of()));
+        assertThat(host.get(history).at("history")).isEqualTo(List.of());
         assertThat(host.post("sessiontimers", erase).status()).isEqualTo(404);
     }
 

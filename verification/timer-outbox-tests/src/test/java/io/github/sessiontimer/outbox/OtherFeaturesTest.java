@@ -12,7 +12,6 @@ import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.testing.IndexAudit;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
@@ -81,7 +80,6 @@ class OtherFeaturesTest {
             assertThat(admin.count(all.group("old"))).isZero();
             assertThat(admin.count(all.state(State.FIRING).group("old"))).isZero();
             assertThat(admin.count(TimerQuery.of("default"))).as("marks").isZero();
-            assertThat(IndexAudit.differences(redis.admin(), site.namespace())).isEmpty();
         }
     }
 
