@@ -129,13 +129,16 @@ function claims.fromLane(round, lane)
     )
   do
     if not hasRoom(round) or (lane.ofSuspects and not round.takesSuspect) then return end
-    local dueAt, _, letter, time, _, idAt = struct.unpack('>I7I7xc1I7Bc0', member, #prefix + 1)
-    local id, listing = string.sub(member, idAt), string.sub(member, #prefix + 15)
+    local isWhole, dueAt, _, letter, time, _, idAt = pcall(struct.unpack, '>I7I7xc1I7Bc0', member, #prefix + 1)
+    local id, listing = isWhole and string.sub(member, idAt) or '', string.sub(member, #prefix + 15)
     local record = redis.call('HGET', timer.keys.records, id)
-    local storedDueAt = record and not format.isLeased(record) and format.head(record)
-    if not storedDueAt or (letter == 'p' and storedDueAt ~= dueAt) then
+    local storedDueAt = record and format.head(record)
+    if id == '' then
+      saves.unlist(timer, member)
+    elseif not storedDueAt or (letter == 'p' and storedDueAt ~= dueAt) then
       -- Its record was damaged or removed by hand.
       saves.unlist(timer, member)
+      saves.unlist(timer, listing)
       table.insert(round.obstacles, id)
     else
       local isClaimed, group = claim(round, id, record, letter, time)
