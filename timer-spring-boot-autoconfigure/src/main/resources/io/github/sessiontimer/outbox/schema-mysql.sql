@@ -18,3 +18,22 @@ CREATE TABLE IF NOT EXISTS session_timer_outbox_identity (
     id    SMALLINT PRIMARY KEY,
     token BIGINT NOT NULL
 ) ENGINE = InnoDB;
+
+-- Rows that Redis has taken stay here for outbox.retention, and return to the outbox if Redis loses them.
+CREATE TABLE IF NOT EXISTS session_timer_outbox_applied (
+    namespace_key BIGINT NOT NULL,
+    generation    BIGINT NOT NULL,
+    writes        BIGINT NOT NULL,
+    shards        SMALLINT NOT NULL,
+    shard         SMALLINT NOT NULL,
+    applied_at    BIGINT NOT NULL,
+    id            BIGINT NOT NULL,
+    nonce         BIGINT NOT NULL,
+    session_key   BIGINT NOT NULL,
+    session_id    VARBINARY(512) NOT NULL,
+    called_at     BIGINT NOT NULL,
+    version       SMALLINT NOT NULL,
+    steps         LONGBLOB NOT NULL,
+    PRIMARY KEY (namespace_key, generation, writes, id, nonce),
+    INDEX session_timer_outbox_applied_age (namespace_key, applied_at)
+) ENGINE = InnoDB;

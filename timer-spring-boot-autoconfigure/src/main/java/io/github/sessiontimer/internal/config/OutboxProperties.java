@@ -18,6 +18,9 @@ public class OutboxProperties {
     /** Time between two searches for rows that did not reach Redis just after their commit. */
     private Duration pollInterval = Duration.ofSeconds(1);
 
+    /** How long applied rows are kept, to be applied again if Redis loses them. 0 keeps none. */
+    private Duration retention = Duration.ofHours(2);
+
     public boolean isEnabled() {
         return enabled;
     }
@@ -48,6 +51,14 @@ public class OutboxProperties {
 
     public void setPollInterval(Duration pollInterval) {
         this.pollInterval = pollInterval;
+    }
+
+    public Duration getRetention() {
+        return retention;
+    }
+
+    public void setRetention(Duration retention) {
+        this.retention = retention;
     }
 
     /** The choices of {@code initialize-schema}, which are Spring Boot's. */

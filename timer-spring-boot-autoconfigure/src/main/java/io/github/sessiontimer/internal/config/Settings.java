@@ -40,7 +40,8 @@ public record Settings(
             boolean enabled,
             OutboxProperties.SchemaInitialization initializeSchema,
             Optional<String> schema,
-            Duration pollInterval) {}
+            Duration pollInterval,
+            Duration retention) {}
 
     /** A timer with {@code adopt-from}. */
     public record Adoption(TimerDefinition timer, String key) {}

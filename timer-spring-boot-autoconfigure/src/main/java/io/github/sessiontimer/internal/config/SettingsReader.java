@@ -100,11 +100,15 @@ public final class SettingsReader {
     }
 
     private static Settings.OutboxSettings outbox(OutboxProperties outbox, Section root) {
+        if (outbox.getRetention().isNegative() || outbox.getRetention().toDays() > 365) {
+            root.report("outbox.retention", "is out of range", "Use at most 365d, or 0 to keep no applied rows.");
+        }
         return new Settings.OutboxSettings(
                 outbox.isEnabled(),
                 outbox.getInitializeSchema(),
                 Optional.ofNullable(outbox.getSchema()).filter(schema -> !schema.isBlank()),
-                root.positive("outbox.poll-interval", outbox.getPollInterval()));
+                root.positive("outbox.poll-interval", outbox.getPollInterval()),
+                outbox.getRetention());
     }
 
     private static String namespace(

@@ -29,7 +29,8 @@ import org.apache.commons.logging.LogFactory;
  * store confirms the claims that it still holds. That step also catches a row that another instance applied and deleted
  * between the claim and the query.
  *
- * <p>While the database is away, polls only settle. They claim again once a query has succeeded.
+ * <p>While the database is away, polls only settle. They claim again once a query has succeeded. The same holds
+ * until rows that the shard may have lost are back in the table.
  */
 final class ClaimGate extends ForwardingStore {
 
@@ -42,14 +43,18 @@ final class ClaimGate extends ForwardingStore {
     private final OutboxTable table;
     private final ClaimChecker checker;
     private final HeldClaims held;
+    private final Retention retention;
+    private final Relay relay;
     private final AtomicBoolean databaseAway = new AtomicBoolean();
     private final AtomicBoolean probing = new AtomicBoolean();
 
-    ClaimGate(TimerStore store, OutboxTable table, ClaimChecker checker, HeldClaims held) {
+    ClaimGate(TimerStore store, OutboxTable table, ClaimChecker checker, HeldClaims held, Retention retention, Relay relay) {
         this.store = store;
         this.table = table;
         this.checker = checker;
         this.held = held;
+        this.retention = retention;
+        this.relay = relay;
     }
 
     @Override
@@ -71,6 +76,8 @@ final class ClaimGate extends ForwardingStore {
         held.releaseDue(poll.timer(), poll.shard());
         if (databaseAway.get()) {
             probeDatabase();
+        }
+        if (databaseAway.get() || awaitsRestore(poll.shard())) {
             return store.poll(poll.provisionally(0))
                     .thenApply(reply -> with(reply, List.of(), Math.max(reply.nextIn(), DATABASE_RETRY_MICROS), 0));
         }
@@ -84,7 +91,19 @@ final class ClaimGate extends ForwardingStore {
                         0));
     }
 
+    private boolean awaitsRestore(int shard) {
+        boolean awaits = !retention.isRestored(shard);
+        if (awaits) {
+            relay.wake();
+        }
+        return awaits;
+    }
+
     private CompletableFuture<Poll.Reply> check(Poll poll, Poll.Reply reply) {
+        // This very poll may have found the new generation.
+        if (awaitsRestore(poll.shard())) {
+            return giveBack(poll, reply);
+        }
         List<Long> keys = reply.claims().stream()
                 .map(claim -> table.keyOf(claim.lease().sessionId()))
                 .toList();

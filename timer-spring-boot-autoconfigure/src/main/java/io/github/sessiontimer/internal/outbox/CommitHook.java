@@ -24,6 +24,7 @@ final class CommitHook implements TransactionSynchronization {
     record Parts(
             OutboxConnections connections,
             RowApplier applier,
+            SharedReads reads,
             ShardHealth health,
             Relay relay,
             Duration commandTimeout) {}
@@ -90,11 +91,9 @@ final class CommitHook implements TransactionSynchronization {
             parts.relay().wake();
             return;
         }
-        RowApplier.Reader reader = work -> parts.connections().outsideTransaction(connection, work);
-        wakeRelayIf(!parts.applier()
-                .apply(keys, reader, parts.commandTimeout())
-                .cutShort
-                .isEmpty());
+        RowApplier.Reader own = page -> parts.connections().outsideTransaction(connection, held -> parts.applier().read(held, page));
+        RowApplier.Remainder remainder = parts.applier().apply(keys, page -> parts.reads().rowsOf(page, own), parts.commandTimeout());
+        wakeRelayIf(remainder.outdated || !remainder.cutShort.isEmpty());
     }
 
     private void wakeRelayIf(boolean needed) {

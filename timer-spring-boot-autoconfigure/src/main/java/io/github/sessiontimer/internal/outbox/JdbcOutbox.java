@@ -22,6 +22,7 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
     private final Duration pollInterval;
     private final TimerStore store;
     private final OutboxTable table;
+    private final Retention retention;
     private final RowCleaner cleaner;
     private final Relay relay;
     private final ClaimChecker checker;
@@ -37,12 +38,13 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         this.store = store;
         this.table = new OutboxTable(new OutboxConnections(dataSource), settings.namespace(), settings.outbox());
         this.health = new ShardHealth(store);
-        this.cleaner = new RowCleaner(table, store);
-        RowApplier applier = new RowApplier(table, store, settings, calendars, health, cleaner);
-        this.relay = new Relay(table, store, health, applier, cleaner);
+        this.retention = new Retention(table, store, settings.outbox().retention());
+        this.cleaner = new RowCleaner(retention, store);
+        RowApplier applier = new RowApplier(table, store, settings, calendars, health, cleaner, retention);
+        this.relay = new Relay(table, store, health, applier, cleaner, retention);
         this.checker = new ClaimChecker(applier);
         this.held = new HeldClaims(store, nanoTime);
-        this.hookParts = new CommitHook.Parts(table.connections(), applier, health, relay, settings.commandTimeout());
+        this.hookParts = new CommitHook.Parts(table.connections(), applier, new SharedReads(), health, relay, settings.commandTimeout());
     }
 
     /** Only now does it connect: a context is also refreshed without its servers, for CDS, CRaC and AOT. */
@@ -53,6 +55,7 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         if (!health.areAllSilent()) {
             health.checkAll();
         }
+        relay.runBetweenPasses(relay::restoreQuietly);
     }
 
     @Override
@@ -91,7 +94,7 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
 
     @Override
     public TimerStore guard(TimerStore unguarded) {
-        return new ClaimGate(unguarded, table, checker, held);
+        return new ClaimGate(unguarded, table, checker, held, retention, relay);
     }
 
     public OutboxAdmin admin() {

@@ -48,6 +48,9 @@ public final class OutboxAdmin {
         relay.runBetweenPasses(() -> {
             cleaner.flush();
             table.deleteAll();
+            if (table.applied().exist()) {
+                table.applied().latestStates().forEach(table.applied()::forget);
+            }
         });
     }
 }

@@ -23,6 +23,9 @@ public record OutboxMarks(Marks marks) {
     private static final Duration ROW_IS_FRESH_FOR = Duration.ofSeconds(10);
     private static final Duration MARK_OUTLIVES_ROW = Duration.ofSeconds(15);
 
+    /** A clock that is further behind a time which it had passed has been set back. */
+    private static final Duration CLOCK_SLACK = Duration.ofSeconds(1);
+
     /** A time that no clock reaches. With a table's identity added, it still fits a double. */
     private static final long WHILE_ROW_MAY_EXIST = 8_000_000_000_000_000L;
 
@@ -30,10 +33,11 @@ public record OutboxMarks(Marks marks) {
      * Returns the mark of a row of the table with this identity.
      *
      * @param readAt a time before the row was last seen in its table
+     * @param generation the only one of the shard that may take the row, if it matters
      */
-    static Mark of(long table, OutboxMark row, long readAt) {
-        OptionalLong freshUntil = OptionalLong.of(readAt + Micros.of(ROW_IS_FRESH_FOR));
-        return new Mark(LEDGER, nameOf(row), 1, 0, OptionalLong.of(WHILE_ROW_MAY_EXIST + table), freshUntil);
+    static Mark of(long table, OutboxMark row, long readAt, OptionalLong generation) {
+        Mark.Validity validity = new Mark.Validity(readAt - Micros.of(CLOCK_SLACK), readAt + Micros.of(ROW_IS_FRESH_FOR), generation);
+        return new Mark(LEDGER, nameOf(row), 1, 0, OptionalLong.of(WHILE_ROW_MAY_EXIST + table), validity);
     }
 
     private static String nameOf(OutboxMark row) {

@@ -38,6 +38,12 @@ final class PassStart {
         return current;
     }
 
+    /** Has passes begin at the lowest id again, as old rows may have returned. */
+    void reset() {
+        current = Range.ALL;
+        drawnId = null;
+    }
+
     /** Returns what this poll has to read. */
     Range ofNextPoll() {
         if (++polls % POLLS_PER_RETURN != 0) {
@@ -56,8 +62,7 @@ final class PassStart {
     void pollEnded(Range read, Duration took, List<Position> waiting) {
         boolean slow = isSlow(took);
         if (waiting.size() >= OutboxTable.PAGE || (!slow && read.equals(Range.ALL))) {
-            current = Range.ALL;
-            drawnId = null;
+            reset();
             return;
         }
         long afterId = drawnId != null ? drawnId : current.afterId();

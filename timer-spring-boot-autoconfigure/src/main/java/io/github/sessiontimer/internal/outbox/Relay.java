@@ -42,6 +42,7 @@ final class Relay implements AutoCloseable {
     private final ShardHealth health;
     private final RowApplier applier;
     private final RowCleaner cleaner;
+    private final Retention retention;
     private final MarkSweeper sweeper;
     private final PassStart start;
     private final ScheduledExecutorService thread = OutboxThreads.named("relay");
@@ -51,14 +52,16 @@ final class Relay implements AutoCloseable {
     private long passCount;
     private long turnEnds;
     private boolean failing;
+    private boolean purging;
 
-    Relay(OutboxTable table, TimerStore store, ShardHealth health, RowApplier applier, RowCleaner cleaner) {
+    Relay(OutboxTable table, TimerStore store, ShardHealth health, RowApplier applier, RowCleaner cleaner, Retention retention) {
         this.table = table;
         this.store = store;
         this.health = health;
         this.applier = applier;
         this.cleaner = cleaner;
-        this.sweeper = new MarkSweeper(table, store);
+        this.sweeper = new MarkSweeper(table, store, retention);
+        this.retention = retention;
         this.start = new PassStart(table);
     }
 
@@ -111,7 +114,11 @@ final class Relay implements AutoCloseable {
         }
         try {
             health.checkAll();
+            restore();
             pass(isPoll);
+            if (purging || passCount % PASSES_PER_SWEEP == 0) {
+                purging = retention.purge();
+            }
             if (passCount++ % PASSES_PER_SWEEP == 0) {
                 IntStream.range(0, store.shards())
                         .filter(shard -> isRunning() && !health.isSilent(shard))
@@ -126,6 +133,21 @@ final class Relay implements AutoCloseable {
                 log.warn("The outbox's relay has failed, and tries again at each poll interval. Its rows are kept.", e);
             }
             failing = true;
+        }
+    }
+
+    /** Restores at start-up, so that the first commits are applied at once. A failure is left to the first pass. */
+    void restoreQuietly() {
+        try {
+            restore();
+        } catch (RuntimeException e) {
+            log.debug("The outbox's kept rows were not compared with Redis. The relay will try again.", e);
+        }
+    }
+
+    private void restore() {
+        if (retention.restore(health, cleaner::flush)) {
+            start.reset();
         }
     }
 

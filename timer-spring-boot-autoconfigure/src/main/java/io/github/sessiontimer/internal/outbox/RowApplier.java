@@ -2,10 +2,11 @@ package io.github.sessiontimer.internal.outbox;
 
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.hours.Calendars;
-import io.github.sessiontimer.internal.outbox.table.OutboxConnections;
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
 import io.github.sessiontimer.internal.store.TimerStore;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +19,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.IntFunction;
 
 /**
  * Applies the waiting rows of some sessions. The commit, the relay and the check of claims all come through here, and
@@ -30,14 +33,14 @@ import java.util.Set;
  */
 final class RowApplier {
 
-    /** Where the rows are read: on a borrowed connection, or on one that the thread holds. */
+    /** Reads the rows of up to a page of sessions: on a borrowed connection, or on one that the thread holds. */
     interface Reader {
-        Read run(OutboxConnections.Work<Read> work);
+        Read rowsOf(List<Long> sessionKeys);
     }
 
-    /** Rows, and for each shard a time before they were read. */
+    /** Rows, and for each shard a time before they were read and the generation that may take them. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Read(long[] times, OutboxTable.Rows page) {}
+    record Read(long[] times, IntFunction<OptionalLong> generations, OutboxTable.Rows page) {}
 
     /** What is left to do. Sessions are named by their keys. */
     static final class Remainder {
@@ -51,6 +54,9 @@ final class RowApplier {
         /** The rows that trying again will not help, with the reasons. */
         final Map<OutboxRow, String> failed = new LinkedHashMap<>();
 
+        /** Whether a shard's clock or generation was not what this instance knew. The relay puts that right. */
+        boolean outdated;
+
         private void cutShort(long sessionKey) {
             if (waiting.add(sessionKey)) {
                 cutShort.add(sessionKey);
@@ -63,6 +69,7 @@ final class RowApplier {
     private final Settings settings;
     private final RowCall.Parts callParts;
     private final RowCleaner cleaner;
+    private final Retention retention;
 
     RowApplier(
             OutboxTable table,
@@ -70,17 +77,23 @@ final class RowApplier {
             Settings settings,
             Calendars calendars,
             ShardHealth health,
-            RowCleaner cleaner) {
+            RowCleaner cleaner,
+            Retention retention) {
         this.table = table;
         this.store = store;
         this.settings = settings;
         this.callParts = new RowCall.Parts(store, settings, calendars, health, table::identity);
         this.cleaner = cleaner;
+        this.retention = retention;
+    }
+
+    Read read(Connection connection, List<Long> sessionKeys) throws SQLException {
+        return new Read(store.clock().earliestTimes(), retention.generations(), table.rowsOf(connection, sessionKeys));
     }
 
     /** Reads on borrowed connections, and waits for at most the command timeout. */
     Remainder apply(Collection<Long> sessionKeys) {
-        return apply(sessionKeys, table.connections()::borrow, settings.commandTimeout());
+        return apply(sessionKeys, keys -> table.connections().borrow(connection -> read(connection, keys)), settings.commandTimeout());
     }
 
     /** The time limit counts from the first read, since a busy pool may take longer than that to lend a connection. */
@@ -90,8 +103,7 @@ final class RowApplier {
         Long deadline = null;
         while (!unread.isEmpty() && (deadline == null || deadline - System.nanoTime() > 0)) {
             List<Long> keys = unread.subList(0, Math.min(unread.size(), OutboxTable.PAGE));
-            Read read =
-                    reader.run(connection -> new Read(store.clock().earliestTimes(), table.rowsOf(connection, keys)));
+            Read read = reader.rowsOf(keys);
             deadline = deadline == null ? System.nanoTime() + limit.toNanos() : deadline;
             List<OutboxRow> rows = read.page().rows();
             applyInOrder(read, deadline, remainder);
@@ -115,7 +127,7 @@ final class RowApplier {
         for (OutboxRow row : read.page().rows()) {
             callsBySession
                     .computeIfAbsent(row.sessionId(), first -> new ArrayDeque<>(1))
-                    .add(new RowCall(callParts, row, read.times()));
+                    .add(new RowCall(callParts, row, read));
         }
         List<Deque<RowCall>> sessions = new ArrayList<>(callsBySession.values());
         // An ordered timer breaks ties by the order of its starts.
@@ -143,11 +155,15 @@ final class RowApplier {
         RowCall call = calls.getFirst();
         return switch (call.await(deadline)) {
             case APPLIED -> {
-                cleaner.add(call.shard, calls.removeFirst().row.mark());
+                cleaner.add(calls.removeFirst().row.mark(), call.applied());
                 yield true;
             }
             case SEND_AGAIN -> deadline - System.nanoTime() > 0;
             case LATER -> false;
+            case OUTDATED -> {
+                remainder.outdated = true;
+                yield false;
+            }
             case FAILED -> {
                 remainder.failed.put(call.row, call.reason);
                 yield false;

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.outbox;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.hours.CalendarPendingException;
@@ -15,6 +16,7 @@ import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.marks.MarkRefusedException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +40,8 @@ final class RowCall {
         SEND_AGAIN,
         /** It has to be read again. It may have been applied all the same, which its mark will tell. */
         LATER,
+        /** The same, once this instance has looked at the shard again. */
+        OUTDATED,
         /** For a {@link #reason} that someone has to look at. */
         FAILED
     }
@@ -48,15 +52,21 @@ final class RowCall {
 
     private final Parts parts;
     private final long readAt;
+    private final OptionalLong generation;
+    private boolean beganTimers;
     private @Nullable Change change;
-    private CompletableFuture<?> sent = new CompletableFuture<>();
+    private CompletableFuture<List<Object>> sent = new CompletableFuture<>();
 
-    /** {@code readTimes} has a time before the row was read for each shard. */
-    RowCall(Parts parts, OutboxRow row, long[] readTimes) {
+    RowCall(Parts parts, OutboxRow row, RowApplier.Read read) {
         this.parts = parts;
         this.row = row;
         this.shard = parts.store().shardOf(row.sessionId());
-        this.readAt = readTimes[shard];
+        this.readAt = read.times()[shard];
+        this.generation = read.generations().apply(shard);
+    }
+
+    RowCleaner.Applied applied() {
+        return new RowCleaner.Applied(shard, generation, beganTimers);
     }
 
     void send() {
@@ -72,8 +82,7 @@ final class RowCall {
     }
 
     private Change prepare() {
-        // A host that had never reached the store has used its own clock, which may be ahead.
-        long calledAt = Math.min(row.calledAt(), parts.store().clock().latestTime(shard));
+        long calledAt = parts.store().clock().corrected(shard, row.calledAt());
         Change plain =
                 Change.of(row.sessionId(), RowFormat.decode(row.version(), row.steps(), parts.settings()::timer));
         Caller caller = new Caller(
@@ -84,7 +93,7 @@ final class RowCall {
             String hours = command.hours();
             caller = hours == null ? caller : caller.knowing(hours, calendar(hours));
         }
-        return plain.by(caller).marked(OutboxMarks.of(parts.table().getAsLong(), row.mark(), readAt));
+        return plain.by(caller).marked(OutboxMarks.of(parts.table().getAsLong(), row.mark(), readAt, generation));
     }
 
     /** The relay and the check of claims serve all calendars, so a slow one's rows are left until its answer is there. */
@@ -100,7 +109,8 @@ final class RowCall {
     /** Waits for the store, at most until this {@link System#nanoTime()}. */
     Result await(long deadline) {
         try {
-            sent.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            List<Object> results = sent.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            beganTimers = results.contains(StartResult.STARTED) && !results.contains(StartResult.ALREADY_RUNNING);
             return Result.APPLIED;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -115,7 +125,10 @@ final class RowCall {
 
     private Result resultOf(Throwable failure, long deadline) {
         if (failure instanceof MarkRefusedException skipped) {
-            return skipped.isRepeated() ? Result.APPLIED : Result.LATER;
+            if (skipped.isRepeated()) {
+                return Result.APPLIED;
+            }
+            return parts.health().isSilent(shard) ? Result.LATER : Result.OUTDATED;
         }
         if (failure instanceof CalendarPendingException) {
             return Result.LATER;

@@ -93,7 +93,7 @@ class KillTest {
             // The timer is taken out by hand, so that it fires only if its row is applied again.
             boolean written = point.compareTo(Point.AFTER_THE_WRITE_TO_REDIS) >= 0;
             if (written && away != Away.REDIS) {
-                assertThat(server.admin().zrem("session-timer:" + site.namespace() + ":{0-552}:order:due", "order-1"))
+                assertThat(server.admin().zrem(site.key("order:schedule"), "order-1"))
                         .isEqualTo(1);
             }
             try (Shop one = site.open("command-timeout=2s");

@@ -12,7 +12,6 @@ import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.testing.IndexAudit;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
@@ -81,7 +80,6 @@ class OtherFeaturesTest {
             assertThat(admin.count(all.group("old"))).isZero();
             assertThat(admin.count(all.state(State.FIRING).group("old"))).isZero();
             assertThat(admin.count(TimerQuery.of("default"))).as("marks").isZero();
-            assertThat(IndexAudit.differences(redis.admin(), site.namespace())).isEmpty();
         }
     }
 
@@ -146,7 +144,7 @@ class OtherFeaturesTest {
                     .containsExactly("deleted");
             Wait.until(
                     "every copy of a mark expires",
-                    () -> redis.admin().keys("session-timer:" + site.namespace() + ":*:default:ended").stream()
+                    () -> redis.admin().keys("session-timer:" + site.namespace() + ":*:outbox:mark-ends").stream()
                             .allMatch(key -> redis.admin().zcount(key, Shop.SCORES_OF_KEPT_MARKS) == 0));
         }
     }

@@ -71,7 +71,7 @@ class OutagesTest {
             shop.order.start("first", Duration.ZERO);
             shop.awaitTimeouts(1);
 
-            Trap trap = admitted ? proxy.resetAfterRequest("\"provisional\"") : proxy.resetAtReply("stranded");
+            Trap trap = admitted ? proxy.resetAfterRequest("CONFIRM") : proxy.resetAtReply("stranded");
             shop.order.start("stranded", Duration.ZERO);
 
             shop.awaitTimeouts(2);
@@ -122,7 +122,6 @@ class OutagesTest {
     @Test
     void aRelayThatStallsUntilTheMarkIsGoneDoesNotApplyItsCopyOfTheRow() throws Exception {
         Shop.Site site = Shop.Site.of(Database.H2, redis.port());
-        String ended = "session-timer:" + site.namespace() + ":{0-552}:default:ended";
         try (Shop stalling = site.open()) {
             CountDownLatch hasRead = new CountDownLatch(1);
             CountDownLatch goOn = new CountDownLatch(1);
@@ -149,7 +148,7 @@ class OutagesTest {
                 Wait.until(
                         "only the placeholder is left",
                         ofMinutes(1),
-                        () -> redis.admin().zcard(ended) == 1);
+                        () -> redis.admin().zcard(site.markEnds()) == 1);
                 goOn.countDown();
                 nextPass.await();
                 assertThat(other.order.status("s")).isEmpty();
@@ -194,7 +193,7 @@ class OutagesTest {
             other.database.tap = event -> passes.addAndGet(event.contains("id > ?") ? 1 : 0);
             Wait.until("the other has swept its marks", () -> passes.get() > 12);
             assertThat(redis.admin()
-                            .zrangeWithScores("session-timer:" + site.namespace() + ":{0-552}:default:ended", 0, 0)
+                            .zrangeWithScores(site.markEnds(), 0, 0)
                             .get(0)
                             .getScore())
                     .isBetween(8e15, 9e15);

@@ -204,8 +204,7 @@ class PromisesTest {
         }
 
         private List<String> marksThatStay() {
-            String ended = "session-timer:" + site.namespace() + ":{0-552}:default:ended";
-            return redis.admin().zrangebyscore(ended, Shop.SCORES_OF_KEPT_MARKS);
+            return redis.admin().zrangebyscore(site.markEnds(), Shop.SCORES_OF_KEPT_MARKS);
         }
 
         @Test
@@ -382,7 +381,7 @@ class PromisesTest {
             Shop.Site empty = Shop.Site.of(database, redis.port());
             DriverManagerDataSource source = new DriverManagerDataSource(empty.url());
             Settings.OutboxSettings settings = new Settings.OutboxSettings(
-                    true, OutboxProperties.SchemaInitialization.ALWAYS, Optional.of("together"), ofMinutes(1));
+                    true, OutboxProperties.SchemaInitialization.ALWAYS, Optional.of("together"), ofMinutes(1), ofMinutes(1));
             List<CompletableFuture<Long>> identities = IntStream.range(0, 6)
                     .mapToObj(n -> CompletableFuture.supplyAsync(
                             () -> {

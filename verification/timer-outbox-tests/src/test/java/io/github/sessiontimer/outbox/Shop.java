@@ -56,6 +56,15 @@ final class Shop implements AutoCloseable {
             return new Site(database.newUrl(), redisPort, UUID.randomUUID().toString());
         }
 
+        /** Names a key of the only shard, such as {@code order:schedule}. */
+        String key(String name) {
+            return "session-timer:" + namespace + ":{0-552}:of-1:" + name;
+        }
+
+        String markEnds() {
+            return key("outbox:mark-ends");
+        }
+
         Shop open(String... keys) {
             return new Shop(this, 4, keys);
         }
@@ -153,6 +162,10 @@ final class Shop implements AutoCloseable {
 
     long rows() {
         return unpooled.queryForObject("SELECT COUNT(*) FROM session_timer_outbox", Long.class);
+    }
+
+    long keptRows() {
+        return unpooled.queryForObject("SELECT COUNT(*) FROM session_timer_outbox_applied", Long.class);
     }
 
     void awaitEmptyOutbox() {

@@ -23,7 +23,7 @@ final class OutboxSchema {
     /** Instances that start together can each lose a race for the schema, a table, the index or the identity's row. */
     private static final int ATTEMPTS = 7;
 
-    /** lib/outbox-marks.lua adds the identity to 8e15, and the sum must fit a double. */
+    /** OutboxMarks adds the identity to 8e15, and the sum must fit a double. */
     static final long IDENTITIES = 1_000_000_000_000_000L;
 
     private final Connection connection;
@@ -47,10 +47,10 @@ final class OutboxSchema {
             try {
                 // Not at first, as even a CREATE INDEX that does nothing waits for every open transaction.
                 if (creates && attempt > 1) {
-                    create(schema);
+                    create(schema, "");
                 }
                 Location location = new Location(
-                        dialect, schema, token(schema), valueOf(dialect.database()), valueOf(dialect.server()));
+                        dialect, schema, token(schema), valueOf(dialect.database()), valueOf(dialect.server()), prepareApplied(schema, creates));
                 DatabaseChecks.checkTable(connection, location);
                 return location;
             } catch (SQLException e) {
@@ -97,7 +97,34 @@ final class OutboxSchema {
                 .get(0);
     }
 
-    private void create(String schema) throws SQLException {
+    /** Returns whether the table of applied rows can be used. The outbox works without it, but restores nothing. */
+    private boolean prepareApplied(String schema, boolean creates) {
+        if (creates && !canReadApplied(schema)) {
+            try {
+                create(schema, "session_timer_outbox_applied");
+            } catch (SQLException lostARaceOrLacksTheRight) {
+                return canReadApplied(schema);
+            }
+        }
+        return canReadApplied(schema);
+    }
+
+    private boolean canReadApplied(String schema) {
+        try {
+            Sql.of(dialect, "SELECT generation FROM " + dialect.quote(schema) + ".session_timer_outbox_applied WHERE 1 = 0")
+                    .findsAny(connection);
+            return true;
+        } catch (SQLException e) {
+            // A database that has just gone away must not be taken for one without the table.
+            if (dialect.isMissingTable(e) || String.valueOf(e.getSQLState()).startsWith("42")) {
+                return false;
+            }
+            throw new OutboxDatabaseException(e);
+        }
+    }
+
+    /** Runs the statements of the schema's file that contain this text. */
+    private void create(String schema, String text) throws SQLException {
         // Even with IF NOT EXISTS, the statement takes a right that few users have.
         if (!exists(schema)) {
             Sql.of(dialect, "CREATE SCHEMA IF NOT EXISTS " + dialect.quote(schema))
@@ -105,8 +132,10 @@ final class OutboxSchema {
         }
         String prefix = Matcher.quoteReplacement(dialect.quote(schema) + ".");
         for (String statement : script().replaceAll("--.*", "").strip().split(";", 0)) {
-            Sql.of(dialect, statement.replaceAll("\\bsession_timer_outbox(_identity)?\\b", prefix + "$0"))
-                    .update(connection);
+            if (statement.contains(text)) {
+                Sql.of(dialect, statement.replaceAll("\\bsession_timer_outbox(_identity|_applied)?\\b", prefix + "$0"))
+                        .update(connection);
+            }
         }
     }
 

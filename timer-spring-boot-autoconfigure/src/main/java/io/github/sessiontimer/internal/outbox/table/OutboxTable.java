@@ -72,18 +72,28 @@ public final class OutboxTable {
         }
         location = found;
         log.info("The outbox's table is " + found.rows() + ".");
+        if (!found.hasApplied() && !settings.retention().isZero()) {
+            log.warn(("The table %s is missing or cannot be read, so the outbox cannot restore what Redis loses. Run"
+                            + " classpath:%s again, which adds only what is missing, and restart. Or set"
+                            + " session-timer.outbox.retention to 0.")
+                    .formatted(found.applied(), found.dialect().schemaFile()));
+        }
     }
 
     public boolean isOpen() {
         return location != null;
     }
 
-    private Location at() {
+    Location at() {
         Location found = location;
         if (found == null) {
             throw new IllegalStateException("The outbox is off, or the application has not started yet.");
         }
         return found;
+    }
+
+    public AppliedRows applied() {
+        return new AppliedRows(this, namespace, keyOf(""));
     }
 
     public OutboxConnections connections() {

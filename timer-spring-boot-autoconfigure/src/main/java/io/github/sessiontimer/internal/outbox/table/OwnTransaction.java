@@ -71,6 +71,18 @@ final class OwnTransaction {
         }
     }
 
+    int writeAndThen(OwnTransaction next) throws SQLException {
+        try (Reset unused = autoCommit()) {
+            return orRollBack(() -> {
+                send("BEGIN");
+                execute(sql, 0, Statement::getUpdateCount);
+                int count = next.execute(next.sql, 0, Statement::getUpdateCount);
+                send("COMMIT");
+                return count;
+            });
+        }
+    }
+
     /** The driver sends it all in one round trip. */
     private <T> T onPostgresql(Outcome<T> outcome) throws SQLException {
         String whole = POSTGRESQL_BEGIN + (byIndex ? POSTGRESQL_BY_INDEX : "") + ON_PRIMARY + sql + ";COMMIT";

@@ -25,6 +25,12 @@ public final class RowFormat {
 
     public static final int VERSION = 1;
 
+    /**
+     * The same steps, in a row whose starts each began a timer when it was first applied. If it is applied again after a
+     * loss, they restart: a timer that they find then had ended, by a delivery or a direct stop that is lost as well.
+     */
+    static final int VERSION_THAT_RESTARTS = -1;
+
     private static final int START = 1;
     private static final int STOP = 2;
     private static final int PAUSE = 3;
@@ -87,7 +93,7 @@ public final class RowFormat {
 
     /** Throws an {@link IllegalArgumentException} that says why, if this instance cannot read the row. */
     public static List<Command<?>> decode(int version, byte[] steps, Function<String, TimerDefinition> timers) {
-        if (version != VERSION) {
+        if (version != VERSION && version != VERSION_THAT_RESTARTS) {
             throw new IllegalArgumentException(
                     "The row has version %d, but this instance reads version %d. Upgrade the starter."
                             .formatted(version, VERSION));
@@ -98,6 +104,7 @@ public final class RowFormat {
                 int kind = in.readUnsignedByte();
                 String timer = in.readUTF();
                 StepFields fields = StepFields.readFrom(in);
+                fields.restart |= version == VERSION_THAT_RESTARTS;
                 commands.add(commandOf(kind, timers.apply(timer), fields));
             } while (in.available() > 0);
         } catch (IOException e) {

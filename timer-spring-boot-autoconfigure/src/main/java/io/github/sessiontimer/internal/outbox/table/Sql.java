@@ -69,6 +69,16 @@ final class Sql {
         return on(connection).write(dialect);
     }
 
+    /** Appends another statement's text and parameters. */
+    Sql and(Sql other) {
+        return and(other.text.toString(), other.parameters.toArray());
+    }
+
+    /** Runs this and another statement in one transaction, and returns the other's count. Not for PostgreSQL. */
+    int updateAndThen(Connection connection, Sql next) throws SQLException {
+        return on(connection).writeAndThen(next.on(connection));
+    }
+
     private OwnTransaction on(Connection connection) {
         return new OwnTransaction(connection, text.toString(), parameters, byIndex);
     }

@@ -18,6 +18,7 @@ public final class RedisClock implements StoreClock {
     private final Scheduler scheduler;
     private final Duration callTimeout;
     private final Map<Integer, ClockBounds> clocks = new ConcurrentHashMap<>();
+    private final Map<Integer, ClockJump> jumps = new ConcurrentHashMap<>();
 
     public RedisClock(List<Shard> shards, Scheduler scheduler, Duration callTimeout) {
         this.shards = shards;
@@ -40,6 +41,11 @@ public final class RedisClock implements StoreClock {
     }
 
     @Override
+    public long corrected(int shard, long time) {
+        return Math.min(jumps.getOrDefault(shard, ClockJump.NONE).correct(time), latestTime(shard));
+    }
+
+    @Override
     public CompletableFuture<Void> read(int shard) {
         long sentAt = monotonicMicros();
         return scheduler
@@ -47,7 +53,10 @@ public final class RedisClock implements StoreClock {
                 .thenAccept(time -> clocks.merge(
                         shard,
                         ClockBounds.of(time, sentAt, monotonicMicros()),
-                        (earlier, later) -> later.after(earlier)));
+                        (earlier, later) -> {
+ jumps.put(shard, jumps.getOrDefault(shard, ClockJump.NONE).after(earlier, later));
+ return later.after(earlier);
+}));
     }
 
     private static long monotonicMicros() {

@@ -85,7 +85,11 @@ final class BatchRequest {
                 .put("after", mark.after())
                 .put("keptFor", Micros.of(Mark.REMEMBERED));
         mark.keptUntil().ifPresent(time -> description.put("keptUntil", time));
-        mark.notAfter().ifPresent(time -> description.put("notAfter", time));
+        Mark.Validity validity = mark.validity();
+        if (validity != null) {
+            description.put("notBefore", validity.notBefore()).put("notAfter", validity.notAfter());
+            validity.generation().ifPresent(id -> description.put("generation", Long.toString(id)));
+        }
         return description;
     }
 }

@@ -24,7 +24,9 @@ end
 -- A turn is a mark without a position. Its holder knows it by its end.
 function actions.takeTurn()
   local heldUntil = tonumber(redis.call('ZSCORE', ends, request.name)) or 0
-  if heldUntil > shard.now and heldUntil ~= request.heldUntil then return 0 end
+  -- A turn that ends more than a span ahead was taken before the clock was set back.
+  local isHeld = heldUntil > shard.now and (request.span == 0 or heldUntil <= shard.now + request.span)
+  if isHeld and heldUntil ~= request.heldUntil then return 0 end
   shards.beginWithRemoval(shard)
   redis.call('ZADD', ends, shard.now + request.span, request.name)
   return shard.now + request.span

@@ -21,7 +21,8 @@ function marks.check(shard, mark)
     or 0
   if position >= mark.position then return { 'MARK', 'REPEATED' } end
   if position < mark.after then return { 'MARK', 'EARLY' } end
-  if mark.notAfter and shard.now > mark.notAfter then return { 'MARK', 'LATE' } end
+  if mark.notAfter and (shard.now < mark.notBefore or shard.now > mark.notAfter) then return { 'MARK', 'LATE' } end
+  if mark.generation and mark.generation ~= shard.generation then return { 'MARK', 'LATE' } end
 end
 
 function marks.putOff(mark) putOff[mark.name] = true end
