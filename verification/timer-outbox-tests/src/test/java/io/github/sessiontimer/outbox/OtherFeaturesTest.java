@@ -144,7 +144,7 @@ class OtherFeaturesTest {
                     .containsExactly("deleted");
             Wait.until(
                     "every copy of a mark expires",
-                    () -> redis.admin().keys("session-timer:" + site.namespace() + ":*:default:ended").stream()
+                    () -> redis.admin().keys("session-timer:" + site.namespace() + ":*:outbox:mark-ends").stream()
                             .allMatch(key -> redis.admin().zcount(key, Shop.SCORES_OF_KEPT_MARKS) == 0));
         }
     }
