@@ -6,6 +6,8 @@ import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.keyexpiry.KeyExpiries;
+import io.github.sessiontimer.internal.move.MoveSettings;
+import io.github.sessiontimer.internal.move.Mover;
 import io.github.sessiontimer.internal.outbox.OutboxMarks;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
@@ -133,8 +135,13 @@ class RedisStoreConfiguration {
                                 settings.minReplicas(),
                                 settings.timers())
                         .withLedgers(ledgersOf(settings)));
+        Mover mover = new Mover(store.access(), MoveSettings.of(settings, shards));
+        store.onOtherLayout(mover);
         try {
             store.verify();
+            if (mover.await()) {
+                store.verify();
+            }
             return store;
         } catch (RuntimeException e) {
             store.close();

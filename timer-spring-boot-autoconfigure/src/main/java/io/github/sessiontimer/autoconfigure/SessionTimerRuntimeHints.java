@@ -17,6 +17,7 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
         hints.resources().registerPattern("io/github/sessiontimer/internal/store/redis/lua/*/*.lua");
+        hints.resources().registerPattern("io/github/sessiontimer/internal/move/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/adoption/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/keyexpiry/lua/*/*.lua");
         hints.resources().registerPattern("io/github/sessiontimer/internal/page/ui*");

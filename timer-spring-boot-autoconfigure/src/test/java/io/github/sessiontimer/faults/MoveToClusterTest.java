@@ -1,7 +1,6 @@
 package io.github.sessiontimer.faults;
 
 import static io.github.sessiontimer.faults.Waiting.await;
-import static io.lettuce.core.ScriptOutputType.STATUS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +11,6 @@ import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
-import io.github.sessiontimer.testing.IndexAudit;
 import io.github.sessiontimer.testing.RedisCluster;
 import io.github.sessiontimer.testing.RedisServer;
 import java.io.File;
@@ -27,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Runs the very commands of docs/redis.md. */
+/** Runs the very command of docs/redis.md. */
 @FaultTest
 class MoveToClusterTest {
 
@@ -39,7 +37,7 @@ class MoveToClusterTest {
     private static final List<String> SUSPENDED = ids("suspended", 10);
 
     @Test
-    void timersInEveryStateGoFromOneShardOnOneRedisToSixteenOnACluster() throws Exception {
+    void timersInEveryStateGoFromOneShardOnOneRedisToSixteenOnAClusterAndOnToFour() throws Exception {
         try (RedisServer single = RedisServer.start();
                 RedisCluster cluster = RedisCluster.start(0);
                 Service before = configured(Service.on(single));
@@ -50,14 +48,21 @@ class MoveToClusterTest {
                 plain = statuses(instance.timers(), PLAIN);
             }
 
-            assertThat(runDocumented("scripts/split-shard", single, cluster)).contains("has 16 shards");
             assertThat(runDocumented("redis-cli --cluster import", single, cluster))
                     .doesNotContain("ERR");
+
+            after.with("shards=16", "previous-shards=1").startWithoutListener().close();
+            assertThat(layouts(cluster)).hasSize(16).containsOnly("2/16");
+            after.with("shards=4", "previous-shards=16");
 
             Map<String, String> payloads = new ConcurrentHashMap<>();
             Instance instance = after.start(event -> payloads.put(event.sessionId(), event.payload(String.class)));
             SessionTimerService timers = instance.timers();
-            assertThat(cluster.primaries()).allMatch(server -> server.admin().dbsize() > 0);
+            assertThat(layouts(cluster)).hasSize(4).containsOnly("2/4");
+            assertThat(cluster.primaries())
+                    .allSatisfy(server -> assertThat(server.admin().keys("*"))
+                            .isNotEmpty()
+                            .allMatch(key -> key.contains("}:of-4:") || key.endsWith("}:meta")));
             assertThat(statuses(timers, PLAIN))
                     .map(TimerStatus::dueAt)
                     .isEqualTo(plain.stream().map(TimerStatus::dueAt).toList());
@@ -67,9 +72,6 @@ class MoveToClusterTest {
                             .list(TimerQuery.of("default").state(State.PAUSED).group("tenant 7"))
                             .entries())
                     .hasSameSizeAs(PAUSED);
-            assertThat(cluster.primaries())
-                    .allMatch(server ->
-                            IndexAudit.differences(server.admin(), "chat").isEmpty());
             assertThat(SUSPENDED).allMatch(id -> instance.admin().history(id).size() == 1);
             assertThat(STOPPED).allMatch(id -> timers.start(id, now(id).sequence(4)) == StartResult.STALE);
             assertThat(SUCCEEDED).allMatch(id -> timers.stop(id, 5) == StopResult.STALE);
@@ -79,79 +81,13 @@ class MoveToClusterTest {
             assertThat(SUSPENDED).allMatch(id -> timers.timer("held").status(id).isPresent());
             instance.admin().resumeDelivery("held");
             await().until(() -> payloads.keySet().containsAll(SUSPENDED));
-            assertThat(payloads).allSatisfy((id, payload) -> assertThat(payload).isEqualTo("of " + id));
+            assertThat(payloads).allSatisfy((id, payload) -> assertThat(payload).isEqualTo(payloadOf(id)));
         }
-    }
-
-    @Test
-    void anotherShardCountIsRefusedWithTheWayOutAndSoIsAnUnfinishedSplit() throws Exception {
-        try (RedisServer redis = RedisServer.start();
-                Service service = configured(Service.on(redis))) {
-            try (Instance instance = service.start()) {
-                instance.timers().start("chat");
-            }
-            assertThat(service.with("shards=16").startUpFailure()).satisfies(analysis -> {
-                assertThat(analysis.problem()).contains("'chat'", "stored in 1 shards", "session-timer.shards is 16");
-                assertThat(analysis.fix()).contains("Set it to 1", "Moving to Cluster");
-            });
-            assertThat(run("scripts/split-shard caht 16 -p " + redis.port())).contains("Check the namespace");
-            assertThat(run("scripts/split-shard chat 0 -p " + redis.port())).contains("from 2 to 1024");
-
-            run("redis-cli -p " + redis.port() + " --eval scripts/lib/split-shard.lua , chat 16");
-            assertThat(service.startUpFailure().fix()).contains("run it again");
-
-            run("scripts/split-shard chat 16 -p " + redis.port());
-            assertThat(service.start().timers().stop("chat")).isEqualTo(StopResult.STOPPED);
-        }
-    }
-
-    @Test
-    void whatTheSplitDoesNotKnowIsRefusedBeforeAnythingHasMoved() throws Exception {
-        String shard = "session-timer:chat:{0-552}:";
-        try (RedisServer redis = RedisServer.start();
-                Service service = configured(Service.on(redis))) {
-            try (Instance instance = service.start()) {
-                PAUSED.forEach(instance.timers()::start);
-            }
-            var admin = redis.admin();
-
-            admin.zadd(shard + "default:novel", 1, "member");
-            assertSplitRefuses(redis, "the key " + shard + "default:novel");
-            // With only its placeholder, a key holds nothing that could be lost.
-            admin.zadd(shard + "default:novel", Double.POSITIVE_INFINITY, "");
-            admin.zrem(shard + "default:novel", "member");
-
-            admin.set(shard + "novel", "text");
-            assertSplitRefuses(redis, "the key " + shard + "novel");
-            admin.del(shard + "novel");
-
-            admin.eval("redis.call('HSET', KEYS[1], '\\255novel', 1)", STATUS, shard + "default:records");
-            assertSplitRefuses(redis, "the key " + shard + "default:records");
-            admin.eval("redis.call('HDEL', KEYS[1], '\\255novel')", STATUS, shard + "default:records");
-
-            admin.hset(shard + "meta", "default:novel", "1");
-            assertSplitRefuses(redis, "the field default:novel");
-            admin.hdel(shard + "meta", "default:novel");
-
-            assertThat(run("scripts/split-shard chat 3 -p " + redis.port())).contains("has 3 shards");
-            assertThat(statuses(service.with("shards=3").start().timers(), PAUSED))
-                    .hasSameSizeAs(PAUSED);
-        }
-    }
-
-    private static void assertSplitRefuses(RedisServer redis, String what) throws Exception {
-        List<String> keys = redis.admin().keys("*");
-
-        assertThat(run("scripts/split-shard chat 3 -p " + redis.port())).contains(what, "Nothing was changed");
-
-        assertThat(redis.admin().keys("*")).hasSameElementsAs(keys);
-        assertThat(redis.admin().hget("session-timer:chat:{0-552}:meta", "layout"))
-                .isEqualTo("1/1");
     }
 
     private static Service configured(Service service) {
         return service.with(
-                "namespace=chat", "retry.max-attempts=1", "timers.held.timeout=1h", "timers.held.keep-history=1h");
+                "namespace=chat", "poll-interval=100ms", "retry.max-attempts=1", "timers.held.timeout=1h", "timers.held.keep-history=1h");
     }
 
     private static void leaveTimersInEveryState(Instance instance) {
@@ -174,7 +110,18 @@ class MoveToClusterTest {
     }
 
     private static StartOptions now(String id) {
-        return StartOptions.defaults().timeout(Duration.ZERO).payload("of " + id);
+        return StartOptions.defaults().timeout(Duration.ZERO).payload(payloadOf(id));
+    }
+
+    /** Some are small enough to stay in their records. */
+    private static String payloadOf(String id) {
+        return id.repeat(id.endsWith("1") ? 20_000 : 1);
+    }
+
+    private static List<String> layouts(RedisCluster cluster) {
+        return cluster.primaries().stream()
+                .flatMap(server -> server.admin().keys("*:meta").stream().map(key -> server.admin().hget(key, "layout")))
+                .toList();
     }
 
     private static List<TimerStatus> statuses(SessionTimerService timers, List<String> ids) {

@@ -28,9 +28,15 @@ public class SessionTimerProperties extends TimerProperties {
 
     /**
      * Number of parts that timers are spread over. Defaults to 1, or 16 on Redis Cluster. Recorded in Redis at first
-     * use, and cannot change afterwards.
+     * use. To change it, set previous-shards too.
      */
     private @Nullable Integer shards;
+
+    /**
+     * Number of shards from which the timers are moved to the present number at start-up. All instances must have been
+     * stopped. It has no effect once they have moved.
+     */
+    private @Nullable Integer previousShards;
 
     /**
      * Number of listeners that may run at once. They run on virtual threads if spring.threads.virtual.enabled is true.
@@ -99,6 +105,14 @@ public class SessionTimerProperties extends TimerProperties {
 
     public void setShards(@Nullable Integer shards) {
         this.shards = shards;
+    }
+
+    public @Nullable Integer getPreviousShards() {
+        return previousShards;
+    }
+
+    public void setPreviousShards(@Nullable Integer previousShards) {
+        this.previousShards = previousShards;
     }
 
     public int getWorkers() {

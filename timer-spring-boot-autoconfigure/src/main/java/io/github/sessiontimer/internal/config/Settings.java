@@ -19,6 +19,7 @@ public record Settings(
         String namespace,
         boolean inMemory,
         OptionalInt shards,
+        OptionalInt previousShards,
         int workers,
         int batchSize,
         Duration pollInterval,
@@ -57,7 +58,7 @@ public record Settings(
                             + " pairs, and the limit is " + MAX_TIMERS_TIMES_SHARDS
                             + ". Every instance has to check each pair regularly, so more would make timeouts late.",
                     "Declare at most " + MAX_TIMERS_TIMES_SHARDS / shardCount
-                            + " timers under session-timer.timers, or use a new namespace with fewer session-timer.shards.");
+                            + " timers under session-timer.timers, or move to fewer session-timer.shards with previous-shards.");
         }
     }
 

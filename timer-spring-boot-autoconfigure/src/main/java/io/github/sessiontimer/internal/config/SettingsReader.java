@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Reads and checks the settings that all timers share. */
@@ -61,9 +62,8 @@ public final class SettingsReader {
         Settings settings = new Settings(
                 namespace(properties, root, environment),
                 properties.getStore() == SessionTimerProperties.Store.MEMORY,
-                shards == null
-                        ? OptionalInt.empty()
-                        : OptionalInt.of(root.inRange("shards", shards, 1, RedisStoreSettings.MAX_SHARDS)),
+                shardCount(root, "shards", shards),
+                shardCount(root, "previous-shards", properties.getPreviousShards()),
                 workers,
                 root.positive("batch-size", properties.getBatchSize()),
                 root.positive("poll-interval", properties.getPollInterval()),
@@ -78,6 +78,10 @@ public final class SettingsReader {
                 migrations.keyExpiries());
         mistakes.throwIfAny();
         return settings;
+    }
+
+    private static OptionalInt shardCount(Section root, String key, @Nullable Integer count) {
+        return count == null ? OptionalInt.empty() : OptionalInt.of(root.inRange(key, count, 1, RedisStoreSettings.MAX_SHARDS));
     }
 
     private static void checkHours(Section section, TimerDefinition timer, List<String> declared) {

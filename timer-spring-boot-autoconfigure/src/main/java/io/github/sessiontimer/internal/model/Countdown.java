@@ -202,7 +202,7 @@ public final class Countdown implements Cloneable {
     }
 
     /** That is so after a numbered restart, unless {@code max-lifetime} has cut the deadline. */
-    boolean hasDeadlineOf(Countdown higherStart) {
+    public boolean hasDeadlineOf(Countdown higherStart) {
         return higherStart.sequence.equals(sequence) && higherStart.dueAt <= lifetimeEnd.orElse(Long.MIN_VALUE);
     }
 

@@ -73,6 +73,7 @@ class SettingsReaderTest {
                         "application",
                         false,
                         OptionalInt.empty(),
+                        OptionalInt.empty(),
                         8,
                         500,
                         ofSeconds(1),

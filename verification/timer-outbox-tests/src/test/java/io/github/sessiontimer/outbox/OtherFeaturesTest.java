@@ -1,7 +1,6 @@
 package io.github.sessiontimer.outbox;
 
 import static io.github.sessiontimer.StartOptions.defaults;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -125,7 +124,7 @@ class OtherFeaturesTest {
     }
 
     @Test
-    void rowsThatWereAppliedBeforeASplitAreNotAppliedAfterIt() throws Exception {
+    void rowsThatWereAppliedBeforeAMoveAreNotAppliedAfterIt() throws Exception {
         List<String> ids = IntStream.range(0, 20).mapToObj(n -> "s" + n).toList();
         try (Shop before = site.open()) {
             before.commit("deleted", change -> change.start("order"));
@@ -135,18 +134,13 @@ class OtherFeaturesTest {
             ids.forEach(before.order::stop);
         }
 
-        Process split = new ProcessBuilder("../../scripts/split-shard", site.namespace(), "4", "-p", "" + redis.port())
-                .redirectErrorStream(true)
-                .start();
-        assertThat(new String(split.getInputStream().readAllBytes(), UTF_8)).contains("has 4 shards");
-
-        try (Shop after = site.open("shards=4", "timers.ordered.ordered=false")) {
+        try (Shop after = site.open("shards=4", "previous-shards=1", "timers.ordered.ordered=false")) {
             after.awaitEmptyOutbox();
             assertThat(listed(after.context.getBean(SessionTimerAdmin.class), TimerQuery.of("order")))
                     .containsExactly("deleted");
             Wait.until(
                     "every copy of a mark expires",
-                    () -> redis.admin().keys("session-timer:" + site.namespace() + ":*:default:ended").stream()
+                    () -> redis.admin().keys("session-timer:" + site.namespace() + "*:of-4:outbox:mark-ends").stream()
                             .allMatch(key -> redis.admin().zcount(key, Shop.SCORES_OF_KEPT_MARKS) == 0));
         }
     }

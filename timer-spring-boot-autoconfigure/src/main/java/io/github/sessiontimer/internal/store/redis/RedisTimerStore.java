@@ -35,6 +35,7 @@ import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.search.RedisSearch;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
+import io.github.sessiontimer.internal.store.redis.shard.LayoutHook;
 import io.github.sessiontimer.internal.store.redis.shard.Preparation;
 import io.github.sessiontimer.internal.store.redis.shard.RedisClock;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
@@ -67,6 +68,7 @@ public final class RedisTimerStore implements TimerStore {
     private final RightsCheck rightsCheck;
     private final HintSubscription hints;
     private final RedisAccess access;
+    private final Preparation.Checks checks;
 
     private final TimerSearch search;
     private final Marks marks;
@@ -93,7 +95,7 @@ public final class RedisTimerStore implements TimerStore {
         this.search = new RedisSearch(shards, keys, scheduler, callTimeout);
         this.marks = new RedisMarks(shards, scheduler, callTimeout);
         this.clock = new RedisClock(shards, scheduler, callTimeout);
-        Preparation.Checks checks = new Preparation.Checks(keys, settings);
+        this.checks = new Preparation.Checks(keys, settings);
         WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
             Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
@@ -124,6 +126,11 @@ public final class RedisTimerStore implements TimerStore {
                 throw Failures.ofCommand(e);
             }
         }
+    }
+
+    /** Must come before the store is first used. */
+    public void onOtherLayout(LayoutHook hook) {
+        checks.onOtherLayout(hook);
     }
 
     public RedisAccess access() {

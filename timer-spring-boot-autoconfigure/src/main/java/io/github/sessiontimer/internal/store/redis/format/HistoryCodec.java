@@ -30,6 +30,13 @@ public final class HistoryCodec {
                 .toBytes();
     }
 
+    /** Returns a whole history, as lib/history.lua would have built it from these notes. */
+    public static byte[] encode(long keep, List<HistoryNote> notes) {
+        ByteWriter out = new ByteWriter(96 * notes.size()).time(keep).oneByte(notes.size()).oneByte(HistoryNote.latestStart(notes) + 1);
+        notes.stream().map(HistoryCodec::encode).forEach(note -> out.number(note.length, LENGTH_BYTES).raw(note));
+        return out.toBytes();
+    }
+
     /** Returns the notes that are still kept at this time, oldest first. No bytes stand for no history. */
     public static List<HistoryNote> decode(byte[] history, long now) {
         List<HistoryNote> notes = new ArrayList<>();

@@ -53,10 +53,15 @@ public final class Script {
 
     /** Reads {@code commands/<command>.lua}, and what it includes, from this directory of the class path. */
     public static Script load(String directory, String command) {
+        return load(directory, command, directory);
+    }
+
+    /** The same for a command whose modules are in another directory. */
+    public static Script load(String directory, String command, String modulesDirectory) {
         String name = "commands/" + command;
         String text = read(directory, name);
         Map<String, String> modules = new LinkedHashMap<>();
-        collectIncludes(directory, text, modules);
+        collectIncludes(modulesDirectory, text, modules);
 
         List<Line> lines = new ArrayList<>();
         LOADER.lines().forEach(line -> lines.add(new Line(line, "the loader")));

@@ -3,7 +3,7 @@ package io.github.sessiontimer.internal.store.redis.script;
 /** The store's Lua commands. Each file describes its request and its reply at its top. */
 public final class StoreScripts {
 
-    private static final String DIRECTORY = "io/github/sessiontimer/internal/store/redis/lua";
+    public static final String DIRECTORY = "io/github/sessiontimer/internal/store/redis/lua";
 
     public static final Script PREPARE = Script.load(DIRECTORY, "prepare");
     public static final Script WRITE = Script.load(DIRECTORY, "write");

@@ -45,6 +45,11 @@ public final class Keys {
         return layout;
     }
 
+    /** Returns what every key of the namespace begins with. */
+    public String prefix() {
+        return prefix;
+    }
+
     public String channel() {
         return channel;
     }
@@ -71,7 +76,7 @@ public final class Keys {
      * Finds a tag whose slot lies at the start of the shard's equal share of the slots, so that shards fall evenly over
      * a cluster's primaries. Shard 0 has the same tag for any number of shards, which is how a mismatch is found.
      */
-    String tag(int shard) {
+    public String tag(int shard) {
         int first = shard * SLOTS / shards;
         for (int salt = 0; ; salt++) {
             String tag = shard + "-" + salt;
@@ -86,11 +91,11 @@ public final class Keys {
         return (prefix + "{" + tag + "}:meta").getBytes(UTF_8);
     }
 
-    List<byte[]> ofTimer(String tag, String timer) {
+    public List<byte[]> ofTimer(String tag, String timer) {
         return named(tag, timer, TIMER_KINDS);
     }
 
-    List<byte[]> ofLedger(String tag, String ledger) {
+    public List<byte[]> ofLedger(String tag, String ledger) {
         return named(tag, ledger, LEDGER_KINDS);
     }
 

@@ -1,10 +1,16 @@
 package io.github.sessiontimer.internal.store.redis.shard;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.github.sessiontimer.internal.store.redis.connection.RedisSetupException;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -38,16 +44,25 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
     /** Decides whether this instance may work with what was found. */
     public static final class Checks {
 
-        /** What scripts/split-shard records in place of the shard count while it works. */
-        private static final String SPLITTING = "splitting-";
-
         private final Keys keys;
         private final RedisStoreSettings settings;
         private final AtomicBoolean warnedOfHints = new AtomicBoolean();
+        private volatile LayoutHook hook = CompletableFuture::completedFuture;
 
         public Checks(Keys keys, RedisStoreSettings settings) {
             this.keys = keys;
             this.settings = settings;
+        }
+
+        public void onOtherLayout(LayoutHook newHook) {
+            hook = newHook;
+        }
+
+        /** If the shard has another layout, lets the hook at it and looks again. */
+        CompletableFuture<Preparation> afterHook(Preparation found, Supplier<CompletableFuture<Preparation>> look) {
+            return found.layout().isEmpty() || found.layout().equals(keys.layout())
+                    ? completedFuture(found)
+                    : hook.found(found.layout()).thenCompose(over -> look.get());
         }
 
         String epochOf(Preparation found) {
@@ -83,28 +98,31 @@ public record Preparation(String layout, String epoch, boolean created, List<Str
             if (layout.equals(keys.layout())) {
                 return;
             }
-            String format = Keys.FORMAT + "/";
-            if (!layout.startsWith(format)) {
+            // While timers move, a layout goes on to say from where.
+            Matcher stored = Pattern.compile("([12])/(\\d+)( from .*)?").matcher(layout);
+            if (!stored.matches()) {
                 throw RedisSetupException.failure(
                         "The timers of namespace '%s' are stored in format '%s', but this version reads format %d."
-                                .formatted(settings.namespace(), layout.replaceFirst("/.*", ""), Keys.FORMAT),
-                        "Upgrade the starter, or choose another namespace.",
+                                .formatted(settings.namespace(), layout.replaceFirst("/\\d+$", ""), Keys.FORMAT),
+                        layout.startsWith("1/")
+                                ? "Let the release that began this change finish it."
+                                : "Upgrade the starter, or choose another namespace.",
                         null);
             }
-            String stored = layout.substring(format.length());
-            if (stored.startsWith(SPLITTING)) {
+            String shards = stored.group(2);
+            if (stored.group(3) != null) {
                 throw RedisSetupException.failure(
-                        "The timers of namespace '%s' are being split into %s shards."
-                                .formatted(settings.namespace(), stored.substring(SPLITTING.length())),
-                        "Let scripts/split-shard finish, or run it again if it was interrupted.",
+                        "The timers of namespace '%s' are being moved to %s shards, but session-timer.shards is %d."
+                                .formatted(settings.namespace(), shards, settings.shards()),
+                        "Set it to %s, which lets the move finish.".formatted(shards),
                         null);
             }
             throw RedisSetupException.failure(
                     "The timers of namespace '%s' are stored in %s shards, but session-timer.shards is %d."
-                            .formatted(settings.namespace(), stored, settings.shards()),
-                    ("Set it to %s, or choose another namespace. If it is not set, it is 1 on a single Redis and 16 on"
-                                    + " Cluster. To go from one shard to many, see \"Moving to Cluster\" in docs/redis.md.")
-                            .formatted(stored),
+                            .formatted(settings.namespace(), shards, settings.shards()),
+                    ("Set it to %s. If it is not set, it is 1 on a single Redis and 16 on Cluster. To move the timers"
+                                    + " instead, stop all instances and set session-timer.previous-shards to %s.")
+                            .formatted(shards, shards),
                     null);
         }
     }

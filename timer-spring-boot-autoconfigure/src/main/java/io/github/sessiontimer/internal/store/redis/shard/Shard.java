@@ -155,6 +155,7 @@ public final class Shard {
                 .thenCompose(found -> zero != null && found.isAbsent()
                         ? zero.prepare(false).thenCompose(agreed -> runPrepare(Purpose.WRITES, true, fence, 0))
                         : CompletableFuture.completedFuture(found))
+                .thenCompose(found -> checks.afterHook(found, () -> runPrepare(Purpose.WRITES, false, fence, 0)))
                 .thenApply(checks::epochOf)
                 .thenCompose(known -> prepareTimersFrom(MAX_TIMERS).thenApply(done -> known));
         epoch = prepared;

@@ -4,6 +4,7 @@
 --   a shard that has none; and `fence`, which sets that epoch in any case, so that every batch on its way is refused.
 -- Reply: the time, the stored layout or '', the epoch, 1 if it created the shard, then the commands that the user may
 --   not run.
+local placeholders = include('lib/placeholders')
 local shards = include('lib/shards')
 
 local request = cmsgpack.unpack(ARGV[1])
@@ -36,29 +37,13 @@ local epoch = not request.fence and storedEpoch or request.epoch
 if layout ~= request.layout then return { now, layout or '', epoch, 0 } end
 if not storedLayout or epoch ~= storedEpoch then try('HSET', META, 'layout', layout, 'epoch', epoch) end
 
--- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.
--- A key of the wrong type is passed over here, and reported by the calls that need it.
--- A hash with a long value is never packed into a list, in which each lookup would scan all the records.
-local FILLER = string.rep('.', 256)
-for place = 1, #request.timers do
-  local keys = shards.keysOf(place)
-  redis.pcall('ZADD', keys.schedule, 'NX', '+inf', '')
-  redis.pcall('ZADD', keys.historyEnds, 'NX', '+inf', '')
-  redis.pcall('ZADD', keys.index, 'NX', 0, '')
-  for _, key in ipairs({ keys.records, keys.attachments, keys.history }) do
-    redis.pcall('HSETNX', key, '', FILLER)
-  end
-end
-for first = 6 * #request.timers + 2, #KEYS, 2 do
-  redis.pcall('HSETNX', KEYS[first], '', FILLER)
-  redis.pcall('ZADD', KEYS[first + 1], 'NX', '+inf', '')
-end
+placeholders.make(#request.timers)
 
 local keys = shards.keysOf(1)
 try('TYPE', META)
 try('HGET', META, '')
-try('HSET', keys.records, '', FILLER)
-try('HSETNX', keys.records, '', FILLER)
+try('HSET', keys.records, '', placeholders.FILLER)
+try('HSETNX', keys.records, '', placeholders.FILLER)
 try('HINCRBY', META, 'writes', 0)
 try('ZADD', keys.schedule, 'NX', '+inf', '')
 try('ZREM', keys.schedule, '\255')
