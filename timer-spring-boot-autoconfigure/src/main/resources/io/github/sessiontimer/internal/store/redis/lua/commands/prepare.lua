@@ -7,6 +7,7 @@
 --   commands that the user may not run.
 local declarations = include('lib/declarations')
 local generations = include('lib/generations')
+local placeholders = include('lib/placeholders')
 local shards = include('lib/shards')
 
 local request = cmsgpack.unpack(ARGV[1])
@@ -41,31 +42,17 @@ local rival = request.unnamed and declarations.findRival(META, request)
 if rival then return redis.error_reply('UNNAMED ' .. string.sub(rival, 2)) end
 if not storedLayout or epoch ~= storedEpoch then try('HSET', META, 'layout', layout, 'epoch', epoch) end
 
--- With a placeholder no key is ever missing, which a slot's migration would answer with TRYAGAIN or an abort.
--- A key of the wrong type is passed over here, and reported by the calls that need it.
--- A hash with a long value is never packed into a list, in which each lookup would scan all the records.
-local FILLER = string.rep('.', 256)
 for place, timer in ipairs(request.timers) do
-  local keys = shards.keysOf(place)
-  generations.dropIfEvicted(META, layout, timer.name, keys)
+  generations.dropIfEvicted(META, layout, timer.name, shards.keysOf(place))
   redis.pcall('HSET', META, timer.name .. ':prepared', layout)
-  redis.pcall('ZADD', keys.schedule, 'NX', '+inf', '')
-  redis.pcall('ZADD', keys.historyEnds, 'NX', '+inf', '')
-  redis.pcall('ZADD', keys.index, 'NX', 0, '')
-  for _, key in ipairs({ keys.records, keys.attachments, keys.history }) do
-    redis.pcall('HSETNX', key, '', FILLER)
-  end
 end
-for first = 6 * #request.timers + 2, #KEYS, 2 do
-  redis.pcall('HSETNX', KEYS[first], '', FILLER)
-  redis.pcall('ZADD', KEYS[first + 1], 'NX', '+inf', '')
-end
+placeholders.make(#request.timers)
 
 local keys = shards.keysOf(1)
 try('TYPE', META)
 try('HGET', META, '')
-try('HSET', keys.records, '', FILLER)
-try('HSETNX', keys.records, '', FILLER)
+try('HSET', keys.records, '', placeholders.FILLER)
+try('HSETNX', keys.records, '', placeholders.FILLER)
 try('HINCRBY', META, 'writes', 0)
 try('ZADD', keys.schedule, 'NX', '+inf', '')
 try('ZREM', keys.schedule, '\255')
