@@ -52,7 +52,8 @@ class RedisStoreConfiguration {
             @SessionTimerConnectionFactory ObjectProvider<RedisConnectionFactory> marked,
             ObjectProvider<RedisConnectionFactory> any,
             ConnectionLifecycle connections,
-            Migrations migrations, ApplicationContext context) {
+            Migrations migrations,
+            ApplicationContext context) {
         return settings -> {
             RedisTimerStore store = open(endpointOf(choose(marked, any)), settings, applicationOf(context));
             connections.attachTo(store.access().connector());
@@ -117,7 +118,9 @@ class RedisStoreConfiguration {
                 .map(type -> ClassUtils.getUserClass(type).getName())
                 .findFirst()
                 .orElse("");
-        String name = context.getEnvironment().getProperty("spring.application.name", "").strip();
+        String name = context.getEnvironment()
+                .getProperty("spring.application.name", "")
+                .strip();
         return Application.of(name, mainClass, context.getEnvironment().containsProperty("session-timer.namespace"));
     }
 
@@ -149,7 +152,8 @@ class RedisStoreConfiguration {
                                 settings.commandTimeout(),
                                 settings.minReplicas(),
                                 settings.timers())
-                        .withLedgers(ledgersOf(settings)).of(application));
+                        .withLedgers(ledgersOf(settings))
+                        .of(application));
         Mover mover = new Mover(store.access(), MoveSettings.of(settings, shards));
         store.onOtherLayout(mover);
         try {

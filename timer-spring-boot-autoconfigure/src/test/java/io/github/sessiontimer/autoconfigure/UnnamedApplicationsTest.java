@@ -22,16 +22,23 @@ class UnnamedApplicationsTest {
     void theSecondApplicationWithoutANameIsRefusedUntilItChoosesANamespace() {
         try (RedisServer redis = RedisServer.start()) {
             ApplicationContextRunner runner = new ApplicationContextRunner()
-                    .withBean(LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(redis.uri().getHost(), redis.uri().getPort()))
+                    .withBean(
+                            LettuceConnectionFactory.class,
+                            () -> new LettuceConnectionFactory(
+                                    redis.uri().getHost(), redis.uri().getPort()))
                     .withConfiguration(AutoConfigurations.of(SessionTimerAutoConfiguration.class));
-            runner.withUserConfiguration(Chat.class).run(first -> assertThat(first).hasNotFailed());
-            runner.withUserConfiguration(Chat.class).run(again -> assertThat(again).hasNotFailed());
+            runner.withUserConfiguration(Chat.class)
+                    .run(first -> assertThat(first).hasNotFailed());
+            runner.withUserConfiguration(Chat.class)
+                    .run(again -> assertThat(again).hasNotFailed());
 
             runner.withUserConfiguration(Shop.class)
                     .run(second -> assertThat(second).getFailure().hasStackTraceContaining(Chat.class.getName()));
 
             for (String way : List.of("spring.application.name=shop", "session-timer.namespace=application")) {
-                runner.withUserConfiguration(Shop.class).withPropertyValues(way).run(named -> assertThat(named).hasNotFailed());
+                runner.withUserConfiguration(Shop.class)
+                        .withPropertyValues(way)
+                        .run(named -> assertThat(named).hasNotFailed());
             }
         }
     }

@@ -222,7 +222,9 @@ class FastPathTest {
         }
 
         private Command<?> stop(TimerDefinition timer) {
-            return random.nextInt(6) == 0 ? new Command.MakeWay(timer, random.nextBoolean()) : new Command.Stop(timer, OptionalLong.empty());
+            return random.nextInt(6) == 0
+                    ? new Command.MakeWay(timer, random.nextBoolean())
+                    : new Command.Stop(timer, OptionalLong.empty());
         }
 
         private Command<?> start(TimerDefinition timer) {

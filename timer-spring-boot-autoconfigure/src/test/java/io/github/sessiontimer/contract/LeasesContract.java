@@ -179,7 +179,9 @@ abstract class LeasesContract extends Contract {
         timers.start("fresh", Duration.ZERO);
 
         assertThat(store.counts(timer).join().overdue()).isEqualTo(ofSeconds(1));
-        assertThat(poll(10).claims()).extracting(claim -> claim.lease().sessionId()).containsExactly("b", "fresh");
+        assertThat(poll(10).claims())
+                .extracting(claim -> claim.lease().sessionId())
+                .containsExactly("b", "fresh");
     }
 
     @Test

@@ -9,7 +9,8 @@ import java.util.List;
 /** Looks for what Redis holds beyond the fixed keys and their placeholders. */
 final class Leftovers {
 
-    private static final String FIXED_FIELDS = "layout|epoch|writes|written-at|generation|ancestors|server|declared|.*:(prepared|paced|turn|turn-ends)";
+    private static final String FIXED_FIELDS =
+            "layout|epoch|writes|written-at|generation|ancestors|server|declared|.*:(prepared|paced|turn|turn-ends)";
 
     private Leftovers() {}
 

@@ -398,7 +398,7 @@ class StoredFormatTest extends Contract {
 
     @Test
     void theEventIdKeepsItsRecipe() {
-        assertThat(EventIds.of("chat:é1", "idle", "a:😀", "warn", 1_893_456_180_000_000L))
+        assertThat(EventIds.of("chat:é1", Definitions.timer("idle", ""), "a:😀", "warn", 1_893_456_180_000_000L))
                 .isEqualTo("0dbd1f87-1414-331a-8a38-01dd9bf29121");
     }
 

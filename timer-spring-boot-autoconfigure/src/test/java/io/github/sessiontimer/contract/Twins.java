@@ -97,7 +97,17 @@ final class Twins {
             Set<String> stages, List<Settlement> settlements, int room, boolean knowsTime, boolean provisional) {
         long storeTime = knowsTime ? Micros.of(clock.instant()) : 0;
         Poll poll = new Poll(
-                timer, 0, stages, settlements, storeTime, room, "t" + ++polls, LEASE, Poll.MAX_BYTES, true, provisional);
+                timer,
+                0,
+                stages,
+                settlements,
+                storeTime,
+                room,
+                "t" + ++polls,
+                LEASE,
+                Poll.MAX_BYTES,
+                true,
+                provisional);
         Poll.Reply expected = memory.poll(poll).join();
         Poll.Reply actual = redis.poll(poll).join();
         assertThat(actual.results()).as("settlements").isEqualTo(expected.results());

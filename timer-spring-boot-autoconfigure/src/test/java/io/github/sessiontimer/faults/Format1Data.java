@@ -1,5 +1,5 @@
 package io.github.sessiontimer.faults;
-//auto
+// auto
 import io.github.sessiontimer.testing.RedisServer;
 import io.lettuce.core.ScriptOutputType;
 

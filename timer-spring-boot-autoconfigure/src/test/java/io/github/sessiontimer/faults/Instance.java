@@ -1,16 +1,15 @@
 package io.github.sessiontimer.faults;
 
-import io.github.sessiontimer.TimersLostEvent;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-
 import static io.github.sessiontimer.faults.Waiting.retrying;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimersLostEvent;
 import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.annotation.Configurations;

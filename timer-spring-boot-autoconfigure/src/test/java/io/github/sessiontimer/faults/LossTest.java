@@ -1,7 +1,5 @@
 package io.github.sessiontimer.faults;
 
-import java.time.Duration;
-
 import static io.github.sessiontimer.faults.Waiting.await;
 import static io.github.sessiontimer.faults.Waiting.retrying;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimersLostEvent;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisServer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -27,8 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-
-
 /** However a move is interrupted or overtaken, it ends in the same data. */
 @FaultTest
 class MoveStepsTest {
@@ -79,7 +77,8 @@ class MoveStepsTest {
             Set<String> whole = RedisContents.of(redis).lines();
             before.restoreTo(redis);
 
-            Stream.generate(() -> CompletableFuture.runAsync(() -> move(proxy.uri(), 1, 4), task -> new Thread(task).start()))
+            Stream.generate(() ->
+                            CompletableFuture.runAsync(() -> move(proxy.uri(), 1, 4), task -> new Thread(task).start()))
                     .limit(3)
                     .toList()
                     .forEach(CompletableFuture::join);

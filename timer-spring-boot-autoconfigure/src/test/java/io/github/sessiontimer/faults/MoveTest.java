@@ -31,8 +31,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-
-
 /** What an application sees of a move that meets trouble. */
 @FaultTest
 class MoveTest {
@@ -50,7 +48,8 @@ class MoveTest {
     @Test
     void threeInstancesThatStartTogetherDeliverEachTimeoutOnce() {
         old.run("default", "for n = 1, 3000 do put('due' .. n, 'due', now - n) end");
-        List<Service> services = Stream.generate(() -> sameAs(redis.properties())).limit(3).toList();
+        List<Service> services =
+                Stream.generate(() -> sameAs(redis.properties())).limit(3).toList();
         try {
             services.stream()
                     .map(each -> CompletableFuture.runAsync(each::start, task -> new Thread(task).start()))
@@ -60,7 +59,8 @@ class MoveTest {
         } finally {
             services.forEach(Service::close);
         }
-        assertThat(services.stream().flatMap(each -> each.sessionsHeard().stream().flatMap(id -> each.heard(id).stream())))
+        assertThat(services.stream()
+                        .flatMap(each -> each.sessionsHeard().stream().flatMap(id -> each.heard(id).stream())))
                 .extracting(Service.Heard::sessionId)
                 .hasSize(3000)
                 .doesNotHaveDuplicates();
@@ -76,11 +76,21 @@ class MoveTest {
         SessionTimer other = owner.timers().timer("other");
         assertThat(Stream.of("in a run", "firing", "retrying", "dead", "paused", "large", "queued"))
                 .map(id -> other.status(id).orElseThrow().state())
-                .containsExactly(State.FIRING, State.FIRING, State.RETRYING, State.DEAD, State.PAUSED, State.PENDING, State.PENDING);
-        assertThat(owner.admin().history("paused")).extracting(TimerHistoryEntry::action).containsExactly("paused");
+                .containsExactly(
+                        State.FIRING,
+                        State.FIRING,
+                        State.RETRYING,
+                        State.DEAD,
+                        State.PAUSED,
+                        State.PENDING,
+                        State.PENDING);
+        assertThat(owner.admin().history("paused"))
+                .extracting(TimerHistoryEntry::action)
+                .containsExactly("paused");
         assertThat(redis.admin().hgetall(old.key("of-1:adopted:marks"))).containsEntry("other firing", "3");
         assertThat(redis.admin().hgetall(old.key("of-1:expired:marks"))).containsEntry("other expired beacon", "4");
-        assertThat(redis.admin().zscore(old.key("of-1:outbox:mark-ends"), "1 2")).isEqualTo(8e15 + 1);
+        assertThat(redis.admin().zscore(old.key("of-1:outbox:mark-ends"), "1 2"))
+                .isEqualTo(8e15 + 1);
     }
 
     @Test
@@ -97,14 +107,20 @@ class MoveTest {
 
         assertThat(instance.timers().count()).isEqualTo(3);
         assertThat(instance.admin().deadLetters("default", 0))
-                .extracting(DeadLetter::sessionId, letter -> letter.error().substring(0, 29), letter -> letter.payload().isPresent())
+                .extracting(
+                        DeadLetter::sessionId,
+                        letter -> letter.error().substring(0, 29),
+                        letter -> letter.payload().isPresent())
                 .containsExactlyInAnyOrder(
                         tuple("garbled", "The stored record is corrupt.", true),
                         tuple("mistyped", "The stored record is corrupt.", false),
                         tuple("missing", "The stored record is missing.", false));
         assertThat(redis.admin().get(old.key("default:novel"))).isEqualTo("text");
         assertThat(redis.admin().hvals(old.key("default:records"))).containsExactly("value");
-        assertThat(Logs.warningsAbout(old.key("default:novel"))).singleElement().asString().contains(old.key("default:records"));
+        assertThat(Logs.warningsAbout(old.key("default:novel")))
+                .singleElement()
+                .asString()
+                .contains(old.key("default:records"));
     }
 
     @Test
@@ -149,7 +165,8 @@ class MoveTest {
         redis.admin().configSet("maxmemory", "0");
         try (CommandProxy proxy = inTheMiddle(() -> redis.admin().configSet("maxmemory", "1"));
                 Service filling = sameAs(proxy.properties())) {
-            assertThat(filling.startUpFailure().problem()).contains("too little room", "Nothing is lost, and the move goes on");
+            assertThat(filling.startUpFailure().problem())
+                    .contains("too little room", "Nothing is lost, and the move goes on");
         }
         assertThat(redis.admin().zcard(old.key("default:due"))).isBetween(2L, 4000L);
 
@@ -186,7 +203,8 @@ class MoveTest {
         SessionTimerService running = service.startWithoutListener().timers();
         running.start("chat");
 
-        assertRefusedWithoutAChange(service.with("shards=2", "previous-shards=1"), "still at work", "Stop every old instance");
+        assertRefusedWithoutAChange(
+                service.with("shards=2", "previous-shards=1"), "still at work", "Stop every old instance");
 
         assertThat(running.stop("chat")).isEqualTo(StopResult.STOPPED);
     }
@@ -199,10 +217,12 @@ class MoveTest {
             cutOff.start("chat");
             proxy.refuseConnections();
             proxy.resetConnections();
-            SessionTimerService moved = service.with("shards=2", "previous-shards=1").start().timers();
+            SessionTimerService moved =
+                    service.with("shards=2", "previous-shards=1").start().timers();
             proxy.heal();
 
-            await().untilAsserted(() -> assertThatThrownBy(() -> cutOff.stop("chat")).hasMessageContaining("stored in 2 shards"));
+            await().untilAsserted(() ->
+                    assertThatThrownBy(() -> cutOff.stop("chat")).hasMessageContaining("stored in 2 shards"));
             assertThat(moved.status("chat")).isPresent();
             assertThat(redis.admin().keys("*:of-1:*")).isEmpty();
         }
@@ -217,8 +237,13 @@ class MoveTest {
             try (Instance before = proxied.with("shards=8").start()) {
                 IntStream.range(0, 100).forEach(n -> before.timers().start("chat" + n));
             }
-            assertThat(proxied.with("shards=5", "previous-shards=8").start().timers().count()).isEqualTo(100);
-            assertThat(List.of(redis, other)).allMatch(server -> server.admin().keys("*:of-8:*").isEmpty());
+            assertThat(proxied.with("shards=5", "previous-shards=8")
+                            .start()
+                            .timers()
+                            .count())
+                    .isEqualTo(100);
+            assertThat(List.of(redis, other))
+                    .allMatch(server -> server.admin().keys("*:of-8:*").isEmpty());
         }
     }
 

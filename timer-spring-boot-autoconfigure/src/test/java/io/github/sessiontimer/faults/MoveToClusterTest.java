@@ -87,7 +87,11 @@ class MoveToClusterTest {
 
     private static Service configured(Service service) {
         return service.with(
-                "namespace=chat", "poll-interval=100ms", "retry.max-attempts=1", "timers.held.timeout=1h", "timers.held.keep-history=1h");
+                "namespace=chat",
+                "poll-interval=100ms",
+                "retry.max-attempts=1",
+                "timers.held.timeout=1h",
+                "timers.held.keep-history=1h");
     }
 
     private static void leaveTimersInEveryState(Instance instance) {
@@ -120,7 +124,8 @@ class MoveToClusterTest {
 
     private static List<String> layouts(RedisCluster cluster) {
         return cluster.primaries().stream()
-                .flatMap(server -> server.admin().keys("*:meta").stream().map(key -> server.admin().hget(key, "layout")))
+                .flatMap(server -> server.admin().keys("*:meta").stream()
+                        .map(key -> server.admin().hget(key, "layout")))
                 .toList();
     }
 

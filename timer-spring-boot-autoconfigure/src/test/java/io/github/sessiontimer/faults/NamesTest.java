@@ -30,8 +30,11 @@ class NamesTest {
     };
     private static final String[] AFTER = {
         "timers.idle.stored-as=customer-idle",
-        "timers.idle.stages[0].name=remind", "timers.idle.stages[0].stored-as=warn", "timers.idle.stages[0].after=1h",
-        "timers.idle.stages[1].name=close", "timers.idle.stages[1].after=1h"
+        "timers.idle.stages[0].name=remind",
+        "timers.idle.stages[0].stored-as=warn",
+        "timers.idle.stages[0].after=1h",
+        "timers.idle.stages[1].name=close",
+        "timers.idle.stages[1].after=1h"
     };
 
     private final RedisServer redis = RedisServer.start();
@@ -44,7 +47,9 @@ class NamesTest {
     }
 
     private Service release(String... settings) {
-        releases.push(Service.on(redis).with("namespace=desk", "spring.application.name=desk", "poll-interval=100ms").with(settings));
+        releases.push(Service.on(redis)
+                .with("namespace=desk", "spring.application.name=desk", "poll-interval=100ms")
+                .with(settings));
         return releases.getFirst();
     }
 
@@ -54,13 +59,19 @@ class NamesTest {
         Instance old = before.start(event -> {
             throw new IllegalStateException("Not yet");
         });
-        old.timers().timer("customer-idle").start("a", StartOptions.defaults().timeout(Duration.ZERO).stage("close", Duration.ZERO));
-        await().until(() -> old.timers().timer("customer-idle").status("a").orElseThrow().state() == TimerStatus.State.RETRYING);
+        old.timers()
+                .timer("customer-idle")
+                .start("a", StartOptions.defaults().timeout(Duration.ZERO).stage("close", Duration.ZERO));
+        await().until(() ->
+                old.timers().timer("customer-idle").status("a").orElseThrow().state() == TimerStatus.State.RETRYING);
         List<String> heard = new CopyOnWriteArrayList<>();
         Service after = release(AFTER);
-        SessionTimer renamed = after.start(event -> heard.add(event.timer() + " " + event.stage())).timers().timer("idle");
+        SessionTimer renamed = after.start(event -> heard.add(event.timer() + " " + event.stage()))
+                .timers()
+                .timer("idle");
         renamed.start("b", StartOptions.defaults().stage("remind", Duration.ofHours(2)));
-        assertThat(old.timers().timer("customer-idle").status("b").orElseThrow().stage()).isEqualTo("warn");
+        assertThat(old.timers().timer("customer-idle").status("b").orElseThrow().stage())
+                .isEqualTo("warn");
         old.close();
 
         assertThat(renamed.status("a").orElseThrow().stage()).isEqualTo("remind");
@@ -68,14 +79,19 @@ class NamesTest {
 
         await().until(() -> heard.size() == 2);
         assertThat(heard).containsExactly("idle remind", "idle close");
-        assertThat(after.heard("a").get(0).eventId()).isEqualTo(before.heard("a").get(0).eventId());
+        assertThat(after.heard("a").get(0).eventId())
+                .isEqualTo(before.heard("a").get(0).eventId());
     }
 
     @Test
     void anOldInstanceStopsATimerThatOnlyANewOneDeclares() {
-        SessionTimerService old = release("poll-interval=1m").startWithoutListener().timers();
+        SessionTimerService old =
+                release("poll-interval=1m").startWithoutListener().timers();
         old.start("a");
-        SessionTimer survey = release("timers.survey.timeout=1h").startWithoutListener().timers().timer("survey");
+        SessionTimer survey = release("timers.survey.timeout=1h")
+                .startWithoutListener()
+                .timers()
+                .timer("survey");
         List.of("a", "b", "c").forEach(survey::start);
 
         assertThat(old.stopAll("a")).isEqualTo(Map.of("default", StopResult.STOPPED, "survey", StopResult.STOPPED));
@@ -98,18 +114,27 @@ class NamesTest {
         assertThat(current.admin().count(TimerQuery.of("survey"))).isEqualTo(3);
         assertThat(current.admin().stopGroup("acme")).isEqualTo(1);
         assertThat(current.admin().erase("b")).isTrue();
-        assertThat(current.timers().change("c").stopAll().sequence(1).apply().stops()).containsEntry("survey", StopResult.STOPPED);
+        assertThat(current.timers().change("c").stopAll().sequence(1).apply().stops())
+                .containsEntry("survey", StopResult.STOPPED);
 
-        await().until(() -> !redis.admin().hget("session-timer:desk:{0-552}:meta", "declared").contains("survey"));
-        assertThat(redis.admin().hkeys("session-timer:desk:{0-552}:of-1:survey:records")).containsExactly("");
+        await().until(() -> !redis.admin()
+                .hget("session-timer:desk:{0-552}:meta", "declared")
+                .contains("survey"));
+        assertThat(redis.admin().hkeys("session-timer:desk:{0-552}:of-1:survey:records"))
+                .containsExactly("");
     }
 
     @Test
     void aTimerThatWasRetiredWhileEmptyIsStoppedAgainOnceItIsUsed() {
-        SessionTimer survey = release("timers.survey.timeout=1h").startWithoutListener().timers().timer("survey");
+        SessionTimer survey = release("timers.survey.timeout=1h")
+                .startWithoutListener()
+                .timers()
+                .timer("survey");
         survey.stop("nobody");
         SessionTimerService other = release().start().timers();
-        await().until(() -> !redis.admin().hget("session-timer:desk:{0-552}:meta", "declared").contains("survey"));
+        await().until(() -> !redis.admin()
+                .hget("session-timer:desk:{0-552}:meta", "declared")
+                .contains("survey"));
 
         survey.start("a");
 
@@ -118,7 +143,10 @@ class NamesTest {
 
     @Test
     void anotherApplicationInTheNamespaceKeepsItsTimers() {
-        SessionTimer orders = release("spring.application.name=shop", "timers.order.timeout=1h").startWithoutListener().timers().timer("order");
+        SessionTimer orders = release("spring.application.name=shop", "timers.order.timeout=1h")
+                .startWithoutListener()
+                .timers()
+                .timer("order");
         orders.start("a");
 
         assertThat(release().startWithoutListener().timers().stopAll("a")).containsOnlyKeys("default");
@@ -128,7 +156,8 @@ class NamesTest {
     @Test
     void aStageThatIsNoLongerDeclaredCannotBeFiredNow() {
         release(BEFORE).startWithoutListener().timers().timer("customer-idle").start("a");
-        SessionTimer idle = release("timers.customer-idle.timeout=1h").start().timers().timer("customer-idle");
+        SessionTimer idle =
+                release("timers.customer-idle.timeout=1h").start().timers().timer("customer-idle");
 
         assertThat(idle.fireNow("a")).isFalse();
         assertThat(idle.status("a").orElseThrow().stage()).isEqualTo("warn");
@@ -136,7 +165,10 @@ class NamesTest {
 
     @Test
     void twoTimersOrStagesCannotShareAStoredName() {
-        Service.Analysis analysis = release(BEFORE).with(AFTER).with("timers.idle.stages[1].stored-as=warn").startUpFailure();
+        Service.Analysis analysis = release(BEFORE)
+                .with(AFTER)
+                .with("timers.idle.stages[1].stored-as=warn")
+                .startUpFailure();
 
         assertThat(analysis.problem()).contains("two are stored as 'customer-idle'", "an earlier stage is stored");
     }

@@ -1,12 +1,5 @@
 package io.github.sessiontimer.recipes;
 
-import io.github.sessiontimer.TimersLostEvent;
-import java.sql.Timestamp;
-import java.time.Instant;
-import javax.sql.DataSource;
-import org.springframework.context.ApplicationEventPublisher;
-import org.springframework.jdbc.core.JdbcTemplate;
-
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -22,17 +15,23 @@ import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.verifyNoMoreInteractions;
 
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimersLostEvent;
 import io.github.sessiontimer.autoconfigure.Page;
 import io.github.sessiontimer.test.AutoConfigureTestTimers;
 import io.github.sessiontimer.test.TestTimers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Timestamp;
+import java.time.Instant;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
 @SpringBootTest
@@ -80,7 +79,8 @@ class RecipesTest {
     void aLossStartsTheUnpaidOrdersSinceThenWithTheirDeadlines(
             @Autowired DataSource dataSource, @Autowired ApplicationEventPublisher events) {
         JdbcTemplate jdbc = new JdbcTemplate(dataSource);
-        jdbc.execute("CREATE TABLE orders (id VARCHAR, state VARCHAR, method VARCHAR, placed_at TIMESTAMP, pay_by TIMESTAMP)");
+        jdbc.execute(
+                "CREATE TABLE orders (id VARCHAR, state VARCHAR, method VARCHAR, placed_at TIMESTAMP, pay_by TIMESTAMP)");
         Instant now = time.now();
         Timestamp payBy = Timestamp.from(now.plus(ofMinutes(10)));
         String insert = "INSERT INTO orders VALUES (?, ?, 'card', ?, ?)";

@@ -81,8 +81,8 @@ final class OldSet {
     private boolean busy;
 
     OldSet(RedisAccess redis, Adoption adoption, Duration commandTimeout) {
-        String ledger =
-                redis.keyIn(RedisAccess.slotOf(adoption.key()), adoption.timer().storedAs() + ":adopted:" + adoption.key());
+        String ledger = redis.keyIn(
+                RedisAccess.slotOf(adoption.key()), adoption.timer().storedAs() + ":adopted:" + adoption.key());
         this.redis = redis;
         this.keys = List.of(adoption.key(), ledger);
         this.commandTimeout = commandTimeout;

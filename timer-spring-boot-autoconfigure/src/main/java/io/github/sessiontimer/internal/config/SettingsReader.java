@@ -90,7 +90,9 @@ public final class SettingsReader {
     }
 
     private static OptionalInt shardCount(Section root, String key, @Nullable Integer count) {
-        return count == null ? OptionalInt.empty() : OptionalInt.of(root.inRange(key, count, 1, RedisStoreSettings.MAX_SHARDS));
+        return count == null
+                ? OptionalInt.empty()
+                : OptionalInt.of(root.inRange(key, count, 1, RedisStoreSettings.MAX_SHARDS));
     }
 
     private static void checkHours(Section section, TimerDefinition timer, List<String> declared) {

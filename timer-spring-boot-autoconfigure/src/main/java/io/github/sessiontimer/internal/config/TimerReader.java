@@ -27,7 +27,9 @@ final class TimerReader {
             section.report("max-rate", "is out of range", "Use a number above 0, or leave it out for no limit.");
         }
         return new TimerDefinition(
-                section.name(), storedName(section, "stored-as", timer.getStoredAs(), section.name()), stages(section, timer),
+                section.name(),
+                storedName(section, "stored-as", timer.getStoredAs(), section.name()),
+                stages(section, timer),
                 timer.getStagesFrom() == TimerProperties.StagesFrom.START,
                 timer.getHours(),
                 timer.getOnStart() == TimerProperties.OnStart.RESTART,

@@ -21,8 +21,6 @@ public record OwnStages(Map<String, Long> afters) {
         return afters.isEmpty();
     }
 
-    
-
     /** Returns these stages with later changes laid over them. */
     public OwnStages with(OwnStages changes) {
         Map<String, Long> merged = new HashMap<>(afters);

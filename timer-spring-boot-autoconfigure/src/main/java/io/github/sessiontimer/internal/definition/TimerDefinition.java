@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  * @param concurrency the most workers that the timer may hold, or 0 to leave that to the engine
  */
 public record TimerDefinition(
-        String name, String storedAs, List<Stage> stages,
+        String name,
+        String storedAs,
+        List<Stage> stages,
         boolean stagesFromStart,
         @Nullable String hours,
         boolean restartOnStart,
@@ -89,8 +91,26 @@ public record TimerDefinition(
     public TimerDefinition undeclared(String shownName, String storedName) {
         List<Stage> only = List.of(new Stage(ONLY_STAGE, Duration.ZERO));
         return new TimerDefinition(
-                shownName, storedName, only, false, null, false, null, Duration.ZERO, handlerTimeout, retry, overdue, 0, 0, 0,
-                false, remember, Duration.ZERO, keepHistory, false, false);
+                shownName,
+                storedName,
+                only,
+                false,
+                null,
+                false,
+                null,
+                Duration.ZERO,
+                handlerTimeout,
+                retry,
+                overdue,
+                0,
+                0,
+                0,
+                false,
+                remember,
+                Duration.ZERO,
+                keepHistory,
+                false,
+                false);
     }
 
     public boolean declares(String stage) {

@@ -133,7 +133,9 @@ public final class Actions {
         if ("stop".equals(action) && !known.isDeclared(known.timer(timer))) {
             Limits.checkSessionId(id);
             Command.Stop stop = new Command.Stop(known.timer(timer), OptionalLong.empty());
-            return noContentIf(stoppedSomething(Inspector.await(known.store().apply(id, stop))), "This session has no such timer.");
+            return noContentIf(
+                    stoppedSomething(Inspector.await(known.store().apply(id, stop))),
+                    "This session has no such timer.");
         }
         SessionTimer named = timers.timer(timer);
         String subject = "The timer '" + timer + "' of this session ";

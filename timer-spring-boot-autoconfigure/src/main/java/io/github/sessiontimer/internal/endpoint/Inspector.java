@@ -33,13 +33,15 @@ import java.util.concurrent.CompletionException;
 /** Puts the endpoint's reports together. Unlike the gauges, it asks the store each time. */
 public final class Inspector {
 
-    private static final String UNDECLARED_TIMER = "This instance does not declare this timer, so it delivers none of it."
-            + " If the timer was renamed, give the new one 'stored-as: %s'. If it was dropped, declare it again until it"
-            + " is empty, or stop its sessions.";
+    private static final String UNDECLARED_TIMER =
+            "This instance does not declare this timer, so it delivers none of it."
+                    + " If the timer was renamed, give the new one 'stored-as: %s'. If it was dropped, declare it again until it"
+                    + " is empty, or stop its sessions.";
 
-    private static final String UNDECLARED_STAGE = "Timeouts are overdue in the stage '%1$s', which this instance does not"
-            + " declare. If the stage was renamed, give the new one 'stored-as: %1$s'. If it was dropped, declare it again"
-            + " until they have been handled, or stop their sessions.";
+    private static final String UNDECLARED_STAGE =
+            "Timeouts are overdue in the stage '%1$s', which this instance does not"
+                    + " declare. If the stage was renamed, give the new one 'stored-as: %1$s'. If it was dropped, declare it again"
+                    + " until they have been handled, or stop their sessions.";
 
     private final Settings settings;
     private final TimerStore store;
@@ -92,8 +94,7 @@ public final class Inspector {
         Map<String, List<Reports.Letter>> deadLetters = new LinkedHashMap<>();
         Limits.checkSessionId(sessionId);
         for (TimerDefinition timer : await(known.readAllOf(sessionId))) {
-            statusOf(timer, sessionId)
-                    .ifPresent(status -> timers.put(timer.name(), Reports.Status.of(status)));
+            statusOf(timer, sessionId).ifPresent(status -> timers.put(timer.name(), Reports.Status.of(status)));
             List<Reports.Letter> letters = await(store.search()
                             .deadLettersOf(timer, sessionId, OptionalLong.empty(), SessionTimerAdmin.PAGE_SIZE))
                     .stream()

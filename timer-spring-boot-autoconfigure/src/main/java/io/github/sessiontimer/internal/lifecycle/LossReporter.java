@@ -36,7 +36,8 @@ public final class LossReporter implements SmartLifecycle {
     private @Nullable Loss unpublished;
     private boolean publishing;
 
-    public LossReporter(String namespace, TimerStore store, EngineLifecycle lifecycle, ThreadFactories threadFactories) {
+    public LossReporter(
+            String namespace, TimerStore store, EngineLifecycle lifecycle, ThreadFactories threadFactories) {
         this.namespace = namespace;
         this.store = store;
         this.lifecycle = lifecycle;
@@ -65,7 +66,9 @@ public final class LossReporter implements SmartLifecycle {
         log.error(("Redis has lost timers of namespace '%s': %s may be gone. It was flushed, restarted from a snapshot,"
                         + " failed over to a replica that lagged, or evicted keys. New timers work. Rebuild the others on"
                         + " TimersLostEvent, and see \"What survives a failure of Redis\" in docs/redis.md.")
-                .formatted(namespace, loss.since().map(time -> "changes after " + time).orElse("all changes")));
+                .formatted(
+                        namespace,
+                        loss.since().map(time -> "changes after " + time).orElse("all changes")));
         lifecycle.context().getBeanProvider(EngineObserver.class).forEach(EngineObserver::timersLost);
         synchronized (this) {
             unpublished = loss.and(unpublished);
@@ -90,10 +93,15 @@ public final class LossReporter implements SmartLifecycle {
             return;
         }
         try {
-            listeners.get().accept(new TimersLostEvent(lifecycle.context(), loss.since().orElse(null)));
+            listeners
+                    .get()
+                    .accept(new TimersLostEvent(
+                            lifecycle.context(), loss.since().orElse(null)));
             publishNext(Duration.ZERO, FIRST_RETRY);
         } catch (RuntimeException | Error e) {
-            log.error("A listener of TimersLostEvent has failed. It is published again in " + retry.toSeconds() + " s.", e);
+            log.error(
+                    "A listener of TimersLostEvent has failed. It is published again in " + retry.toSeconds() + " s.",
+                    e);
             synchronized (this) {
                 unpublished = loss.and(unpublished);
                 publishNext(retry, Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY)));

@@ -50,7 +50,11 @@ public final class DeliveredEvent extends SessionTimeoutEvent {
     @Override
     public String eventId() {
         return EventIds.of(
-                namespace, timeout.timer(), sessionId(), stage(), timeout.claim().dueAt());
+                namespace,
+                timeout.timer(),
+                sessionId(),
+                stage(),
+                timeout.claim().dueAt());
     }
 
     @Override

@@ -1,12 +1,11 @@
 package io.github.sessiontimer.internal.listener;
 
-import io.github.sessiontimer.TimersLostEvent;
-
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.DeadLetterEvent;
 import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.TimersLostEvent;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
@@ -62,7 +61,13 @@ public final class TimeoutListeners {
         List<TimeoutListener> gapListeners =
                 settings.keyExpiries().isEmpty() ? List.of() : find(contexts, KeyExpiryGapEvent.class);
         ListenerChecks.check(listeners, gapListeners, settings);
-        return new TimeoutListeners(settings, listeners, gapListeners, find(contexts, DeadLetterEvent.class), find(contexts, TimersLostEvent.class), bypassed);
+        return new TimeoutListeners(
+                settings,
+                listeners,
+                gapListeners,
+                find(contexts, DeadLetterEvent.class),
+                find(contexts, TimersLostEvent.class),
+                bypassed);
     }
 
     private static List<TimeoutListener> find(

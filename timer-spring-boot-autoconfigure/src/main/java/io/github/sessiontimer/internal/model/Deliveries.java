@@ -91,7 +91,9 @@ record Deliveries(Step step) {
     private void endLease(Countdown head) {
         head.lease = null;
         head.attempts++;
-        head.stage = head.stage == null && step.timer.staged() ? step.timer.firstStage().storedAs() : head.stage;
+        head.stage = head.stage == null && step.timer.staged()
+                ? step.timer.firstStage().storedAs()
+                : head.stage;
     }
 
     /** Goes on to the next stage, or ends the timer. */

@@ -13,7 +13,8 @@ public final class EventIds {
     /** It goes by the stored names, so a timeout keeps its id when its timer or stage is renamed. */
     public static String of(String namespace, TimerDefinition timer, String sessionId, String stage, long dueAt) {
         // The namespace and the session id may hold any character, so a length keeps them apart.
-        String name = namespace.length() + ":" + namespace + ":" + timer.storedAs() + ":" + timer.storedStage(stage) + ":" + dueAt + ":" + sessionId;
+        String name = namespace.length() + ":" + namespace + ":" + timer.storedAs() + ":" + timer.storedStage(stage)
+                + ":" + dueAt + ":" + sessionId;
         return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
     }
 }

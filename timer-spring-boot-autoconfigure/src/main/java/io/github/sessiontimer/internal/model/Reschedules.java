@@ -76,8 +76,7 @@ record Reschedules(Step step) {
         }
         running.snoozed &= change.time().isEmpty();
         // A stage that a later one has brought forward goes back when that one is put off or skipped.
-        boolean hasNewAfter =
-                changes.mentions(stage) || running.plan(timer).after(stage) > oldAfter;
+        boolean hasNewAfter = changes.mentions(stage) || running.plan(timer).after(stage) > oldAfter;
         long oldDueAt = running.dueAt;
         if (moveDeadline(running, change, hasNewAfter)) {
             if (running.snoozed) {

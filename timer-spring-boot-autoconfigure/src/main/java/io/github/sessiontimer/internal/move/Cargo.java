@@ -38,8 +38,17 @@ final class Cargo {
     }
 
     void entry(Family timer, byte[] sessionId, Entry entry) {
-        Request write = EntryWrite.describe(new Request(), sessionId, new Entry(), new Transaction.Update(anyTimer, entry, true, List.of(), false), "");
-        add(calls.newShardOf(sessionId), timer, "entries", new Request().put("id", sessionId).put("write", write));
+        Request write = EntryWrite.describe(
+                new Request(),
+                sessionId,
+                new Entry(),
+                new Transaction.Update(anyTimer, entry, true, List.of(), false),
+                "");
+        add(
+                calls.newShardOf(sessionId),
+                timer,
+                "entries",
+                new Request().put("id", sessionId).put("write", write));
         entries++;
     }
 
@@ -62,7 +71,8 @@ final class Cargo {
         if (!calls.route().changesShards()) {
             shards = IntStream.of(from);
         } else if (ledger.equals(AdoptingStore.LEDGER)) {
-            shards = IntStream.of(calls.newShardOf(name.substring(name.indexOf(' ') + 1).getBytes(UTF_8)));
+            shards = IntStream.of(
+                    calls.newShardOf(name.substring(name.indexOf(' ') + 1).getBytes(UTF_8)));
         } else {
             shards = IntStream.range(0, calls.route().toShards());
         }

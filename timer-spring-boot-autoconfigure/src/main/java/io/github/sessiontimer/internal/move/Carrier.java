@@ -97,7 +97,8 @@ final class Carrier {
     }
 
     private int remove(int shard, Walk walk, List<byte[]> loaded, Cargo cargo) {
-        List<byte[]> members = loaded.stream().filter(member -> !cargo.leavesAlone(member)).toList();
+        List<byte[]> members =
+                loaded.stream().filter(member -> !cargo.leavesAlone(member)).toList();
         List<byte[]> names = members.stream().map(walk.nameOf()).toList();
         Map<Table, List<byte[]>> taken = new HashMap<>(cargo.alsoTaken());
         walk.tables().forEach(table -> taken.put(table, names));
@@ -111,7 +112,9 @@ final class Carrier {
         List<CompletableFuture<?>> sent = new ArrayList<>();
         cargo.loads().forEach((to, items) -> {
             if (newShards.contains(to.shard())) {
-                inParts(items).forEach(part -> sent.add(calls.put(to.shard(), to.family(), new Request().put(to.list(), part))));
+                inParts(items)
+                        .forEach(part ->
+                                sent.add(calls.put(to.shard(), to.family(), new Request().put(to.list(), part))));
             }
         });
         calls.join(CompletableFuture.allOf(sent.toArray(CompletableFuture[]::new)));
@@ -136,7 +139,11 @@ final class Carrier {
         if (System.nanoTime() - loggedAt >= PROGRESS_INTERVAL.toNanos()) {
             loggedAt = System.nanoTime();
             log.info("Namespace '%s': %d entries moved so far, and now %s %s."
-                    .formatted(settings.namespace(), entries, removes ? "moving" : "copying", calls.key(shard, walk.listed().key())));
+                    .formatted(
+                            settings.namespace(),
+                            entries,
+                            removes ? "moving" : "copying",
+                            calls.key(shard, walk.listed().key())));
         }
     }
 }

@@ -54,7 +54,8 @@ record Format1Source(MoveCalls calls) implements Source {
     public List<Walk> walks(Family timer) {
         Tables tables = new Tables(timer);
         List<Walk> walks = new ArrayList<>();
-        walks.add(new Walk(tables.queue, Format1Source::queuedId, tables.all, (rows, cargo) -> tables.load(rows, cargo, true)));
+        walks.add(new Walk(
+                tables.queue, Format1Source::queuedId, tables.all, (rows, cargo) -> tables.load(rows, cargo, true)));
         for (Table listed : List.of(tables.due, tables.leases, tables.dead, tables.ended, tables.records)) {
             walks.add(Walk.of(listed, tables.all, (rows, cargo) -> tables.load(rows, cargo, false)));
         }
@@ -152,7 +153,9 @@ record Format1Source(MoveCalls calls) implements Source {
         }
 
         private OptionalLong time(Row row, Table table) {
-            return row.number(table).stream().map(time -> Math.min(time, Placement.LATEST)).findAny();
+            return row.number(table).stream()
+                    .map(time -> Math.min(time, Placement.LATEST))
+                    .findAny();
         }
 
         /** Histories and marks are filed like ended timers, under a word that tells them apart. */

@@ -46,11 +46,14 @@ final class Format2Source implements Source {
     public List<Walk> walks(Family family) {
         String name = prefix + family.name();
         if (family.isLedger()) {
-            return expiring(name + ":marks", name + ":mark-ends", (row, cargo) -> cargo.mark(
-                    family.name(),
-                    new String(row.name(), UTF_8),
-                    row.number(row.tables().get(0)).orElse(0),
-                    row.number(row.tables().get(1)).orElse(0)));
+            return expiring(
+                    name + ":marks",
+                    name + ":mark-ends",
+                    (row, cargo) -> cargo.mark(
+                            family.name(),
+                            new String(row.name(), UTF_8),
+                            row.number(row.tables().get(0)).orElse(0),
+                            row.number(row.tables().get(1)).orElse(0)));
         }
         List<Table> tables = List.of(Table.hash(name + ":records"), Table.sortedSet(name + ":schedule"));
         Table attachments = Table.hash(name + ":attachments");
@@ -63,7 +66,11 @@ final class Format2Source implements Source {
         walks.addAll(expiring(name + ":history", name + ":history-ends", (row, cargo) -> {
             byte[] history = row.values().get(0);
             if (history != null) {
-                cargo.history(family, row.name(), history, row.number(row.tables().get(1)).orElse(0));
+                cargo.history(
+                        family,
+                        row.name(),
+                        history,
+                        row.number(row.tables().get(1)).orElse(0));
             }
         }));
         return walks;
@@ -94,16 +101,20 @@ final class Format2Source implements Source {
         List<byte[]> fields = new ArrayList<>();
         while (entries.size() < rows.size() && fields.size() < MAX_ATTACHMENTS) {
             Row row = rows.get(entries.size());
-            Entry entry = StoredEntry.read(orNone(row.values().get(0)), orNone(row.values().get(1)), calls.now()).entry();
+            Entry entry = StoredEntry.read(
+                            orNone(row.values().get(0)), orNone(row.values().get(1)), calls.now())
+                    .entry();
             Attachments.of(entry).keySet().forEach(name -> fields.add(Attachments.field(row.name(), name)));
             entries.add(entry);
         }
         Map<ByteBuffer, byte[]> found = new HashMap<>();
-        cargo.take(attachments, fields).forEach(row -> found.put(ByteBuffer.wrap(row.name()), orNone(row.in(attachments))));
+        cargo.take(attachments, fields)
+                .forEach(row -> found.put(ByteBuffer.wrap(row.name()), orNone(row.in(attachments))));
         for (int i = 0; i < entries.size(); i++) {
             byte[] sessionId = rows.get(i).name();
             Entry entry = entries.get(i);
-            for (Countdown countdown : Stream.concat(entry.countdowns().stream(), Stream.ofNullable(entry.successor)).toList()) {
+            for (Countdown countdown : Stream.concat(entry.countdowns().stream(), Stream.ofNullable(entry.successor))
+                    .toList()) {
                 countdown.payload = filled(countdown.payload, sessionId, found);
                 countdown.error = filled(countdown.error, sessionId, found);
             }
@@ -116,7 +127,9 @@ final class Format2Source implements Source {
 
     private static @Nullable Blob filled(@Nullable Blob blob, byte[] sessionId, Map<ByteBuffer, byte[]> attachments) {
         String name = blob == null ? null : blob.storedAs();
-        return name == null ? blob : new Blob(attachments.get(ByteBuffer.wrap(Attachments.field(sessionId, name))), name);
+        return name == null
+                ? blob
+                : new Blob(attachments.get(ByteBuffer.wrap(Attachments.field(sessionId, name))), name);
     }
 
     private static byte[] orNone(byte @Nullable [] bytes) {

@@ -64,9 +64,8 @@ final class Move {
     }
 
     private void moveWhatIsLeft() {
-        List<String> layouts = IntStream.range(0, calls.shards())
-                .mapToObj(calls::layout)
-                .toList();
+        List<String> layouts =
+                IntStream.range(0, calls.shards()).mapToObj(calls::layout).toList();
         if (!layouts.contains(route.before()) && !layouts.contains(route.underWay())) {
             return;
         }
@@ -132,7 +131,8 @@ final class Move {
             if (!List.of("", route.before(), route.underWay()).contains(layout)
                     && !(mayBeFinished && layout.equals(route.after()))) {
                 throw refusal(
-                        "%s has the layout '%s', which does not fit the others".formatted(calls.key(shard, "meta"), layout),
+                        "%s has the layout '%s', which does not fit the others"
+                                .formatted(calls.key(shard, "meta"), layout),
                         "Restore all of the namespace's keys from one snapshot.",
                         null);
             }

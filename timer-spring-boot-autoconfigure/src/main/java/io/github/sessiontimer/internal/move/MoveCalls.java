@@ -247,7 +247,8 @@ final class MoveCalls {
                 .put("channel", keys.channel())
                 .put("shard", shard)
                 .put("timers", family.isLedger() ? List.of() : List.of(new Request().put("name", family.name())));
-        return send(PUT, shard, named.stream().map(key -> new String(key, UTF_8)).toList(), request, true);
+        return send(
+                PUT, shard, named.stream().map(key -> new String(key, UTF_8)).toList(), request, true);
     }
 
     <T> T join(CompletableFuture<T> call) {
@@ -276,18 +277,23 @@ final class MoveCalls {
         List<Request> described = tables.stream()
                 .map(table -> new Request()
                         .flag("sorted", table.sorted())
-                        .put("names", names.apply(table).stream().map(table::stored).toList()))
+                        .put(
+                                "names",
+                                names.apply(table).stream().map(table::stored).toList()))
                 .toList();
         request.put("layout", layout).put("action", action).put("tables", described);
-        List<String> named = tables.stream().map(table -> key(shard, table.key())).toList();
+        List<String> named =
+                tables.stream().map(table -> key(shard, table.key())).toList();
         return join(send(TAKE, shard, named, request, false));
     }
 
-    private CompletableFuture<Reply> send(Script script, int shard, List<String> named, Request request, boolean confirm) {
+    private CompletableFuture<Reply> send(
+            Script script, int shard, List<String> named, Request request, boolean confirm) {
         if (System.nanoTime() - turnTakenAt > TURN_RENEWAL.toNanos()) {
             takeTurn();
         }
-        List<String> all = Stream.concat(Stream.of(key(shard, "meta")), named.stream()).toList();
+        List<String> all =
+                Stream.concat(Stream.of(key(shard, "meta")), named.stream()).toList();
         List<byte[]> arguments = List.of(request.bytes());
         return confirm ? redis.write(script, all, arguments) : redis.run(script, all, arguments);
     }

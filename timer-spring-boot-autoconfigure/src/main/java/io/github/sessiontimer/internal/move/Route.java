@@ -45,6 +45,7 @@ record Route(int fromFormat, int fromShards, int toShards) {
 
     @Override
     public String toString() {
-        return "from format %d in %d shards to format %d in %d".formatted(fromFormat, fromShards, Keys.FORMAT, toShards);
+        return "from format %d in %d shards to format %d in %d"
+                .formatted(fromFormat, fromShards, Keys.FORMAT, toShards);
     }
 }

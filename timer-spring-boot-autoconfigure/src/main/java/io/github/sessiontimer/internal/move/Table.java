@@ -22,6 +22,8 @@ record Table(String key, boolean sorted, boolean escaped) {
     }
 
     byte[] stored(byte[] name) {
-        return escaped ? ByteBuffer.allocate(name.length + 1).put(ESCAPE).put(name).array() : name;
+        return escaped
+                ? ByteBuffer.allocate(name.length + 1).put(ESCAPE).put(name).array()
+                : name;
     }
 }

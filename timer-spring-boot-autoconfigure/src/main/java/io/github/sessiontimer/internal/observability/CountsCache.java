@@ -55,13 +55,15 @@ final class CountsCache {
     @SuppressWarnings("FutureReturnValueIgnored") // The store logs an outage, and the poller counts its errors.
     void refresh(List<TimerDefinition> undeclared) {
         if (refreshing.compareAndSet(false, true)) {
-            store.counts(Stream.concat(timers.stream(), undeclared.stream()).toList()).whenComplete((countsByTimer, failure) -> {
-                if (failure == null) {
-                    long now = nanoTime.getAsLong();
-                    countsByTimer.forEach((timer, counts) -> readings.put(timer, new CachedCounts(counts, now)));
-                }
-                refreshing.set(false);
-            });
+            store.counts(Stream.concat(timers.stream(), undeclared.stream()).toList())
+                    .whenComplete((countsByTimer, failure) -> {
+                        if (failure == null) {
+                            long now = nanoTime.getAsLong();
+                            countsByTimer.forEach(
+                                    (timer, counts) -> readings.put(timer, new CachedCounts(counts, now)));
+                        }
+                        refreshing.set(false);
+                    });
         }
     }
 }

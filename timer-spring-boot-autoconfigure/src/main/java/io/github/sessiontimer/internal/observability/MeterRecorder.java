@@ -1,7 +1,5 @@
 package io.github.sessiontimer.internal.observability;
 
-import io.micrometer.core.instrument.Counter;
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.sessiontimer.StartResult;
@@ -10,6 +8,7 @@ import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.engine.host.EngineObserver;
 import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.github.sessiontimer.internal.service.CallObserver;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +23,9 @@ public final class MeterRecorder implements CallObserver, EngineObserver {
 
     public MeterRecorder(MeterRegistry registry, List<TimerDefinition> timers) {
         timers.forEach(timer -> meters.put(timer.name(), new TimerMeters(registry, timer)));
-        this.losses = Counter.builder("session.timer.losses").description("Times that Redis came back empty or with older data").register(registry);
+        this.losses = Counter.builder("session.timer.losses")
+                .description("Times that Redis came back empty or with older data")
+                .register(registry);
     }
 
     @Override

@@ -47,7 +47,11 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
         this.cache = new CountsCache(store, settings.timers(), System::nanoTime);
         for (TimerDefinition timer : settings.timers()) {
             registerCounts(timer.name());
-            age(timer.name(), "poll.age", "Time since the stalest shard answered a poll", () -> lifecycle.pollAge(timer.name()));
+            age(
+                    timer.name(),
+                    "poll.age",
+                    "Time since the stalest shard answered a poll",
+                    () -> lifecycle.pollAge(timer.name()));
         }
     }
 
@@ -81,26 +85,27 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
                 "overdue",
                 "How long the oldest unclaimed timeout has been due",
                 () -> cache.current(timer).map(TimerCounts::overdue));
-        
     }
 
     private void count(String timer, String name, String description, ToLongFunction<TimerCounts> part) {
         Supplier<Number> value = () -> cache.current(timer)
                 .map(counts -> (double) part.applyAsLong(counts))
                 .orElse(Double.NaN);
-        gaugesOf(timer).add(Gauge.builder("session.timer." + name, value)
-                .description(description)
-                .tag("timer", timer)
-                .register(registry));
+        gaugesOf(timer)
+                .add(Gauge.builder("session.timer." + name, value)
+                        .description(description)
+                        .tag("timer", timer)
+                        .register(registry));
     }
 
     private void age(String timer, String name, String description, Supplier<Optional<Duration>> age) {
         Supplier<Number> nanos =
                 () -> age.get().map(known -> (double) known.toNanos()).orElse(Double.NaN);
-        gaugesOf(timer).add(TimeGauge.builder("session.timer." + name, nanos, NANOSECONDS)
-                .description(description)
-                .tag("timer", timer)
-                .register(registry));
+        gaugesOf(timer)
+                .add(TimeGauge.builder("session.timer." + name, nanos, NANOSECONDS)
+                        .description(description)
+                        .tag("timer", timer)
+                        .register(registry));
     }
 
     @Override

@@ -48,7 +48,13 @@ final class ClaimGate extends ForwardingStore {
     private final AtomicBoolean databaseAway = new AtomicBoolean();
     private final AtomicBoolean probing = new AtomicBoolean();
 
-    ClaimGate(TimerStore store, OutboxTable table, ClaimChecker checker, HeldClaims held, Retention retention, Relay relay) {
+    ClaimGate(
+            TimerStore store,
+            OutboxTable table,
+            ClaimChecker checker,
+            HeldClaims held,
+            Retention retention,
+            Relay relay) {
         this.store = store;
         this.table = table;
         this.checker = checker;

@@ -91,8 +91,10 @@ final class CommitHook implements TransactionSynchronization {
             parts.relay().wake();
             return;
         }
-        RowApplier.Reader own = page -> parts.connections().outsideTransaction(connection, held -> parts.applier().read(held, page));
-        RowApplier.Remainder remainder = parts.applier().apply(keys, page -> parts.reads().rowsOf(page, own), parts.commandTimeout());
+        RowApplier.Reader own = page -> parts.connections()
+                .outsideTransaction(connection, held -> parts.applier().read(held, page));
+        RowApplier.Remainder remainder =
+                parts.applier().apply(keys, page -> parts.reads().rowsOf(page, own), parts.commandTimeout());
         wakeRelayIf(remainder.outdated || !remainder.cutShort.isEmpty());
     }
 

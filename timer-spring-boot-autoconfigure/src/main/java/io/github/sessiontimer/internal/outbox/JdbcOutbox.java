@@ -44,7 +44,8 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         this.relay = new Relay(table, store, health, applier, cleaner, retention);
         this.checker = new ClaimChecker(applier);
         this.held = new HeldClaims(store, nanoTime);
-        this.hookParts = new CommitHook.Parts(table.connections(), applier, new SharedReads(), health, relay, settings.commandTimeout());
+        this.hookParts = new CommitHook.Parts(
+                table.connections(), applier, new SharedReads(), health, relay, settings.commandTimeout());
     }
 
     /** Only now does it connect: a context is also refreshed without its servers, for CDS, CRaC and AOT. */

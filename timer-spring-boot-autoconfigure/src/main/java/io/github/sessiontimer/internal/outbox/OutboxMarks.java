@@ -36,7 +36,8 @@ public record OutboxMarks(Marks marks) {
      * @param generation the only one of the shard that may take the row, if it matters
      */
     static Mark of(long table, OutboxMark row, long readAt, OptionalLong generation) {
-        Mark.Validity validity = new Mark.Validity(readAt - Micros.of(CLOCK_SLACK), readAt + Micros.of(ROW_IS_FRESH_FOR), generation);
+        Mark.Validity validity =
+                new Mark.Validity(readAt - Micros.of(CLOCK_SLACK), readAt + Micros.of(ROW_IS_FRESH_FOR), generation);
         return new Mark(LEDGER, nameOf(row), 1, 0, OptionalLong.of(WHILE_ROW_MAY_EXIST + table), validity);
     }
 

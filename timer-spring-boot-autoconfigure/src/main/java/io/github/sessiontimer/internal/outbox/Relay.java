@@ -54,7 +54,13 @@ final class Relay implements AutoCloseable {
     private boolean failing;
     private boolean purging;
 
-    Relay(OutboxTable table, TimerStore store, ShardHealth health, RowApplier applier, RowCleaner cleaner, Retention retention) {
+    Relay(
+            OutboxTable table,
+            TimerStore store,
+            ShardHealth health,
+            RowApplier applier,
+            RowCleaner cleaner,
+            Retention retention) {
         this.table = table;
         this.store = store;
         this.health = health;

@@ -92,7 +92,8 @@ final class Retention {
         Lineage lineage = lineageIn(shard, generation.getAsLong());
         if (lineage != null) {
             Lineage.Generation last = lineage.lastWritten();
-            applied.keep(marks, new ShardState(store.shards(), shard, last.id(), last.writes()), beganTimers, Instant.now());
+            applied.keep(
+                    marks, new ShardState(store.shards(), shard, last.id(), last.writes()), beganTimers, Instant.now());
         }
         return lineage != null;
     }
@@ -118,10 +119,12 @@ final class Retention {
         List<ShardState> states = applied.latestStates();
         // Read after the rows, so that a state which is missing has been lost, and is not merely newer.
         List<CompletableFuture<Void>> reads = ShardCalls.fewAtATime(
-                store.shards(), shard -> generations.containsKey(shard) ? store.clock().read(shard) : completedFuture(null));
+                store.shards(),
+                shard -> generations.containsKey(shard) ? store.clock().read(shard) : completedFuture(null));
         states.stream().filter(state -> state.shards() != store.shards()).forEach(applied::forget);
         generations.forEach((shard, generation) -> {
-            boolean answered = reads.get(shard).handle((read, failure) -> failure == null).join();
+            boolean answered =
+                    reads.get(shard).handle((read, failure) -> failure == null).join();
             Lineage lineage = lineageIn(shard, generation);
             if (answered && lineage != null) {
                 restore(shard, lineage, states);

@@ -93,7 +93,10 @@ final class RowApplier {
 
     /** Reads on borrowed connections, and waits for at most the command timeout. */
     Remainder apply(Collection<Long> sessionKeys) {
-        return apply(sessionKeys, keys -> table.connections().borrow(connection -> read(connection, keys)), settings.commandTimeout());
+        return apply(
+                sessionKeys,
+                keys -> table.connections().borrow(connection -> read(connection, keys)),
+                settings.commandTimeout());
     }
 
     /** The time limit counts from the first read, since a busy pool may take longer than that to lend a connection. */

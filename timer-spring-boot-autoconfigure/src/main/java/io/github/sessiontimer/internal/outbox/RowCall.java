@@ -84,8 +84,10 @@ final class RowCall {
 
     private Change prepare() {
         long calledAt = parts.store().clock().corrected(shard, row.calledAt());
-        Change plain =
-                Change.of(row.sessionId(), RowFormat.decode(row.version(), row.steps(), new KnownTimers(parts.settings(), parts.store())::storedAs));
+        Change plain = Change.of(
+                row.sessionId(),
+                RowFormat.decode(
+                        row.version(), row.steps(), new KnownTimers(parts.settings(), parts.store())::storedAs));
         Caller caller = new Caller(
                 name -> parts.calendars().cached(name, Duration.ZERO),
                 OptionalLong.of(calledAt),

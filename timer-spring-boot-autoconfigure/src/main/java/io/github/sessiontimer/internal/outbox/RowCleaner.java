@@ -48,7 +48,11 @@ final class RowCleaner implements AutoCloseable {
         }
         if (waiting.size() < MAX_WAITING) {
             // A repeat does not know what the first application did.
-            waiting.merge(mark, applied, (first, repeat) -> first.generation().equals(repeat.generation()) && first.beganTimers() ? first : repeat);
+            waiting.merge(
+                    mark,
+                    applied,
+                    (first, repeat) ->
+                            first.generation().equals(repeat.generation()) && first.beganTimers() ? first : repeat);
         }
     }
 
@@ -62,7 +66,8 @@ final class RowCleaner implements AutoCloseable {
         deleting.lock();
         try {
             Map<Applied, List<OutboxMark>> groups = new LinkedHashMap<>();
-            take().forEach((mark, applied) -> groups.computeIfAbsent(applied, first -> new ArrayList<>()).add(mark));
+            take().forEach((mark, applied) ->
+                    groups.computeIfAbsent(applied, first -> new ArrayList<>()).add(mark));
             groups.forEach(this::retire);
         } finally {
             deleting.unlock();

@@ -1,16 +1,14 @@
 package io.github.sessiontimer.internal.outbox;
 
-import java.util.concurrent.ExecutionException;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
-import io.github.sessiontimer.internal.store.redis.write.Read;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;

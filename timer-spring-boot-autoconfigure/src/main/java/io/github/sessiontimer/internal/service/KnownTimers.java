@@ -27,17 +27,21 @@ public record KnownTimers(Settings settings, TimerStore store) {
 
     /** The same over all shards. */
     public List<TimerDefinition> undeclared() {
-        return define(IntStream.range(0, store.shards()).mapToObj(store::undeclaredTimers).flatMap(Set::stream));
+        return define(IntStream.range(0, store.shards())
+                .mapToObj(store::undeclaredTimers)
+                .flatMap(Set::stream));
     }
 
     /** Asks the store, and returns all timers that may have anything of this session. */
     public CompletableFuture<List<TimerDefinition>> readAllOf(String sessionId) {
-        return store.readUndeclaredTimers(store.shardOf(sessionId)).thenApply(names -> withDeclared(define(names.stream())));
+        return store.readUndeclaredTimers(store.shardOf(sessionId))
+                .thenApply(names -> withDeclared(define(names.stream())));
     }
 
     /** Asks the store, and returns the declared timers, followed by the undeclared ones that are in use. */
     public CompletableFuture<List<TimerDefinition>> readAll() {
-        return CompletableFuture.allOf(ShardCalls.fewAtATime(store.shards(), store::readUndeclaredTimers).toArray(CompletableFuture<?>[]::new))
+        return CompletableFuture.allOf(ShardCalls.fewAtATime(store.shards(), store::readUndeclaredTimers)
+                        .toArray(CompletableFuture<?>[]::new))
                 .thenApply(read -> withDeclared(undeclared()));
     }
 
@@ -52,12 +56,16 @@ public record KnownTimers(Settings settings, TimerStore store) {
     }
 
     public boolean isDeclared(TimerDefinition timer) {
-        return settings.timers().stream().anyMatch(declared -> declared.storedAs().equals(timer.storedAs()));
+        return settings.timers().stream()
+                .anyMatch(declared -> declared.storedAs().equals(timer.storedAs()));
     }
 
     private Optional<TimerDefinition> find(Function<TimerDefinition, String> nameOf, String name) {
         Predicate<TimerDefinition> matches = timer -> nameOf.apply(timer).equals(name);
-        return settings.timers().stream().filter(matches).findFirst().or(() -> undeclared().stream().filter(matches).findFirst());
+        return settings.timers().stream()
+                .filter(matches)
+                .findFirst()
+                .or(() -> undeclared().stream().filter(matches).findFirst());
     }
 
     private List<TimerDefinition> withDeclared(List<TimerDefinition> undeclared) {
@@ -70,7 +78,9 @@ public record KnownTimers(Settings settings, TimerStore store) {
 
     /** A declared timer can have this name and be stored under another. */
     private TimerDefinition define(String storedName) {
-        boolean isTaken = settings.timers().stream().anyMatch(timer -> timer.name().equals(storedName));
-        return settings.timer(SessionTimerService.DEFAULT_TIMER).undeclared(isTaken ? storedName + " (undeclared)" : storedName, storedName);
+        boolean isTaken =
+                settings.timers().stream().anyMatch(timer -> timer.name().equals(storedName));
+        return settings.timer(SessionTimerService.DEFAULT_TIMER)
+                .undeclared(isTaken ? storedName + " (undeclared)" : storedName, storedName);
     }
 }

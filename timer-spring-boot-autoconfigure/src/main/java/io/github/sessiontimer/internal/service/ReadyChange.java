@@ -25,11 +25,18 @@ import org.jspecify.annotations.Nullable;
  * @param known null unless it stops all timers
  */
 record ReadyChange(
-        StoreCalls calls, String sessionId, List<Command<?>> steps, @Nullable KnownTimers known, OptionalLong sequence) {
+        StoreCalls calls,
+        String sessionId,
+        List<Command<?>> steps,
+        @Nullable KnownTimers known,
+        OptionalLong sequence) {
 
     /** Returns the steps, and the stops of the undeclared timers that are known now. */
     List<Command<?>> commands() {
-        return known == null ? steps : Stream.concat(steps.stream(), stopsMissingFrom(List.of()).stream()).toList();
+        return known == null
+                ? steps
+                : Stream.concat(steps.stream(), stopsMissingFrom(List.of()).stream())
+                        .toList();
     }
 
     SessionChange.Result apply() {
@@ -45,17 +52,19 @@ record ReadyChange(
     }
 
     private CompletionStage<SessionChange.Result> applyAsync(List<Command<?>> commands, Results results) {
-        return calls.applyAllAsync(sessionId, commands, answers -> results.add(commands, answers)).thenCompose(added -> {
-            List<Command<?>> missing = stopsMissingFrom(results.applied);
-            return missing.isEmpty() ? completedFuture(results.toResult()) : applyAsync(missing, results);
-        });
+        return calls.applyAllAsync(sessionId, commands, answers -> results.add(commands, answers))
+                .thenCompose(added -> {
+                    List<Command<?>> missing = stopsMissingFrom(results.applied);
+                    return missing.isEmpty() ? completedFuture(results.toResult()) : applyAsync(missing, results);
+                });
     }
 
     private List<Command<?>> stopsMissingFrom(List<Command<?>> applied) {
         return known == null
                 ? List.of()
                 : known.undeclaredOf(sessionId).stream()
-                        .filter(timer -> applied.stream().noneMatch(done -> done.timer().storedAs().equals(timer.storedAs())))
+                        .filter(timer -> applied.stream()
+                                .noneMatch(done -> done.timer().storedAs().equals(timer.storedAs())))
                         .<Command<?>>map(timer -> new Command.Stop(timer, sequence))
                         .toList();
     }
@@ -74,7 +83,8 @@ record ReadyChange(
                 applied.add(commands.get(i));
                 if (answers.get(i) instanceof StartResult started) {
                     starts.put(timer, started);
-                } else if (answers.get(i) instanceof StopResult stopped && (isStep || stopped != StopResult.NOT_FOUND)) {
+                } else if (answers.get(i) instanceof StopResult stopped
+                        && (isStep || stopped != StopResult.NOT_FOUND)) {
                     stops.put(timer, stopped);
                 }
             }

@@ -30,7 +30,8 @@ final class StageOptions {
             Duration timeout = options.getTimeout().orElse(null);
             if (timeout != null) {
                 String first = new StagePlan(timer, own).first();
-                own = own.with(new OwnStages(Map.of(timer.storedStage(first), Micros.of(Limits.checkSpan("timeout", timeout)))));
+                own = own.with(new OwnStages(
+                        Map.of(timer.storedStage(first), Micros.of(Limits.checkSpan("timeout", timeout)))));
             }
             checkRising(own, true);
         }

@@ -91,7 +91,8 @@ public class StoreAdmin implements SessionTimerAdmin {
     @Override
     public long stopGroup(String group) {
         Limits.checkGroup(group);
-        return await(known.readAll()).stream().mapToLong(timer -> bulk.stopGroup(timer, group))
+        return await(known.readAll()).stream()
+                .mapToLong(timer -> bulk.stopGroup(timer, group))
                 .sum();
     }
 
@@ -122,14 +123,16 @@ public class StoreAdmin implements SessionTimerAdmin {
         Limits.checkSessionId(sessionId);
         List<TimerDefinition> timers = await(known.readAllOf(sessionId));
         boolean hadHistory = !await(store.search().history(sessionId, timers)).isEmpty();
-        return calls.applyAll(sessionId, timers.stream().map(Command.Erase::new).toList()).contains(true) || hadHistory;
+        return calls.applyAll(sessionId, timers.stream().map(Command.Erase::new).toList())
+                        .contains(true)
+                || hadHistory;
     }
 
     @Override
     public List<TimerHistoryEntry> history(String sessionId) {
         Limits.checkSessionId(sessionId);
         List<TimerDefinition> timers = await(known.readAllOf(sessionId));
-        return await( store.search().history(sessionId, timers)).stream()
+        return await(store.search().history(sessionId, timers)).stream()
                 .sorted(Comparator.comparing(TimerHistoryEntry::at))
                 .toList();
     }

@@ -32,7 +32,9 @@ final class StoreChange implements SessionChange {
     StoreChange(
             String sessionId,
             Function<String, TimerCommands> timers,
-            List<Command<?>> everyStop, KnownTimers known, StoreCalls calls,
+            List<Command<?>> everyStop,
+            KnownTimers known,
+            StoreCalls calls,
             Outbox outbox,
             Commits commits) {
         this.sessionId = sessionId;

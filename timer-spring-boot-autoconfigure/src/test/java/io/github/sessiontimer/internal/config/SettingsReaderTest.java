@@ -49,7 +49,8 @@ class SettingsReaderTest {
     @Test
     void theDefaultsAreTheDocumentedOnes() {
         TimerDefinition timer = new TimerDefinition(
-                "default",                "default",
+                "default",
+                "default",
                 List.of(new Stage("timeout", ofMinutes(5))),
                 false,
                 null,
@@ -86,7 +87,7 @@ class SettingsReaderTest {
                                 OutboxProperties.SchemaInitialization.EMBEDDED,
                                 Optional.empty(),
                                 Duration.ofSeconds(1),
- Duration.ofHours(2)),
+                                Duration.ofHours(2)),
                         List.of(timer),
                         Map.of(),
                         List.of(),

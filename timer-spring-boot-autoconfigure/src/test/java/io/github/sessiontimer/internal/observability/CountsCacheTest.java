@@ -20,7 +20,8 @@ class CountsCacheTest {
     private static final TimerCounts COUNTS = new TimerCounts(7, 0, 0, 0, Duration.ZERO, false, 0);
 
     private static final TimerDefinition TIMER = new TimerDefinition(
-            "idle",            "idle",
+            "idle",
+            "idle",
             List.of(new TimerDefinition.Stage("timeout", Duration.ZERO)),
             false,
             null,

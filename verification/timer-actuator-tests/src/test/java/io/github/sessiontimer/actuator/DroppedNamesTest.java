@@ -17,8 +17,11 @@ class DroppedNamesTest {
     @Test
     void aDroppedTimerAndARenamedStageShowAsOverdueWithTheWayOut() throws Exception {
         try (Host earlier = new Host(Host.builder(redis.properties())
-                .run("--session-timer.namespace=dropped", "--session-timer.timers.survey.timeout=0s",
-                        "--session-timer.timers.unheard.stages[0].name=nudge", "--session-timer.timers.unheard.stages[0].after=0s",
+                .run(
+                        "--session-timer.namespace=dropped",
+                        "--session-timer.timers.survey.timeout=0s",
+                        "--session-timer.timers.unheard.stages[0].name=nudge",
+                        "--session-timer.timers.unheard.stages[0].after=0s",
                         "--session-timer.timers.unheard.timeout="))) {
             earlier.timer("survey").start("a");
             earlier.timer("unheard").start("a");
@@ -26,13 +29,16 @@ class DroppedNamesTest {
 
         try (Host host = new Host(Host.builder(redis.properties()).run("--session-timer.namespace=dropped"))) {
             await().atMost(Duration.ofSeconds(30))
-                    .untilAsserted(() -> assertThat(host.metric("session_timer_overdue_seconds{timer=\"survey\"}")).isPositive());
+                    .untilAsserted(() -> assertThat(host.metric("session_timer_overdue_seconds{timer=\"survey\"}"))
+                            .isPositive());
             Host.Answer overview = host.get("sessiontimers");
             assertThat(overview.at("timers.survey.backlog")).isEqualTo(1);
             assertThat(overview.at("timers.survey.notes")).asString().contains("stored-as: survey");
             assertThat(overview.at("timers.unheard.notes")).asString().contains("stored-as: nudge");
 
-            assertThat(host.post("sessiontimers/survey/session", Map.of("action", "stop", "sessionId", "a")).status()).isEqualTo(204);
+            assertThat(host.post("sessiontimers/survey/session", Map.of("action", "stop", "sessionId", "a"))
+                            .status())
+                    .isEqualTo(204);
 
             assertThat(host.get("sessiontimers").body()).doesNotContain("survey");
         }

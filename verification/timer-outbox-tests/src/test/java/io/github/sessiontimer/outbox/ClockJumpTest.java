@@ -72,7 +72,9 @@ class ClockJumpTest {
             List.of("a", "b", "c").forEach(id -> shop.order.start(id, Duration.ZERO));
 
             shop.awaitTimeouts(4);
-            assertThat(shop.timeouts).extracting(SessionTimeoutEvent::sessionId).containsExactly("before", "a", "b", "c");
+            assertThat(shop.timeouts)
+                    .extracting(SessionTimeoutEvent::sessionId)
+                    .containsExactly("before", "a", "b", "c");
         }
     }
 
@@ -84,7 +86,8 @@ class ClockJumpTest {
                 dead.database.refuse(TappedDataSource.READ_ROWS);
                 dead.inTransaction(() -> IntStream.range(0, 600)
                         .forEach(n -> dead.timers.change("s" + n).start("order").applyInTransaction()));
-                long token = dead.unpooled().queryForObject("SELECT token FROM session_timer_outbox_identity", Long.class);
+                long token =
+                        dead.unpooled().queryForObject("SELECT token FROM session_timer_outbox_identity", Long.class);
                 redis.admin().zadd(site.markEnds(), Instant.now().toEpochMilli() * 1000.0, "relay " + token);
             }
             shift = ofHours(-1);

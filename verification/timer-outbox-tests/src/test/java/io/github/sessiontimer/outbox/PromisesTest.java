@@ -381,7 +381,11 @@ class PromisesTest {
             Shop.Site empty = Shop.Site.of(database, redis.port());
             DriverManagerDataSource source = new DriverManagerDataSource(empty.url());
             Settings.OutboxSettings settings = new Settings.OutboxSettings(
-                    true, OutboxProperties.SchemaInitialization.ALWAYS, Optional.of("together"), ofMinutes(1), ofMinutes(1));
+                    true,
+                    OutboxProperties.SchemaInitialization.ALWAYS,
+                    Optional.of("together"),
+                    ofMinutes(1),
+                    ofMinutes(1));
             List<CompletableFuture<Long>> identities = IntStream.range(0, 6)
                     .mapToObj(n -> CompletableFuture.supplyAsync(
                             () -> {

@@ -42,7 +42,9 @@ class RestoreTest {
 
                 redis.restart();
 
-                await().ignoreExceptions().atMost(ofMinutes(1)).until(() -> one.order.count() == 100 && one.rows() == 0);
+                await().ignoreExceptions()
+                        .atMost(ofMinutes(1))
+                        .until(() -> one.order.count() == 100 && one.rows() == 0);
                 assertThat(one.order.status("paid")).isEmpty();
                 assertThat(one.order.status("stopped directly")).isEmpty();
                 assertThat(dueAt(one, "s0")).isEqualTo(dueAt);
@@ -68,7 +70,9 @@ class RestoreTest {
                 after.awaitTimeouts(1);
                 after.awaitEmptyOutbox();
                 assertThat(after.order.status("paid")).isEmpty();
-                assertThat(after.timeouts).extracting(SessionTimeoutEvent::sessionId).containsExactly("unpaid");
+                assertThat(after.timeouts)
+                        .extracting(SessionTimeoutEvent::sessionId)
+                        .containsExactly("unpaid");
             }
         }
     }
@@ -107,7 +111,9 @@ class RestoreTest {
 
             redis.restart();
 
-            await().ignoreExceptions().atMost(ofMinutes(1)).until(() -> shop.order.status("lost").isPresent());
+            await().ignoreExceptions()
+                    .atMost(ofMinutes(1))
+                    .until(() -> shop.order.status("lost").isPresent());
             shop.awaitEmptyOutbox();
             assertThat(shop.order.status("stopped directly")).isEmpty();
         }
@@ -140,7 +146,9 @@ class RestoreTest {
                 before.commit("s", change -> change.start("order"));
                 before.awaitEmptyOutbox();
                 assertThat(before.order.stop("s")).isEqualTo(StopResult.STOPPED);
-                Wait.until("the mark expires", () -> redis.admin().zcount(site.markEnds(), Shop.SCORES_OF_KEPT_MARKS) == 0);
+                Wait.until(
+                        "the mark expires",
+                        () -> redis.admin().zcount(site.markEnds(), Shop.SCORES_OF_KEPT_MARKS) == 0);
             }
             // As if its 15 s were over.
             redis.admin().hkeys(site.key("outbox:marks")).stream()
@@ -164,11 +172,18 @@ class RestoreTest {
             try (Shop shop = site.open()) {
                 Stream.of("old", "young").forEach(id -> shop.commit(id, change -> change.start("order")));
                 shop.awaitEmptyOutbox();
-                shop.unpooled().update("UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 1", ofHours(2).toMillis());
-                shop.unpooled().update("UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 2", ofHours(1).toMillis());
+                shop.unpooled()
+                        .update(
+                                "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 1",
+                                ofHours(2).toMillis());
+                shop.unpooled()
+                        .update(
+                                "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 2",
+                                ofHours(1).toMillis());
 
                 Wait.until("one is left", () -> shop.keptRows() == 1);
-                assertThat(shop.unpooled().queryForList("SELECT id FROM " + KEPT_ROWS, Long.class)).containsExactly(2L);
+                assertThat(shop.unpooled().queryForList("SELECT id FROM " + KEPT_ROWS, Long.class))
+                        .containsExactly(2L);
             }
         }
     }

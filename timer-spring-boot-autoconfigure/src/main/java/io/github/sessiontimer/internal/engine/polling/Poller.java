@@ -126,7 +126,9 @@ public final class Poller {
                 allowance.room(),
                 tokenPrefix + Long.toString(++polls, 36),
                 context.settings().lease(),
-                allowance.bytes(), !waiting.hasSuspect(), false);
+                allowance.bytes(),
+                !waiting.hasSuspect(),
+                false);
         SentPoll sent = new SentPoll(timerShard, poll, settling, now);
         schedule.sent(sent);
         if (hasLargeBacklog(timerShard)) {

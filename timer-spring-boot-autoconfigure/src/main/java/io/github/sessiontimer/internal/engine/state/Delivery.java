@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** One claimed timeout on its way through this instance. Its mutable fields are guarded by the engine's lock. */
 public final class Delivery implements Timeout {
 
-    
-
     public final TimerShard timerShard;
     public final long receivedAt;
 
@@ -171,7 +169,6 @@ public final class Delivery implements Timeout {
         return payload == null ? 0 : payload.length;
     }
 
-    
     public boolean isSuspect() {
         return claim.countdown().isSuspect();
     }

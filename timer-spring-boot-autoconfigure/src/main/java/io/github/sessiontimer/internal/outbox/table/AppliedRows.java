@@ -43,7 +43,8 @@ public final class AppliedRows {
     public void keep(List<OutboxMark> marks, ShardState state, boolean beganTimers, Instant now) {
         Location at = table.at();
         Sql insert = sql(
-                "INSERT INTO " + at.applied() + " (namespace_key, generation, writes, shards, shard, applied_at, version, "
+                "INSERT INTO " + at.applied()
+                        + " (namespace_key, generation, writes, shards, shard, applied_at, version, "
                         + KEPT + ") SELECT ?, ?, ?, ?, ?, ?, "
                         + (beganTimers ? Integer.toString(RowFormat.VERSION_THAT_RESTARTS) : "version") + ", " + KEPT,
                 namespaceKey,
@@ -62,7 +63,9 @@ public final class AppliedRows {
     /** Returns the latest state that is noted for each generation. It takes one query for each. */
     public List<ShardState> latestStates() {
         List<ShardState> states = new ArrayList<>();
-        for (List<ShardState> next = latestBelow(Long.MAX_VALUE); !next.isEmpty(); next = latestBelow(next.get(0).generation())) {
+        for (List<ShardState> next = latestBelow(Long.MAX_VALUE);
+                !next.isEmpty();
+                next = latestBelow(next.get(0).generation())) {
             states.addAll(next);
         }
         return states;
@@ -74,8 +77,10 @@ public final class AppliedRows {
                         + " WHERE namespace_key = ? AND generation < ? ORDER BY generation DESC, writes DESC LIMIT 1",
                 namespaceKey,
                 generation);
-        return table.connections().borrow(connection -> query.query(
-                connection, row -> new ShardState(row.getInt(1), row.getInt(2), row.getLong(3), row.getLong(4))));
+        return table.connections()
+                .borrow(connection -> query.query(
+                        connection,
+                        row -> new ShardState(row.getInt(1), row.getInt(2), row.getLong(3), row.getLong(4))));
     }
 
     /** Moves the rows after one count of writes and up to this state back, with their ids. Returns their number. */
@@ -87,11 +92,15 @@ public final class AppliedRows {
                     (at.dialect() == Dialect.MYSQL ? "INSERT IGNORE INTO " : "INSERT INTO ") + at.rows()
                             + " (namespace, version, " + KEPT + ") SELECT ?, version, " + KEPT,
                     namespace);
-            return move(insert, at.applied(), which, switch (at.dialect()) {
-                case POSTGRESQL -> " ON CONFLICT DO NOTHING";
-                case H2 -> " AND id NOT IN (SELECT id FROM " + at.rows() + ")";
-                case MYSQL -> "";
-            });
+            return move(
+                    insert,
+                    at.applied(),
+                    which,
+                    switch (at.dialect()) {
+                        case POSTGRESQL -> " ON CONFLICT DO NOTHING";
+                        case H2 -> " AND id NOT IN (SELECT id FROM " + at.rows() + ")";
+                        case MYSQL -> "";
+                    });
         });
     }
 
@@ -119,7 +128,8 @@ public final class AppliedRows {
     private long inBatches(String column, Supplier<Sql> condition, int batches, Function<Sql, Integer> removal) {
         long count = 0;
         for (int batch = 0; batch < batches; batch++) {
-            Sql query = sql("SELECT MAX(" + column + ") FROM (SELECT " + column + " FROM " + table.at().applied())
+            Sql query = sql("SELECT MAX(" + column + ") FROM (SELECT " + column + " FROM "
+                            + table.at().applied())
                     .and(condition.get())
                     .and(" ORDER BY " + column + " LIMIT " + BATCH + ") AS lowest HAVING COUNT(*) > 0");
             List<Long> last = table.connections().borrow(connection -> query.query(connection, row -> row.getLong(1)));
@@ -132,18 +142,20 @@ public final class AppliedRows {
     }
 
     private int delete(Sql which) {
-        return table.connections().borrow(sql("DELETE FROM " + table.at().applied()).and(which)::update);
+        return table.connections()
+                .borrow(sql("DELETE FROM " + table.at().applied()).and(which)::update);
     }
 
     /** Inserts and deletes in one step. The rows are locked first, so only one of several instances moves each. */
     private int move(Sql insertSelect, String from, Sql which, String unlessTaken) {
         Dialect dialect = table.at().dialect();
         if (dialect == Dialect.POSTGRESQL) {
-            return table.connections().borrow(sql("WITH moved AS (DELETE FROM " + from)
-                    .and(which)
-                    .and(" RETURNING *) ")
-                    .and(insertSelect)
-                    .and(" FROM moved" + unlessTaken)::update);
+            return table.connections()
+                    .borrow(sql("WITH moved AS (DELETE FROM " + from)
+                            .and(which)
+                            .and(" RETURNING *) ")
+                            .and(insertSelect)
+                            .and(" FROM moved" + unlessTaken)::update);
         }
         Sql insert = insertSelect
                 .and(" FROM " + from + (dialect == Dialect.MYSQL ? " FORCE INDEX (PRIMARY)" : ""))

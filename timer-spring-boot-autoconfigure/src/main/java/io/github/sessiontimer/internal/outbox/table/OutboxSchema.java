@@ -50,7 +50,12 @@ final class OutboxSchema {
                     create(schema, "");
                 }
                 Location location = new Location(
-                        dialect, schema, token(schema), valueOf(dialect.database()), valueOf(dialect.server()), prepareApplied(schema, creates));
+                        dialect,
+                        schema,
+                        token(schema),
+                        valueOf(dialect.database()),
+                        valueOf(dialect.server()),
+                        prepareApplied(schema, creates));
                 DatabaseChecks.checkTable(connection, location);
                 return location;
             } catch (SQLException e) {
@@ -111,7 +116,10 @@ final class OutboxSchema {
 
     private boolean canReadApplied(String schema) {
         try {
-            Sql.of(dialect, "SELECT generation FROM " + dialect.quote(schema) + ".session_timer_outbox_applied WHERE 1 = 0")
+            Sql.of(
+                            dialect,
+                            "SELECT generation FROM " + dialect.quote(schema)
+                                    + ".session_timer_outbox_applied WHERE 1 = 0")
                     .findsAny(connection);
             return true;
         } catch (SQLException e) {

@@ -27,7 +27,9 @@ public record Lineage(List<Generation> generations) {
     /** Returns this lineage once the current generation has reached this count. */
     public Lineage at(long writes) {
         List<Generation> later = new ArrayList<>(generations);
-        later.set(later.size() - 1, new Generation(current().id(), writes, current().writtenAt()));
+        later.set(
+                later.size() - 1,
+                new Generation(current().id(), writes, current().writtenAt()));
         return new Lineage(later);
     }
 
@@ -43,7 +45,10 @@ public record Lineage(List<Generation> generations) {
     public long writesHeldOf(long generationId) {
         return find(generationId)
                 .map(Generation::writes)
-                .orElse(generations.size() < MAX_GENERATIONS ? -1 : generations.get(0).writes());
+                .orElse(
+                        generations.size() < MAX_GENERATIONS
+                                ? -1
+                                : generations.get(0).writes());
     }
 
     /** Returns what an earlier state of the shard had and this has not, if there is anything. */

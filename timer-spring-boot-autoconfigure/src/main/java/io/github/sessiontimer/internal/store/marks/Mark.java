@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param validity outside which the change is refused as late
  */
 public record Mark(
-        String ledger, String name, long position, long after, OptionalLong keptUntil, @Nullable Validity validity) {
+        String ledger,
+        String name,
+        long position,
+        long after,
+        OptionalLong keptUntil,
+        @Nullable Validity validity) {
 
     /**
      * When a shard may take a change. After {@code notAfter}, its mark might have been forgotten. Before

@@ -32,7 +32,8 @@ final class MemoryMarks implements Marks {
             throw new MarkRefusedException(MarkRefusedException.Reason.REPEATED);
         } else if (position < mark.after()) {
             throw new MarkRefusedException(MarkRefusedException.Reason.EARLY);
-        } else if (mark.validity() != null && (now < mark.validity().notBefore() || now > mark.validity().notAfter())) {
+        } else if (mark.validity() != null
+                && (now < mark.validity().notBefore() || now > mark.validity().notAfter())) {
             throw new MarkRefusedException(MarkRefusedException.Reason.LATE);
         }
     }

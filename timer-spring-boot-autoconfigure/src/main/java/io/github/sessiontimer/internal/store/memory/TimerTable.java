@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 /** One timer's entries, their schedule and lanes, and what else the store keeps for the timer. */
 final class TimerTable {
 
-    
     private final Map<String, NavigableSet<TimerSearch.Position>> lanes = new HashMap<>();
 
     private final Map<Placement.Band, NavigableSet<TimerSearch.Position>> bands = new EnumMap<>(Placement.Band.class);

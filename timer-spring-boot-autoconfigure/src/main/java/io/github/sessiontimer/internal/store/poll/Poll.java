@@ -32,7 +32,9 @@ public record Poll(
         int room,
         String token,
         Duration lease,
-        int maxBytes, boolean takesSuspect, boolean provisional) {
+        int maxBytes,
+        boolean takesSuspect,
+        boolean provisional) {
 
     /** The most bytes of payloads that one call may read or write. */
     public static final int MAX_BYTES = 1 << 20;
@@ -60,7 +62,8 @@ public record Poll(
 
     /** Returns this poll with provisional claims, and room for so many. */
     public Poll provisionally(int newRoom) {
-        return new Poll(timer, shard, stages, settlements, storeTime, newRoom, token, lease, maxBytes, takesSuspect, true);
+        return new Poll(
+                timer, shard, stages, settlements, storeTime, newRoom, token, lease, maxBytes, takesSuspect, true);
     }
 
     /** Returns what it costs to settle this claim in this way, so that no poll holds the store for long. */

@@ -37,6 +37,4 @@ public record Placement(Band band, long time) {
         Band band = head.state == Countdown.State.PENDING ? Band.PENDING : Band.RETRYING;
         return new Placement(band, Math.min(head.claimableAt(), LATEST));
     }
-
-    
 }

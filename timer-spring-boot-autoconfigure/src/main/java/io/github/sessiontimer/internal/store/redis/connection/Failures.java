@@ -109,7 +109,8 @@ public final class Failures {
         if (error.startsWith("UNNAMED ")) {
             return RedisSetupException.failure(
                     "This application has no name, so its timers would go to the namespace 'application'. Another one, "
-                            + error.substring("UNNAMED ".length()) + ", has its timers there, and each would take the other's timeouts.",
+                            + error.substring("UNNAMED ".length())
+                            + ", has its timers there, and each would take the other's timeouts.",
                     "Set spring.application.name or session-timer.namespace. If this is that application with another"
                             + " main class, set session-timer.namespace to 'application'.",
                     cause);

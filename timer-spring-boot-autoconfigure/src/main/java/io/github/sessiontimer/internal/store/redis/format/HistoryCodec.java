@@ -32,8 +32,13 @@ public final class HistoryCodec {
 
     /** Returns a whole history, as lib/history.lua would have built it from these notes. */
     public static byte[] encode(long keep, List<HistoryNote> notes) {
-        ByteWriter out = new ByteWriter(96 * notes.size()).time(keep).oneByte(notes.size()).oneByte(HistoryNote.latestStart(notes) + 1);
-        notes.stream().map(HistoryCodec::encode).forEach(note -> out.number(note.length, LENGTH_BYTES).raw(note));
+        ByteWriter out = new ByteWriter(96 * notes.size())
+                .time(keep)
+                .oneByte(notes.size())
+                .oneByte(HistoryNote.latestStart(notes) + 1);
+        notes.stream()
+                .map(HistoryCodec::encode)
+                .forEach(note -> out.number(note.length, LENGTH_BYTES).raw(note));
         return out.toBytes();
     }
 

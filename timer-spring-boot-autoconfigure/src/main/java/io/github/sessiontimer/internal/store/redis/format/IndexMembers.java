@@ -115,7 +115,9 @@ public final class IndexMembers {
     private static byte[] inLane(LanePlace place, byte[] listing) {
         return new ByteWriter(32 + listing.length)
                 .oneByte(LANE)
-                .raw(prefix(place.lane())).time(place.time()).time(place.ticket())
+                .raw(prefix(place.lane()))
+                .time(place.time())
+                .time(place.ticket())
                 .raw(listing)
                 .toBytes();
     }

@@ -58,8 +58,6 @@ public final class RecordCodec {
         return out.toBytes();
     }
 
-    
-
     /** The head comes before its tag, and every other part after its tag. */
     private static void writeParts(Entry entry, ByteWriter out) {
         boolean isHead = entry.head() != null;

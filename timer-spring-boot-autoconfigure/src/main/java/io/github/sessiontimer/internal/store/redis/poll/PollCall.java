@@ -118,7 +118,8 @@ public final class PollCall {
                 .put("recordWeight", Poll.RECORD_WEIGHT)
                 .put("token", poll.token())
                 .put("lease", Micros.of(poll.lease()))
-                .flag("takesSuspect", poll.takesSuspect()).flag("provisional", poll.provisional())
+                .flag("takesSuspect", poll.takesSuspect())
+                .flag("provisional", poll.provisional())
                 .put("stages", describeStages(poll.watched()));
         if (timer.maxRate() > 0) {
             request.put("interval", 1e6 * shard.settings().shards() / timer.maxRate());
@@ -134,8 +135,7 @@ public final class PollCall {
         TimerDefinition timer = watched.timer();
         Request stages = new Request();
         for (String stage : watched.storedStages()) {
-            stages.put(
-                    stage, timer.stageAfter(timer.stageOrFirst(stage.isEmpty() ? null : stage)) != null);
+            stages.put(stage, timer.stageAfter(timer.stageOrFirst(stage.isEmpty() ? null : stage)) != null);
         }
         return stages;
     }

@@ -51,7 +51,8 @@ public final class UndeclaredTimers {
                     .limit(Shard.MAX_TIMERS)
                     .map(name -> shard.settings().timers().get(0).undeclared(name, name))
                     .toList();
-            var unused = CompletableFuture.allOf(timers.stream().map(this::sweep).toArray(CompletableFuture<?>[]::new))
+            var unused = CompletableFuture.allOf(
+                            timers.stream().map(this::sweep).toArray(CompletableFuture<?>[]::new))
                     .handle((swept, failure) -> timers)
                     .thenCompose(this::retire);
         }
@@ -64,9 +65,10 @@ public final class UndeclaredTimers {
     }
 
     private CompletableFuture<Poll.Reply> sweepOn(Poll poll, long until) {
-        return polls.apply(poll).thenCompose(reply -> reply.nextIn() == 0 && until - System.nanoTime() > 0
-                ? sweepOn(poll, until)
-                : completedFuture(reply));
+        return polls.apply(poll)
+                .thenCompose(reply -> reply.nextIn() == 0 && until - System.nanoTime() > 0
+                        ? sweepOn(poll, until)
+                        : completedFuture(reply));
     }
 
     private CompletableFuture<?> retire(List<TimerDefinition> timers) {
@@ -75,7 +77,8 @@ public final class UndeclaredTimers {
                     .put("application", shard.settings().application().id())
                     .put("epoch", Shard.newEpoch());
             Consumer<Reply> taker = shard.declarations().expectList();
-            return shard.check(ScriptCall.check(StoreScripts.RETIRE, timers, request)).thenAccept(reply -> taker.accept(reply.list(1)));
+            return shard.check(ScriptCall.check(StoreScripts.RETIRE, timers, request))
+                    .thenAccept(reply -> taker.accept(reply.list(1)));
         });
     }
 }

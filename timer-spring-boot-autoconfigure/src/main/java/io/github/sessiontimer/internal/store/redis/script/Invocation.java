@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param known those of the script's shard, if it has one
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared; the arrays are what Lettuce takes.
-public record Invocation(Script script, Purpose purpose, byte[][] keys, byte[][] arguments, boolean confirm, @Nullable KnownConnections known) {
+public record Invocation(
+        Script script,
+        Purpose purpose,
+        byte[][] keys,
+        byte[][] arguments,
+        boolean confirm,
+        @Nullable KnownConnections known) {
 
     public Invocation(Script script, Purpose purpose, byte[][] keys, byte[][] arguments, boolean confirm) {
         this(script, purpose, keys, arguments, confirm, null);

@@ -17,7 +17,8 @@ public final class KnownConnections {
 
     private final Set<Object> connections = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-    CompletableFuture<Reply> run(Object connection, Invocation call, Function<Invocation, CompletableFuture<Reply>> send) {
+    CompletableFuture<Reply> run(
+            Object connection, Invocation call, Function<Invocation, CompletableFuture<Reply>> send) {
         if (connections.contains(connection)) {
             return send.apply(call);
         }

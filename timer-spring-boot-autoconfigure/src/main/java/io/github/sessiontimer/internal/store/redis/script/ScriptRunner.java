@@ -66,7 +66,9 @@ public final class ScriptRunner {
     private CompletableFuture<Reply> runOn(Node node, boolean asking, int slot, Invocation invocation, int detours) {
         KnownConnections known = invocation.known();
         return node.connection(asking ? Purpose.REDIRECTED : invocation.purpose())
-                .thenCompose(connection -> known == null ? runOver(node, connection, asking, invocation) : known.run(connection, invocation, call -> runOver(node, connection, asking, call)))
+                .thenCompose(connection -> known == null
+                        ? runOver(node, connection, asking, invocation)
+                        : known.run(connection, invocation, call -> runOver(node, connection, asking, call)))
                 .exceptionallyCompose(failure -> detour(node, slot, invocation, detours + 1, failure));
     }
 

@@ -50,13 +50,13 @@ public final class RedisClock implements StoreClock {
         long sentAt = monotonicMicros();
         return scheduler
                 .within(callTimeout, shards.get(shard).readTime())
-                .thenAccept(time -> clocks.merge(
-                        shard,
-                        ClockBounds.of(time, sentAt, monotonicMicros()),
-                        (earlier, later) -> {
- jumps.put(shard, jumps.getOrDefault(shard, ClockJump.NONE).after(earlier, later));
- return later.after(earlier);
-}));
+                .thenAccept(time ->
+                        clocks.merge(shard, ClockBounds.of(time, sentAt, monotonicMicros()), (earlier, later) -> {
+                            jumps.put(
+                                    shard,
+                                    jumps.getOrDefault(shard, ClockJump.NONE).after(earlier, later));
+                            return later.after(earlier);
+                        }));
     }
 
     private static long monotonicMicros() {

@@ -20,7 +20,9 @@ public record RedisStoreSettings(
         Duration commandTimeout,
         int minReplicas,
         List<TimerDefinition> timers,
-        List<String> ledgers, Application application, String instance) {
+        List<String> ledgers,
+        Application application,
+        String instance) {
 
     public static final int MAX_SHARDS = 1024;
 
@@ -32,11 +34,14 @@ public record RedisStoreSettings(
                 commandTimeout,
                 minReplicas,
                 timers,
-                List.of(), Application.UNKNOWN, timers.stream().allMatch(timer -> timer.keepHistory().isZero()) ? "" : InstanceName.create());
+                List.of(),
+                Application.UNKNOWN,
+                timers.stream().allMatch(timer -> timer.keepHistory().isZero()) ? "" : InstanceName.create());
     }
 
     public RedisStoreSettings withLedgers(List<String> names) {
-        return new RedisStoreSettings(namespace, shards, commandTimeout, minReplicas, timers, names, application, instance);
+        return new RedisStoreSettings(
+                namespace, shards, commandTimeout, minReplicas, timers, names, application, instance);
     }
 
     public RedisStoreSettings of(Application owner) {

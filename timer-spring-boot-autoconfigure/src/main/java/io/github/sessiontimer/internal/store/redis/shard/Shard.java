@@ -105,7 +105,8 @@ public final class Shard {
         return runOnce(epoch(), call, confirm, MAX_PREPARATIONS);
     }
 
-    private CompletableFuture<Reply> runOnce(CompletableFuture<String> prepared, Supplier<ScriptCall> call, boolean confirm, int preparationsLeft) {
+    private CompletableFuture<Reply> runOnce(
+            CompletableFuture<String> prepared, Supplier<ScriptCall> call, boolean confirm, int preparationsLeft) {
         return prepared.thenCompose(known -> run(call.get(), confirm))
                 .exceptionallyCompose(failure -> Failures.isUnprepared(failure) && preparationsLeft > 0
                         ? runOnce(prepare(false), call, confirm, preparationsLeft - 1)
@@ -135,8 +136,8 @@ public final class Shard {
         if (!call.ledgers().isEmpty()) {
             request.put("ledgers", call.ledgers().size());
         }
-        Invocation invocation =
-                new Invocation(call.script(), call.purpose(), keysOf(call), new byte[][] {request.bytes()}, confirm, connections);
+        Invocation invocation = new Invocation(
+                call.script(), call.purpose(), keysOf(call), new byte[][] {request.bytes()}, confirm, connections);
         return runner.run(slot, invocation).thenApply(answer -> {
             Reply reply = checks.losses().read(index, seen, answer);
             clockOffset = reply.number(0) - System.nanoTime() / 1000;

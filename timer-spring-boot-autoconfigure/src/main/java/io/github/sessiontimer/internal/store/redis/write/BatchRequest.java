@@ -33,7 +33,8 @@ final class BatchRequest {
                 name,
                 ScriptCall.describe(part.timer)
                         .put("remember", Micros.of(part.timer.remember()))
-                        .put("ids", part.ids).put("steps", part.steps)));
+                        .put("ids", part.ids)
+                        .put("steps", part.steps)));
         Request request = new Request()
                 .put("epoch", batch.epoch)
                 .put("notAfter", notAfter)
@@ -56,7 +57,8 @@ final class BatchRequest {
         for (int i = 0; i < call.timers.size(); i++) {
             TimerDefinition timer = call.timers.get(i);
             TimerPart part = timers.computeIfAbsent(
-                    timer.storedAs(), name -> new TimerPart(timers.size() + 1, timer, new ArrayList<>(), new ArrayList<>()));
+                    timer.storedAs(),
+                    name -> new TimerPart(timers.size() + 1, timer, new ArrayList<>(), new ArrayList<>()));
             calls.add(part.place);
             part.ids.add(call.encodedSessionId);
             (call.fast == null ? FastStep.NONE : call.fast.steps().get(i)).describe(part.steps);

@@ -46,7 +46,9 @@ record FastCall(List<FastStep> steps) {
     }
 
     private static StartResult startResult(byte letter) {
-        return letter == 'S' ? StartResult.STARTED : letter == 'R' ? StartResult.RESTARTED : StartResult.ALREADY_RUNNING;
+        return letter == 'S'
+                ? StartResult.STARTED
+                : letter == 'R' ? StartResult.RESTARTED : StartResult.ALREADY_RUNNING;
     }
 
     private static StopResult stopResult(byte letter) {

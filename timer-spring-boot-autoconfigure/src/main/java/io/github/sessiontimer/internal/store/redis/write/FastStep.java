@@ -54,7 +54,8 @@ final class FastStep {
         String hours = start.absolute() ? null : start.hours();
         BusinessHours calendar = hours == null ? null : caller.calendars().apply(hours);
         boolean bodyVariesWithTime = start.absolute() && start.keepsTimeout();
-        boolean deadlineMayBeCut = (start.absolute() || hours != null) && start.timer().maxLifetime() != null;
+        boolean deadlineMayBeCut =
+                (start.absolute() || hours != null) && start.timer().maxLifetime() != null;
         asOf = caller.asOf();
         if ((hours != null && calendar == null) || (asOf.isEmpty() && (bodyVariesWithTime || deadlineMayBeCut))) {
             return false;

@@ -1,5 +1,5 @@
 -- Which timers each application has declared, so that its instances also know of those that they do not declare
--- themselves. The field `declared` of meta has a MessagePack map: application, timer, and whether that is in use.
+-- themselves. The field `declared` of meta has JSON maps: application, timer, and whether that is in use.
 --
 -- Whoever puts a timer into use, or out of it, changes the epoch. So every instance prepares again before its next batch,
 -- and then learns of the timer, or declares it again.
@@ -7,7 +7,7 @@ local declarations = {}
 
 local function read(meta)
   local stored = redis.call('HGET', meta, 'declared')
-  return stored and cmsgpack.unpack(stored) or {}
+  return stored and cjson.decode(stored) or {}
 end
 
 -- Returns each timer of the application, followed by 1 if it is in use and by 0 if it is only left to be swept.
@@ -33,7 +33,7 @@ function declarations.update(meta, request, epoch, changes)
     hasChanged, changesUse = hasChanged or was ~= timers[name], changesUse or not was ~= not timers[name]
   end
   all[request.application], epoch = timers, changesUse and request.epoch or epoch
-  if hasChanged then redis.call('HSET', meta, 'declared', cmsgpack.pack(all), 'epoch', epoch) end
+  if hasChanged then redis.call('HSET', meta, 'declared', cjson.encode(all), 'epoch', epoch) end
   return epoch, list(timers)
 end
 
