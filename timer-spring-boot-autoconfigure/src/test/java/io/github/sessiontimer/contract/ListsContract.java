@@ -10,6 +10,7 @@ import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +32,31 @@ abstract class ListsContract extends Contract {
 
     private static final TimerQuery ALL = TimerQuery.of("default");
     private static final StartOptions OF_TENANT = StartOptions.defaults().group("tenant-7");
+
+    @Test
+    void deadLettersAndRetriesThatAreDueEarlyAreFoundBehindThoseThatAreNot() {
+        instance("retry.backoff=1h", "timers.dies.retry.max-attempts=1");
+        for (String timer : List.of("default", "dies")) {
+            timers.timer(timer).start("early", Duration.ofSeconds(1));
+        }
+        Instant cut = clock.instant().plusSeconds(2);
+        handler = event -> failIf(true);
+        advance(Duration.ofSeconds(3));
+        List<String> late = IntStream.range(0, 120).mapToObj(n -> "late" + n).toList();
+        startAll(timers, late, StartOptions.defaults().timeout(Duration.ZERO));
+        startAll(timers.timer("dies"), late, StartOptions.defaults().timeout(Duration.ZERO));
+        advance(Duration.ofSeconds(1));
+        timers.fireNow("early");
+        admin.replay("dies", "early");
+        advance(Duration.ofSeconds(1));
+
+        for (TimerQuery query : List.of(
+                TimerQuery.of("default").state(TimerStatus.State.RETRYING), TimerQuery.of("dies").state(TimerStatus.State.DEAD))) {
+            assertThat(admin.list(query.dueBefore(cut)).entries()).extracting(TimerEntry::sessionId).containsExactly("early");
+            assertThat(admin.count(query.dueBefore(cut))).isEqualTo(1);
+            assertThat(admin.list(query.dueBefore(cut.minusSeconds(2))).entries()).isEmpty();
+        }
+    }
 
     @Test
     void pendingTimersComeByDeadlineOverAllShards() {

@@ -245,7 +245,7 @@ class StoredFormatTest extends Contract {
                                 + "00 01 'g' 00 000001 00 05 08",
                         1000L,
                         "'g' ff 's' 00000000000000 00 'id'",
-                        "ff 'd' 00000000000406 00 'id'",
+                        "ff 'd' 00000000000406 03 03e800 'id'",
                         "ff 'p'" + AT_1000 + "01 01 'id'"),
                 stored(
                         "over",
@@ -262,8 +262,8 @@ class StoredFormatTest extends Contract {
                         e -> e.deadLetters.addAll(List.of(deadLetter, deadLetter.copy())),
                         "06" + NO_NUMBERS + "04" + dead + "04" + dead,
                         null,
-                        "ff 'd' 00000000000406 00 'id'",
-                        "ff 'd' 00000000000406 01 01 'id'"),
+                        "ff 'd' 00000000000406 03 03e800 'id'",
+                        "ff 'd' 00000000000406 03 03e801 'id'"),
                 stored(
                         "held",
                         e -> e.current = due(c -> {

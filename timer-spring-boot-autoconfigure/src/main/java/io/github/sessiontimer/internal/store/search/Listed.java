@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  * A countdown as lists have it.
  *
  * @param time see {@link TimerSearch.Position}
- * @param tie tells apart the countdowns of one session, and orders the equal deadlines of an ordered timer
+ * @param tie tells apart the countdowns of one session, and orders the equal deadlines of an ordered timer. That of a
+ *     dead letter is its deadline and one more byte, so a store can select by deadline without reading entries.
  * @param scheduled whether it is the one that has the entry's place in the schedule
  */
 public record Listed(Countdown countdown, TimerStatus.State state, long time, long tie, boolean scheduled) {
@@ -35,7 +36,8 @@ public record Listed(Countdown countdown, TimerStatus.State state, long time, lo
             TimerStatus.State state = countdown.shownState();
             long tie = i == 0 ? 0 : alive - i;
             if (state == TimerStatus.State.DEAD) {
-                tie = diedTogether.merge(countdown.diedAt, 1L, Long::sum) - 1;
+                long earlier = diedTogether.merge(countdown.diedAt, 1L, Long::sum) - 1;
+                tie = countdown.dueAt << Byte.SIZE | (earlier & 0xFF);
             } else if (state == TimerStatus.State.PENDING && countdown.ticket != 0) {
                 tie = countdown.ticket;
             }

@@ -33,9 +33,17 @@ public final class ByteWriter {
     }
 
     public ByteWriter raw(byte[] more) {
-        makeRoom(more.length);
-        System.arraycopy(more, 0, bytes, size, more.length);
-        size += more.length;
+        return raw(more, more.length);
+    }
+
+    public ByteWriter raw(ByteWriter more) {
+        return raw(more.bytes, more.size);
+    }
+
+    private ByteWriter raw(byte[] more, int length) {
+        makeRoom(length);
+        System.arraycopy(more, 0, bytes, size, length);
+        size += length;
         return this;
     }
 

@@ -15,7 +15,7 @@ public final class Request {
 
     private final List<Object> namesAndValues = new ArrayList<>(8);
 
-    /** The value is text, bytes, a number, a boolean, another map, or a collection of these. */
+    /** The value is text, bytes, a number, a boolean, another map, or a list of these. */
     public Request put(String name, Object value) {
         namesAndValues.add(name);
         namesAndValues.add(value);
@@ -47,7 +47,7 @@ public final class Request {
         return out.toBytes();
     }
 
-    private static void write(Object value, ByteWriter out) {
+    static void write(Object value, ByteWriter out) {
         if (value instanceof Boolean flag) {
             out.oneByte(flag ? 0xC3 : 0xC2);
         } else if (value instanceof Double fraction) {
@@ -59,6 +59,8 @@ public final class Request {
             write(text.getBytes(UTF_8), out);
         } else if (value instanceof byte[] bytes) {
             length(out, bytes.length, 0xA0, 32, 0xDB).raw(bytes);
+        } else if (value instanceof PackedList list) {
+            length(out, list.size, 0x90, 16, 0xDD).raw(list.bytes);
         } else if (value instanceof Request map) {
             length(out, map.namesAndValues.size() / 2, 0x80, 16, 0xDF);
             map.namesAndValues.forEach(each -> write(each, out));

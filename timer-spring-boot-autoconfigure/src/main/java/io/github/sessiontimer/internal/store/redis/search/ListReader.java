@@ -16,6 +16,7 @@ import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
@@ -38,7 +39,17 @@ public record ListReader(Shard shard, TimerDefinition timer) {
 
     /** Returns a stretch for each range, all from one script. */
     CompletableFuture<List<Stretch>> read(List<ListRange> ranges, long skip, int limit) {
-        return run(ranges.stream().map(ListRange::describe).toList(), skip, limit)
+        return read(ranges, skip, limit, OptionalLong.empty());
+    }
+
+    /**
+     * With {@code dueBefore}, the script first passes over a few thousand dead letters, or a few hundred retries, if they are
+     * due later. A stretch's size then leaves those out.
+     */
+    CompletableFuture<List<Stretch>> read(List<ListRange> ranges, long skip, int limit, OptionalLong dueBefore) {
+        List<Request> described = ranges.stream().map(ListRange::describe).toList();
+        dueBefore.ifPresent(time -> described.forEach(range -> range.put("dueBefore", time)));
+        return run(described, skip, limit)
                 .thenApply(reply -> IntStream.range(0, ranges.size())
                         .mapToObj(i -> stretchOf(ranges.get(i), reply.list(1).list(i), reply.number(0)))
                         .toList());

@@ -65,7 +65,8 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
 
     /** Merges the ranges as far as all of them have been read. */
     private CompletableFuture<Listing> listInOrder(Selection selection, int shard, List<ListRange> ranges, int limit) {
-        return reader(selection.timer(), shard).read(ranges, 0, limit).thenCompose(stretches -> {
+        OptionalLong dueBefore = isSortedByDeadline(selection) ? OptionalLong.empty() : selection.dueBefore();
+        return reader(selection.timer(), shard).read(ranges, 0, limit, dueBefore).thenCompose(stretches -> {
             Position readTo = stretches.stream()
                     .filter(stretch -> stretch.size() > stretch.rows().size())
                     .map(ListReader.Stretch::last)
@@ -91,6 +92,10 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
                             .toList();
                     return listing(selection, shard, all.now(), matches, null, limit);
                 });
+    }
+
+    private static boolean isSortedByDeadline(Selection selection) {
+        return selection.state() == TimerStatus.State.PENDING || selection.state() == TimerStatus.State.PAUSED;
     }
 
     private static Stream<Match> matches(Selection selection, ListReader.Stretch stretch) {
@@ -121,9 +126,8 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
 
     @Override
     public CompletableFuture<OptionalLong> count(Selection selection, int shard) {
-        boolean sortedByDeadline =
-                selection.state() == TimerStatus.State.PENDING || selection.state() == TimerStatus.State.PAUSED;
-        if (selection.dueBefore().isPresent() && !sortedByDeadline) {
+        
+        if (selection.dueBefore().isPresent() && !isSortedByDeadline(selection)) {
             return completedFuture(OptionalLong.empty());
         }
         return bounded(rangesOf(selection, shard)

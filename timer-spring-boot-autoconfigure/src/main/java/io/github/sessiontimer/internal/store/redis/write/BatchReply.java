@@ -10,7 +10,6 @@ import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
@@ -70,8 +69,8 @@ final class BatchReply {
         if (decision != null) {
             return new Next.End(() -> decision.complete(burials));
         }
-        List<Object> results = requireNonNull(call.fast).results(call.change, call.timers, letters);
-        return new Next.End(() -> call.results.complete(results));
+        FastCall fast = requireNonNull(call.fast);
+        return new Next.End(() -> call.results.complete(fast.results(call.change, letters)));
     }
 
     private static Next refuse(Call call, SessionTimerException reason) {

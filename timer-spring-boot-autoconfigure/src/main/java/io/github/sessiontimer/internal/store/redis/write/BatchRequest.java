@@ -4,6 +4,7 @@ import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.marks.Mark;
 import io.github.sessiontimer.internal.store.redis.connection.Node;
+import io.github.sessiontimer.internal.store.redis.script.PackedList;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.shard.ScriptCall;
@@ -15,11 +16,11 @@ import java.util.Map;
 /** Describes a batch for commands/write.lua. */
 final class BatchRequest {
 
-    private record TimerPart(int place, TimerDefinition timer, List<byte[]> ids, List<Object> steps) {}
+    private record TimerPart(int place, TimerDefinition timer, PackedList ids, PackedList steps) {}
 
     private final Map<String, TimerPart> timers = new LinkedHashMap<>(4);
     private final List<String> ledgers = new ArrayList<>(0);
-    private final List<Object> calls = new ArrayList<>();
+    private final PackedList calls = new PackedList(256);
     private boolean counts;
     private boolean keepsHistory;
 
@@ -49,7 +50,7 @@ final class BatchRequest {
 
     private void add(Call call) {
         boolean grows = call.grows();
-        counts |= grows || call.needsTicket();
+        counts |= grows || call.needsTicket;
         calls.add(call.fast != null);
         calls.add(grows);
         calls.add(call.decision == null && call.change.mark() == null ? false : describeMore(call));
@@ -58,10 +59,10 @@ final class BatchRequest {
             TimerDefinition timer = call.timers.get(i);
             TimerPart part = timers.computeIfAbsent(
                     timer.storedAs(),
-                    name -> new TimerPart(timers.size() + 1, timer, new ArrayList<>(), new ArrayList<>()));
+                    name -> new TimerPart(timers.size() + 1, timer, new PackedList(512), new PackedList(2048)));
             calls.add(part.place);
             part.ids.add(call.encodedSessionId);
-            (call.fast == null ? FastStep.NONE : call.fast.steps().get(i)).describe(part.steps);
+            part.steps.addAll(call.fast == null ? FastStep.NONE : call.fast.steps().get(i));
             keepsHistory |= !timer.keepHistory().isZero();
         }
     }

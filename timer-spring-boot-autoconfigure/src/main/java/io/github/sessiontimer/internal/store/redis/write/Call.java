@@ -42,6 +42,9 @@ public final class Call {
     /** The timers that it and its followers are about, each once. */
     final List<TimerDefinition> timers = new ArrayList<>(2);
 
+    /** Whether one of its timers is ordered. Such a call has no followers. */
+    final boolean needsTicket;
+
     final List<Call> followers = new ArrayList<>(0);
 
     /** Its place among the calls of its lane, which sets it. */
@@ -53,6 +56,8 @@ public final class Call {
     @Nullable
     Decision decision;
 
+    private final boolean grows;
+    private final boolean keepsHistory;
     private int losses;
     private boolean goesAlone;
 
@@ -62,9 +67,12 @@ public final class Call {
         this.encodedSessionId = sessionId.getBytes(UTF_8);
         this.bytes = encodedSessionId.length + Command.payloadBytes(change.commands());
         addTimersOf(change);
+        this.needsTicket = timers.stream().anyMatch(TimerDefinition::ordered);
+        this.keepsHistory = !timers.get(0).keepHistory().isZero();
+        this.grows = change.grows();
         this.fast = FastCall.of(change, timers, roughlyNow);
         this.goesAlone =
-                change.mark() != null || needsTicket() || change.commands().get(0) instanceof Command.Recover;
+                change.mark() != null || needsTicket || change.commands().get(0) instanceof Command.Recover;
     }
 
     private void addTimersOf(Change other) {
@@ -136,13 +144,13 @@ public final class Call {
     }
 
     boolean grows() {
-        return change.grows() || followers.stream().anyMatch(Call::grows);
+        return grows || (!followers.isEmpty() && followers.stream().anyMatch(Call::grows));
     }
 
     /** Returns what it costs a script, in the units of {@link Poll#MAX_BATCH}. */
     int weight() {
         int each =
-                fast != null && change.commands().get(0).timer().keepHistory().isZero() ? 2 : 4;
+                fast != null && !keepsHistory ? 2 : 4;
         return each * timers.size();
     }
 
@@ -152,16 +160,7 @@ public final class Call {
      */
     boolean isOrderedAcrossSessions() {
         Mark mark = change.mark();
-        return (mark != null && mark.keptUntil().isEmpty()) || needsTicket();
-    }
-
-    boolean needsTicket() {
-        for (TimerDefinition timer : timers) {
-            if (timer.ordered()) {
-                return true;
-            }
-        }
-        return false;
+        return (mark != null && mark.keptUntil().isEmpty()) || needsTicket;
     }
 
     void fail(SessionTimerException reason) {

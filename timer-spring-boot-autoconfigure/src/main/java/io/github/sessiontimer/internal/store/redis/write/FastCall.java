@@ -5,7 +5,9 @@ import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.redis.script.PackedList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  * A call that has only ordinary starts and stops.
  *
  * @param steps one for each of the call's timers
+ * @param letterPlaces for each command, where its result is among the script's letters, which come timer by timer
  */
-record FastCall(List<FastStep> steps) {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record FastCall(List<PackedList> steps, int[] letterPlaces) {
 
     /** Returns null for any other call. */
     static @Nullable FastCall of(Change change, List<TimerDefinition> timers, long roughlyNow) {
@@ -28,18 +32,22 @@ record FastCall(List<FastStep> steps) {
                 return null;
             }
         }
-        return new FastCall(steps);
+        List<PackedList> packed = new ArrayList<>(steps.size());
+        int[] next = new int[steps.size() + 1];
+        for (int i = 0; i < steps.size(); i++) {
+            packed.add(steps.get(i).pack());
+            next[i + 1] = next[i] + steps.get(i).letters();
+        }
+        int[] letterPlaces = new int[change.commands().size()];
+        Arrays.setAll(letterPlaces, i -> next[Call.placeOf(change.commands().get(i).timer(), timers)]++);
+        return new FastCall(packed, letterPlaces);
     }
 
-    /** Reads the script's letters, which come timer by timer, as a result for each command. */
-    List<Object> results(Change change, List<TimerDefinition> timers, byte[] letters) {
-        int[] next = new int[steps.size()];
-        for (int i = 1; i < next.length; i++) {
-            next[i] = next[i - 1] + steps.get(i - 1).letters();
-        }
+    /** Reads the script's letters as a result for each command. */
+    List<Object> results(Change change, byte[] letters) {
         List<Object> results = new ArrayList<>(letters.length);
         for (Command<?> command : change.commands()) {
-            byte letter = letters[next[Call.placeOf(command.timer(), timers)]++];
+            byte letter = letters[letterPlaces[results.size()]];
             results.add(command instanceof Command.Start ? startResult(letter) : stopResult(letter));
         }
         return results;

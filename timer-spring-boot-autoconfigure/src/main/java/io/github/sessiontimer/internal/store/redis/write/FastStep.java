@@ -10,7 +10,7 @@ import io.github.sessiontimer.internal.model.Entry;
 import io.github.sessiontimer.internal.model.Transition;
 import io.github.sessiontimer.internal.store.redis.format.CountdownCodec;
 import io.github.sessiontimer.internal.store.redis.format.RecordKind;
-import java.util.List;
+import io.github.sessiontimer.internal.store.redis.script.PackedList;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class FastStep {
 
     /** Stands in the script's list for a timer whose call is not for the fast path. */
-    static final FastStep NONE = new FastStep(OptionalLong.empty());
+    static final PackedList NONE = new FastStep(OptionalLong.empty()).pack();
 
     private final OptionalLong number;
     private boolean stops;
@@ -92,18 +92,19 @@ final class FastStep {
         return (stops ? 1 : 0) + (countdown == null ? 0 : 1);
     }
 
-    /** Adds its values to a timer's steps. A number is split as a record's header has it, into five bytes and four. */
-    void describe(List<Object> steps) {
+    /** Returns its part of a timer's steps. A number is split as a record's header has it, into five bytes and four. */
+    PackedList pack() {
         long sortable = number.orElse(Long.MIN_VALUE) ^ Long.MIN_VALUE;
-        steps.add(stops);
-        steps.add((number.isPresent() ? 1L << 32 : 0) | sortable >>> 32);
-        steps.add(sortable & 0xFFFF_FFFFL);
-        steps.add(countdown == null ? false : countdown);
-        steps.add(kind.code());
-        steps.add(restarts);
-        steps.add(span);
-        steps.add(earliest);
-        steps.add(asOf.isPresent() ? asOf.getAsLong() : false);
-        steps.add(validFrom.isPresent() ? validFrom.getAsLong() : false);
+        return new PackedList(64 + (countdown == null ? 0 : countdown.length))
+                .add(stops)
+                .add((number.isPresent() ? 1L << 32 : 0) | sortable >>> 32)
+                .add(sortable & 0xFFFF_FFFFL)
+                .add(countdown == null ? false : countdown)
+                .add(kind.code())
+                .add(restarts)
+                .add(span)
+                .add(earliest)
+                .add(asOf.isPresent() ? asOf.getAsLong() : false)
+                .add(validFrom.isPresent() ? validFrom.getAsLong() : false);
     }
 }

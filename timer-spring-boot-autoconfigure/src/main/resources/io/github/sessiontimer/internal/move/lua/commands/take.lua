@@ -1,8 +1,8 @@
 -- Reads and empties the keys of the layout that is being left. MoveCalls.java describes each action.
 --
 -- KEYS: the shard's meta, then a key for each table.
--- ARGV: the request, a MessagePack map with `layout`, `action` and its arguments, and `tables`. A table says whether its
---   key is `sorted` or a hash, and has the `names` that the action is about.
+-- ARGV: the request, a MessagePack map with `layout`, `action` and its arguments, and `tables`. A table says whether
+--   its key is `sorted` or a hash, and has the `names` that the action is about.
 local request, META, actions = cmsgpack.unpack(ARGV[1]), KEYS[1], {}
 if redis.call('HGET', META, 'layout') ~= request.layout then return redis.error_reply('UNPREPARED') end
 

@@ -1,8 +1,8 @@
 -- Which timers each application has declared, so that its instances also know of those that they do not declare
 -- themselves. The field `declared` of meta has JSON maps: application, timer, and whether that is in use.
 --
--- Whoever puts a timer into use, or out of it, changes the epoch. So every instance prepares again before its next batch,
--- and then learns of the timer, or declares it again.
+-- Whoever puts a timer into use, or out of it, changes the epoch. So every instance prepares again before its next
+-- batch, and then learns of the timer, or declares it again.
 local declarations = {}
 
 local function read(meta)

@@ -40,7 +40,7 @@ local function open(record, score, now)
   return kind ~= format.HEADED
 end
 
-local function isAbove(high, low, otherHigh, otherLow) return high > otherHigh or (high == otherHigh and low > otherLow) end
+local function isAbove(high, low, thanHigh, thanLow) return high > thanHigh or (high == thanHigh and low > thanLow) end
 
 local function listingOf(id) return dueAt and group ~= '' and group .. format.listing('p', dueAt, id) end
 
@@ -79,8 +79,8 @@ local function waiting(before, anchor, deadline, countdown)
     math.max(kind, format.WAITING), startHigh, startLow, stopHigh, stopLow, before, anchor, deadline, countdown)
 end
 
--- Works out one timer's step, and changes nothing. Returns nothing if it is not for the fast path. Otherwise returns the
--- first letters of its results, the new record and score, the old and new member of the index, and the notes.
+-- Works out one timer's step, and changes nothing. Returns nothing if it is not for the fast path. Otherwise returns
+-- the first letters of its results, the new record and score, the old and new member of the index, and the notes.
 local function decide(shard, timer, place)
   local stops, high, low, countdown, newKind, restarts, span, earliest, asOf, validFrom =
     unpack(timer.steps, STEP_LENGTH * (place - 1) + 1, STEP_LENGTH * place)

@@ -10,7 +10,8 @@ local format = {
   HEADER_LENGTH = 19,
 }
 
--- Returns the deadline, stage and group of the record's first countdown, the place of its last byte, and its attachment.
+-- Returns the deadline, stage and group of the record's first countdown, the place of its last byte, and its
+-- attachment.
 -- Returns nothing if the record has no countdown to claim, or is cut short.
 function format.head(record)
   local kind = string.byte(record) or 0
