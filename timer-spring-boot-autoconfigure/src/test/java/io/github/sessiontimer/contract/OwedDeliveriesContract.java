@@ -1,5 +1,6 @@
 package io.github.sessiontimer.contract;
 
+import io.github.sessiontimer.TimerEntry;
 import static io.github.sessiontimer.StartOptions.defaults;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofHours;
@@ -46,16 +47,20 @@ abstract class OwedDeliveriesContract extends Contract {
         instance();
         Set<String> startedAgain = ConcurrentHashMap.newKeySet();
         TimerQuery claimed = TimerQuery.of("default").state(State.FIRING).limit(1000);
-        handler = event -> Stream.concat(
-                        Stream.of(event.sessionId()),
-                        admin.list(claimed).entries().stream().map(entry -> entry.sessionId()))
-                .filter(startedAgain::add)
-                .forEach(id -> timers.start(id, SECOND));
+        List<String> current = new CopyOnWriteArrayList<>();
+        handler = event -> {
+            Stream.concat(Stream.of(event.sessionId()), admin.list(claimed).entries().stream().map(TimerEntry::sessionId))
+                    .filter(startedAgain::add)
+                    .forEach(id -> timers.start(id, SECOND));
+            if (event.isCurrent()) {
+                current.add(event.sessionId() + " " + text(event));
+            }
+        };
         startAll(timers, sessions(400), FIRST.timeout(ZERO));
 
         advance(ofMinutes(10));
 
-        assertThat(each(event -> event.sessionId() + " " + text(event)))
+        assertThat(current)
                 .containsExactlyInAnyOrderElementsOf(sessions(400).stream()
                         .flatMap(id -> Stream.of(id + " first", id + " second"))
                         .toList());
