@@ -1,6 +1,5 @@
 package io.github.sessiontimer.contract;
 
-import io.github.sessiontimer.TimerEntry;
 import static io.github.sessiontimer.StartOptions.defaults;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofHours;
@@ -12,6 +11,7 @@ import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
@@ -49,7 +49,9 @@ abstract class OwedDeliveriesContract extends Contract {
         TimerQuery claimed = TimerQuery.of("default").state(State.FIRING).limit(1000);
         List<String> current = new CopyOnWriteArrayList<>();
         handler = event -> {
-            Stream.concat(Stream.of(event.sessionId()), admin.list(claimed).entries().stream().map(TimerEntry::sessionId))
+            Stream.concat(
+                            Stream.of(event.sessionId()),
+                            admin.list(claimed).entries().stream().map(TimerEntry::sessionId))
                     .filter(startedAgain::add)
                     .forEach(id -> timers.start(id, SECOND));
             if (event.isCurrent()) {

@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
  * count, since it will be overtaken.
  *
  * <p><b>Bytes.</b> The payloads that wait for a worker, and those that polls in flight may bring, stay within {@link
- * #WaitingDeliveries.MAX_BYTES}. One timer gets at most half of that, so that its large payloads cannot shut out the others.
+ * WaitingDeliveries#MAX_BYTES}. One timer gets at most half of that, so that its large payloads cannot shut out the others.
  */
 final class ClaimBudget {
 

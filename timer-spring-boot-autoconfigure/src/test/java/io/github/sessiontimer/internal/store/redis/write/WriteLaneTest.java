@@ -1,7 +1,5 @@
 package io.github.sessiontimer.internal.store.redis.write;
 
-import io.github.sessiontimer.internal.store.marks.Mark;
-import io.github.sessiontimer.internal.store.Change;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +11,8 @@ import io.github.sessiontimer.autoconfigure.Runners;
 import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.marks.Mark;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.RedisEndpoint;
