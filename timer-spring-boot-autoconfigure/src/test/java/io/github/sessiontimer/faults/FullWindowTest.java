@@ -115,8 +115,9 @@ class FullWindowTest {
             }
 
             assertThat(starts).map(CompletableFuture::join).containsOnly(StartResult.STARTED);
-            assertThat(redis.admin().zrange(service.key("default:queue"), 1, -1))
-                    .map(member -> member.substring(member.lastIndexOf(' ') + 1))
+            assertThat(redis.admin().zrange(service.key("default:index"), 1, 200))
+                    .as("the lane")
+                    .map(member -> member.substring(member.lastIndexOf("chat-")))
                     .isEqualTo(sessions);
         }
     }
