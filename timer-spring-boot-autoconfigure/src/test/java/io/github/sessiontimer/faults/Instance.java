@@ -5,8 +5,11 @@ import static io.github.sessiontimer.faults.Waiting.retrying;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimersLostEvent;
 import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.annotation.Configurations;
@@ -34,6 +37,15 @@ final class Instance implements AutoCloseable {
         }
     }
 
+    record LossListener(List<TimersLostEvent> losses) {
+        @EventListener
+        void onLoss(TimersLostEvent event) {
+            losses.add(event);
+        }
+    }
+
+    final List<TimersLostEvent> losses = new CopyOnWriteArrayList<>();
+
     private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
 
     /** Without a handler, it only starts and stops timers. */
@@ -46,6 +58,7 @@ final class Instance implements AutoCloseable {
         if (handler != null) {
             context.registerBean(Listener.class, () -> new Listener(handler));
         }
+        context.registerBean(LossListener.class, () -> new LossListener(losses));
         context.refresh();
     }
 

@@ -6,9 +6,12 @@ import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Reads and checks the settings that all timers share. */
@@ -41,6 +44,7 @@ public final class SettingsReader {
                     "poll-interval", "is out of range", "Use at most 1m: it bounds the delay when a wake-up is lost.");
         }
         List<TimerDefinition> timers = new ArrayList<>();
+        Set<String> storedNames = new HashSet<>();
         MigrationReader migrations = new MigrationReader();
         for (Section section : written.timers()) {
             TimerDefinition timer = TimerReader.read(section, workers);
@@ -53,6 +57,12 @@ public final class SettingsReader {
             if (!hasResolver) {
                 checkHours(section, timer, written.calendars().names());
             }
+            if (!storedNames.add(timer.storedAs())) {
+                section.report(
+                        "stored-as",
+                        "must differ from that of every other timer, but two are stored as '" + timer.storedAs() + "'",
+                        "Remove the timer that has the old name, or give it a 'stored-as' of its own.");
+            }
             timers.add(timer);
             migrations.read(section, timer, properties.getStore());
         }
@@ -61,9 +71,8 @@ public final class SettingsReader {
         Settings settings = new Settings(
                 namespace(properties, root, environment),
                 properties.getStore() == SessionTimerProperties.Store.MEMORY,
-                shards == null
-                        ? OptionalInt.empty()
-                        : OptionalInt.of(root.inRange("shards", shards, 1, RedisStoreSettings.MAX_SHARDS)),
+                shardCount(root, "shards", shards),
+                shardCount(root, "previous-shards", properties.getPreviousShards()),
                 workers,
                 root.positive("batch-size", properties.getBatchSize()),
                 root.positive("poll-interval", properties.getPollInterval()),
@@ -78,6 +87,12 @@ public final class SettingsReader {
                 migrations.keyExpiries());
         mistakes.throwIfAny();
         return settings;
+    }
+
+    private static OptionalInt shardCount(Section root, String key, @Nullable Integer count) {
+        return count == null
+                ? OptionalInt.empty()
+                : OptionalInt.of(root.inRange(key, count, 1, RedisStoreSettings.MAX_SHARDS));
     }
 
     private static void checkHours(Section section, TimerDefinition timer, List<String> declared) {
@@ -100,11 +115,15 @@ public final class SettingsReader {
     }
 
     private static Settings.OutboxSettings outbox(OutboxProperties outbox, Section root) {
+        if (outbox.getRetention().isNegative() || outbox.getRetention().toDays() > 365) {
+            root.report("outbox.retention", "is out of range", "Use at most 365d, or 0 to keep no applied rows.");
+        }
         return new Settings.OutboxSettings(
                 outbox.isEnabled(),
                 outbox.getInitializeSchema(),
                 Optional.ofNullable(outbox.getSchema()).filter(schema -> !schema.isBlank()),
-                root.positive("outbox.poll-interval", outbox.getPollInterval()));
+                root.positive("outbox.poll-interval", outbox.getPollInterval()),
+                outbox.getRetention());
     }
 
     private static String namespace(

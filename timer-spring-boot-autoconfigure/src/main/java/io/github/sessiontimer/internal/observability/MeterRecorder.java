@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.engine.host.EngineObserver;
 import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.github.sessiontimer.internal.service.CallObserver;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
@@ -18,9 +19,13 @@ import java.util.Objects;
 public final class MeterRecorder implements CallObserver, EngineObserver {
 
     private final Map<String, TimerMeters> meters = new HashMap<>();
+    private final Counter losses;
 
     public MeterRecorder(MeterRegistry registry, List<TimerDefinition> timers) {
         timers.forEach(timer -> meters.put(timer.name(), new TimerMeters(registry, timer)));
+        this.losses = Counter.builder("session.timer.losses")
+                .description("Times that Redis came back empty or with older data")
+                .register(registry);
     }
 
     @Override
@@ -30,12 +35,17 @@ public final class MeterRecorder implements CallObserver, EngineObserver {
 
     @Override
     public void stopped(String timer, StopResult result) {
-        of(timer).stops(result).increment();
+        // A stop or an operator's call can be for a timer that this instance does not declare, which has only gauges.
+        if (meters.containsKey(timer)) {
+            of(timer).stops(result).increment();
+        }
     }
 
     @Override
     public void callFailed(String timer) {
-        of(timer).storeErrors.increment();
+        if (meters.containsKey(timer)) {
+            of(timer).storeErrors.increment();
+        }
     }
 
     @Override
@@ -51,12 +61,19 @@ public final class MeterRecorder implements CallObserver, EngineObserver {
 
     @Override
     public void ended(String timer, String stage, Outcome outcome) {
-        of(timer).deliveries(stage, outcome).increment();
+        if (meters.containsKey(timer)) {
+            of(timer).deliveries(stage, outcome).increment();
+        }
     }
 
     @Override
     public void storeFailed(String timer) {
         of(timer).storeErrors.increment();
+    }
+
+    @Override
+    public void timersLost() {
+        losses.increment();
     }
 
     private TimerMeters of(String timer) {

@@ -127,6 +127,7 @@ public final class Poller {
                 tokenPrefix + Long.toString(++polls, 36),
                 context.settings().lease(),
                 allowance.bytes(),
+                !waiting.hasSuspect(),
                 false);
         SentPoll sent = new SentPoll(timerShard, poll, settling, now);
         schedule.sent(sent);
@@ -141,7 +142,7 @@ public final class Poller {
     private static List<PendingSettlement> takeSettlements(Deque<PendingSettlement> unsettled) {
         List<PendingSettlement> taken = new ArrayList<>();
         int weight = 0;
-        while (!unsettled.isEmpty() && weight + unsettled.getFirst().weight <= Poll.MAX_BATCH) {
+        while (!unsettled.isEmpty() && weight + unsettled.getFirst().weight <= Poll.MAX_WEIGHT) {
             weight += unsettled.getFirst().weight;
             taken.add(unsettled.removeFirst());
         }

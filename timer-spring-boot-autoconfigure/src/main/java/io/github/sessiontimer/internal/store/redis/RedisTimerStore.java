@@ -12,6 +12,7 @@ import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.ShardCalls;
 import io.github.sessiontimer.internal.store.StoreClock;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.loss.Losses;
 import io.github.sessiontimer.internal.store.marks.Marks;
 import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
@@ -29,12 +30,14 @@ import io.github.sessiontimer.internal.store.redis.poll.HintSubscription;
 import io.github.sessiontimer.internal.store.redis.poll.PollCall;
 import io.github.sessiontimer.internal.store.redis.poll.ShardChecks;
 import io.github.sessiontimer.internal.store.redis.poll.StrandedClaims;
+import io.github.sessiontimer.internal.store.redis.poll.UndeclaredTimers;
 import io.github.sessiontimer.internal.store.redis.script.OutageLog;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
 import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.search.RedisSearch;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
+import io.github.sessiontimer.internal.store.redis.shard.LayoutHook;
 import io.github.sessiontimer.internal.store.redis.shard.Preparation;
 import io.github.sessiontimer.internal.store.redis.shard.RedisClock;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
@@ -67,12 +70,15 @@ public final class RedisTimerStore implements TimerStore {
     private final RightsCheck rightsCheck;
     private final HintSubscription hints;
     private final RedisAccess access;
+    private final Preparation.Checks checks;
 
     private final TimerSearch search;
     private final Marks marks;
     private final StoreClock clock;
+    private final Losses losses;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
+    private final List<UndeclaredTimers> undeclared = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** A little less than the command timeout, so that a caller has been woken by then. */
@@ -93,11 +99,13 @@ public final class RedisTimerStore implements TimerStore {
         this.search = new RedisSearch(shards, keys, scheduler, callTimeout);
         this.marks = new RedisMarks(shards, scheduler, callTimeout);
         this.clock = new RedisClock(shards, scheduler, callTimeout);
-        Preparation.Checks checks = new Preparation.Checks(keys, settings);
+        this.checks = new Preparation.Checks(keys, settings);
+        this.losses = checks.losses();
         WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
             Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
             shards.add(shard);
+            undeclared.add(new UndeclaredTimers(shard, i, this::poll));
             lanes.add(new WriteLane(
                     shard, waitingCallLimit, scheduler, callTimeout, margin.dividedBy(4), connector::isStopped));
         }
@@ -124,6 +132,11 @@ public final class RedisTimerStore implements TimerStore {
                 throw Failures.ofCommand(e);
             }
         }
+    }
+
+    /** Must come before the store is first used. */
+    public void onOtherLayout(LayoutHook hook) {
+        checks.onOtherLayout(hook);
     }
 
     public RedisAccess access() {
@@ -167,6 +180,7 @@ public final class RedisTimerStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        undeclared.get(shard).tendSoon();
         return bounded(checkingEviction(shards.get(shard), checks(shard).lookAhead(timers)));
     }
 
@@ -216,6 +230,16 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     @Override
+    public Set<String> undeclaredTimers(int shard) {
+        return shards.get(shard).declarations().inUse();
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> readUndeclaredTimers(int shard) {
+        return bounded(undeclared.get(shard).read());
+    }
+
+    @Override
     public TimerSearch search() {
         return search;
     }
@@ -223,6 +247,11 @@ public final class RedisTimerStore implements TimerStore {
     @Override
     public Marks marks() {
         return marks;
+    }
+
+    @Override
+    public Losses losses() {
+        return losses;
     }
 
     @Override

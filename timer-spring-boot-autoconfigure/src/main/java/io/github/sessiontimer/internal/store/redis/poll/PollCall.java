@@ -114,10 +114,11 @@ public final class PollCall {
                 .put("notAfter", shard.redisTimeBy(System.nanoTime() + callTimeout.toNanos()))
                 .put("room", poll.room())
                 .put("maxBytes", Math.min(poll.maxBytes(), Poll.MAX_BYTES))
-                .put("maxWeight", Poll.MAX_BATCH)
+                .put("maxWeight", Poll.MAX_WEIGHT)
                 .put("recordWeight", Poll.RECORD_WEIGHT)
                 .put("token", poll.token())
                 .put("lease", Micros.of(poll.lease()))
+                .flag("takesSuspect", poll.takesSuspect())
                 .flag("provisional", poll.provisional())
                 .put("stages", describeStages(poll.watched()));
         if (timer.maxRate() > 0) {
@@ -134,8 +135,7 @@ public final class PollCall {
         TimerDefinition timer = watched.timer();
         Request stages = new Request();
         for (String stage : watched.storedStages()) {
-            stages.put(
-                    stage, timer.stageAfter(stage.isEmpty() ? timer.firstStage().name() : stage) != null);
+            stages.put(stage, timer.stageAfter(timer.stageOrFirst(stage.isEmpty() ? null : stage)) != null);
         }
         return stages;
     }

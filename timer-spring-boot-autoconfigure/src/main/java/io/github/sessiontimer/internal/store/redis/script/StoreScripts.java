@@ -3,7 +3,7 @@ package io.github.sessiontimer.internal.store.redis.script;
 /** The store's Lua commands. Each file describes its request and its reply at its top. */
 public final class StoreScripts {
 
-    private static final String DIRECTORY = "io/github/sessiontimer/internal/store/redis/lua";
+    public static final String DIRECTORY = "io/github/sessiontimer/internal/store/redis/lua";
 
     public static final Script PREPARE = Script.load(DIRECTORY, "prepare");
     public static final Script WRITE = Script.load(DIRECTORY, "write");
@@ -15,6 +15,7 @@ public final class StoreScripts {
     public static final Script COUNT = Script.load(DIRECTORY, "count");
     public static final Script LIST = Script.load(DIRECTORY, "list");
     public static final Script FETCH = Script.load(DIRECTORY, "fetch");
+    public static final Script RETIRE = Script.load(DIRECTORY, "retire");
     public static final Script MARKS = Script.load(DIRECTORY, "marks");
 
     private StoreScripts() {}

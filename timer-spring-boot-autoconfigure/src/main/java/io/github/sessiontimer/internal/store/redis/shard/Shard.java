@@ -1,12 +1,15 @@
 package io.github.sessiontimer.internal.store.redis.shard;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.store.loss.Lineage;
 import io.github.sessiontimer.internal.store.redis.connection.Failures;
 import io.github.sessiontimer.internal.store.redis.connection.Node.Purpose;
 import io.github.sessiontimer.internal.store.redis.script.Invocation;
+import io.github.sessiontimer.internal.store.redis.script.KnownConnections;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
@@ -28,6 +31,9 @@ public final class Shard {
     /** The most timers that one script takes, as each adds six keys to it. Only a single call may have more. */
     public static final int MAX_TIMERS = 100;
 
+    /** For one call. Another instance may begin a generation just after this one has learnt the last. */
+    private static final int MAX_PREPARATIONS = 3;
+
     private final int index;
     private final int slot;
     private final Keys keys;
@@ -38,12 +44,12 @@ public final class Shard {
     private final ScriptRunner runner;
     private final Preparation.Checks checks;
     private final @Nullable Shard first;
+    private final Declarations declarations;
+    private final KnownConnections connections = new KnownConnections();
 
     private volatile @Nullable CompletableFuture<String> epoch;
     /** Until Redis has answered, this host's clock stands in for its own. */
     private volatile long clockOffset = Micros.of(Instant.now()) - System.nanoTime() / 1000;
-
-    private volatile boolean existed;
 
     /** {@code first} is shard 0, or null if this is it. */
     public Shard(
@@ -62,6 +68,7 @@ public final class Shard {
         this.runner = runner;
         this.checks = checks;
         this.first = first;
+        this.declarations = new Declarations(settings.timers());
     }
 
     public int slot() {
@@ -76,6 +83,14 @@ public final class Shard {
         return settings.minReplicas() > 0;
     }
 
+    public Declarations declarations() {
+        return declarations;
+    }
+
+    public static String newEpoch() {
+        return Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
+    }
+
     public RedisStoreSettings settings() {
         return settings;
     }
@@ -87,9 +102,14 @@ public final class Shard {
      * @param confirm whether the replicas must have its writes before it counts as done
      */
     public CompletableFuture<Reply> runPrepared(Supplier<ScriptCall> call, boolean confirm) {
-        return epoch().thenCompose(known -> run(call.get(), confirm))
-                .exceptionallyCompose(failure -> Failures.isUnprepared(failure)
-                        ? prepare(false).thenCompose(known -> run(call.get(), confirm))
+        return runOnce(epoch(), call, confirm, MAX_PREPARATIONS);
+    }
+
+    private CompletableFuture<Reply> runOnce(
+            CompletableFuture<String> prepared, Supplier<ScriptCall> call, boolean confirm, int preparationsLeft) {
+        return prepared.thenCompose(known -> run(call.get(), confirm))
+                .exceptionallyCompose(failure -> Failures.isUnprepared(failure) && preparationsLeft > 0
+                        ? runOnce(prepare(false), call, confirm, preparationsLeft - 1)
                         : failedFuture(Failures.ofCommand(failure)));
     }
 
@@ -111,12 +131,15 @@ public final class Shard {
                 .put("timers", call.timers().values())
                 .flag("confirm", confirm)
                 .putAll(call.request());
+        Lineage seen = checks.losses().lineage(index);
+        RedisLosses.describe(seen, request);
         if (!call.ledgers().isEmpty()) {
             request.put("ledgers", call.ledgers().size());
         }
-        Invocation invocation =
-                new Invocation(call.script(), call.purpose(), keysOf(call), new byte[][] {request.bytes()}, confirm);
-        return runner.run(slot, invocation).thenApply(reply -> {
+        Invocation invocation = new Invocation(
+                call.script(), call.purpose(), keysOf(call), new byte[][] {request.bytes()}, confirm, connections);
+        return runner.run(slot, invocation).thenApply(answer -> {
+            Reply reply = checks.losses().read(index, seen, answer);
             clockOffset = reply.number(0) - System.nanoTime() / 1000;
             return reply;
         });
@@ -155,18 +178,19 @@ public final class Shard {
                 .thenCompose(found -> zero != null && found.isAbsent()
                         ? zero.prepare(false).thenCompose(agreed -> runPrepare(Purpose.WRITES, true, fence, 0))
                         : CompletableFuture.completedFuture(found))
+                .thenCompose(found -> checks.afterHook(found, () -> runPrepare(Purpose.WRITES, false, fence, 0)))
                 .thenApply(checks::epochOf)
-                .thenCompose(known -> prepareTimersFrom(MAX_TIMERS).thenApply(done -> known));
+                .thenCompose(known -> prepareTimersFrom(MAX_TIMERS, known));
         epoch = prepared;
         return prepared;
     }
 
-    /** Makes the placeholders of the timers that did not fit into the first script. */
-    private CompletableFuture<?> prepareTimersFrom(int from) {
+    /** Declares the timers that did not fit into the first script, and returns the epoch after that. */
+    private CompletableFuture<String> prepareTimersFrom(int from, String epochSoFar) {
         return from >= settings.timers().size()
-                ? CompletableFuture.completedFuture(true)
+                ? completedFuture(epochSoFar)
                 : runPrepare(Purpose.WRITES, false, false, from)
-                        .thenCompose(found -> prepareTimersFrom(from + MAX_TIMERS));
+                        .thenCompose(found -> prepareTimersFrom(from + MAX_TIMERS, found.epoch()));
     }
 
     /** Changes the epoch over another connection than that of the batches, where one that hangs would hold it up. */
@@ -178,10 +202,13 @@ public final class Shard {
         List<TimerDefinition> all = settings.timers();
         List<TimerDefinition> timers = all.subList(firstTimer, Math.min(all.size(), firstTimer + MAX_TIMERS));
         Request request = new Request()
-                .put("epoch", Long.toHexString(UUID.randomUUID().getLeastSignificantBits()))
+                .put("epoch", newEpoch())
+                .put("application", settings.application().id())
+                .flag("unnamed", settings.application().claimsNamespace())
+                .put("newGeneration", Long.toString(UUID.randomUUID().getLeastSignificantBits() >>> 1))
                 .flag("create", create)
                 .flag("fence", fence);
-        boolean expected = existed;
+        Lineage seen = checks.losses().lineage(index);
         return run(
                         ScriptCall.check(StoreScripts.PREPARE, timers, request)
                                 .over(purpose)
@@ -189,12 +216,8 @@ public final class Shard {
                         false)
                 .thenApply(reply -> {
                     Preparation found = Preparation.of(reply);
-                    if (found.created() && expected) {
-                        checks.reportLoss(index);
-                    }
-                    if (!found.layout().isEmpty()) {
-                        existed = true;
-                    }
+                    checks.losses().sawGenerations(index, seen, found.generations());
+                    declarations.prepared(reply.list(4));
                     return found;
                 });
     }

@@ -15,6 +15,7 @@ import io.github.sessiontimer.internal.store.redis.format.RecordCodec;
 import io.github.sessiontimer.internal.store.redis.format.Scores;
 import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.redis.script.Request;
+import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Placement;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,9 +71,16 @@ public final class EntryWrite {
         } else if (placement != null) {
             write.put("score", Scores.of(placement.band(), placement.time()));
         }
+        Request extras = extras(sessionId, before, update, instance);
+        return extras.isEmpty() ? write : write.put("extras", extras);
+    }
+
+    private static Request extras(byte[] sessionId, Entry before, Transaction.Update update, String instance) {
+        Request write = new Request();
+        Entry after = update.entry();
         Countdown head = after.head();
         if (head != null
-                && (head.isSame(Placement.laneHead(after)) || head.waitsAs(Countdown.State.RETRYING))
+                && (LanePlace.of(after) != null || head.waitsAs(Countdown.State.RETRYING))
                 && !head.isPaused()) {
             write.put("wakeAt", head.claimableAt());
         }
