@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.model.Blob;
 import io.github.sessiontimer.internal.model.Countdown;
@@ -231,6 +232,17 @@ class StoredFormatTest extends Contract {
                         null,
                         "fe 'warn' ff" + AT_1000 + "00000000000400 ff 'p'" + AT_1000 + "02 0400 'id'",
                         "ff 'p'" + AT_1000 + "02 0400 'id'"),
+                stored(
+                        "in the lane of suspects",
+                        e -> e.current = due(c -> {
+                            c.state = Countdown.State.RETRYING;
+                            c.retryAt = 2000;
+                            c.attempts = 2;
+                        }),
+                        "04" + NO_NUMBERS + DUE + "00 00 00 000007 80c001 04 00 d00f 01",
+                        null,
+                        "fe '!' ff" + AT_2000 + "00000000000000 ff 'r'" + AT_2000 + "00 'id'",
+                        "ff 'r'" + AT_2000 + "00 'id'"),
                 stored(
                         "owed, before the current one",
                         e -> {

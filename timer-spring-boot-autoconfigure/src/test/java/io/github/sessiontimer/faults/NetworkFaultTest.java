@@ -28,6 +28,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @FaultTest
 class NetworkFaultTest {
 
+    /** In MessagePack, a write that has only a token, and the name of a field. A script's source has neither. */
+    private static final String SETTLEMENT = "\201\245token";
+
+    private static final String SUSPENSION = "\251suspended";
+
     @AutoClose
     private static RedisServer redis;
 
@@ -63,7 +68,7 @@ class NetworkFaultTest {
         try (FaultProxy proxy = FaultProxy.to(redis);
                 Service service = Service.through(proxy)) {
             CompletableFuture<Trap> held = new CompletableFuture<>();
-            SessionTimerService timers = service.start(event -> held.complete(proxy.holdRequest("\"finish\"")))
+            SessionTimerService timers = service.start(event -> held.complete(proxy.holdRequest(SETTLEMENT)))
                     .timers();
             timers.start("chat", Duration.ZERO);
             service.awaitTimeout("chat");
@@ -133,7 +138,7 @@ class NetworkFaultTest {
         try (FaultProxy proxy = FaultProxy.to(redis);
                 Service service = Service.through(proxy).with("command-timeout=2s")) {
             Instance instance = service.start().connected();
-            Trap trap = proxy.holdRequest("\"suspended\"");
+            Trap trap = proxy.holdRequest(SUSPENSION);
             failureOf(() -> instance.admin().suspendDelivery("default"));
 
             service.with("spring.data.redis.port=" + redis.port(), "command-timeout=20s");

@@ -48,6 +48,7 @@ record Host(ConfigurableApplicationContext context) implements AutoCloseable {
                         "session-timer.timers.idle.stages[1].after=1h",
                         "session-timer.timers.flaky.retry.max-attempts=1",
                         "session-timer.timers.numbers.timeout=0s",
+                        "session-timer.timers.numbers.retry.max-attempts=1",
                         "session-timer.timers.unheard.timeout=1h");
     }
 

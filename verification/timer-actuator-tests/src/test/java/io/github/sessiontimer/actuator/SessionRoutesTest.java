@@ -34,8 +34,7 @@ class SessionRoutesTest {
                 .properties(
                         "session-timer.shards=4",
                         "session-timer.keep-history=1h",
-                        "session-timer.namespace=sessions",
-                        "session-timer.timers.numbers.retry.max-attempts=1")
+                        "session-timer.namespace=sessions")
                 .run());
     }
 

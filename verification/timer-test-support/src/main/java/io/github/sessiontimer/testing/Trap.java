@@ -4,7 +4,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A fault that a {@link FaultProxy} applies once, to the next bytes that contain a given ASCII text. */
+/** A fault that a {@link FaultProxy} applies once, to the next bytes that contain a given text, read as ISO 8859-1. */
 public final class Trap {
 
     enum Kind {

@@ -20,6 +20,9 @@ final class CallQueue {
 
     private final Deque<Call> calls = new ArrayDeque<>();
 
+    /** The window's count of ended batches when a search last gave up with nothing. More calls do not change that. */
+    private long blockedAt = -1;
+
     int size() {
         return calls.size();
     }
@@ -52,6 +55,9 @@ final class CallQueue {
      * session's calls behind it, so each session keeps its order.
      */
     List<Call> takeBatch(Window window) {
+        if (blockedAt == window.endedBatches()) {
+            return List.of();
+        }
         List<Call> batch = new ArrayList<>();
         List<Call> passedOver = new ArrayList<>(0);
         Map<String, Call> leaders = new HashMap<>();
@@ -83,6 +89,7 @@ final class CallQueue {
                 passedOver.add(calls.removeFirst());
             }
         }
+        blockedAt = batch.isEmpty() && !calls.isEmpty() ? window.endedBatches() : -1;
         insert(passedOver);
         return batch;
     }
@@ -91,6 +98,7 @@ final class CallQueue {
         List<Call> taken = new ArrayList<>(0);
         while (!calls.isEmpty() && nanoTime - calls.getFirst().acceptedAt >= 0) {
             taken.add(calls.removeFirst());
+            blockedAt = -1;
         }
         return taken;
     }
@@ -98,6 +106,7 @@ final class CallQueue {
     List<Call> takeAll() {
         List<Call> taken = List.copyOf(calls);
         calls.clear();
+        blockedAt = -1;
         return taken;
     }
 

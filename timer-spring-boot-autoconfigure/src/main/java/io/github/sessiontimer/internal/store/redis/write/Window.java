@@ -38,6 +38,7 @@ final class Window {
     /** The one batch that may hold calls that are ordered across sessions. */
     private boolean hasOrderedCalls;
 
+    private long endedBatches;
     private long shortestRoundTrip = Long.MAX_VALUE;
     private long shortestInPeriod = Long.MAX_VALUE;
     private long periodBeganAt = System.nanoTime();
@@ -52,6 +53,10 @@ final class Window {
 
     boolean isEmpty() {
         return batches.isEmpty();
+    }
+
+    long endedBatches() {
+        return endedBatches;
     }
 
     /** Returns whether so many waiting calls should leave now, rather than when a batch is answered. */
@@ -82,6 +87,7 @@ final class Window {
 
     void remove(WriteBatch batch) {
         batches.remove(batch);
+        endedBatches++;
         for (Call call : batch.calls) {
             sessions.remove(call.sessionId);
             hasOrderedCalls = hasOrderedCalls && !call.isOrderedAcrossSessions();
