@@ -1,5 +1,10 @@
 package io.github.sessiontimer.outbox;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.github.sessiontimer.SessionTimerException;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicReference;
+
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,6 +63,28 @@ class ClockJumpTest {
             shop.awaitEmptyOutbox();
             assertThat(shop.order.status("s").orElseThrow().dueAt()).isBetween(earliest, earliest.plus(ofMinutes(1)));
             assertThat(shop.timeouts).isEmpty();
+        }
+    }
+
+    @Test
+    void aCallThatHasFailedDoesNotTakeEffectLaterThoughTheClockIsSetBack() throws IOException {
+        AtomicReference<List<String>> delayed = new AtomicReference<>();
+        try (CommandProxy proxy = new CommandProxy(redis.uri(), command -> {
+                    if (command.stream().noneMatch(word -> word.contains("delayed session"))) {
+                        return command;
+                    } else if (command.get(0).equals("EVAL") && delayed.compareAndSet(null, command)) {
+                        return CommandProxy.error("ERR Held up by the test.");
+                    }
+                    return delayed.get() == null ? CommandProxy.error("NOSCRIPT Send the source.") : command;
+                });
+                Shop shop = Shop.Site.of(Database.H2, proxy.uri().getPort()).open()) {
+            assertThatThrownBy(() -> shop.order.start("delayed session")).isInstanceOf(SessionTimerException.class);
+
+            List<String> late = delayed.get();
+            late.set(1, SHIFT.formatted(ofHours(-1).toSeconds()) + late.get(1));
+
+            assertThat(proxy.sendLate(late)).contains("UNPREPARED");
+            assertThat(shop.order.status("delayed session")).isEmpty();
         }
     }
 

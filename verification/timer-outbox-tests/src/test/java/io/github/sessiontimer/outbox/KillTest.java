@@ -50,7 +50,8 @@ class KillTest {
                 if (reached) {
                     System.out.println("At the point");
                 }
-                if (reached || !commits) {
+                boolean cleans = Thread.currentThread().getName().contains("cleaner");
+                if (reached || !(commits || (cleans && point == Point.BEFORE_THE_DELETION))) {
                     new CountDownLatch(1).await();
                 }
             };

@@ -174,6 +174,20 @@ class PromisesTest {
         }
 
         @Test
+        void commitsThatShareTheirQueryEachFindTheirOwnChangeApplied() {
+            List<CompletableFuture<Void>> callers = IntStream.range(0, 4)
+                    .mapToObj(caller -> CompletableFuture.runAsync(
+                            () -> IntStream.range(0, 50).forEach(n -> {
+                                String session = id + caller + "-" + n;
+                                shop.commit(session, change -> change.start("order"));
+                                assertThat(shop.order.stop(session)).isEqualTo(StopResult.STOPPED);
+                            }),
+                            task -> new Thread(task).start()))
+                    .toList();
+            callers.forEach(CompletableFuture::join);
+        }
+
+        @Test
         void aRowThatIsNotDeletedIsNotAppliedAgain() {
             AtomicInteger deletions = new AtomicInteger();
             shop.database.tap = event -> {

@@ -130,7 +130,7 @@ class TenantsTest {
                 Wait.until("the row is deleted", () -> shop.admin().status().pending() == 0);
                 assertThat(shop.jdbc.queryForList(
                                 "SELECT table_name FROM information_schema.tables WHERE LOWER(table_schema) = ?", name))
-                        .hasSize(2);
+                        .hasSize(3);
             }
         }
 

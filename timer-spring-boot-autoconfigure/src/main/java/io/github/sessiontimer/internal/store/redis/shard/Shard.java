@@ -34,6 +34,9 @@ public final class Shard {
     /** For one call. Another instance may begin a generation just after this one has learnt the last. */
     private static final int MAX_PREPARATIONS = 3;
 
+    /** How many microseconds Redis's clock may be behind what its last reply led this instance to expect. */
+    private static final long SET_BACK_SLACK = 5_000_000;
+
     private final int index;
     private final int slot;
     private final Keys keys;
@@ -128,6 +131,7 @@ public final class Shard {
                 .put("layout", keys.layout())
                 .put("channel", keys.channel())
                 .put("shard", index)
+                .put("notBefore", redisTimeBy(System.nanoTime()) - SET_BACK_SLACK)
                 .put("timers", call.timers().values())
                 .flag("confirm", confirm)
                 .putAll(call.request());

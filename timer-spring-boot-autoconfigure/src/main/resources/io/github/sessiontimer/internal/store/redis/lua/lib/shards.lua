@@ -4,6 +4,7 @@
 -- ARGV: the request, a MessagePack map with `layout` and `timers`. Each timer has a `name`. A request that writes also
 --   has `channel` and `shard`, for hints. All times are microseconds.
 --   `seenGeneration` and `seenWrites` are what the instance has last seen of the shard (lib/generations).
+--   A clock that is earlier than `notBefore` has been set back, so the request's other times are wrong.
 --   A second argument says that the shard has not answered over this connection before.
 local shards = {}
 
@@ -25,6 +26,8 @@ function shards.open(request)
   local meta = redis.pcall('HMGET', KEYS[1], 'layout', 'epoch', 'reserved', 'generation', 'writes')
   -- An error has no layout either. After any error here, commands/prepare says what is wrong.
   if clock.err or meta[1] ~= request.layout then return nil end
+  local now = clock[1] * 1000000 + clock[2]
+  if now < (request.notBefore or 0) then return nil end
   local generation, writes = meta[4], tonumber(meta[5]) or 0
   if request.seenGeneration and (generation ~= request.seenGeneration or writes < request.seenWrites) then
     return nil
@@ -36,7 +39,7 @@ function shards.open(request)
   -- stylua: ignore
   return {
     request = request, meta = KEYS[1], epoch = meta[2], reserved = meta[3], generation = generation, writes = writes,
-    now = clock[1] * 1000000 + clock[2],
+    now = now,
   }
 end
 
