@@ -20,6 +20,12 @@ need_release() {
   [ -d "$RELEASE_JARS" ] || build_release "$commit" "$RELEASE_JARS"
 }
 
+# The same for every release. RELEASE_JARS is the latest one's directory, and the others are beside it.
+need_all_releases() {
+  local commit
+  for commit in "${RELEASED_COMMITS[@]}"; do need_release "$commit"; done
+}
+
 # build_release COMMIT DIRECTORY: the directory appears only once it is complete.
 build_release() (
   commit=$1 directory=$2

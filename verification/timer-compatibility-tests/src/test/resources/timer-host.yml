@@ -28,3 +28,24 @@ session-timer:
       stages:
         - { name: warn, after: 0s }
         - { name: close, after: 0s }
+---
+spring.config.activate.on-profile: migrations
+session-timer.timers:
+  adopted:
+    adopt-from: old_timeouts
+  expired:
+    key-expiry.prefix: "order:"
+---
+spring.config.activate.on-profile: later-features
+session-timer:
+  outbox: { enabled: true, initialize-schema: always }
+  business-hours:
+    office: { zone: Europe/Berlin, open: ["mon-fri 09:00-10:00"] }
+  timers:
+    sla:
+      stages-from: start
+      keep-history: 1h
+      stages:
+        - { name: warn, after: 1h }
+        - { name: escalate, after: 2h }
+        - { name: breach, after: 4h }

@@ -18,12 +18,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.springframework.core.io.UrlResource;
 
-/** A build of the library: this one, or the release that scripts/lib/release.sh has built. */
+/** A build of the library: this one, or a release that scripts/lib/release.sh has built. */
 enum Build {
     THIS_BUILD,
-    RELEASE;
+    /** The latest. */
+    RELEASE,
+    FIRST_RELEASE;
 
-    private static final String RELEASE_THAT_MAKES_RUNS = "72f3870";
+    private static final String FIRST_COMMIT = "72f3870b06e04df3d385a4b87052bd8a1281d135";
 
     /** Returns the directory of the release's jars. Without one the test is skipped, except in CI, where it fails. */
     static Path releaseJars() {
@@ -48,12 +50,12 @@ enum Build {
     }
 
     Path library() {
-        return this == THIS_BUILD ? loadedLibrary() : releaseJars().resolve("timer-spring-boot-autoconfigure.jar");
-    }
-
-    /** Runs are claims that are not written out as leases. See docs/storage.md. */
-    boolean makesRuns() {
-        return this == RELEASE && releaseJars().getFileName().toString().startsWith(RELEASE_THAT_MAKES_RUNS);
+        String jar = "timer-spring-boot-autoconfigure.jar";
+        return switch (this) {
+            case THIS_BUILD -> loadedLibrary();
+            case RELEASE -> releaseJars().resolve(jar);
+            case FIRST_RELEASE -> releaseJars().resolveSibling(FIRST_COMMIT).resolve(jar);
+        };
     }
 
     /** Prepares a JVM that has the tests' class path, with this build of the library on it and no other. */

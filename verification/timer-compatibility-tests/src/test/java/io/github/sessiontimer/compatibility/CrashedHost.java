@@ -1,4 +1,5 @@
 package io.github.sessiontimer.compatibility;
+//auto
 
 import static io.github.sessiontimer.TimerStatus.State.DEAD;
 import static io.github.sessiontimer.TimerStatus.State.FIRED;
@@ -12,6 +13,8 @@ import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.compatibility.Messages.Letter;
 import io.github.sessiontimer.compatibility.Messages.Mishap;
+import io.github.sessiontimer.testing.RedisCluster;
+import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +35,9 @@ final class CrashedHost {
     static final long LARGE = Long.MAX_VALUE - 10;
 
     /** The timers whose delivery is left suspended, so that the host does not handle what is due. */
-    static final List<String> SUSPENDED = List.of("default", "flaky", "staged");
+    static final List<String> SUSPENDED = List.of("default", "flaky", "staged", "expired");
+
+    static final String OLD_SET = "old_timeouts";
 
     record Session(String timer, String id) {}
 
@@ -40,22 +45,28 @@ final class CrashedHost {
     final Map<String, Instant> backlogDeadlines;
     final Map<Session, TimerStatus> statuses = new LinkedHashMap<>();
     final List<Letter> deadLetters;
+    final List<String> history;
 
     private final RemoteHost host;
     private final StoredTimers stored;
     private final List<Session> sessions = new ArrayList<>();
 
-    CrashedHost(RemoteHost host, StoredTimers stored) {
+    CrashedHost(RemoteHost host, StoredTimers stored, boolean hasLaterFeatures) {
         this.host = host;
         this.stored = stored;
         host.suspendDelivery(Backlog.TIMER);
         host.start(backlog);
-        backlogDeadlines = stored.times(Backlog.TIMER, "due");
+        backlogDeadlines = stored.times(Backlog.TIMER + ":due");
         host.beginDelivery();
         leaveFiring();
         leaveEnded();
         leaveBetweenDeliveries();
         leavePending();
+        leaveMigrating();
+        if (hasLaterFeatures) {
+            leaveWithLaterFeatures();
+        }
+        history = hasLaterFeatures ? host.history("on-hold") : List.of();
         sessions.forEach(session -> statuses.put(session, host.status(session.timer(), session.id())));
         deadLetters = host.deadLetters("fragile");
 
@@ -92,7 +103,7 @@ final class CrashedHost {
         Wait.until(
                 "the stage is parked",
                 WAIT_LIMIT,
-                () -> stored.members("parked", "queue").stream().anyMatch(member -> member.startsWith("close ")));
+                () -> stored.times("parked:queue").keySet().stream().anyMatch(member -> member.startsWith("close ")));
 
         start("staged", "in-second-stage", NOW.payload("second"));
         host.awaitState("staged", "in-second-stage", PENDING, "close");
@@ -123,6 +134,48 @@ final class CrashedHost {
         start("default", "late-stop", IN_TWO_HOURS.sequence(LARGE).payload("first"));
         assertThat(host.start("default", "late-stop", NOW.sequence(LARGE + 2).payload("second")))
                 .isEqualTo(StartResult.ALREADY_RUNNING);
+    }
+
+    /** Returns the primary that has this key. */
+    RedisServer serverOf(String key) {
+        return stored.redis() instanceof RedisCluster cluster
+                ? cluster.ownerOf(RedisCluster.slotOf(key))
+                : stored.redis().primaries().get(0);
+    }
+
+    private void leaveMigrating() {
+        for (String id : List.of("adopted", "stopped-by-the-old-code")) {
+            serverOf(OLD_SET).admin().zadd(OLD_SET, (double) Instant.now().plusSeconds(3600).toEpochMilli(), id);
+            host.awaitState("adopted", id, PENDING, "timeout");
+        }
+        sessions.add(new Session("adopted", "adopted"));
+
+        host.suspendDelivery("expired");
+        host.await("an expiry is stored", () -> {
+            if (host.status("expired", "7") != null) {
+                return true;
+            }
+            // Until the host has subscribed, it misses them.
+            if (serverOf("order:7").admin().exists("order:7") == 0 && host.status("expired", "7") == null) {
+                serverOf("order:7").admin().psetex("order:7", 500, "");
+            }
+            return false;
+        });
+        serverOf("order:7").admin().del("order:7");
+        sessions.add(new Session("expired", "7"));
+    }
+
+    private void leaveWithLaterFeatures() {
+        host.suspendDelivery("sla");
+        StartOptions ofTenant = StartOptions.defaults().group("tenant");
+        start("sla", "in-hours", ofTenant.hours("office"));
+        start("sla", "paused-in-hours", ofTenant.hours("office"));
+        start("sla", "on-hold", ofTenant.stage("warn", Duration.ofSeconds(3)).skipStage("escalate").sequence(3));
+        assertThat(List.of("paused-in-hours", "on-hold")).allMatch(id -> host.pause("sla", id));
+
+        host.startInTransaction("default", "applied-and-stopped", true);
+        host.awaitState("default", "applied-and-stopped", PENDING, "timeout");
+        host.stop("default", "applied-and-stopped");
     }
 
     private void startAndHang(String timer, String sessionId, StartOptions options) {

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
+import org.springframework.context.annotation.Profile;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 
 /** The listeners of a {@link TimerHost}. They report each timeout to the test. */
@@ -97,6 +98,27 @@ class HostListeners {
                 event.sequence().isPresent() ? event.sequence().getAsLong() : null,
                 event.payload(String.class),
                 Instant.now()));
+    }
+
+    @Profile("migrations")
+    static class OfMigrations {
+        @OnSessionTimeout("adopted")
+        void onAdopted(SessionTimeoutEvent event) {
+            report(event);
+        }
+
+        @OnSessionTimeout("expired")
+        void onExpired(SessionTimeoutEvent event) {
+            report(event);
+        }
+    }
+
+    @Profile(LaterFeatures.PROFILE)
+    static class OfSla {
+        @OnSessionTimeout("sla")
+        void onSla(SessionTimeoutEvent event) {
+            report(event);
+        }
     }
 
     /** A host without this listener parks the stage for one that has it. */

@@ -8,6 +8,10 @@ import io.github.sessiontimer.StartOptions;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+
+
 
 /** What a test and a {@link TimerHost} say to each other, as one line of JSON for each message. */
 final class Messages {
@@ -56,7 +60,11 @@ final class Messages {
         DEAD_LETTERS,
         REPLAY,
         SUSPEND_DELIVERY,
-        RESUME_DELIVERY
+        RESUME_DELIVERY,
+        COUNT_IN_GROUP,
+        HISTORY,
+        START_IN_TRANSACTION,
+        OUTBOX_ROWS
     }
 
     /** What a listener does after it has reported a timeout, in place of returning. */
@@ -86,14 +94,14 @@ final class Messages {
 
     record Letter(String sessionId, String eventId, Instant failedAt, int attempts, String error, String payload) {}
 
-    record Start(Duration timeout, String payload, Long sequence, boolean restart) {
+    record Start(Duration timeout, String payload, Long sequence, boolean restart, String group, String hours, Map<String, Duration> stages, Set<String> skipped) {
 
         static Start of(StartOptions options) {
             return new Start(
                     options.getTimeout().orElse(null),
                     (String) options.getPayload().orElse(null),
                     options.getSequence().isPresent() ? options.getSequence().getAsLong() : null,
-                    options.isRestart());
+                    options.isRestart(), options.getGroup().orElse(null), options.getHours().orElse(null), options.getStages(), options.getSkippedStages());
         }
 
         StartOptions options() {
@@ -101,6 +109,14 @@ final class Messages {
             options = timeout == null ? options : options.timeout(timeout);
             options = payload == null ? options : options.payload(payload);
             options = sequence == null ? options : options.sequence(sequence);
+            options = group == null ? options : options.group(group);
+            options = hours == null ? options : options.hours(hours);
+            for (Map.Entry<String, Duration> stage : stages.entrySet()) {
+                options = options.stage(stage.getKey(), stage.getValue());
+            }
+            for (String stage : skipped) {
+                options = options.skipStage(stage);
+            }
             return restart ? options.restart() : options;
         }
     }

@@ -16,7 +16,7 @@ import io.github.sessiontimer.compatibility.Messages.Operation;
 import io.github.sessiontimer.compatibility.Messages.Reply;
 import io.github.sessiontimer.compatibility.Messages.Start;
 import io.github.sessiontimer.testing.JavaProcess;
-import io.github.sessiontimer.testing.RedisServer;
+import io.github.sessiontimer.testing.RedisTopology;
 import io.github.sessiontimer.testing.Wait;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,10 +42,14 @@ final class RemoteHost implements AutoCloseable {
     private boolean waitFailed;
 
     /** Returns at once, so that two hosts start side by side. The first call waits for the start. */
-    RemoteHost(Build build, RedisServer redis, Map<String, String> properties) {
+    RemoteHost(Build build, RedisTopology redis, Map<String, String> properties) {
+        this(build, redis.properties(), properties);
+    }
+
+    RemoteHost(Build build, Map<String, String> redis, Map<String, String> properties) {
         this.build = build;
         this.process = build.jvm(TimerHost.class)
-                .properties(redis.properties())
+                .properties(redis)
                 .properties(Map.of("spring.data.redis.client-name", build.name()))
                 .properties(properties)
                 .onLine(this::read)
@@ -57,6 +61,12 @@ final class RemoteHost implements AutoCloseable {
         String loaded = call(Operation.LIBRARY, ANY_TIMER, null, null, String.class);
         // The real paths are compared, as the JVM follows links.
         assertThat(build.library()).startsWith(Path.of(loaded));
+    }
+
+    /** Waits for a start-up that fails with this text. */
+    void awaitFailure(String text) {
+        process.awaitLine(text);
+        assertThat(process.awaitExit()).isEqualTo(1);
     }
 
     void freeze() {
@@ -127,6 +137,22 @@ final class RemoteHost implements AutoCloseable {
     /** For a host that may crash before it answers. It takes no further calls. */
     void resumeDeliveryWithoutWaiting(String timer) {
         process.send(Messages.toLine(new Call(Operation.RESUME_DELIVERY, timer, null, null)));
+    }
+
+    long countInGroup(String timer, String group, TimerStatus.State state) {
+        return call(Operation.COUNT_IN_GROUP, timer, group, state, Long.class);
+    }
+
+    List<String> history(String sessionId) {
+        return List.of(call(Operation.HISTORY, ANY_TIMER, sessionId, null, String[].class));
+    }
+
+    void startInTransaction(String timer, String sessionId, boolean pinsRow) {
+        call(Operation.START_IN_TRANSACTION, timer, sessionId, pinsRow, Boolean.class);
+    }
+
+    int outboxRows() {
+        return call(Operation.OUTBOX_ROWS, ANY_TIMER, null, null, Integer.class);
     }
 
     List<Heard> heard() {

@@ -4,23 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.compatibility.Messages.Heard;
 import io.github.sessiontimer.testing.RedisServer;
-import io.lettuce.core.RestoreArgs;
-import io.lettuce.core.ScoredValue;
+import io.github.sessiontimer.testing.RedisTopology;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Reads the keys that docs/storage.md describes, to show that a test has reached the state that it is about. */
-record StoredTimers(RedisServer redis) {
+
+/** Reads the keys of format 1 on all shards, to show that a test has reached the state that it is about. */
+record StoredTimers(RedisTopology redis) {
 
     private static final String NAMESPACE = "shared";
-    private static final String PREFIX = "session-timer:" + NAMESPACE + ":{0-552}:";
 
     /** Works the event id out by the documented formula. */
     static String eventIdOf(Heard event) {
@@ -30,80 +27,57 @@ record StoredTimers(RedisServer redis) {
         return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
     }
 
-    /** Returns the members of one of a timer's sorted sets in their order, without the placeholder. */
-    List<String> members(String timer, String kind) {
-        return withoutPlaceholder(redis.admin().zrange(key(timer, kind), 0, -1));
+    /** Returns the shards' keys whose names, after the tag, fit the pattern, each with its server. */
+    Map<String, RedisServer> keys(String pattern) {
+        Map<String, RedisServer> keys = new HashMap<>();
+        for (RedisServer server : redis.primaries()) {
+            server.admin().keys("session-timer:" + NAMESPACE + ":{*-*}:" + pattern).forEach(key -> keys.put(key, server));
+        }
+        return keys;
     }
 
-    /** Returns whether the timer has nothing that waits or is being delivered. */
-    boolean isDrained(String timer) {
-        // In this order, since a plain timer moves from the first to the second and never back.
-        return Stream.of("due", "leases").allMatch(kind -> redis.admin().zcard(key(timer, kind)) == 1);
+    /** Returns the scores in such sorted sets by member, without the placeholder. */
+    Map<String, Instant> times(String pattern) {
+        Map<String, Instant> times = new HashMap<>();
+        keys(pattern).forEach((key, server) -> server.admin()
+                .zrangeWithScores(key, 0, -1)
+                .stream()
+                .filter(member -> !member.getValue().isEmpty())
+                .forEach(member -> times.put(member.getValue(), instant((long) member.getScore()))));
+        return times;
     }
 
-    /** Returns whatever the timer's keys hold besides their placeholders. */
-    List<String> leftovers(String timer) {
-        return Stream.concat(
-                        Stream.of("due", "leases", "queue", "dead", "ended").map(kind -> members(timer, kind)),
-                        Stream.of("records", "payloads")
-                                .map(kind -> withoutPlaceholder(redis.admin().hkeys(key(timer, kind)))))
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    boolean hasRuns(String timer) {
-        return redis.admin().hexists(PREFIX + "meta", timer + ":runs");
-    }
-
-    /** Returns the end of the lease of each session that is in a run. */
+    /** Returns the end of the lease of each session that is in a run: a claim that has not been written out. */
     Map<String, Instant> inRuns(String timer) {
         Map<String, Instant> leaseEnds = new HashMap<>();
-        String runs = redis.admin().hget(PREFIX + "meta", timer + ":runs");
-        Iterator<String> due = members(timer, "due").iterator();
-        for (String run : runs == null ? new String[0] : runs.split(",", -1)) {
-            String[] fields = run.split(" ", -1);
-            for (int i = 0; i < Integer.parseInt(fields[1]); i++) {
-                leaseEnds.put(due.next(), instant(Long.parseLong(fields[3])));
+        keys("meta").forEach((meta, server) -> {
+            String runs = server.admin().hget(meta, timer + ":runs");
+            Iterator<String> due = server.admin().zrange(meta.replaceFirst("meta$", timer + ":due"), 0, -1).iterator();
+            for (String run : runs == null ? new String[0] : runs.split(",", -1)) {
+                String[] fields = run.split(" ", -1);
+                for (int i = 0; i < Integer.parseInt(fields[1]); i++) {
+                    leaseEnds.put(due.next(), instant(Long.parseLong(fields[3])));
+                }
             }
-        }
+        });
         return leaseEnds;
     }
 
     /** Returns the end of the lease of each session that is claimed, in a run or under a lease of its own. */
     Map<String, Instant> claimed(String timer) {
         Map<String, Instant> leaseEnds = inRuns(timer);
-        leaseEnds.putAll(times(timer, "leases"));
+        leaseEnds.putAll(times(timer + ":leases"));
         return leaseEnds;
     }
 
-    /** Returns the scores in one of a timer's sorted sets, by member. */
-    Map<String, Instant> times(String timer, String kind) {
-        return redis.admin().zrangeWithScores(key(timer, kind), 0, -1).stream()
-                .filter(member -> !member.getValue().isEmpty())
-                .collect(Collectors.toMap(ScoredValue::getValue, member -> instant((long) member.getScore())));
-    }
-
-    /** Returns what puts the shard's keys back as they are now, in one step. */
-    Runnable snapshot() {
-        var admin = redis.admin();
-        Map<String, byte[]> dumps = new HashMap<>();
-        admin.keys("session-timer:*").forEach(key -> dumps.put(key, admin.dump(key)));
-        return () -> {
-            admin.multi();
-            dumps.forEach((key, dump) -> admin.restore(key, dump, new RestoreArgs().replace()));
-            admin.exec();
-        };
-    }
-
-    private static String key(String timer, String kind) {
-        return PREFIX + timer + ":" + kind;
+    /** Returns the bytes of every shard's key. */
+    Map<String, String> dumps() {
+        Map<String, String> dumps = new HashMap<>();
+        keys("*").forEach((key, server) -> dumps.put(key, HexFormat.of().formatHex(server.admin().dump(key))));
+        return dumps;
     }
 
     private static Instant instant(long micros) {
         return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
-    }
-
-    private static List<String> withoutPlaceholder(List<String> members) {
-        return members.stream().filter(member -> !member.isEmpty()).toList();
     }
 }

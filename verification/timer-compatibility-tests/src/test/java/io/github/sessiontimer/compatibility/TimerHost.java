@@ -7,6 +7,7 @@ import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.compatibility.Messages.Call;
 import io.github.sessiontimer.compatibility.Messages.Letter;
 import io.github.sessiontimer.compatibility.Messages.Message;
@@ -22,26 +23,32 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Import;
 
+
+
+
 /**
  * A service that makes the calls that it reads from standard input. It runs on either build, so it may use only the
  * released API. It claims no timeouts until it is told to begin.
  */
 @EnableAutoConfiguration
-@Import({HostListeners.class, HostListeners.OfParkedStage.class})
+@Import({HostListeners.class, HostListeners.OfParkedStage.class, HostListeners.OfMigrations.class, HostListeners.OfSla.class, LaterFeatures.class})
 public class TimerHost implements ApplicationRunner {
 
     private final SessionTimerService timers;
     private final SessionTimerAdmin admin;
     private final HostListeners listeners;
+    private final ObjectProvider<LaterFeatures> later;
     private final CountDownLatch mayDeliver = new CountDownLatch(1);
 
-    TimerHost(SessionTimerService timers, SessionTimerAdmin admin, HostListeners listeners) {
+    TimerHost(SessionTimerService timers, SessionTimerAdmin admin, HostListeners listeners, ObjectProvider<LaterFeatures> later) {
+        this.later = later;
         this.timers = timers;
         this.admin = admin;
         this.listeners = listeners;
@@ -97,6 +104,10 @@ public class TimerHost implements ApplicationRunner {
             case REPLAY -> admin.replay(call.timer(), id);
             case SUSPEND_DELIVERY -> done(() -> admin.suspendDelivery(call.timer()));
             case RESUME_DELIVERY -> done(() -> admin.resumeDelivery(call.timer()));
+            case COUNT_IN_GROUP -> later.getObject().countInGroup(call.timer(), id, argument(call, TimerStatus.State.class));
+            case HISTORY -> later.getObject().history(id);
+            case START_IN_TRANSACTION -> done(() -> later.getObject().startInTransaction(call.timer(), id, call.argument().asBoolean()));
+            case OUTBOX_ROWS -> later.getObject().outboxRows();
         };
     }
 
