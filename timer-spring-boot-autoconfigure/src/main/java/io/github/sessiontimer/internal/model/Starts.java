@@ -40,6 +40,15 @@ record Starts(Step step, Command.Start start) {
         return StartResult.STARTED;
     }
 
+    /** The deadline stands even if it has passed, or lies past the lifetime. */
+    StartResult adopt() {
+        Countdown first = firstStage(OptionalLong.empty(), OptionalLong.empty());
+        first.dueAt = start.time();
+        first.cutByLifetime = false;
+        begin(first, HistoryNote.STARTED);
+        return StartResult.STARTED;
+    }
+
     private boolean hasLifetimeLeft(Countdown current) {
         return current.clockAt(step.now) < current.lifetimeEnd.orElse(Long.MAX_VALUE);
     }
@@ -86,7 +95,7 @@ record Starts(Step step, Command.Start start) {
         Countdown first = new Countdown();
         first.pausedAt = pausedAt;
         first.ownStages = start.rules().stages();
-        first.stage = timer.staged() ? first.plan(timer).first() : null;
+        first.stage = timer.staged() ? timer.storedStage(first.plan(timer).first()) : null;
         first.sequence = start.sequence();
         first.payload = Blob.of(start.payload());
         first.group = group();

@@ -50,6 +50,7 @@ class SettingsReaderTest {
     void theDefaultsAreTheDocumentedOnes() {
         TimerDefinition timer = new TimerDefinition(
                 "default",
+                "default",
                 List.of(new Stage("timeout", ofMinutes(5))),
                 false,
                 null,
@@ -85,7 +86,8 @@ class SettingsReaderTest {
                                 false,
                                 OutboxProperties.SchemaInitialization.EMBEDDED,
                                 Optional.empty(),
-                                Duration.ofSeconds(1)),
+                                Duration.ofSeconds(1),
+                                Duration.ofHours(2)),
                         List.of(timer),
                         Map.of(),
                         List.of(),

@@ -15,11 +15,12 @@ import java.util.Set;
  * One exchange with one shard of one timer.
  *
  * @param stages the stages that this instance listens to; it claims no others
- * @param settlements at most {@link #MAX_BATCH} by {@link #weight}
+ * @param settlements at most {@link #MAX_WEIGHT} by {@link #weight}
  * @param storeTime the instance's estimate of the store's clock, which is not too early. A store may settle by it.
  * @param room the most timeouts to claim; the store may claim fewer, and then says that more is due at once
  * @param token new for each poll
  * @param maxBytes the most that the claims may add up to, though the first claim is never held back
+ * @param takesSuspect whether one of the claims may be a {@linkplain Countdown#isSuspect suspect}
  * @param provisional whether the claims are {@linkplain Lease provisional}
  */
 public record Poll(
@@ -32,13 +33,17 @@ public record Poll(
         String token,
         Duration lease,
         int maxBytes,
+        boolean takesSuspect,
         boolean provisional) {
 
-    /** The most bytes of payloads that one call may read, write or free. */
+    /** The most bytes of payloads that one call may read or write. */
     public static final int MAX_BYTES = 1 << 20;
 
     /** The most claims, settlements or renewals in one call. Lua cannot pass many more to one command. */
     public static final int MAX_BATCH = 500;
+
+    /** How much one poll may settle, and claim, by {@link #weight}. That holds Redis for about a millisecond. */
+    public static final int MAX_WEIGHT = 200;
 
     /** How many plain timers cost a script as much as one timer with a record. */
     public static final int RECORD_WEIGHT = 2;
@@ -52,12 +57,13 @@ public record Poll(
 
     /** Returns a poll of the same timer and shard that makes these settlements and claims nothing. */
     public Poll onlySettling(List<Settlement> others, long newStoreTime) {
-        return new Poll(timer, shard, stages, others, newStoreTime, 0, token, lease, maxBytes, false);
+        return new Poll(timer, shard, stages, others, newStoreTime, 0, token, lease, maxBytes, takesSuspect, false);
     }
 
     /** Returns this poll with provisional claims, and room for so many. */
     public Poll provisionally(int newRoom) {
-        return new Poll(timer, shard, stages, settlements, storeTime, newRoom, token, lease, maxBytes, true);
+        return new Poll(
+                timer, shard, stages, settlements, storeTime, newRoom, token, lease, maxBytes, takesSuspect, true);
     }
 
     /** Returns what it costs to settle this claim in this way, so that no poll holds the store for long. */

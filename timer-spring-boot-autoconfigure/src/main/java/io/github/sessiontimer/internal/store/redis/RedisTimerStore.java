@@ -12,6 +12,7 @@ import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.ShardCalls;
 import io.github.sessiontimer.internal.store.StoreClock;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.loss.Losses;
 import io.github.sessiontimer.internal.store.marks.Marks;
 import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
@@ -29,6 +30,7 @@ import io.github.sessiontimer.internal.store.redis.poll.HintSubscription;
 import io.github.sessiontimer.internal.store.redis.poll.PollCall;
 import io.github.sessiontimer.internal.store.redis.poll.ShardChecks;
 import io.github.sessiontimer.internal.store.redis.poll.StrandedClaims;
+import io.github.sessiontimer.internal.store.redis.poll.UndeclaredTimers;
 import io.github.sessiontimer.internal.store.redis.script.OutageLog;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
@@ -73,8 +75,10 @@ public final class RedisTimerStore implements TimerStore {
     private final TimerSearch search;
     private final Marks marks;
     private final StoreClock clock;
+    private final Losses losses;
     private final List<Shard> shards = new ArrayList<>();
     private final List<WriteLane> lanes = new ArrayList<>();
+    private final List<UndeclaredTimers> undeclared = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** A little less than the command timeout, so that a caller has been woken by then. */
@@ -96,10 +100,12 @@ public final class RedisTimerStore implements TimerStore {
         this.marks = new RedisMarks(shards, scheduler, callTimeout);
         this.clock = new RedisClock(shards, scheduler, callTimeout);
         this.checks = new Preparation.Checks(keys, settings);
+        this.losses = checks.losses();
         WaitingCallLimit waitingCallLimit = new WaitingCallLimit();
         for (int i = 0; i < settings.shards(); i++) {
             Shard shard = new Shard(i, keys, settings, runner, checks, i == 0 ? null : shards.get(0));
             shards.add(shard);
+            undeclared.add(new UndeclaredTimers(shard, i, this::poll));
             lanes.add(new WriteLane(
                     shard, waitingCallLimit, scheduler, callTimeout, margin.dividedBy(4), connector::isStopped));
         }
@@ -162,18 +168,19 @@ public final class RedisTimerStore implements TimerStore {
 
     @Override
     public void releaseStranded(Poll failed, Duration age) {
-        long leasesEnd = System.nanoTime() + failed.lease().minus(age).toNanos();
+        long sentAt = System.nanoTime() - age.toNanos();
         new StrandedClaims(
                         shards.get(failed.shard()),
                         lanes.get(failed.shard()),
                         scheduler,
                         callTimeout,
                         connector::isStopped)
-                .release(failed, leasesEnd);
+                .release(failed, sentAt);
     }
 
     @Override
     public CompletableFuture<List<Long>> lookAhead(int shard, List<WatchedTimer> timers) {
+        undeclared.get(shard).tendSoon();
         return bounded(checkingEviction(shards.get(shard), checks(shard).lookAhead(timers)));
     }
 
@@ -223,6 +230,16 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     @Override
+    public Set<String> undeclaredTimers(int shard) {
+        return shards.get(shard).declarations().inUse();
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> readUndeclaredTimers(int shard) {
+        return bounded(undeclared.get(shard).read());
+    }
+
+    @Override
     public TimerSearch search() {
         return search;
     }
@@ -230,6 +247,11 @@ public final class RedisTimerStore implements TimerStore {
     @Override
     public Marks marks() {
         return marks;
+    }
+
+    @Override
+    public Losses losses() {
+        return losses;
     }
 
     @Override

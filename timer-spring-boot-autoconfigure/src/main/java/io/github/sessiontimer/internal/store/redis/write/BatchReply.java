@@ -47,7 +47,7 @@ final class BatchReply {
     Next nextOf(Call call, int place) {
         if (reply.size() == LENGTH_IF_DAMAGED) {
             boolean isAffected =
-                    call.timers.stream().anyMatch(timer -> timer.name().equals(reply.text(2)));
+                    call.timers.stream().anyMatch(timer -> timer.storedAs().equals(reply.text(2)));
             return isAffected ? refuse(call, new SessionTimerException(reply.text(3))) : new Next.SendAgain();
         }
         Reply results = reply.list(2);
@@ -59,6 +59,7 @@ final class BatchReply {
             case "READ" ->
                 call.decide(read(call, place, result), instance) ? new Next.SendAgain() : applied(call, new byte[0]);
             case "FULL" -> refuse(call, new TimerStoreUnavailableException(result.text(1), false, null));
+            case "DAMAGED" -> refuse(call, new SessionTimerException(result.text(1)));
             case "MARK" -> refuse(call, new MarkRefusedException(MarkRefusedException.Reason.valueOf(result.text(1))));
             default -> new Next.SendAgain();
         };
@@ -69,7 +70,7 @@ final class BatchReply {
         if (decision != null) {
             return new Next.End(() -> decision.complete(burials));
         }
-        List<Object> results = requireNonNull(call.fast).results(letters);
+        List<Object> results = requireNonNull(call.fast).results(call.change, call.timers, letters);
         return new Next.End(() -> call.results.complete(results));
     }
 

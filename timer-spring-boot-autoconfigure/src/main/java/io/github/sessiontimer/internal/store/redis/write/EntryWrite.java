@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.sessiontimer.internal.model.Blob;
 import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.store.Transaction;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.store.redis.format.Attachments;
@@ -14,6 +15,7 @@ import io.github.sessiontimer.internal.store.redis.format.RecordCodec;
 import io.github.sessiontimer.internal.store.redis.format.Scores;
 import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.redis.script.Request;
+import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Placement;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,14 +64,23 @@ public final class EntryWrite {
             write.put("record", record);
         }
         Placement placement = Placement.of(after);
-        if (before.lease() != null && after.lease() != null) {
+        Lease held = before.lease();
+        // A lease whose score has been removed by hand gets one again, or it would never run out.
+        if (held != null && held.endsAt() != 0 && after.lease() != null) {
             write.flag("keepsScore", true);
         } else if (placement != null) {
             write.put("score", Scores.of(placement.band(), placement.time()));
         }
+        Request extras = extras(sessionId, before, update, instance);
+        return extras.isEmpty() ? write : write.put("extras", extras);
+    }
+
+    private static Request extras(byte[] sessionId, Entry before, Transaction.Update update, String instance) {
+        Request write = new Request();
+        Entry after = update.entry();
         Countdown head = after.head();
         if (head != null
-                && (head.isSame(Placement.laneHead(after)) || head.waitsAs(Countdown.State.RETRYING))
+                && (LanePlace.of(after) != null || head.waitsAs(Countdown.State.RETRYING))
                 && !head.isPaused()) {
             write.put("wakeAt", head.claimableAt());
         }

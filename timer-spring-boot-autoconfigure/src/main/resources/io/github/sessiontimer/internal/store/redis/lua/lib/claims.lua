@@ -24,6 +24,7 @@ function claims.begin(shard, timer, pacedUntil, obstacles)
     weightLeft = request.maxWeight,
     bytesLeft = request.maxBytes,
     pacedUntil = pacedUntil,
+    takesSuspect = request.takesSuspect,
     leases = { [false] = leaseBefore(request, 0), [true] = leaseBefore(request, format.HAS_NEXT_STAGE) },
     claimed = {},
     attachments = {},
@@ -49,9 +50,9 @@ end
 -- `time` is the one under which the entry is listed. Returns whether it has claimed it, and its group.
 local function claim(round, id, record, letter, time)
   local timer, request = round.timer, round.shard.request
-  local _, stage, group, attachment = time, '', '', ''
+  local stage, group, _, attachment = '', '', 0, ''
   if record then
-    _, stage, group, attachment = format.head(record)
+    stage, group, _, attachment = select(2, format.head(record))
   end
   local hasNextStage = request.stages[stage or false]
   if hasNextStage == nil or not (record or letter == 'p') then
@@ -110,23 +111,39 @@ function claims.fromBand(round, band)
   end
 end
 
-function claims.fromLane(round, stage)
-  local timer, prefix = round.timer, schedule.lanePrefix(stage)
+function claims.fromLane(round, lane)
+  local timer, prefix = round.timer, schedule.lanePrefix(lane.name)
   local last = '(' .. prefix .. struct.pack('>I7', round.shard.now + 1)
   for _, member in
-    ipairs(redis.call('ZRANGE', timer.keys.index, '[' .. prefix, last, 'BYLEX', 'LIMIT', 0, pageSize(round)))
+    ipairs(
+      redis.call(
+        'ZRANGE',
+        timer.keys.index,
+        '[' .. prefix,
+        last,
+        'BYLEX',
+        'LIMIT',
+        0,
+        lane.ofSuspects and 1 or pageSize(round)
+      )
+    )
   do
-    if not hasRoom(round) then return end
-    local dueAt, _, letter, time, _, idAt = struct.unpack('>I7I7xc1I7Bc0', member, #prefix + 1)
-    local id, listing = string.sub(member, idAt), string.sub(member, #prefix + 15)
+    if not hasRoom(round) or (lane.ofSuspects and not round.takesSuspect) then return end
+    local isWhole, dueAt, _, letter, time, _, idAt = pcall(struct.unpack, '>I7I7xc1I7Bc0', member, #prefix + 1)
+    local id, listing = isWhole and string.sub(member, idAt) or '', string.sub(member, #prefix + 15)
     local record = redis.call('HGET', timer.keys.records, id)
-    if not record or format.head(record) ~= dueAt then
+    local storedDueAt = record and format.head(record)
+    if id == '' then
+      saves.unlist(timer, member)
+    elseif not storedDueAt or (letter == 'p' and storedDueAt ~= dueAt) then
       -- Its record was damaged or removed by hand.
       saves.unlist(timer, member)
+      saves.unlist(timer, listing)
       table.insert(round.obstacles, id)
     else
       local isClaimed, group = claim(round, id, record, letter, time)
       if isClaimed then
+        round.takesSuspect = round.takesSuspect and not lane.ofSuspects
         saves.unlist(timer, member)
         saves.unlist(timer, listing)
         if group ~= '' then saves.unlist(timer, group .. listing) end
