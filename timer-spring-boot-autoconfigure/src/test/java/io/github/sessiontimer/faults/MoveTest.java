@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.TimerHistoryEntry;
@@ -91,6 +92,18 @@ class MoveTest {
         assertThat(redis.admin().hgetall(old.key("of-1:expired:marks"))).containsEntry("other expired beacon", "4");
         assertThat(redis.admin().zscore(old.key("of-1:outbox:mark-ends"), "1 2"))
                 .isEqualTo(8e15 + 1);
+    }
+
+    @Test
+    void aTimerThatTheApplicationHasDroppedIsStillItsOwnInEveryNewShard() {
+        List<String> ids = IntStream.range(0, 20).mapToObj(n -> "chat" + n).toList();
+        try (Service earlier = sameAs(redis.properties()).with("timers.dropped.timeout=1h")) {
+            ids.forEach(earlier.start().timers().timer("dropped")::start);
+        }
+
+        SessionTimerAdmin admin = service.with("shards=3", "previous-shards=1").start().admin();
+
+        assertThat(ids).allMatch(admin::erase);
     }
 
     @Test

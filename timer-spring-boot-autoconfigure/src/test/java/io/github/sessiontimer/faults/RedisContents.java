@@ -18,7 +18,7 @@ record RedisContents(Set<String> lines, Map<String, byte[]> dumps) {
 
     private static final String LINES = """
             local lines = {}
-            local passing = { epoch = 1, writes = 1, mover = 1, generation = 1, ancestors = 1, ['written-at'] = 1 }
+            local passing = { epoch = 1, writes = 1, mover = 1, generation = 1, ancestors = 1, server = 1, ['written-at'] = 1 }
             for _, key in ipairs(redis.call('KEYS', '*')) do
               local isHash = redis.call('TYPE', key).ok == 'hash'
               local all = isHash and redis.call('HGETALL', key) or redis.call('ZRANGE', key, 0, -1, 'WITHSCORES')

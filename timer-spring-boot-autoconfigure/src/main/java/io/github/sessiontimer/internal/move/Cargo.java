@@ -3,9 +3,7 @@ package io.github.sessiontimer.internal.move;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.adoption.AdoptingStore;
-import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Entry;
-import io.github.sessiontimer.internal.store.Transaction;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.write.EntryWrite;
 import java.nio.ByteBuffer;
@@ -25,25 +23,18 @@ final class Cargo {
 
     private final MoveCalls calls;
     private final int from;
-    private final TimerDefinition anyTimer;
     private final Map<Destination, List<Request>> loads = new HashMap<>();
     private final Set<ByteBuffer> leftAlone = new HashSet<>();
     private final Map<Table, List<byte[]>> alsoTaken = new HashMap<>();
     private int entries;
 
-    Cargo(MoveCalls calls, int from, TimerDefinition anyTimer) {
-        this.anyTimer = anyTimer;
+    Cargo(MoveCalls calls, int from) {
         this.calls = calls;
         this.from = from;
     }
 
     void entry(Family timer, byte[] sessionId, Entry entry) {
-        Request write = EntryWrite.describe(
-                new Request(),
-                sessionId,
-                new Entry(),
-                new Transaction.Update(anyTimer, entry, true, List.of(), false),
-                "");
+        Request write = EntryWrite.ofNew(sessionId, entry);
         add(
                 calls.newShardOf(sessionId),
                 timer,

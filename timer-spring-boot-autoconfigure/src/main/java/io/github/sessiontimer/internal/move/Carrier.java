@@ -82,7 +82,7 @@ final class Carrier {
         int removed = 0;
         while (!members.isEmpty()) {
             List<byte[]> names = members.stream().map(walk.nameOf()).toList();
-            Cargo cargo = new Cargo(calls, shard, settings.anyTimer());
+            Cargo cargo = new Cargo(calls, shard);
             int count = walk.tables().isEmpty()
                     ? members.size()
                     : walk.loader().load(calls.read(shard, walk.tables(), names), cargo);

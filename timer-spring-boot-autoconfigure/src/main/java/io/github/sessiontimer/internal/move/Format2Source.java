@@ -83,7 +83,7 @@ final class Format2Source implements Source {
 
     @Override
     public boolean isObsolete(String field) {
-        return field.equals("reserved");
+        return field.equals("reserved") || field.endsWith(":prepared");
     }
 
     /** Returns the walks of a hash, and of the sorted set that says when each of its fields is forgotten. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ record MetaFields(MoveCalls calls, Source source, List<Integer> closed) {
         Route route = calls.route();
         Map<Integer, Set<String>> fields = new HashMap<>();
         Map<String, String> inherited = new HashMap<>();
+        Set<String> declared = new HashSet<>();
         long writes = 0;
         for (int shard : closed) {
             Map<String, String> meta = calls.meta(shard);
@@ -30,13 +32,16 @@ record MetaFields(MoveCalls calls, Source source, List<Integer> closed) {
                     inherited.putIfAbsent(field, value);
                 }
             });
+            if (route.changesShards() && meta.containsKey("declared")) {
+                declared.add(meta.get("declared"));
+            }
             for (String counter : COUNTERS) {
                 writes = Math.max(writes, Long.parseLong(meta.getOrDefault(counter, "0")));
             }
         }
         for (int shard : closed) {
             if (calls.isNew(shard)) {
-                calls.inherit(shard, inherited, writes);
+                calls.inherit(shard, inherited, declared, writes);
             }
         }
         // Shard 0 is the last, so that whoever starts finds the move unfinished for as long as it is.

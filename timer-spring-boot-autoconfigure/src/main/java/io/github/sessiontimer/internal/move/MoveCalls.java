@@ -41,7 +41,7 @@ final class MoveCalls {
     static final int PAGE = 200;
 
     private static final String LUA = "io/github/sessiontimer/internal/move/lua";
-    private static final Script META = Script.load(LUA, "meta");
+    private static final Script META = Script.load(LUA, "meta", StoreScripts.DIRECTORY);
     private static final Script TAKE = Script.load(LUA, "take");
     private static final Script PUT = Script.load(LUA, "put", StoreScripts.DIRECTORY);
 
@@ -186,12 +186,12 @@ final class MoveCalls {
         return fields;
     }
 
-    /** Gives the shard's meta the fields that it lacks, and at least this count of writes. */
-    void inherit(int shard, Map<String, String> fields, long writes) {
+    /** Gives the shard's meta the fields that it lacks, these declarations of timers, and at least this count of writes. */
+    void inherit(int shard, Map<String, String> fields, Set<String> declared, long writes) {
         Request added = new Request();
         fields.forEach(added::put);
         Request request = new Request().put("layout", route.underWay()).put("action", "inherit");
-        join(send(META, shard, List.of(), request.put("fields", added).put("writes", writes), true));
+        join(send(META, shard, List.of(), request.put("fields", added).put("declared", declared).put("writes", writes), true));
     }
 
     /** Describes the first key that is not of its table's type. The shard must not have been closed yet. */

@@ -1,14 +1,12 @@
 package io.github.sessiontimer.internal.move;
 
 import io.github.sessiontimer.internal.config.Settings;
-import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.time.Duration;
 import java.util.OptionalInt;
 
 /**
  * What the move has to know of this instance.
  *
- * @param anyTimer stands in for every timer, declared or not: how an entry is stored does not depend on its rules
  * @param silence for how long no old instance may have been seen before the move begins
  * @param patience for how long it waits for old instances to end
  */
@@ -16,7 +14,6 @@ public record MoveSettings(
         String namespace,
         int shards,
         OptionalInt previousShards,
-        TimerDefinition anyTimer,
         Duration commandTimeout,
         Duration silence,
         Duration patience) {
@@ -26,7 +23,6 @@ public record MoveSettings(
                 settings.namespace(),
                 shards,
                 settings.previousShards(),
-                settings.timers().get(0),
                 settings.commandTimeout(),
                 settings.pollInterval().plusSeconds(2),
                 Duration.ofSeconds(15));

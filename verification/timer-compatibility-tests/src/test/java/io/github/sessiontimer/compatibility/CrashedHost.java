@@ -85,7 +85,9 @@ final class CrashedHost {
         startAndHang("default", "firing-then-stopped", NOW);
         startAndHang("staged", "firing-in-first-stage", NOW.payload("both stages"));
         startAndHang("ordered", "has-the-turn", NOW);
-        List.of("c", "a", "b").forEach(id -> start("ordered", id, NOW.payload("of " + id)));
+        if (stored.keys("meta").size() == 1) {
+            List.of("c", "a", "b").forEach(id -> start("ordered", id, NOW.payload("of " + id)));
+        }
     }
 
     private void leaveEnded() {

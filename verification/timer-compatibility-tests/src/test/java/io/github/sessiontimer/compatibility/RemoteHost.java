@@ -39,6 +39,7 @@ final class RemoteHost implements AutoCloseable {
     private final JavaProcess process;
     private final Queue<Reply> replies = new ConcurrentLinkedQueue<>();
     private final Queue<Heard> heard = new ConcurrentLinkedQueue<>();
+    private final Queue<String> log = new ConcurrentLinkedQueue<>();
     private boolean waitFailed;
 
     /** Returns at once, so that two hosts start side by side. The first call waits for the start. */
@@ -65,8 +66,9 @@ final class RemoteHost implements AutoCloseable {
 
     /** Waits for a start-up that fails with this text. */
     void awaitFailure(String text) {
-        process.awaitLine(text);
+        Wait.until(build + " ends", WAIT_LIMIT, () -> !process.isAlive());
         assertThat(process.awaitExit()).isEqualTo(1);
+        assertThat(log).anyMatch(line -> line.contains(text));
     }
 
     void freeze() {
@@ -228,6 +230,7 @@ final class RemoteHost implements AutoCloseable {
 
     private void read(String line) {
         if (!Messages.isMessage(line)) {
+            log.add(line);
             System.out.println(build + ": " + line);
             return;
         }

@@ -58,7 +58,19 @@ public final class EntryWrite {
     /** Adds to a write what it takes to get from the entry that is stored to the update's. */
     public static Request describe(
             Request write, byte[] sessionId, Entry before, Transaction.Update update, String instance) {
-        Entry after = update.entry();
+        List<byte[]> notes = new ArrayList<>(0);
+        update.notes()
+                .forEach(note -> notes.add(HistoryCodec.encode(note.instance().isEmpty() ? note.by(instance) : note)));
+        Request history = new Request().putIfAny("notes", notes).flag("erasesHistory", update.erasesHistory());
+        return describe(write, sessionId, before, update.entry(), history);
+    }
+
+    /** Returns a write that stores an entry where there is none. */
+    public static Request ofNew(byte[] sessionId, Entry entry) {
+        return describe(new Request(), sessionId, new Entry(), entry, new Request());
+    }
+
+    private static Request describe(Request write, byte[] sessionId, Entry before, Entry after, Request history) {
         byte[] record = RecordCodec.encode(after);
         if (record != null) {
             write.put("record", record);
@@ -71,13 +83,12 @@ public final class EntryWrite {
         } else if (placement != null) {
             write.put("score", Scores.of(placement.band(), placement.time()));
         }
-        Request extras = extras(sessionId, before, update, instance);
+        Request extras = extras(sessionId, before, after).putAll(history);
         return extras.isEmpty() ? write : write.put("extras", extras);
     }
 
-    private static Request extras(byte[] sessionId, Entry before, Transaction.Update update, String instance) {
+    private static Request extras(byte[] sessionId, Entry before, Entry after) {
         Request write = new Request();
-        Entry after = update.entry();
         Countdown head = after.head();
         if (head != null
                 && (LanePlace.of(after) != null || head.waitsAs(Countdown.State.RETRYING))
@@ -86,10 +97,7 @@ public final class EntryWrite {
         }
         describeIndex(write, IndexMembers.of(before, sessionId), IndexMembers.of(after, sessionId));
         describeAttachments(write, sessionId, Attachments.of(before), Attachments.of(after));
-        List<byte[]> notes = new ArrayList<>(0);
-        update.notes()
-                .forEach(note -> notes.add(HistoryCodec.encode(note.instance().isEmpty() ? note.by(instance) : note)));
-        return write.putIfAny("notes", notes).flag("erasesHistory", update.erasesHistory());
+        return write;
     }
 
     private static void describeIndex(Request write, Set<byte[]> before, Set<byte[]> after) {

@@ -62,6 +62,9 @@ function actions.inherit()
   for field, value in pairs(request.fields) do
     redis.call('HSETNX', META, field, value)
   end
+  for _, declared in ipairs(request.declared) do
+    include('lib/declarations').add(META, declared)
+  end
   local writes = tonumber(redis.call('HGET', META, 'writes')) or 0
   redis.call('HINCRBY', META, 'writes', math.max(1, request.writes - writes))
   return { 0 }

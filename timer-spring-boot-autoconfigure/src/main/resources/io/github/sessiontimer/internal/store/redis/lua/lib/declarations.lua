@@ -37,6 +37,18 @@ function declarations.update(meta, request, epoch, changes)
   return epoch, list(timers)
 end
 
+-- Adds those of another shard, given as its field has them. A timer that is in use on either stays so.
+function declarations.add(meta, stored)
+  local all = read(meta)
+  for application, timers in pairs(cjson.decode(stored)) do
+    all[application] = all[application] or {}
+    for name, inUse in pairs(timers) do
+      all[application][name] = all[application][name] or inUse
+    end
+  end
+  redis.call('HSET', meta, 'declared', cjson.encode(all))
+end
+
 -- Returns another application that has used the namespace and has no name either. Those begin with a question mark.
 function declarations.findRival(meta, request)
   for application in pairs(read(meta)) do
