@@ -60,7 +60,9 @@ class AclTest {
             useEveryFeature(service, instance);
 
             for (String grant : user()) {
-                if (grant.startsWith("+") && !Set.of("+info", "+subscribe").contains(grant)) {
+                // Only min-replicas and a move use HINCRBY.
+                if (grant.startsWith("+")
+                        && !Set.of("+info", "+subscribe", "+hincrby").contains(grant)) {
                     await().alias(grant + " is used")
                             .until(() ->
                                     !redis.info("cmdstat_" + grant.substring(1)).isEmpty());

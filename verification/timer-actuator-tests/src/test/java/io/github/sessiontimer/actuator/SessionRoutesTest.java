@@ -32,9 +32,7 @@ class SessionRoutesTest {
         host = new Host(Host.builder(redis.properties())
                 .properties(Host.documented("access"))
                 .properties(
-                        "session-timer.shards=4",
-                        "session-timer.keep-history=1h",
-                        "session-timer.namespace=sessions")
+                        "session-timer.shards=4", "session-timer.keep-history=1h", "session-timer.namespace=sessions")
                 .run());
     }
 
