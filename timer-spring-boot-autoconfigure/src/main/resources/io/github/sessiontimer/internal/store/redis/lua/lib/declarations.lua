@@ -1,8 +1,8 @@
 -- Which timers each application has declared, so that its instances also know of those that they do not declare
 -- themselves. The field `declared` of meta has JSON maps: application, timer, and whether that is in use.
 --
--- Whoever puts a timer into use, or out of it, changes the epoch. So every instance prepares again before its next batch,
--- and then learns of the timer, or declares it again.
+-- Whoever puts a timer into use, or out of it, changes the epoch. So every instance prepares again before its next
+-- batch, and then learns of the timer, or declares it again.
 local declarations = {}
 
 local function read(meta)
@@ -35,6 +35,18 @@ function declarations.update(meta, request, epoch, changes)
   all[request.application], epoch = timers, changesUse and request.epoch or epoch
   if hasChanged then redis.call('HSET', meta, 'declared', cjson.encode(all), 'epoch', epoch) end
   return epoch, list(timers)
+end
+
+-- Adds those of another shard, given as its field has them. A timer that is in use on either stays so.
+function declarations.add(meta, stored)
+  local all = read(meta)
+  for application, timers in pairs(cjson.decode(stored)) do
+    all[application] = all[application] or {}
+    for name, inUse in pairs(timers) do
+      all[application][name] = all[application][name] or inUse
+    end
+  end
+  redis.call('HSET', meta, 'declared', cjson.encode(all))
 end
 
 -- Returns another application that has used the namespace and has no name either. Those begin with a question mark.
