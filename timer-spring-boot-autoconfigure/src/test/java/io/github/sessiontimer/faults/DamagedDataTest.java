@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+//auto
 @FaultTest
 @Tag("store")
 class DamagedDataTest {
@@ -34,6 +35,22 @@ class DamagedDataTest {
     @BeforeAll
     static void startRedis() {
         redis = RedisServer.start();
+    }
+
+    @Test
+    void aTimeoutWhosePayloadIsGoneBecomesADeadLetterAndReachesNoHandler() {
+        try (Service service = Service.on(redis)) {
+            service.startWithoutListener()
+                    .timers()
+                    .start("a", StartOptions.defaults().timeout(Duration.ZERO).payload(new byte[2000]));
+            redis.admin().del(service.key("of-1:default:attachments"));
+
+            SessionTimerAdmin admin = service.start().admin();
+
+            await().until(() -> admin.deadLetters("default", 0).size() == 1);
+            assertThat(admin.deadLetters("default", 0).get(0).error()).contains("payload is missing");
+            assertThat(service.sessionsHeard()).isEmpty();
+        }
     }
 
     /** Each record is a Lua expression. */

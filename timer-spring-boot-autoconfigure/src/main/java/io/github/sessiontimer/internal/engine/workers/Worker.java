@@ -101,6 +101,9 @@ public final class Worker {
         if (current.claim().countdown().handled) {
             return Endings.handled(current);
         }
+        if (current.claim().hasLostPayload()) {
+            return Endings.PAYLOAD_LOST;
+        }
         current.findNextStage();
         if (current.mustGiveWay()) {
             return Endings.GIVING_WAY;

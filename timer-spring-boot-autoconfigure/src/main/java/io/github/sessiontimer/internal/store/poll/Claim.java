@@ -61,6 +61,11 @@ public record Claim(TimerDefinition timer, LeaseId lease, Entry entry) {
         return payload == null ? null : payload.bytes();
     }
 
+    /** Returns whether it had a payload that the store kept apart from the entry, and no longer has. */
+    public boolean hasLostPayload() {
+        return countdown().payload != null && payload() == null;
+    }
+
     public Countdown countdown() {
         return requireNonNull(entry.head());
     }

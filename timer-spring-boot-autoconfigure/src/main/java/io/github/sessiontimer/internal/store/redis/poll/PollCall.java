@@ -203,7 +203,10 @@ public final class PollCall {
         }
         Map<String, byte[]> payloads = new HashMap<>(0);
         for (int i = 0; i < attachments.size(); i += 2) {
-            payloads.put(attachments.text(i), attachments.bytes(i + 1));
+            byte[] payload = attachments.bytes(i + 1);
+            if (payload.length > 0) {
+                payloads.put(attachments.text(i), payload);
+            }
         }
         for (Claim claim : payloads.isEmpty() ? List.<Claim>of() : claims) {
             Blob payload = claim.countdown().payload;
