@@ -1,5 +1,16 @@
 package io.github.sessiontimer.faults;
 
+import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
+import io.github.sessiontimer.autoconfigure.SessionTimerMetricsAutoConfiguration;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.event.EventListener;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
 import static io.github.sessiontimer.faults.Waiting.await;
 import static io.github.sessiontimer.faults.Waiting.retrying;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -134,6 +145,40 @@ class LossTest {
             instance.timers().start("b", StartOptions.defaults().group("g"));
 
             assertThat(awaitLoss(instance)).isEmpty();
+        }
+    }
+
+    @Test
+    void aLossIsCountedOnceAndPublishedAgainIfItsListenerThrows() {
+        List<TimersLostEvent> heard = new CopyOnWriteArrayList<>();
+        MeterRegistry meters = new SimpleMeterRegistry();
+        try (RedisServer redis = RedisServer.start()) {
+            new ApplicationContextRunner()
+                    .withConfiguration(AutoConfigurations.of(
+                            SessionTimerAutoConfiguration.class, SessionTimerMetricsAutoConfiguration.class))
+                    .withPropertyValues("session-timer.namespace=counted", "session-timer." + OFTEN, "session-timer.command-timeout=20s")
+                    .withBean(MeterRegistry.class, () -> meters)
+                    .withBean(LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(redis.host(), redis.port()))
+                    .withBean(FailsOnce.class, () -> new FailsOnce(heard))
+                    .run(context -> {
+                        Counter losses = meters.get("session.timer.losses").counter();
+                        assertThat(losses.count()).isZero();
+
+                        redis.admin().flushall();
+
+                        await().until(() -> heard.size() == 2);
+                        assertThat(losses.count()).isOne();
+                    });
+        }
+    }
+
+    record FailsOnce(List<TimersLostEvent> heard) {
+        @EventListener
+        void on(TimersLostEvent event) {
+            heard.add(event);
+            if (heard.size() == 1) {
+                throw new IllegalStateException("The database is away");
+            }
         }
     }
 
