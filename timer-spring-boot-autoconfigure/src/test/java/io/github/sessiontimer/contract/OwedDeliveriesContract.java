@@ -11,6 +11,7 @@ import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
@@ -46,16 +47,22 @@ abstract class OwedDeliveriesContract extends Contract {
         instance();
         Set<String> startedAgain = ConcurrentHashMap.newKeySet();
         TimerQuery claimed = TimerQuery.of("default").state(State.FIRING).limit(1000);
-        handler = event -> Stream.concat(
-                        Stream.of(event.sessionId()),
-                        admin.list(claimed).entries().stream().map(entry -> entry.sessionId()))
-                .filter(startedAgain::add)
-                .forEach(id -> timers.start(id, SECOND));
+        List<String> current = new CopyOnWriteArrayList<>();
+        handler = event -> {
+            Stream.concat(
+                            Stream.of(event.sessionId()),
+                            admin.list(claimed).entries().stream().map(TimerEntry::sessionId))
+                    .filter(startedAgain::add)
+                    .forEach(id -> timers.start(id, SECOND));
+            if (event.isCurrent()) {
+                current.add(event.sessionId() + " " + text(event));
+            }
+        };
         startAll(timers, sessions(400), FIRST.timeout(ZERO));
 
         advance(ofMinutes(10));
 
-        assertThat(each(event -> event.sessionId() + " " + text(event)))
+        assertThat(current)
                 .containsExactlyInAnyOrderElementsOf(sessions(400).stream()
                         .flatMap(id -> Stream.of(id + " first", id + " second"))
                         .toList());

@@ -9,6 +9,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.model.Blob;
 import io.github.sessiontimer.internal.model.Countdown;
@@ -233,6 +234,17 @@ class StoredFormatTest extends Contract {
                         "fe 'warn' ff" + AT_1000 + "00000000000400 ff 'p'" + AT_1000 + "02 0400 'id'",
                         "ff 'p'" + AT_1000 + "02 0400 'id'"),
                 stored(
+                        "in the lane of suspects",
+                        e -> e.current = due(c -> {
+                            c.state = Countdown.State.RETRYING;
+                            c.retryAt = 2000;
+                            c.attempts = 2;
+                        }),
+                        "04" + NO_NUMBERS + DUE + "00 00 00 000007 80c001 04 00 d00f 01",
+                        null,
+                        "fe '!' ff" + AT_2000 + "00000000000000 ff 'r'" + AT_2000 + "00 'id'",
+                        "ff 'r'" + AT_2000 + "00 'id'"),
+                stored(
                         "owed, before the current one",
                         e -> {
                             e.owed.add(due(c -> {}));
@@ -245,7 +257,7 @@ class StoredFormatTest extends Contract {
                                 + "00 01 'g' 00 000001 00 05 08",
                         1000L,
                         "'g' ff 's' 00000000000000 00 'id'",
-                        "ff 'd' 00000000000406 00 'id'",
+                        "ff 'd' 00000000000406 03 03e800 'id'",
                         "ff 'p'" + AT_1000 + "01 01 'id'"),
                 stored(
                         "over",
@@ -262,8 +274,8 @@ class StoredFormatTest extends Contract {
                         e -> e.deadLetters.addAll(List.of(deadLetter, deadLetter.copy())),
                         "06" + NO_NUMBERS + "04" + dead + "04" + dead,
                         null,
-                        "ff 'd' 00000000000406 00 'id'",
-                        "ff 'd' 00000000000406 01 01 'id'"),
+                        "ff 'd' 00000000000406 03 03e800 'id'",
+                        "ff 'd' 00000000000406 03 03e801 'id'"),
                 stored(
                         "held",
                         e -> e.current = due(c -> {

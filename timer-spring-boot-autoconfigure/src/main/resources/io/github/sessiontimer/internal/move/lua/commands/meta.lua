@@ -1,4 +1,5 @@
--- What the move does with a shard's `meta` hash, and with the server that holds it. MoveCalls.java describes each action.
+-- What the move does with a shard's `meta` hash, and with the server that holds it. MoveCalls.java describes each
+-- action.
 --
 -- KEYS: the meta, and for `probe` a sorted set that pollers sweep.
 -- ARGV: the request, a MessagePack map with `action` and its arguments.
@@ -61,6 +62,9 @@ function actions.inherit()
   beginWithRemoval()
   for field, value in pairs(request.fields) do
     redis.call('HSETNX', META, field, value)
+  end
+  for _, declared in ipairs(request.declared) do
+    include('lib/declarations').add(META, declared)
   end
   local writes = tonumber(redis.call('HGET', META, 'writes')) or 0
   redis.call('HINCRBY', META, 'writes', math.max(1, request.writes - writes))
