@@ -1,32 +1,31 @@
 package io.github.sessiontimer.faults;
 
-import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
-import io.github.sessiontimer.autoconfigure.SessionTimerMetricsAutoConfiguration;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.event.EventListener;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-
 import static io.github.sessiontimer.faults.Waiting.await;
 import static io.github.sessiontimer.faults.Waiting.retrying;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimersLostEvent;
+import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
+import io.github.sessiontimer.autoconfigure.SessionTimerMetricsAutoConfiguration;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisServer;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.event.EventListener;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Redis comes back empty, or with older data. */
 @FaultTest
@@ -156,9 +155,14 @@ class LossTest {
             new ApplicationContextRunner()
                     .withConfiguration(AutoConfigurations.of(
                             SessionTimerAutoConfiguration.class, SessionTimerMetricsAutoConfiguration.class))
-                    .withPropertyValues("session-timer.namespace=counted", "session-timer." + OFTEN, "session-timer.command-timeout=20s")
+                    .withPropertyValues(
+                            "session-timer.namespace=counted",
+                            "session-timer." + OFTEN,
+                            "session-timer.command-timeout=20s")
                     .withBean(MeterRegistry.class, () -> meters)
-                    .withBean(LettuceConnectionFactory.class, () -> new LettuceConnectionFactory(redis.host(), redis.port()))
+                    .withBean(
+                            LettuceConnectionFactory.class,
+                            () -> new LettuceConnectionFactory(redis.host(), redis.port()))
                     .withBean(FailsOnce.class, () -> new FailsOnce(heard))
                     .run(context -> {
                         Counter losses = meters.get("session.timer.losses").counter();

@@ -1,20 +1,19 @@
 package io.github.sessiontimer.outbox;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.github.sessiontimer.SessionTimerException;
-import java.io.IOException;
-import java.util.concurrent.atomic.AtomicReference;
-
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.testing.CommandProxy;
 import io.github.sessiontimer.testing.RedisExtension;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
