@@ -6,16 +6,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimersLostEvent;
+import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
+import io.github.sessiontimer.autoconfigure.SessionTimerMetricsAutoConfiguration;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.RedisServer;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.event.EventListener;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** Redis comes back empty, or with older data. */
 @FaultTest
@@ -134,6 +144,45 @@ class LossTest {
             instance.timers().start("b", StartOptions.defaults().group("g"));
 
             assertThat(awaitLoss(instance)).isEmpty();
+        }
+    }
+
+    @Test
+    void aLossIsCountedOnceAndPublishedAgainIfItsListenerThrows() {
+        List<TimersLostEvent> heard = new CopyOnWriteArrayList<>();
+        MeterRegistry meters = new SimpleMeterRegistry();
+        try (RedisServer redis = RedisServer.start()) {
+            new ApplicationContextRunner()
+                    .withConfiguration(AutoConfigurations.of(
+                            SessionTimerAutoConfiguration.class, SessionTimerMetricsAutoConfiguration.class))
+                    .withPropertyValues(
+                            "session-timer.namespace=counted",
+                            "session-timer." + OFTEN,
+                            "session-timer.command-timeout=20s")
+                    .withBean(MeterRegistry.class, () -> meters)
+                    .withBean(
+                            LettuceConnectionFactory.class,
+                            () -> new LettuceConnectionFactory(redis.host(), redis.port()))
+                    .withBean(FailsOnce.class, () -> new FailsOnce(heard))
+                    .run(context -> {
+                        Counter losses = meters.get("session.timer.losses").counter();
+                        assertThat(losses.count()).isZero();
+
+                        redis.admin().flushall();
+
+                        await().until(() -> heard.size() == 2);
+                        assertThat(losses.count()).isOne();
+                    });
+        }
+    }
+
+    record FailsOnce(List<TimersLostEvent> heard) {
+        @EventListener
+        void on(TimersLostEvent event) {
+            heard.add(event);
+            if (heard.size() == 1) {
+                throw new IllegalStateException("The database is away");
+            }
         }
     }
 
