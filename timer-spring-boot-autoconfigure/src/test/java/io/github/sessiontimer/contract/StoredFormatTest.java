@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
-import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.model.Blob;
 import io.github.sessiontimer.internal.model.Countdown;

@@ -101,7 +101,8 @@ class MoveTest {
             ids.forEach(earlier.start().timers().timer("dropped")::start);
         }
 
-        SessionTimerAdmin admin = service.with("shards=3", "previous-shards=1").start().admin();
+        SessionTimerAdmin admin =
+                service.with("shards=3", "previous-shards=1").start().admin();
 
         assertThat(ids).allMatch(admin::erase);
     }

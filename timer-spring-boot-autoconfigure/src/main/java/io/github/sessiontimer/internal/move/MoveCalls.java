@@ -191,7 +191,12 @@ final class MoveCalls {
         Request added = new Request();
         fields.forEach(added::put);
         Request request = new Request().put("layout", route.underWay()).put("action", "inherit");
-        join(send(META, shard, List.of(), request.put("fields", added).put("declared", declared).put("writes", writes), true));
+        join(send(
+                META,
+                shard,
+                List.of(),
+                request.put("fields", added).put("declared", declared).put("writes", writes),
+                true));
     }
 
     /** Describes the first key that is not of its table's type. The shard must not have been closed yet. */

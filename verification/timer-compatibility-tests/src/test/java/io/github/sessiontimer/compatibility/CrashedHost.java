@@ -1,5 +1,5 @@
 package io.github.sessiontimer.compatibility;
-//auto
+// auto
 
 import static io.github.sessiontimer.TimerStatus.State.DEAD;
 import static io.github.sessiontimer.TimerStatus.State.FIRED;
@@ -147,7 +147,9 @@ final class CrashedHost {
 
     private void leaveMigrating() {
         for (String id : List.of("adopted", "stopped-by-the-old-code")) {
-            serverOf(OLD_SET).admin().zadd(OLD_SET, (double) Instant.now().plusSeconds(3600).toEpochMilli(), id);
+            serverOf(OLD_SET)
+                    .admin()
+                    .zadd(OLD_SET, (double) Instant.now().plusSeconds(3600).toEpochMilli(), id);
             host.awaitState("adopted", id, PENDING, "timeout");
         }
         sessions.add(new Session("adopted", "adopted"));
@@ -172,7 +174,12 @@ final class CrashedHost {
         StartOptions ofTenant = StartOptions.defaults().group("tenant");
         start("sla", "in-hours", ofTenant.hours("office"));
         start("sla", "paused-in-hours", ofTenant.hours("office"));
-        start("sla", "on-hold", ofTenant.stage("warn", Duration.ofSeconds(3)).skipStage("escalate").sequence(3));
+        start(
+                "sla",
+                "on-hold",
+                ofTenant.stage("warn", Duration.ofSeconds(3))
+                        .skipStage("escalate")
+                        .sequence(3));
         assertThat(List.of("paused-in-hours", "on-hold")).allMatch(id -> host.pause("sla", id));
 
         host.startInTransaction("default", "applied-and-stopped", true);

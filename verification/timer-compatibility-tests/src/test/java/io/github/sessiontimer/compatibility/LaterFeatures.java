@@ -10,10 +10,10 @@ import org.springframework.context.annotation.Profile;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.support.TransactionTemplate;
 
-
 /** The calls of a {@link TimerHost} that the first release does not have. */
 @Profile(LaterFeatures.PROFILE)
-record LaterFeatures(SessionTimerService timers, SessionTimerAdmin admin, JdbcTemplate jdbc, TransactionTemplate transactions) {
+record LaterFeatures(
+        SessionTimerService timers, SessionTimerAdmin admin, JdbcTemplate jdbc, TransactionTemplate transactions) {
 
     static final String PROFILE = "later-features";
 

@@ -11,8 +11,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 
-
-
 /** What a test and a {@link TimerHost} say to each other, as one line of JSON for each message. */
 final class Messages {
 
@@ -94,14 +92,26 @@ final class Messages {
 
     record Letter(String sessionId, String eventId, Instant failedAt, int attempts, String error, String payload) {}
 
-    record Start(Duration timeout, String payload, Long sequence, boolean restart, String group, String hours, Map<String, Duration> stages, Set<String> skipped) {
+    record Start(
+            Duration timeout,
+            String payload,
+            Long sequence,
+            boolean restart,
+            String group,
+            String hours,
+            Map<String, Duration> stages,
+            Set<String> skipped) {
 
         static Start of(StartOptions options) {
             return new Start(
                     options.getTimeout().orElse(null),
                     (String) options.getPayload().orElse(null),
                     options.getSequence().isPresent() ? options.getSequence().getAsLong() : null,
-                    options.isRestart(), options.getGroup().orElse(null), options.getHours().orElse(null), options.getStages(), options.getSkippedStages());
+                    options.isRestart(),
+                    options.getGroup().orElse(null),
+                    options.getHours().orElse(null),
+                    options.getStages(),
+                    options.getSkippedStages());
         }
 
         StartOptions options() {

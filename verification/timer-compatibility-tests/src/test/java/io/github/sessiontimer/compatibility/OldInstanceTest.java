@@ -11,8 +11,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-
-
 /** This build and a release never work on one namespace at once. */
 class OldInstanceTest {
 
@@ -20,7 +18,8 @@ class OldInstanceTest {
     @Test
     void anIdleOneHoldsTheMoveUpAndOneThatComesBackChangesNothing() {
         Build.releaseJars();
-        CompletableFuture<?> first = CompletableFuture.runAsync(() -> meet(Build.FIRST_RELEASE), task -> new Thread(task).start());
+        CompletableFuture<?> first =
+                CompletableFuture.runAsync(() -> meet(Build.FIRST_RELEASE), task -> new Thread(task).start());
         try {
             meet(Build.RELEASE);
         } finally {

@@ -13,7 +13,6 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.UUID;
 
-
 /** Reads the keys of format 1 on all shards, to show that a test has reached the state that it is about. */
 record StoredTimers(RedisTopology redis) {
 
@@ -31,7 +30,9 @@ record StoredTimers(RedisTopology redis) {
     Map<String, RedisServer> keys(String pattern) {
         Map<String, RedisServer> keys = new HashMap<>();
         for (RedisServer server : redis.primaries()) {
-            server.admin().keys("session-timer:" + NAMESPACE + ":{*-*}:" + pattern).forEach(key -> keys.put(key, server));
+            server.admin()
+                    .keys("session-timer:" + NAMESPACE + ":{*-*}:" + pattern)
+                    .forEach(key -> keys.put(key, server));
         }
         return keys;
     }
@@ -39,11 +40,10 @@ record StoredTimers(RedisTopology redis) {
     /** Returns the scores in such sorted sets by member, without the placeholder. */
     Map<String, Instant> times(String pattern) {
         Map<String, Instant> times = new HashMap<>();
-        keys(pattern).forEach((key, server) -> server.admin()
-                .zrangeWithScores(key, 0, -1)
-                .stream()
-                .filter(member -> !member.getValue().isEmpty())
-                .forEach(member -> times.put(member.getValue(), instant((long) member.getScore()))));
+        keys(pattern)
+                .forEach((key, server) -> server.admin().zrangeWithScores(key, 0, -1).stream()
+                        .filter(member -> !member.getValue().isEmpty())
+                        .forEach(member -> times.put(member.getValue(), instant((long) member.getScore()))));
         return times;
     }
 
@@ -52,7 +52,9 @@ record StoredTimers(RedisTopology redis) {
         Map<String, Instant> leaseEnds = new HashMap<>();
         keys("meta").forEach((meta, server) -> {
             String runs = server.admin().hget(meta, timer + ":runs");
-            Iterator<String> due = server.admin().zrange(meta.replaceFirst("meta$", timer + ":due"), 0, -1).iterator();
+            Iterator<String> due = server.admin()
+                    .zrange(meta.replaceFirst("meta$", timer + ":due"), 0, -1)
+                    .iterator();
             for (String run : runs == null ? new String[0] : runs.split(",", -1)) {
                 String[] fields = run.split(" ", -1);
                 for (int i = 0; i < Integer.parseInt(fields[1]); i++) {
@@ -73,7 +75,9 @@ record StoredTimers(RedisTopology redis) {
     /** Returns the bytes of every shard's key. */
     Map<String, String> dumps() {
         Map<String, String> dumps = new HashMap<>();
-        keys("*").forEach((key, server) -> dumps.put(key, HexFormat.of().formatHex(server.admin().dump(key))));
+        keys("*")
+                .forEach((key, server) ->
+                        dumps.put(key, HexFormat.of().formatHex(server.admin().dump(key))));
         return dumps;
     }
 

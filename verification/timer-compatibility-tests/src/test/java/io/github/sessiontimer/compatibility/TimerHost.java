@@ -30,15 +30,18 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Import;
 
-
-
-
 /**
  * A service that makes the calls that it reads from standard input. It runs on either build, so it may use only the
  * released API. It claims no timeouts until it is told to begin.
  */
 @EnableAutoConfiguration
-@Import({HostListeners.class, HostListeners.OfParkedStage.class, HostListeners.OfMigrations.class, HostListeners.OfSla.class, LaterFeatures.class})
+@Import({
+    HostListeners.class,
+    HostListeners.OfParkedStage.class,
+    HostListeners.OfMigrations.class,
+    HostListeners.OfSla.class,
+    LaterFeatures.class
+})
 public class TimerHost implements ApplicationRunner {
 
     private final SessionTimerService timers;
@@ -47,7 +50,11 @@ public class TimerHost implements ApplicationRunner {
     private final ObjectProvider<LaterFeatures> later;
     private final CountDownLatch mayDeliver = new CountDownLatch(1);
 
-    TimerHost(SessionTimerService timers, SessionTimerAdmin admin, HostListeners listeners, ObjectProvider<LaterFeatures> later) {
+    TimerHost(
+            SessionTimerService timers,
+            SessionTimerAdmin admin,
+            HostListeners listeners,
+            ObjectProvider<LaterFeatures> later) {
         this.later = later;
         this.timers = timers;
         this.admin = admin;
@@ -104,9 +111,12 @@ public class TimerHost implements ApplicationRunner {
             case REPLAY -> admin.replay(call.timer(), id);
             case SUSPEND_DELIVERY -> done(() -> admin.suspendDelivery(call.timer()));
             case RESUME_DELIVERY -> done(() -> admin.resumeDelivery(call.timer()));
-            case COUNT_IN_GROUP -> later.getObject().countInGroup(call.timer(), id, argument(call, TimerStatus.State.class));
+            case COUNT_IN_GROUP ->
+                later.getObject().countInGroup(call.timer(), id, argument(call, TimerStatus.State.class));
             case HISTORY -> later.getObject().history(id);
-            case START_IN_TRANSACTION -> done(() -> later.getObject().startInTransaction(call.timer(), id, call.argument().asBoolean()));
+            case START_IN_TRANSACTION ->
+                done(() -> later.getObject()
+                        .startInTransaction(call.timer(), id, call.argument().asBoolean()));
             case OUTBOX_ROWS -> later.getObject().outboxRows();
         };
     }

@@ -38,9 +38,6 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-
-
-
 /**
  * A release leaves timers in every state and crashes, and this build takes over. The tests share that one crash, and run
  * in the order of the phases below.
@@ -88,13 +85,17 @@ abstract class Upgrade {
             database = "jdbc:h2:" + directory.resolve("try" + ++tries) + ";WRITE_DELAY=0";
             crash();
         } while (tries < 5 && !hasCrashedInTheMiddle());
-        assertThat(hasCrashedInTheMiddle()).as("the crash left claims and a backlog").isTrue();
+        assertThat(hasCrashedInTheMiddle())
+                .as("the crash left claims and a backlog")
+                .isTrue();
 
         if (hasLaterFeatures) {
             commitWhileRedisIsAway();
         }
         crashed.serverOf(OLD_SET).admin().zrem(OLD_SET, "stopped-by-the-old-code");
-        crashed.serverOf(OLD_SET).admin().zadd(OLD_SET, (double) Instant.now().toEpochMilli(), "started-by-the-old-code");
+        crashed.serverOf(OLD_SET)
+                .admin()
+                .zadd(OLD_SET, (double) Instant.now().toEpochMilli(), "started-by-the-old-code");
 
         Map<String, String> upgraded = properties(shardsAfter);
         upgraded.put("session-timer.previous-shards", Integer.toString(shardsBefore));
@@ -119,7 +120,8 @@ abstract class Upgrade {
         Wait.until(
                 "Redis has read all that was sent before the crash",
                 WAIT_LIMIT,
-                () -> redis.primaries().stream().noneMatch(server -> server.admin().clientList().contains("name=" + from)));
+                () -> redis.primaries().stream()
+                        .noneMatch(server -> server.admin().clientList().contains("name=" + from)));
         leaseEnds = stored.claimed(Backlog.TIMER);
         leftOfBacklog = new TreeSet<>(stored.times(Backlog.TIMER + ":due").keySet());
         leftOfBacklog.addAll(leaseEnds.keySet());
@@ -137,11 +139,16 @@ abstract class Upgrade {
 
     private Map<String, String> properties(int shards) {
         return new HashMap<>(Map.of(
-                "spring.profiles.active", hasLaterFeatures ? "migrations," + LaterFeatures.PROFILE : "migrations",
-                "spring.datasource.url", database,
-                "session-timer.lease", "6s",
-                "session-timer.shards", Integer.toString(shards),
-                "session-timer.timers.ordered.ordered", Boolean.toString(shards == 1)));
+                "spring.profiles.active",
+                hasLaterFeatures ? "migrations," + LaterFeatures.PROFILE : "migrations",
+                "spring.datasource.url",
+                database,
+                "session-timer.lease",
+                "6s",
+                "session-timer.shards",
+                Integer.toString(shards),
+                "session-timer.timers.ordered.ordered",
+                Boolean.toString(shards == 1)));
     }
 
     @AfterAll
@@ -157,7 +164,8 @@ abstract class Upgrade {
     @Order(READING)
     void noKeyOfTheOldLayoutIsLeftAndTheMarksHaveMoved() {
         assertThat(stored.keys("meta")).hasSize(shardsAfter);
-        assertThat(stored.keys("*").keySet()).allMatch(key -> key.endsWith("}:meta") || key.contains("}:of-" + shardsAfter + ":"));
+        assertThat(stored.keys("*").keySet())
+                .allMatch(key -> key.endsWith("}:meta") || key.contains("}:of-" + shardsAfter + ":"));
         assertThat(stored.times("*:adopted:mark-ends")).containsKey("adopted adopted");
         assertThat(stored.times("*:expired:mark-ends").keySet()).anyMatch(name -> name.startsWith("expired expired "));
     }
@@ -215,7 +223,10 @@ abstract class Upgrade {
     void theRestOfTheBacklogIsDeliveredOnceAndWhatWasClaimedWaitsForItsLease() {
         Set<String> left = new TreeSet<>(leftOfBacklog);
         second.beginDelivery();
-        second.await("the backlog is drained", () -> second.heard(Backlog.TIMER).size() >= left.size() && stored.times("*:backlog:schedule").isEmpty());
+        second.await(
+                "the backlog is drained",
+                () -> second.heard(Backlog.TIMER).size() >= left.size()
+                        && stored.times("*:backlog:schedule").isEmpty());
         assertThat(second.count(Backlog.TIMER)).isZero();
 
         List<Heard> heard = second.heard(Backlog.TIMER);
