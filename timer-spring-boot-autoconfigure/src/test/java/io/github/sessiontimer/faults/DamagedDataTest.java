@@ -43,7 +43,7 @@ class DamagedDataTest {
             service.startWithoutListener()
                     .timers()
                     .start("a", StartOptions.defaults().timeout(Duration.ZERO).payload(new byte[2000]));
-            redis.admin().del(service.key("of-1:default:attachments"));
+            redis.admin().del(service.key("default:attachments"));
 
             SessionTimerAdmin admin = service.start().admin();
 
