@@ -117,7 +117,7 @@ class LossTest {
                 Service service = Service.through(address).with(OFTEN)) {
             Instance instance = service.start();
             instance.timers().start("early");
-            await().until(() -> replica.admin().zscore(service.key("of-1:default:schedule"), "early") != null);
+            await().until(() -> replica.admin().zscore(service.key("default:schedule"), "early") != null);
             if (lags) {
                 Replicas.cutOff(primary, List.of(replica));
                 instance.timers().start("late");
@@ -140,7 +140,7 @@ class LossTest {
             Instance instance = service.start();
             instance.timers().start("a");
 
-            assertThat(redis.admin().del(service.key("of-1:default:" + kind))).isOne();
+            assertThat(redis.admin().del(service.key("default:" + kind))).isOne();
             instance.timers().start("b", StartOptions.defaults().group("g"));
 
             assertThat(awaitLoss(instance)).isEmpty();

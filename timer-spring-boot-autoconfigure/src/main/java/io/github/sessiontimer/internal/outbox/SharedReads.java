@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.github.sessiontimer.internal.outbox.table.OutboxRow;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -26,8 +27,8 @@ final class SharedReads {
     /** The sessions of one query. The thread that made it runs that query. */
     private static final class Group {
         final Set<Long> keys = new TreeSet<>();
-        /** Null if the query has failed, or has not brought all rows. */
-        final CompletableFuture<RowApplier.@Nullable Read> read = new CompletableFuture<>();
+        /** Empty if the query has failed, or has not brought all rows. */
+        final CompletableFuture<Optional<RowApplier.Read>> read = new CompletableFuture<>();
     }
 
     private @Nullable Group gathering;
@@ -51,8 +52,8 @@ final class SharedReads {
             return lead(group, keys, own);
         }
         awaitBriefly(group.read);
-        RowApplier.Read shared = group.read.getNow(null);
-        return shared == null ? own.rowsOf(keys) : partOf(shared, keys);
+        Optional<RowApplier.Read> shared = group.read.getNow(Optional.empty());
+        return shared.isEmpty() ? own.rowsOf(keys) : partOf(shared.get(), keys);
     }
 
     private RowApplier.Read lead(Group group, List<Long> keys, RowApplier.Reader own) {
@@ -66,7 +67,7 @@ final class SharedReads {
         try {
             RowApplier.Read read = own.rowsOf(all);
             if (read.page().complete()) {
-                group.read.complete(read);
+                group.read.complete(Optional.of(read));
             }
             if (all.size() == keys.size()) {
                 return read;
@@ -74,7 +75,7 @@ final class SharedReads {
                 return partOf(read, keys);
             }
         } finally {
-            group.read.complete(null);
+            group.read.complete(Optional.empty());
         }
         return own.rowsOf(keys);
     }
