@@ -30,8 +30,8 @@ import org.awaitility.core.ConditionTimeoutException;
 /** A test's handle on a {@link TimerHost} in another JVM. */
 final class RemoteHost implements AutoCloseable {
 
-    /** Long enough for a JVM to start on a loaded machine. */
-    static final Duration WAIT_LIMIT = Duration.ofSeconds(60);
+    /** Long enough for a JVM to start, and wait for old instances, on a loaded machine. */
+    static final Duration WAIT_LIMIT = Duration.ofMinutes(3);
 
     private static final String ANY_TIMER = "default";
 
