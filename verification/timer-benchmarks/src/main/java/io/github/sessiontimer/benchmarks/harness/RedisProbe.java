@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.github.sessiontimer.benchmarks.Percentiles;
 import io.github.sessiontimer.testing.RedisServer;
 import io.lettuce.core.KeyScanArgs;
+import io.lettuce.core.Range;
 import io.lettuce.core.ScanIterator;
 import io.lettuce.core.ScriptOutputType;
 import java.io.BufferedReader;
@@ -55,9 +56,11 @@ record RedisProbe(RedisServer server) {
         return Double.parseDouble(server.info("used_cpu_user")) + Double.parseDouble(server.info("used_cpu_sys"));
     }
 
-    long sortedSetMembers() {
+    /** Counts the starter's timers that wait. Its placeholders and its index have no score that is a time. */
+    long waitingTimers() {
+        Range<Double> times = Range.from(Range.Boundary.excluding(0.0), Range.Boundary.excluding(Double.MAX_VALUE));
         return ScanIterator.scan(server.admin(), KeyScanArgs.Builder.type("zset")).stream()
-                .mapToLong(server.admin()::zcard)
+                .mapToLong(key -> server.admin().zcount(key, times))
                 .sum();
     }
 

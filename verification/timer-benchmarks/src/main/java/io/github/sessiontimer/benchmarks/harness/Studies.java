@@ -104,10 +104,10 @@ public final class Studies {
         CallCount work = deployment.withCommandStats(() -> calls.run(load, sizes.window()));
         double[] after = primaries.stream().mapToDouble(RedisProbe::cpuSeconds).toArray();
         double all = (double)
-                primaries.stream().mapToLong(RedisProbe::sortedSetMembers).sum();
+                primaries.stream().mapToLong(RedisProbe::waitingTimers).sum();
         List<Reading> readings = new ArrayList<>();
         for (int i = 0; i < primaries.size(); i++) {
-            double share = primaries.get(i).sortedSetMembers() / all;
+            double share = primaries.get(i).waitingTimers() / all;
             readings.add(Reading.of(Metric.CALLS_PER_SECOND, work.perSecond() * share)
                     .and(Metric.PERCENT, 100 * share)
                     .and(Metric.REDIS_MICROS_PER_CALL, (after[i] - before[i]) * 1e6 / (work.calls() * share))

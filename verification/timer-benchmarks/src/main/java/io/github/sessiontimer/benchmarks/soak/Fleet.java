@@ -42,7 +42,7 @@ final class Fleet implements AutoCloseable {
         this.size = size;
         this.patches = directory.resolve("patches");
         if (setup.bug() != null) {
-            setup.bug().writeTo(patches);
+            setup.bug().patch.writeTo(patches);
         }
         properties = new HashMap<>(redis.properties());
         properties.putAll(setup.phase().timing.properties());

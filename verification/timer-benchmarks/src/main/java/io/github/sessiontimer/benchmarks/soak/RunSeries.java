@@ -85,8 +85,7 @@ final class RunSeries {
     private SoakRun plant(int number, PlantedBug bug, RunSize size) throws IOException, InterruptedException {
         SoakSetup setup = SoakSetup.with(bug);
         // A second instance is there to take over, and starting it takes much of such a run's time.
-        boolean needsOne = setup.phase() == Phase.FAULTS && setup.faults().isEmpty();
-        RunSize brief = needsOne ? size.ofOneInstance() : size;
+        RunSize brief = setup.faults().isEmpty() ? size.ofOneInstance() : size;
         SoakRun run = run(number, setup, brief);
         return run.caughtItsBug() ? run : run(number, setup, brief.with(2 * size.timers(), 2 * size.faults()));
     }

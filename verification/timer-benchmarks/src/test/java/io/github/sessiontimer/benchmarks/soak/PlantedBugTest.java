@@ -1,6 +1,5 @@
 package io.github.sessiontimer.benchmarks.soak;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -18,11 +17,11 @@ class PlantedBugTest {
 
     @ParameterizedTest
     @EnumSource
-    void eachPatchStillChangesTheLibrarysScript(PlantedBug bug, @TempDir Path root) throws IOException {
-        Path copy = bug.writeTo(root);
+    void eachPatchStillAppliesAndStandsInForAFileOfTheLibrary(PlantedBug bug, @TempDir Path root) throws IOException {
+        Path copy = bug.patch.writeTo(root);
 
-        String original = new ClassPathResource(root.relativize(copy).toString()).getContentAsString(UTF_8);
-        assertThat(copy).content(UTF_8).isNotEqualTo(original);
+        byte[] original = new ClassPathResource(root.relativize(copy).toString()).getContentAsByteArray();
+        assertThat(copy).binaryContent().isNotEqualTo(original);
     }
 
     @Test
@@ -34,9 +33,16 @@ class PlantedBugTest {
     }
 
     @Test
-    void aPatchThatNoLongerAppliesSaysSo() {
+    void aPatchThatNoLongerAppliesSaysSo(@TempDir Path root) {
         assertThatIllegalStateException()
-                .isThrownBy(() -> PlantedBug.TOKEN.patch("return 0"))
-                .withMessageContaining("PlantedBug.TOKEN no longer applies: lib/settlements.lua");
+                .isThrownBy(() -> new LibraryPatch("BUG", "model/Stops.java", "no such text", "").writeTo(root))
+                .withMessageStartingWith("BUG no longer applies: model/Stops.java");
+    }
+
+    @Test
+    void aPatchThatNoLongerCompilesSaysWhy(@TempDir Path root) {
+        assertThatIllegalStateException()
+                .isThrownBy(() -> new LibraryPatch("BUG", "model/Stops.java", "record Stops(Step", "record Stops(Gone").writeTo(root))
+                .withMessageContainingAll("BUG no longer compiles", "Gone");
     }
 }

@@ -48,6 +48,7 @@ public final class CheckResult {
         for (HandlerRun run : session.runs()) {
             count(Tally.DELIVERIES, true);
             count(Tally.SECOND_STAGES, run.stage() == 2);
+            count(Tally.DEAD_LETTERS, run.exit() == HandlerRun.Exit.GAVE_UP);
         }
         long previousMadeAt = -1;
         for (TimerCall call : session.calls()) {
@@ -62,7 +63,8 @@ public final class CheckResult {
             count(Tally.TIMERS, call.started());
             count(Tally.STOPPED, call.answer() == Answer.STOPPED);
             count(Tally.STALE, call.answer() == Answer.STALE);
-            count(Tally.OWN_STAGES, call.started() && call.ownStages() != OwnStages.NONE);
+            count(Tally.OWN_STAGES, call.started() && OwnStages.OF_A_START.contains(call.ownStages()));
+            count(Tally.STOPPED_BY_HANDLER, call.started() && call.ownStages() == OwnStages.STOPPED_BY_HANDLER);
             count(Tally.MOVED, call.answer() == Answer.ACCEPTED);
             count(Tally.NOT_MOVED, call.operation().movesADeadline() && call.answer() == Answer.UNCHANGED);
             count(Tally.UNANSWERED_STEPS, call.answer() == Answer.APPLIED);

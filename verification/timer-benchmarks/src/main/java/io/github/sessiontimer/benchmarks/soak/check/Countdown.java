@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,12 @@ final class Countdown {
     /** The reschedules and fireNows that moved nothing, and so say that the first deadline had passed. */
     final List<TimerCall> idleMoves = new ArrayList<>(0);
 
+    /** The starts that found it running and not paused, and so say that its last stage had not been claimed. */
+    final List<TimerCall> joined = new ArrayList<>(0);
+
+    /** The earlier countdowns whose deliveries must end before this one is claimed. */
+    final List<Countdown> waitsFor = new ArrayList<>(0);
+
     final List<HandlerRun> runs = new ArrayList<>(1);
 
     /** The call that timed it, or the late stop that put this countdown in the place of an earlier one. */
@@ -32,6 +39,10 @@ final class Countdown {
     /** The countdown that such a late stop ended. */
     @Nullable
     Countdown predecessor;
+
+    /** The start that began a new timer beside this one. It ends nothing: the last stage is still owed. */
+    @Nullable
+    TimerCall startBeside;
 
     @Nullable
     TimerCall end;
@@ -84,6 +95,21 @@ final class Countdown {
             latest = pause.resume() == null ? latest : pause.overBy() + timedBy.timeout();
         }
         return run.sequence() == start.sequence() && atStart.earliest() <= run.dueAt() && run.dueAt() <= latest;
+    }
+
+    /** Whether a handler had returned from the last stage, or had asked for a dead letter. */
+    boolean wasSettledBy(long time) {
+        return runs.stream().anyMatch(run -> run.stage() == stages.last() && run.settled() && run.endedAt() <= time);
+    }
+
+    /** The time until which it can have held up a timer that was started beside it. */
+    long heldUpOthersUntil() {
+        long ended = end == null ? SoakHistory.NEVER : end.answeredAt();
+        if (runs.isEmpty()) {
+            return ended;
+        }
+        HandlerRun last = runs.get(runs.size() - 1);
+        return last.stage() == stages.last() && last.settled() ? Math.min(ended, last.endedAt()) : ended;
     }
 
     boolean hadHandlerReturnBy(long time, int stage) {

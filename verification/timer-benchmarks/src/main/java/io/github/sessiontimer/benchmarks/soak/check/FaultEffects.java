@@ -59,8 +59,9 @@ final class FaultEffects {
                         && run.endedAt() + UNSEEN_RETURN >= fault.beganAt() + shutdownTimeout);
     }
 
-    boolean canHaveCostTheLease(HandlerRun run) {
-        return !striking(run).isEmpty();
+    /** Whether the delivery can have gone back to Redis while this run went on. */
+    boolean canHaveTakenAway(HandlerRun run) {
+        return !striking(run).isEmpty() || cutShortByShutdown(run);
     }
 
     boolean explainRepeat(HandlerRun first, HandlerRun repeat) {

@@ -23,7 +23,7 @@ public enum Finding {
     REPEAT_AFTER_SHUTDOWN("Repeats of a handler that a shutdown interrupted", false),
     OUTLASTED_FROZEN("Handlers that outlasted a stop or pause: instance frozen past its lease", false),
     OUTLASTED_CUT_OFF("Handlers that outlasted a stop: instance without Redis past its lease", false),
-    OUTLASTED_REPLACED("Handlers that outlasted a stop: of an earlier timer, already replaced or `FIRING`", false);
+    OUTLASTED_REPLACED("Handlers that outlasted a stop: of an earlier timer, already restarted or `FIRING`", false);
 
     private final String label;
     private final boolean violation;

@@ -34,6 +34,7 @@ final class HandlerCheck {
             }
         }
         countdown.pauses.forEach(this::checkNothingBeginsIn);
+        countdown.joined.forEach(this::checkLastStageHadNotBegun);
         if (countdown.end != null) {
             checkNothingOutlasts(countdown.end);
         }
@@ -60,6 +61,12 @@ final class HandlerCheck {
 
     private boolean carriesTheStart(HandlerRun run) {
         return run.payload().equals(countdown.start.payload()) && run.sequence() == countdown.start.sequence();
+    }
+
+    private void checkLastStageHadNotBegun(TimerCall start) {
+        findings.addIf(
+                runs.stream().anyMatch(run -> run.stage() == countdown.stages.last() && run.beganAt() < start.madeAt()),
+                Finding.WRONG_ANSWER);
     }
 
     /** A pause succeeds on a claimed timeout only if another stage follows, and that one handler may still begin. */
@@ -102,7 +109,7 @@ final class HandlerCheck {
         return switch (end.answer()) {
             case FIRING, STALE -> true;
             case STARTED -> run.stage() == countdown.stages.last();
-            case RESTARTED -> run.stage() < countdown.stages.last();
+            case RESTARTED -> run.stage() < countdown.stages.last() || countdown.startBeside != null;
             default -> false;
         };
     }

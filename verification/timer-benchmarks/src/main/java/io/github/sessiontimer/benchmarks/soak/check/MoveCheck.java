@@ -27,6 +27,6 @@ final class MoveCheck {
     }
 
     private static boolean endedItsStage(HandlerRun run, FaultEffects faults) {
-        return run.returned() && !faults.canHaveCostTheLease(run) && !faults.cutShortByShutdown(run);
+        return run.returned() && !faults.canHaveTakenAway(run);
     }
 }

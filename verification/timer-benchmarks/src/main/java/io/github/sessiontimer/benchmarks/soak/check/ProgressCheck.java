@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
@@ -62,26 +63,46 @@ final class ProgressCheck {
     }
 
     private void checkDeadline(HandlerRun run, List<DeadlineRange> deadlines) {
-        if (run.beganAt() < run.dueAt()) {
+        if (run.beganAt() < run.dueAt() || overtakesAnOwedDelivery(run)) {
             findings.add(Finding.EARLY);
         } else if (deadlines.stream().noneMatch(range -> range.contains(run.dueAt()))) {
             findings.add(run.dueAt() < last(deadlines).earliest() ? Finding.EARLY : Finding.LATE);
         }
     }
 
+    /** One that never ends is lost, and is counted as that. */
+    private boolean overtakesAnOwedDelivery(HandlerRun run) {
+        return countdown.waitsFor.stream()
+                .filter(owed -> owed.end == null ? owed.wasSettledBy(SoakHistory.NEVER) : owed.end.madeAt() > run.beganAt())
+                .anyMatch(owed -> !owed.wasSettledBy(run.beganAt()));
+    }
+
     private boolean isLost() {
-        if (countdown.declined.stream().anyMatch(this::cameBeforeTheLastDeadline)) {
+        if (countdown.declined.stream().anyMatch(this::cameBeforeTheLastDeadline)
+                || (countdown.startBeside != null && foundItGoneTooSoon(countdown.startBeside))) {
             return true;
         }
         TimerCall end = countdown.end;
         if (end == null) {
-            return !countdown.isPaused() && !countdown.hadHandlerReturnBy(SoakHistory.NEVER, lastStage);
+            return !countdown.isPaused() && !countdown.wasSettledBy(SoakHistory.NEVER) && !wasStoppedWithoutALease();
         }
         if (end.answer() == Answer.NOT_FOUND) {
+            // A stop finds a dead letter too.
             return !countdown.hadHandlerReturnBy(end.answeredAt(), lastStage);
         }
-        // A start replaces a timer only once its last stage has been claimed.
-        return end.answer() == Answer.STARTED && (countdown.isPaused() || cameBeforeTheLastDeadline(end));
+        return end.answer() == Answer.STARTED && foundItGoneTooSoon(end);
+    }
+
+    /** A start answers {@code STARTED} only once the last stage has been claimed. */
+    private boolean foundItGoneTooSoon(TimerCall start) {
+        return countdown.isPaused() || cameBeforeTheLastDeadline(start);
+    }
+
+    /** The stop of a handler that no longer holds the delivery is like anyone else's, and ends it. */
+    private boolean wasStoppedWithoutALease() {
+        return countdown.start.ownStages() == OwnStages.STOPPED_BY_HANDLER
+                && countdown.runs.stream()
+                        .anyMatch(run -> run.exit() != HandlerRun.Exit.CUT_OFF && context.faults().canHaveTakenAway(run));
     }
 
     private boolean cameBeforeTheLastDeadline(TimerCall call) {
@@ -100,7 +121,7 @@ final class ProgressCheck {
         for (int i = 1; i < runs.size(); i++) {
             HandlerRun before = runs.get(i - 1);
             HandlerRun next = runs.get(i);
-            late |= !before.returned()
+            late |= !before.settled()
                     && next.attempt() < FIRST_SUSPECT_ATTEMPT
                     && waitedTooLong(before.endedAt(), next.beganAt());
         }
@@ -109,6 +130,9 @@ final class ProgressCheck {
 
     private boolean waitedTooLong(long readyAt, long until) {
         long since = Math.max(readyAt, countdown.setGoingBy.answeredAt());
+        for (Countdown owed : countdown.waitsFor) {
+            since = Math.max(since, Math.min(until, owed.heldUpOthersUntil()));
+        }
         for (Pause pause : countdown.pauses) {
             if (pause.from().madeAt() < until
                     && !context.faults().isLate(since, pause.from().madeAt())) {

@@ -58,9 +58,16 @@ public record Recovery(List<Fault.Kind> kinds, Duration calls, Duration delivery
     /** A resume or a late stop can release a timeout whose deadline has long passed, so it waits from the last call. */
     private static boolean isDelayed(HandlerRun run, Session session) {
         return run.beganAt() - run.dueAt() > NOTICEABLE
+                && session.runs().stream().noneMatch(other -> waitedFor(other, run))
                 && session.calls().stream()
                         .filter(call -> call.operation() == TimerCall.Operation.RESUME || call.isNumbered())
                         .noneMatch(call -> call.madeAt() < run.beganAt() && run.beganAt() - call.madeAt() < NOTICEABLE);
+    }
+
+    /** A timer that was started beside a delivery waits until that has ended. */
+    private static boolean waitedFor(HandlerRun owed, HandlerRun run) {
+        long gap = run.beganAt() - owed.endedAt();
+        return owed.timer().equals(run.timer()) && owed.dueAt() < run.dueAt() && 0 <= gap && gap < NOTICEABLE;
     }
 
     private static boolean isTroubled(TimerCall call) {

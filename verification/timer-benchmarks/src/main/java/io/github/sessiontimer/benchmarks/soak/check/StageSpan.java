@@ -23,7 +23,7 @@ record StageSpan(int first, int last, long gap) {
         return switch (own) {
             case NONE -> this;
             case SKIP_FIRST -> from(last);
-            case SKIP_SECOND -> new StageSpan(first, first, gap);
+            case SKIP_SECOND, STOPPED_BY_HANDLER -> new StageSpan(first, first, gap);
             case LATER_SECOND -> new StageSpan(first, last, CheckSettings.micros(OwnStages.LATER_SECOND_AFTER));
         };
     }

@@ -13,6 +13,8 @@ public enum Tally {
     UNANSWERED_STEPS("Pauses, resumes and reschedules in a `change`"),
     DELIVERIES("Deliveries"),
     SECOND_STAGES("Deliveries of a second stage"),
+    STOPPED_BY_HANDLER("Timers whose handler stops them"),
+    DEAD_LETTERS("Deliveries that asked for a dead letter"),
     CALLS("Calls"),
     CHANGES("Calls that were a `change` of two timers"),
     REFUSED("Calls that failed without effect"),

@@ -5,6 +5,7 @@ import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,9 @@ final class TimerModel {
     private final StageSpan declared;
     private final List<Countdown> countdowns = new ArrayList<>(1);
     private @Nullable Countdown current;
+
+    /** The countdowns beside which a start began another. What is left of them is owed, or is a dead letter. */
+    private final List<Countdown> owed = new ArrayList<>(0);
 
     /** The highest start, if it found the timer running. It takes over when a stop from between the two arrives. */
     private @Nullable Countdown successor;
@@ -65,10 +69,12 @@ final class TimerModel {
 
     private void apply(TimerCall call) {
         switch (call.answer()) {
-            case STARTED -> replaceCurrent(call, startedBy(call, false));
-            case RESTARTED -> replaceCurrent(call, startedBy(call, isPaused()));
-            case ALREADY_RUNNING -> successor = call.isNumbered() ? startedBy(call, isPaused()) : successor;
-            case STOPPED, FIRING, NOT_FOUND -> replaceCurrent(call, null);
+            case STARTED, RESTARTED -> start(call);
+            case ALREADY_RUNNING -> join(call);
+            case STOPPED, FIRING, NOT_FOUND -> {
+                endOwed(call, countdown -> true);
+                replaceCurrent(call, null);
+            }
             case STALE -> applyStale(call);
             case PAUSED -> pause(call);
             case RESUMED -> resume(call);
@@ -82,6 +88,32 @@ final class TimerModel {
         } else if (call.answer() != Answer.STALE) {
             highestStart = Math.max(highestStart, call.sequence());
         }
+    }
+
+    private void start(TimerCall call) {
+        Countdown next = startedBy(call, call.answer() == Answer.RESTARTED && isPaused());
+        if (call.operation() == Operation.RESTART) {
+            endOwed(call, countdown -> true);
+        } else if (current != null) {
+            current.startBeside = call;
+            owed.add(current);
+            current = null;
+        }
+        replaceCurrent(call, next);
+    }
+
+    private void join(TimerCall start) {
+        if (current != null && !isPaused()) {
+            current.joined.add(start);
+        }
+        if (start.isNumbered()) {
+            successor = startedBy(start, isPaused());
+        }
+    }
+
+    private void endOwed(TimerCall call, Predicate<Countdown> which) {
+        owed.stream().filter(which).forEach(countdown -> countdown.end = call);
+        owed.removeIf(which);
     }
 
     private Countdown startedBy(TimerCall start, boolean paused) {
@@ -107,10 +139,11 @@ final class TimerModel {
     }
 
     private void applyStale(TimerCall call) {
-        if (call.operation() == Operation.STOP
-                && current != null
-                && successor != null
-                && current.start.sequence() <= call.sequence()) {
+        if (call.operation() != Operation.STOP) {
+            return;
+        }
+        endOwed(call, countdown -> countdown.start.sequence() <= call.sequence());
+        if (current != null && successor != null && current.start.sequence() <= call.sequence()) {
             successor.setGoingBy = call;
             successor.predecessor = current;
             replaceCurrent(call, successor);
@@ -122,6 +155,7 @@ final class TimerModel {
             current.end = call;
         }
         if (next != null) {
+            next.waitsFor.addAll(owed);
             countdowns.add(next);
         }
         current = next;

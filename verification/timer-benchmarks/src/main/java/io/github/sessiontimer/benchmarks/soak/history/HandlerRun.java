@@ -25,6 +25,8 @@ public record HandlerRun(
     public enum Exit {
         RETURNED,
         THREW,
+        /** It threw, and asked for a dead letter instead of a retry. */
+        GAVE_UP,
         /** The shutdown of its instance interrupted it. */
         INTERRUPTED,
         /** Its instance died first. */
@@ -33,6 +35,11 @@ public record HandlerRun(
 
     public boolean returned() {
         return exit == Exit.RETURNED;
+    }
+
+    /** Whether it asked for no further attempt. */
+    public boolean settled() {
+        return returned() || exit == Exit.GAVE_UP;
     }
 
     public HandlerRun ended(long at, Exit how, long wasCurrentAt) {

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.soak.history;
 
 import java.time.Duration;
+import java.util.List;
 
 /** What a start changes about a timer that has two stages. */
 public enum OwnStages {
@@ -8,7 +9,12 @@ public enum OwnStages {
     SKIP_FIRST,
     SKIP_SECOND,
     /** The second stage comes {@link #LATER_SECOND_AFTER} after the first. */
-    LATER_SECOND;
+    LATER_SECOND,
+    /** The handler of the first stage stops the timer, so that delivery is owed and no stage follows it. */
+    STOPPED_BY_HANDLER;
+
+    /** Those that a start's options ask for. */
+    public static final List<OwnStages> OF_A_START = List.of(SKIP_FIRST, SKIP_SECOND, LATER_SECOND);
 
     public static final Duration LATER_SECOND_AFTER = Duration.ofMillis(700);
 }

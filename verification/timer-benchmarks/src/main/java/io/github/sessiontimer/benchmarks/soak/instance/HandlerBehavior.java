@@ -7,6 +7,10 @@ enum HandlerBehavior {
     QUICK(0),
     /** Throws in the first attempt. */
     FLAKY(0),
+    /** Stops its own timer. It then throws in the first attempt, and whenever its event is no longer current. */
+    STOPPING(0),
+    /** Makes a dead letter of the start with the number 1. */
+    DOOMED(0),
     /** Long enough for stops, starts and faults to find it running. */
     SLOW(150),
     /** Outlasts the short lease, which must be renewed, and the short wait at shutdown, which interrupts it. */
@@ -18,6 +22,7 @@ enum HandlerBehavior {
         this.millis = millis;
     }
 
+    /** Draws one of those that go with any calls. */
     static HandlerBehavior draw(RandomGenerator random) {
         int perMille = random.nextInt(1000);
         if (perMille < 6) {

@@ -1,6 +1,8 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
+import io.github.sessiontimer.PermanentFailureException;
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun.Exit;
@@ -12,10 +14,12 @@ import org.springframework.context.event.EventListener;
 final class RecordingListener {
 
     private final String instance;
+    private final SessionTimerService timers;
     private final Journal journal;
     private final StatusCollector status;
 
-    RecordingListener(String instance, Journal journal, StatusCollector status) {
+    RecordingListener(String instance, SessionTimerService timers, Journal journal, StatusCollector status) {
+        this.timers = timers;
         this.instance = instance;
         this.journal = journal;
         this.status = status;
@@ -26,13 +30,17 @@ final class RecordingListener {
         HandlerRun run = begun(event, Journal.now());
         long number = journal.begin(event.sessionId(), run);
         status.begin();
-        // A late stop sets a timer going whose deadline may have passed long ago.
-        status.waited(event.sequence().isPresent() ? 0 : run.beganAt() - run.dueAt());
+        // A late stop sets a timer going whose deadline may have passed long ago, and a long job holds up the next.
+        boolean mayWait = event.sequence().isPresent() || event.timer().equals(SoakTimers.LONG_JOB);
+        status.waited(mayWait ? 0 : run.beganAt() - run.dueAt());
         Exit exit = Exit.THREW;
         long currentAt = 0;
         try {
             currentAt = work(event);
             exit = Exit.RETURNED;
+        } catch (PermanentFailureException e) {
+            exit = Exit.GAVE_UP;
+            throw e;
         } catch (InterruptedException e) {
             exit = Exit.INTERRUPTED;
             throw e;
@@ -59,10 +67,19 @@ final class RecordingListener {
     }
 
     /** Returns when it asked whether the event is current, if it did and it was; otherwise 0. */
-    private static long work(SessionTimeoutEvent event) throws InterruptedException {
+    private long work(SessionTimeoutEvent event) throws InterruptedException {
         HandlerBehavior behavior = HandlerBehavior.of(event.sessionId());
         if (behavior == HandlerBehavior.FLAKY && event.attempt() == 1) {
             throw new PlannedFailure();
+        }
+        if (behavior == HandlerBehavior.DOOMED && event.sequence().orElseThrow() == 1) {
+            throw new PermanentFailureException("This handler gives up on purpose");
+        }
+        if (behavior == HandlerBehavior.STOPPING) {
+            timers.timer(event.timer()).stop(event.sessionId());
+            if (event.attempt() == 1 || !event.isCurrent()) {
+                throw new PlannedFailure();
+            }
         }
         if (behavior.millis == 0) {
             return 0;

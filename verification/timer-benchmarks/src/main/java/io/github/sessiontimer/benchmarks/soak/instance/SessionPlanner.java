@@ -45,7 +45,17 @@ final class SessionPlanner {
 
     static SessionPlan draw(String name, RandomGenerator random) {
         long timeout = TIMEOUT_STEP * (1 + random.nextLong(SoakTimers.LONGEST_TIMEOUT.toMillis() / TIMEOUT_STEP));
+        int percent = random.nextInt(100);
+        if (percent == 0) {
+            return new SessionPlanner(name, timeout, HandlerBehavior.STOPPING, random).stoppedByItsHandler();
+        }
+        if (percent == 1) {
+            return new SessionPlanner(name, timeout, HandlerBehavior.DOOMED, random).besideADeadLetter();
+        }
         SessionPlanner planner = new SessionPlanner(name, timeout, HandlerBehavior.draw(random), random);
+        if (planner.behavior != HandlerBehavior.QUICK && planner.oneIn(4)) {
+            return planner.besideADelivery();
+        }
         return planner.behavior != HandlerBehavior.LONG && planner.oneIn(4)
                 ? planner.withOwnRules()
                 : planner.anyKind();
@@ -63,6 +73,27 @@ final class SessionPlanner {
             planner.addUnnumberedCalls(timer, false);
         }
         return planner.plan(false, false);
+    }
+
+    private SessionPlan stoppedByItsHandler() {
+        steps.add(step(START, SoakTimers.CUSTOMER_IDLE, 0));
+        return new SessionPlan(session, Duration.ofMillis(timeout), oneIn(2), false, OwnStages.STOPPED_BY_HANDLER, steps);
+    }
+
+    /** The second timer is handled, so the stop can only find the dead letter of the first. */
+    private SessionPlan besideADeadLetter() {
+        List<Action> start = List.of(new Action(START, SoakTimers.DEFAULT));
+        steps.add(new Step(start, 1, 0));
+        steps.add(new Step(start, 2, timeout + random.nextLong(100)));
+        steps.add(new Step(List.of(new Action(STOP, SoakTimers.DEFAULT)), 3, timeout + random.nextLong(500)));
+        return plan(oneIn(2), false);
+    }
+
+    /** No later call ends the earlier delivery, so it must be seen through. */
+    private SessionPlan besideADelivery() {
+        steps.add(step(START, timerWithoutStages(), 0));
+        steps.add(step(START, timerWithoutStages(), criticalMoment()));
+        return plan(oneIn(2), false);
     }
 
     private SessionPlan anyKind() {
@@ -106,8 +137,8 @@ final class SessionPlanner {
         // A timer that stayed paused could hide a loss.
         steps.add(
                 new Step(timers.stream().map(timer -> new Action(RESUME, timer)).toList(), NO_SEQUENCE, 50));
-        return new SessionPlan(
-                session, Duration.ofMillis(timeout), oneIn(2), oneIn(4), anyOf(List.of(OwnStages.values())), steps);
+        OwnStages own = oneIn(4) ? OwnStages.NONE : anyOf(OwnStages.OF_A_START);
+        return new SessionPlan(session, Duration.ofMillis(timeout), oneIn(2), oneIn(4), own, steps);
     }
 
     /** The agent writes the odd messages and the customer the even ones. Each stops one timer and starts the other. */

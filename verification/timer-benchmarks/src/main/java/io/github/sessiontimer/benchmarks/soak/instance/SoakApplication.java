@@ -102,8 +102,8 @@ public class SoakApplication {
     }
 
     @Bean
-    RecordingListener listener(Settings settings, Journal journal, StatusCollector status) {
-        return new RecordingListener(settings.name(), journal, status);
+    RecordingListener listener(Settings settings, SessionTimerService timers, Journal journal, StatusCollector status) {
+        return new RecordingListener(settings.name(), timers, journal, status);
     }
 
     @Bean

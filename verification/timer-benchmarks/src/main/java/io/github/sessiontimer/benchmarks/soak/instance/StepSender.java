@@ -89,7 +89,7 @@ record StepSender(
         options = withGroup(options, action);
         options = action.operation() == Operation.RESTART ? options.restart() : options;
         return switch (plan.ownStagesOf(action.timer())) {
-            case NONE -> options;
+            case NONE, STOPPED_BY_HANDLER -> options;
             case SKIP_FIRST -> options.skipStage(SoakTimers.FIRST_STAGE);
             case SKIP_SECOND -> options.skipStage(SoakTimers.SECOND_STAGE);
             case LATER_SECOND -> options.stage(SoakTimers.SECOND_STAGE, OwnStages.LATER_SECOND_AFTER);

@@ -223,9 +223,9 @@ class CheckerTest {
         }
 
         @Test
-        void aHandlerOfAReplacedTimerIsCountedApart() {
+        void aHandlerOfARestartedTimerIsCountedApart() {
             assertFinds(
-                    started().delivered(1001, 1002, 1150).start(1050, STARTED).stop(1100, STOPPED), OUTLASTED_REPLACED);
+                    started().delivered(1001, 1002, 1150).restart(1050, STARTED).stop(1100, STOPPED), OUTLASTED_REPLACED);
         }
 
         @Test
