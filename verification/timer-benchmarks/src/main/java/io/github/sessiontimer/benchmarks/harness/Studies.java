@@ -103,8 +103,8 @@ public final class Studies {
         double[] before = primaries.stream().mapToDouble(RedisProbe::cpuSeconds).toArray();
         CallCount work = deployment.withCommandStats(() -> calls.run(load, sizes.window()));
         double[] after = primaries.stream().mapToDouble(RedisProbe::cpuSeconds).toArray();
-        double all = (double)
-                primaries.stream().mapToLong(RedisProbe::waitingTimers).sum();
+        double all =
+                (double) primaries.stream().mapToLong(RedisProbe::waitingTimers).sum();
         List<Reading> readings = new ArrayList<>();
         for (int i = 0; i < primaries.size(); i++) {
             double share = primaries.get(i).waitingTimers() / all;

@@ -21,7 +21,8 @@ record LibraryPatch(String name, String file, String original, String replacemen
     /** Writes the patched file under this root, compiles it if it is Java, and returns the script or the class. */
     Path writeTo(Path root) throws IOException {
         boolean isJava = file.endsWith(".java");
-        Path source = module().resolve(isJava ? "src/main/java" : "src/main/resources").resolve(INTERNAL + file);
+        Path source = module().resolve(isJava ? "src/main/java" : "src/main/resources")
+                .resolve(INTERNAL + file);
         Path copy = root.resolve(INTERNAL + file);
         Files.createDirectories(copy.getParent());
         Files.writeString(copy, applyTo(Files.readString(source)));
@@ -47,8 +48,16 @@ record LibraryPatch(String name, String file, String original, String replacemen
             throw new IllegalStateException(name + " has to be compiled, and this Java has no compiler. Use a JDK.");
         }
         String[] arguments = {
-            "-proc:none", "-implicit:none", "-parameters", "-encoding", "UTF-8",
-            "-cp", System.getProperty("java.class.path"), "-d", root.toString(), source.toString()
+            "-proc:none",
+            "-implicit:none",
+            "-parameters",
+            "-encoding",
+            "UTF-8",
+            "-cp",
+            System.getProperty("java.class.path"),
+            "-d",
+            root.toString(),
+            source.toString()
         };
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
         if (compiler.run(null, messages, messages, arguments) != 0) {

@@ -34,7 +34,8 @@ record SoakSetup(
     }
 
     static SoakSetup with(PlantedBug bug) {
-        return new SoakSetup(bug.label, RedisLayout.STANDALONE, Phase.FAULTS, RedisServer.DURABLE, 0, bug.faults(), bug);
+        return new SoakSetup(
+                bug.label, RedisLayout.STANDALONE, Phase.FAULTS, RedisServer.DURABLE, 0, bug.faults(), bug);
     }
 
     /** Weaker settings, each next to the one that prevents its loss. */

@@ -42,7 +42,8 @@ class PlantedBugTest {
     @Test
     void aPatchThatNoLongerCompilesSaysWhy(@TempDir Path root) {
         assertThatIllegalStateException()
-                .isThrownBy(() -> new LibraryPatch("BUG", "model/Stops.java", "record Stops(Step", "record Stops(Gone").writeTo(root))
+                .isThrownBy(() -> new LibraryPatch("BUG", "model/Stops.java", "record Stops(Step", "record Stops(Gone")
+                        .writeTo(root))
                 .withMessageContainingAll("BUG no longer compiles", "Gone");
     }
 }

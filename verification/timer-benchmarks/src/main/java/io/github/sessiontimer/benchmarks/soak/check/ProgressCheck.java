@@ -73,7 +73,8 @@ final class ProgressCheck {
     /** One that never ends is lost, and is counted as that. */
     private boolean overtakesAnOwedDelivery(HandlerRun run) {
         return countdown.waitsFor.stream()
-                .filter(owed -> owed.end == null ? owed.wasSettledBy(SoakHistory.NEVER) : owed.end.madeAt() > run.beganAt())
+                .filter(owed ->
+                        owed.end == null ? owed.wasSettledBy(SoakHistory.NEVER) : owed.end.madeAt() > run.beganAt())
                 .anyMatch(owed -> !owed.wasSettledBy(run.beganAt()));
     }
 
@@ -102,7 +103,8 @@ final class ProgressCheck {
     private boolean wasStoppedWithoutALease() {
         return countdown.start.ownStages() == OwnStages.STOPPED_BY_HANDLER
                 && countdown.runs.stream()
-                        .anyMatch(run -> run.exit() != HandlerRun.Exit.CUT_OFF && context.faults().canHaveTakenAway(run));
+                        .anyMatch(run -> run.exit() != HandlerRun.Exit.CUT_OFF
+                                && context.faults().canHaveTakenAway(run));
     }
 
     private boolean cameBeforeTheLastDeadline(TimerCall call) {

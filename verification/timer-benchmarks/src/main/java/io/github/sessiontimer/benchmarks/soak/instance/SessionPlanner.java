@@ -77,7 +77,8 @@ final class SessionPlanner {
 
     private SessionPlan stoppedByItsHandler() {
         steps.add(step(START, SoakTimers.CUSTOMER_IDLE, 0));
-        return new SessionPlan(session, Duration.ofMillis(timeout), oneIn(2), false, OwnStages.STOPPED_BY_HANDLER, steps);
+        return new SessionPlan(
+                session, Duration.ofMillis(timeout), oneIn(2), false, OwnStages.STOPPED_BY_HANDLER, steps);
     }
 
     /** The second timer is handled, so the stop can only find the dead letter of the first. */

@@ -225,7 +225,8 @@ class CheckerTest {
         @Test
         void aHandlerOfARestartedTimerIsCountedApart() {
             assertFinds(
-                    started().delivered(1001, 1002, 1150).restart(1050, STARTED).stop(1100, STOPPED), OUTLASTED_REPLACED);
+                    started().delivered(1001, 1002, 1150).restart(1050, STARTED).stop(1100, STOPPED),
+                    OUTLASTED_REPLACED);
         }
 
         @Test

@@ -36,8 +36,12 @@ class OwedDeliveryRulesTest {
         assertFinds(failedAndStarted().delivered(2051, 2052, 2053), LOST);
         assertFinds(started().start(1050, STARTED).delivered(2051, 2052, 2053), LOST);
         assertFinds(
-                started().delivered(1001, 1002, 1100).exit(CUT_OFF).fault(KILL, "a", 1100, 1110)
-                        .start(1050, STARTED).delivered(2051, 2052, 2053),
+                started()
+                        .delivered(1001, 1002, 1100)
+                        .exit(CUT_OFF)
+                        .fault(KILL, "a", 1100, 1110)
+                        .start(1050, STARTED)
+                        .delivered(2051, 2052, 2053),
                 LOST);
     }
 
@@ -58,19 +62,30 @@ class OwedDeliveryRulesTest {
         assertClean(failedAndStarted().stop(1060, STOPPED));
         assertClean(startedBesideAHandler().stop(1100, FIRING));
         assertFinds(startedBesideAHandler().stop(1100, STOPPED), AFTER_STOP);
-        assertFinds(failedAndStarted().stop(1060, STOPPED).delivered(1001, 1103, 1104), AFTER_STOP, REPEAT_AFTER_EXCEPTION);
+        assertFinds(
+                failedAndStarted().stop(1060, STOPPED).delivered(1001, 1103, 1104), AFTER_STOP, REPEAT_AFTER_EXCEPTION);
     }
 
     @Test
     void aRestartEndsTheOwedDelivery() {
         assertClean(startedBesideAHandler().restart(1100, RESTARTED).delivered(2101, 2102, 2103));
-        assertFinds(startedBesideAHandler().currentAt(5990).restart(1100, RESTARTED).delivered(2101, 2102, 2103), AFTER_STOP);
+        assertFinds(
+                startedBesideAHandler().currentAt(5990).restart(1100, RESTARTED).delivered(2101, 2102, 2103),
+                AFTER_STOP);
     }
 
     @Test
     void aLateStopEndsOnlyWhatIsOwedToAStartBelowIt() {
-        assertClean(numberedBesideAFailure().stop(1060, 5, STALE).delivered(2051, 2052, 2053).numbered(6));
-        assertFinds(numberedBesideAFailure().stop(1060, 3, STALE).delivered(2051, 2052, 2053).numbered(6), LOST);
+        assertClean(numberedBesideAFailure()
+                .stop(1060, 5, STALE)
+                .delivered(2051, 2052, 2053)
+                .numbered(6));
+        assertFinds(
+                numberedBesideAFailure()
+                        .stop(1060, 3, STALE)
+                        .delivered(2051, 2052, 2053)
+                        .numbered(6),
+                LOST);
     }
 
     @Test
@@ -90,7 +105,10 @@ class OwedDeliveryRulesTest {
 
     @Test
     void theStopOfAHandlerThatHasLostItsLeaseEndsTheDelivery() {
-        assertClean(startedWith(OwnStages.STOPPED_BY_HANDLER).delivered(1001, 1002, 3600).exit(THREW).fault(FREEZE, "a", 1003, 3500));
+        assertClean(startedWith(OwnStages.STOPPED_BY_HANDLER)
+                .delivered(1001, 1002, 3600)
+                .exit(THREW)
+                .fault(FREEZE, "a", 1003, 3500));
     }
 
     private static Story failedAndStarted() {
@@ -102,7 +120,12 @@ class OwedDeliveryRulesTest {
     }
 
     private static Story numberedBesideAFailure() {
-        return new Story().start(0, 4, STARTED).delivered(1001, 1002, 1003).numbered(4).exit(THREW).start(1050, 6, STARTED);
+        return new Story()
+                .start(0, 4, STARTED)
+                .delivered(1001, 1002, 1003)
+                .numbered(4)
+                .exit(THREW)
+                .start(1050, 6, STARTED);
     }
 
     private static Story dead() {
