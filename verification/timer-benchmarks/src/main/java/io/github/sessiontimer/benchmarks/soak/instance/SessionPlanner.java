@@ -85,8 +85,8 @@ final class SessionPlanner {
     private SessionPlan besideADeadLetter() {
         List<Action> start = List.of(new Action(START, SoakTimers.DEFAULT));
         steps.add(new Step(start, 1, 0));
-        steps.add(new Step(start, 2, timeout + random.nextLong(100)));
-        steps.add(new Step(List.of(new Action(STOP, SoakTimers.DEFAULT)), 3, timeout + random.nextLong(500)));
+        steps.add(new Step(start, 2, timeout + random.nextLong(oneIn(2) ? 100 : 3000)));
+        steps.add(new Step(List.of(new Action(STOP, SoakTimers.DEFAULT)), 3, timeout + random.nextLong(3000)));
         return plan(oneIn(2), false);
     }
 
