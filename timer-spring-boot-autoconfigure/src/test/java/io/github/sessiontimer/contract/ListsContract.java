@@ -51,10 +51,14 @@ abstract class ListsContract extends Contract {
         advance(Duration.ofSeconds(1));
 
         for (TimerQuery query : List.of(
-                TimerQuery.of("default").state(TimerStatus.State.RETRYING), TimerQuery.of("dies").state(TimerStatus.State.DEAD))) {
-            assertThat(admin.list(query.dueBefore(cut)).entries()).extracting(TimerEntry::sessionId).containsExactly("early");
+                TimerQuery.of("default").state(TimerStatus.State.RETRYING),
+                TimerQuery.of("dies").state(TimerStatus.State.DEAD))) {
+            assertThat(admin.list(query.dueBefore(cut)).entries())
+                    .extracting(TimerEntry::sessionId)
+                    .containsExactly("early");
             assertThat(admin.count(query.dueBefore(cut))).isEqualTo(1);
-            assertThat(admin.list(query.dueBefore(cut.minusSeconds(2))).entries()).isEmpty();
+            assertThat(admin.list(query.dueBefore(cut.minusSeconds(2))).entries())
+                    .isEmpty();
         }
     }
 

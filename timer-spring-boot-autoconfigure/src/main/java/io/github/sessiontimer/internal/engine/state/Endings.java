@@ -24,8 +24,8 @@ public final class Endings {
             OptionalLong.of(0),
             0);
 
-    public static final Ending PAYLOAD_LOST =
-            new Ending.Failed("Its payload is missing from Redis, as after an eviction.", true, OptionalLong.empty(), 0);
+    public static final Ending PAYLOAD_LOST = new Ending.Failed(
+            "Its payload is missing from Redis, as after an eviction.", true, OptionalLong.empty(), 0);
 
     private Endings() {}
 

@@ -66,19 +66,26 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
     /** Merges the ranges as far as all of them have been read. */
     private CompletableFuture<Listing> listInOrder(Selection selection, int shard, List<ListRange> ranges, int limit) {
         OptionalLong dueBefore = isSortedByDeadline(selection) ? OptionalLong.empty() : selection.dueBefore();
-        return reader(selection.timer(), shard).read(ranges, 0, limit, dueBefore).thenCompose(stretches -> {
-            Position readTo = stretches.stream()
-                    .filter(stretch -> stretch.size() > stretch.rows().size())
-                    .map(ListReader.Stretch::last)
-                    .min(Comparator.naturalOrder())
-                    .orElse(null);
-            List<Match> matches = stretches.stream()
-                    .flatMap(stretch -> matches(selection, stretch))
-                    .filter(match -> readTo == null || match.position().compareTo(readTo) <= 0)
-                    .toList();
-            return listing(
-                    selection, shard, stretches.isEmpty() ? 0 : stretches.get(0).now(), matches, readTo, limit);
-        });
+        return reader(selection.timer(), shard)
+                .read(ranges, 0, limit, dueBefore)
+                .thenCompose(stretches -> {
+                    Position readTo = stretches.stream()
+                            .filter(stretch -> stretch.size() > stretch.rows().size())
+                            .map(ListReader.Stretch::last)
+                            .min(Comparator.naturalOrder())
+                            .orElse(null);
+                    List<Match> matches = stretches.stream()
+                            .flatMap(stretch -> matches(selection, stretch))
+                            .filter(match -> readTo == null || match.position().compareTo(readTo) <= 0)
+                            .toList();
+                    return listing(
+                            selection,
+                            shard,
+                            stretches.isEmpty() ? 0 : stretches.get(0).now(),
+                            matches,
+                            readTo,
+                            limit);
+                });
     }
 
     /** Firing timers are not stored by deadline. They are as few as the workers, so all are read, and sorted here. */
@@ -126,7 +133,7 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
 
     @Override
     public CompletableFuture<OptionalLong> count(Selection selection, int shard) {
-        
+
         if (selection.dueBefore().isPresent() && !isSortedByDeadline(selection)) {
             return completedFuture(OptionalLong.empty());
         }

@@ -62,7 +62,8 @@ final class BatchRequest {
                     name -> new TimerPart(timers.size() + 1, timer, new PackedList(512), new PackedList(2048)));
             calls.add(part.place);
             part.ids.add(call.encodedSessionId);
-            part.steps.addAll(call.fast == null ? FastStep.NONE : call.fast.steps().get(i));
+            part.steps.addAll(
+                    call.fast == null ? FastStep.NONE : call.fast.steps().get(i));
             keepsHistory |= !timer.keepHistory().isZero();
         }
     }

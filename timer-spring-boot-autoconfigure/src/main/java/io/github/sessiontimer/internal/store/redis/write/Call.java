@@ -149,8 +149,7 @@ public final class Call {
 
     /** Returns what it costs a script, in the units of {@link Poll#MAX_BATCH}. */
     int weight() {
-        int each =
-                fast != null && !keepsHistory ? 2 : 4;
+        int each = fast != null && !keepsHistory ? 2 : 4;
         return each * timers.size();
     }
 

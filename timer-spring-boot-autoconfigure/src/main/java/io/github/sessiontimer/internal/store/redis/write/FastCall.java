@@ -39,7 +39,8 @@ record FastCall(List<PackedList> steps, int[] letterPlaces) {
             next[i + 1] = next[i] + steps.get(i).letters();
         }
         int[] letterPlaces = new int[change.commands().size()];
-        Arrays.setAll(letterPlaces, i -> next[Call.placeOf(change.commands().get(i).timer(), timers)]++);
+        Arrays.setAll(
+                letterPlaces, i -> next[Call.placeOf(change.commands().get(i).timer(), timers)]++);
         return new FastCall(packed, letterPlaces);
     }
 
