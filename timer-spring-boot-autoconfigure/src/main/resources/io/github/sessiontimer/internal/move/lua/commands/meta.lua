@@ -1,4 +1,5 @@
--- What the move does with a shard's `meta` hash, and with the server that holds it. MoveCalls.java describes each action.
+-- What the move does with a shard's `meta` hash, and with the server that holds it.
+-- MoveCalls.java describes each action.
 --
 -- KEYS: the meta, and for `probe` a sorted set that pollers sweep.
 -- ARGV: the request, a MessagePack map with `action` and its arguments.

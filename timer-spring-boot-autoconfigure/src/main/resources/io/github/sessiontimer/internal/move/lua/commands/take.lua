@@ -1,8 +1,8 @@
 -- Reads and empties the keys of the layout that is being left. MoveCalls.java describes each action.
 --
 -- KEYS: the shard's meta, then a key for each table.
--- ARGV: the request, a MessagePack map with `layout`, `action` and its arguments, and `tables`. A table says whether its
---   key is `sorted` or a hash, and has the `names` that the action is about.
+-- ARGV: the request, a MessagePack map with `layout`, `action` and its arguments, and `tables`. A table says
+--   whether its key is `sorted` or a hash, and has the `names` that the action is about.
 local request, META, actions = cmsgpack.unpack(ARGV[1]), KEYS[1], {}
 if redis.call('HGET', META, 'layout') ~= request.layout then return redis.error_reply('UNPREPARED') end
 
@@ -17,7 +17,10 @@ function actions.checkTypes()
   return { '' }
 end
 
-function actions.listSorted() return { redis.call('ZRANGE', KEYS[2], request.rank, request.rank + request.count - 1) } end
+function actions.listSorted()
+  local last = request.rank + request.count - 1
+  return { redis.call('ZRANGE', KEYS[2], request.rank, last) }
+end
 
 function actions.listHash()
   local page, fields = redis.call('HSCAN', KEYS[2], request.cursor, 'COUNT', request.count), {}
