@@ -63,7 +63,7 @@ final class CalendarCalls {
             Change change = withNamedCalendars(plain, calendars::require);
             return sendInTurn(change).exceptionallyCompose(failure -> sendAgain(change, failure, System.nanoTime()));
         }
-        if (plain.commands().stream().noneMatch(CalendarCalls::mayNeedCalendar)) {
+        if (!mayNeedCalendar(plain)) {
             return sendInTurn(plain);
         }
         long bytes = Command.payloadBytes(plain.commands());
@@ -98,12 +98,20 @@ final class CalendarCalls {
                 : store.apply(change);
     }
 
-    private static boolean mayNeedCalendar(Command<?> command) {
-        return command instanceof Command.Start ? command.hours() != null : command.countsTime();
+    private static boolean mayNeedCalendar(Change change) {
+        for (Command<?> command : change.commands()) {
+            if (command instanceof Command.Start ? command.hours() != null : command.countsTime()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Without a resolver, the change also knows every configured calendar. */
     private Change withNamedCalendars(Change change, Function<String, BusinessHours> lookUp) {
+        if (!mayNeedCalendar(change)) {
+            return change;
+        }
         Caller caller = change.caller().knowing(name -> calendars.cached(name, Duration.ZERO));
         for (String name : namedCalendars(change.commands())) {
             caller = caller.knowing(name, lookUp.apply(name));

@@ -67,12 +67,21 @@ public final class Call {
         this.encodedSessionId = sessionId.getBytes(UTF_8);
         this.bytes = encodedSessionId.length + Command.payloadBytes(change.commands());
         addTimersOf(change);
-        this.needsTicket = timers.stream().anyMatch(TimerDefinition::ordered);
+        this.needsTicket = hasOrderedTimer();
         this.keepsHistory = !timers.get(0).keepHistory().isZero();
         this.grows = change.grows();
         this.fast = FastCall.of(change, timers, roughlyNow);
         this.goesAlone =
                 change.mark() != null || needsTicket || change.commands().get(0) instanceof Command.Recover;
+    }
+
+    private boolean hasOrderedTimer() {
+        for (TimerDefinition timer : timers) {
+            if (timer.ordered()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void addTimersOf(Change other) {

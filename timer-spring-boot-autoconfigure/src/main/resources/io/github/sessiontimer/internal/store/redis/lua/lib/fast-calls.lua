@@ -18,6 +18,7 @@ local fastCalls = {}
 local STEP_LENGTH, FORECAST_SPAN = 10, 4000000 -- As in FastStep.java and DeadlineForecast.java.
 local HEADER, NUMBERS_RECORD, WAITING_RECORD = '>BI5I4I5I4', '>BI5I4I5I4I7', '>BI5I4I5I4c0I7I7c0'
 local HEADER_LENGTH = format.HEADER_LENGTH
+local byte, max, pack, unpackBytes = string.byte, math.max, struct.pack, struct.unpack
 
 -- The timer at hand. It runs if it has a `dueAt`.
 local kind, startHigh, startLow, stopHigh, stopLow, forgetAt, dueAt, stage, group, headEnd
@@ -27,8 +28,8 @@ local function open(record, score, now)
   kind, startHigh, startLow, stopHigh, stopLow = format.PLAIN, 0, 0, 0, 0
   forgetAt, dueAt, stage, group = 0, score and tonumber(score), '', ''
   if not record then return not dueAt or (dueAt >= format.PENDING and dueAt < format.RETRYING) end
-  if #record == HEADER_LENGTH + 7 and string.byte(record) == format.NUMBERS then
-    kind, startHigh, startLow, stopHigh, stopLow, forgetAt = struct.unpack(NUMBERS_RECORD, record)
+  if #record == HEADER_LENGTH + 7 and byte(record) == format.NUMBERS then
+    kind, startHigh, startLow, stopHigh, stopLow, forgetAt = unpackBytes(NUMBERS_RECORD, record)
     if forgetAt <= now then
       startHigh, startLow, stopHigh, stopLow = 0, 0, 0, 0
     end
@@ -36,7 +37,7 @@ local function open(record, score, now)
   end
   dueAt, stage, group, headEnd = format.head(record)
   if not dueAt then return false end
-  kind, startHigh, startLow, stopHigh, stopLow = struct.unpack(HEADER, record)
+  kind, startHigh, startLow, stopHigh, stopLow = unpackBytes(HEADER, record)
   return kind ~= format.HEADED
 end
 
@@ -48,7 +49,7 @@ local function withNote(notes, shard, action, nextAt, high, low)
   local instance = shard.request.instance
   notes = notes or {}
   -- stylua: ignore
-  notes[#notes + 1] = struct.pack('>Bc0I7I7Bc0I5I4Bc0I2',
+  notes[#notes + 1] = pack('>Bc0I7I7Bc0I5I4Bc0I2',
     #action, action, shard.now, nextAt, #stage, stage, high, low, #instance, instance, 0)
   return notes
 end
@@ -57,7 +58,7 @@ local function stop(timer, now, high, low)
   if high > 0 then
     stopHigh, stopLow = high, low
   end
-  if dueAt or high > 0 then forgetAt = math.max(forgetAt, now + timer.remember) end
+  if dueAt or high > 0 then forgetAt = max(forgetAt, now + timer.remember) end
   if forgetAt <= now then
     startHigh, startLow, stopHigh, stopLow = 0, 0, 0, 0
   end
@@ -67,16 +68,15 @@ end
 -- Returns the record and the score of a timer that does not run.
 local function ended()
   if startHigh == 0 and stopHigh == 0 then return false, false end
-  return struct.pack(NUMBERS_RECORD, format.NUMBERS, startHigh, startLow, stopHigh, stopLow, forgetAt),
-    format.ENDED + forgetAt
+  return pack(NUMBERS_RECORD, format.NUMBERS, startHigh, startLow, stopHigh, stopLow, forgetAt), format.ENDED + forgetAt
 end
 
 -- Returns the record of a timer that waits, from the bytes before its last countdown and from that one.
 local function waiting(before, anchor, deadline, countdown)
   if kind == format.PLAIN and startHigh == 0 and stopHigh == 0 then return false end
   -- stylua: ignore
-  return struct.pack(WAITING_RECORD,
-    math.max(kind, format.WAITING), startHigh, startLow, stopHigh, stopLow, before, anchor, deadline, countdown)
+  return pack(WAITING_RECORD,
+    max(kind, format.WAITING), startHigh, startLow, stopHigh, stopLow, before, anchor, deadline, countdown)
 end
 
 -- Works out one timer's step, and changes nothing. Returns nothing if it is not for the fast path. Otherwise returns
@@ -101,8 +101,8 @@ local function decide(shard, timer, place)
     end
   end
 
-  local anchor, newStage, newGroup = asOf or now, struct.unpack('Bc0Bc0', countdown)
-  local deadline = math.max(anchor + span, earliest)
+  local anchor, newStage, newGroup = asOf or now, unpackBytes('Bc0Bc0', countdown)
+  local deadline = max(anchor + span, earliest)
   if high > 0 then
     startHigh, startLow = high, low
   end
@@ -128,15 +128,16 @@ end
 -- once the later ones have been decided. Returns their letters, or nil if it has changed nothing.
 function fastCalls.apply(shard, call, n)
   local timer = call[n]
-  if not timer then return '' end
-  local letters, record, score, unlisted, listed, notes = decide(shard, timer, timer.place)
-  local laterLetters = letters and fastCalls.apply(shard, call, n + 1)
+
+  local place = timer.place
+  local letters, record, score, unlisted, listed, notes = decide(shard, timer, place)
+  local laterLetters = letters and (not call[n + 1] and '' or fastCalls.apply(shard, call, n + 1))
   if not laterLetters then return nil end
 
-  local id, stored = timer.ids[timer.place], timer.records[timer.place]
+  local id, stored = timer.ids[place], timer.records[place]
   if record ~= stored then saves.record(timer, id, record) end
   -- An unchanged record is scored again too, which puts back a timer that somebody has taken out of the schedule.
-  if record or stored or score ~= (tonumber(timer.scores[timer.place]) or false) then saves.score(timer, id, score) end
+  if record or stored or (letters ~= 'A' and letters ~= 'N') then saves.score(timer, id, score) end
   if unlisted and unlisted ~= listed then saves.unlist(timer, unlisted) end
   if listed and unlisted ~= listed then saves.list(timer, listed) end
   if notes then saves.history(timer, { id = id, notes = notes }) end
