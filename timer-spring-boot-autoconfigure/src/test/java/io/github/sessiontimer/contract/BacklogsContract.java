@@ -7,9 +7,11 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
@@ -39,6 +41,19 @@ abstract class BacklogsContract extends Contract {
 
         assertThat(timeline()).containsExactlyInAnyOrder(expected.split(";", -1));
         assertThat(timers.status("late").isPresent()).isEqualTo(!action.equals("drop"));
+    }
+
+    @Test
+    void aTimerThatHadToWaitBehindAnOwedDeliveryIsNotDroppedForThat() {
+        instance("overdue.action=drop", "overdue.after=1s", "retry.backoff=1m");
+        handler = event -> failIf(event.attempt() == 1 && event.payload(String.class).equals("first"));
+        timers.start("a", StartOptions.defaults().timeout(Duration.ZERO).payload("first"));
+        advance(Duration.ofSeconds(1));
+        timers.start("a", StartOptions.defaults().timeout(Duration.ZERO).payload("second"));
+
+        advance(Duration.ofMinutes(2));
+
+        assertThat(timeline()).containsExactly("a at 0s", "a at 1m", "a at 1m");
     }
 
     @Test

@@ -128,6 +128,7 @@ class StoredFormatTest extends Contract {
                 field("snoozed", c -> c.snoozed = true, "808020"),
                 field("handled", c -> c.handled = true, "808040"),
                 field("ends with its stage", c -> c.endsWithStage = true, "80808001"),
+                field("held up", c -> c.heldUpUntil = OptionalLong.of(1001), "80808002 02"),
                 field(
                         "several, in the order of their bits",
                         c -> {

@@ -84,6 +84,9 @@ public final class Countdown implements Cloneable {
     /** It was stopped or replaced while its delivery was owed, so no later stage follows. */
     public boolean endsWithStage;
 
+    /** It was due, but had to wait behind an owed delivery until then. That is no lateness for {@code overdue}. */
+    public OptionalLong heldUpUntil = OptionalLong.empty();
+
     public Countdown copy() {
         try {
             return (Countdown) clone();
@@ -259,7 +262,6 @@ public final class Countdown implements Cloneable {
                 ticket,
                 parked,
                 snoozed,
-                handled,
-                endsWithStage);
+                handled, endsWithStage, heldUpUntil);
     }
 }

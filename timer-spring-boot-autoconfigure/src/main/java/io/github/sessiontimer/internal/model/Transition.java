@@ -40,6 +40,7 @@ public final class Transition {
             erasesHistory = true;
             notes.clear();
         }
+        noteHoldUp(command.timer(), seen, step.entry);
         Entry changed = withForgetAt(command.timer(), seen, step.entry);
         if (!changed.equals(seen)) {
             entry = changed;
@@ -88,6 +89,14 @@ public final class Transition {
             return now;
         }
         return Math.max(caller.asOf().getAsLong(), entry.current == null ? 0 : entry.current.pausedAt.orElse(0));
+    }
+
+    private void noteHoldUp(TimerDefinition timer, Entry old, Entry changed) {
+        Countdown current = changed.current;
+        boolean mayLapse = timer.overdue().action() != TimerDefinition.Overdue.Action.FIRE;
+        if (mayLapse && !old.owed.isEmpty() && changed.owed.isEmpty() && current != null && current.dueAt < now) {
+            current.heldUpUntil = OptionalLong.of(now);
+        }
     }
 
     /** Numbers are remembered from the timer's end, or from the last number that came after it. */

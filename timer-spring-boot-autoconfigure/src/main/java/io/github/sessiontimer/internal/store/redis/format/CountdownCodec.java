@@ -40,7 +40,7 @@ public final class CountdownCodec {
         PARKED,
         SNOOZED,
         HANDLED,
-        ENDS_WITH_STAGE;
+        ENDS_WITH_STAGE, HELD_UP_UNTIL;
 
         @SuppressWarnings("EnumOrdinal") // The order is part of the format, and StoredFormatTest holds it.
         long bit() {
@@ -107,7 +107,7 @@ public final class CountdownCodec {
                 | Field.PARKED.bitIf(c.parked)
                 | Field.SNOOZED.bitIf(c.snoozed)
                 | Field.HANDLED.bitIf(c.handled)
-                | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage);
+                | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage) | Field.HELD_UP_UNTIL.bitIf(c.heldUpUntil.isPresent());
     }
 
     private static byte[] body(Countdown c, long anchor) {
@@ -143,6 +143,7 @@ public final class CountdownCodec {
             case DEAD -> out.compact(c.diedAt - anchor);
             case ERROR -> out.sized(bytesOf(c.error));
             case ATTACHED_ERROR -> out.text(requireNonNull(Attachments.nameOf(c.error, c)));
+            case HELD_UP_UNTIL -> out.compact(c.heldUpUntil.orElseThrow() - anchor);
             case CUT_BY_LIFETIME, PARKED, SNOOZED, HANDLED, ENDS_WITH_STAGE -> {}
         }
     }
@@ -216,6 +217,7 @@ public final class CountdownCodec {
             case SNOOZED -> c.snoozed = true;
             case HANDLED -> c.handled = true;
             case ENDS_WITH_STAGE -> c.endsWithStage = true;
+            case HELD_UP_UNTIL -> c.heldUpUntil = OptionalLong.of(anchor + in.compact());
         }
     }
 }
