@@ -22,7 +22,9 @@ local schedule = include('lib/schedule')
 local shards = include('lib/shards')
 
 local RATE_SLACK = 20000 -- A poll that comes this much late loses none of the rate.
-local CLOCK_SLACK = 100000 -- How far the caller may be wrong about the time.
+-- How far the caller may be wrong about the time. A poll that was held up has the time at which its handlers ended,
+-- which is no worse than now. A time that lies ahead would make the next stage late.
+local MAX_BEHIND, MAX_AHEAD = 10000000, 100000
 
 local request = cmsgpack.unpack(ARGV[1])
 local shard, timer = shards.open(request), request.timers[1]
@@ -34,7 +36,7 @@ local now, keys, name = shard.now, timer.keys, timer.name
 
 local function settle()
   local writes, unsettled = include('lib/writes'), {}
-  local isTimely = math.abs(now - request.assumedNow) <= CLOCK_SLACK
+  local isTimely = request.assumedNow >= now - MAX_BEHIND and request.assumedNow <= now + MAX_AHEAD
   saves.begin(timer)
   for n, record in ipairs(redis.call('HMGET', keys.records, unpack(request.ids))) do
     local id, write = request.ids[n], request.writes[n]
