@@ -84,10 +84,9 @@ final class RowCall {
 
     private Change prepare() {
         long calledAt = parts.store().clock().corrected(shard, row.calledAt());
+        KnownTimers known = new KnownTimers(parts.settings(), parts.store());
         Change plain = Change.of(
-                row.sessionId(),
-                RowFormat.decode(
-                        row.version(), row.steps(), new KnownTimers(parts.settings(), parts.store())::storedAs));
+                row.sessionId(), RowFormat.decode(row.version(), row.steps(), known::declaredAs, known::storedAs));
         Caller caller = new Caller(
                 name -> parts.calendars().cached(name, Duration.ZERO),
                 OptionalLong.of(calledAt),

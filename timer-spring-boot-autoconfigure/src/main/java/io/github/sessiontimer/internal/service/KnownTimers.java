@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,25 +46,32 @@ public record KnownTimers(Settings settings, TimerStore store) {
 
     /** Throws an {@link IllegalArgumentException} if no timer has this name. */
     public TimerDefinition timer(String name) {
-        return find(TimerDefinition::name, name).orElseThrow(() -> settings.unknownTimer(name));
-    }
-
-    /** The same for a name as it is stored. */
-    public TimerDefinition storedAs(String name) {
-        return find(TimerDefinition::storedAs, name).orElseThrow(() -> settings.unknownTimer(name));
-    }
-
-    public boolean isDeclared(TimerDefinition timer) {
-        return settings.timers().stream()
-                .anyMatch(declared -> declared.storedAs().equals(timer.storedAs()));
-    }
-
-    private Optional<TimerDefinition> find(Function<TimerDefinition, String> nameOf, String name) {
-        Predicate<TimerDefinition> matches = timer -> nameOf.apply(timer).equals(name);
+        Predicate<TimerDefinition> matches = timer -> timer.name().equals(name);
         return settings.timers().stream()
                 .filter(matches)
                 .findFirst()
-                .or(() -> undeclared().stream().filter(matches).findFirst());
+                .or(() -> undeclared().stream().filter(matches).findFirst())
+                .orElseThrow(() -> settings.unknownTimer(name));
+    }
+
+    /** Throws an {@link IllegalArgumentException} if this instance declares no timer with this stored name. */
+    public TimerDefinition declaredAs(String storedName) {
+        return findDeclared(storedName).orElseThrow(() -> settings.unknownTimer(storedName));
+    }
+
+    /** Takes any other name for an undeclared timer, which may have been retired, or not been heard of yet. */
+    public TimerDefinition storedAs(String storedName) {
+        return findDeclared(storedName).orElseGet(() -> define(storedName));
+    }
+
+    public boolean isDeclared(TimerDefinition timer) {
+        return findDeclared(timer.storedAs()).isPresent();
+    }
+
+    private Optional<TimerDefinition> findDeclared(String storedName) {
+        return settings.timers().stream()
+                .filter(timer -> timer.storedAs().equals(storedName))
+                .findFirst();
     }
 
     private List<TimerDefinition> withDeclared(List<TimerDefinition> undeclared) {

@@ -91,8 +91,17 @@ public final class RowFormat {
         return fields;
     }
 
-    /** Throws an {@link IllegalArgumentException} that says why, if this instance cannot read the row. */
-    public static List<Command<?>> decode(int version, byte[] steps, Function<String, TimerDefinition> timers) {
+    /**
+     * Throws an {@link IllegalArgumentException} that says why, if this instance cannot read the row.
+     *
+     * @param declared finds the timer of a step that follows the timer's settings
+     * @param any finds that of a step which only ends what is stored
+     */
+    public static List<Command<?>> decode(
+            int version,
+            byte[] steps,
+            Function<String, TimerDefinition> declared,
+            Function<String, TimerDefinition> any) {
         if (version != VERSION && version != VERSION_THAT_RESTARTS) {
             throw new IllegalArgumentException(
                     "The row has version %d, but this instance reads version %d. Upgrade the starter."
@@ -105,7 +114,7 @@ public final class RowFormat {
                 String timer = in.readUTF();
                 StepFields fields = StepFields.readFrom(in);
                 fields.restart |= version == VERSION_THAT_RESTARTS;
-                commands.add(commandOf(kind, timers.apply(timer), fields));
+                commands.add(commandOf(kind, (kind == STOP ? any : declared).apply(timer), fields));
             } while (in.available() > 0);
         } catch (IOException e) {
             throw new IllegalArgumentException("The row's steps are damaged, or come from a newer starter: " + e, e);
