@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.outbox;
 
+import io.github.sessiontimer.internal.store.HandlerThread;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.model.Command;
@@ -71,7 +72,8 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         }
         int shard = store.shardOf(sessionId);
         long key = table.keyOf(sessionId);
-        table.insert(key, sessionId, store.clock().latestTime(shard), RowFormat.encode(commands));
+        byte[] steps = RowFormat.encode(commands, HandlerThread.tokenFor(sessionId));
+        table.insert(key, sessionId, store.clock().latestTime(shard), steps);
         CommitHook.ofTransaction(hookParts).add(key, shard);
     }
 

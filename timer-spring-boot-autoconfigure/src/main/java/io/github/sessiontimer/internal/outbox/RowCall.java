@@ -85,12 +85,12 @@ final class RowCall {
     private Change prepare() {
         long calledAt = parts.store().clock().corrected(shard, row.calledAt());
         KnownTimers known = new KnownTimers(parts.settings(), parts.store());
-        Change plain = Change.of(
-                row.sessionId(), RowFormat.decode(row.version(), row.steps(), known::declaredAs, known::storedAs));
+        RowFormat.Steps steps = RowFormat.decode(row.version(), row.steps(), known::declaredAs, known::storedAs);
+        Change plain = Change.of(row.sessionId(), steps.commands());
         Caller caller = new Caller(
                 name -> parts.calendars().cached(name, Duration.ZERO),
                 OptionalLong.of(calledAt),
-                plain.caller().heldToken());
+                steps.heldToken());
         for (Command<?> command : plain.commands()) {
             String hours = command.hours();
             caller = hours == null ? caller : caller.knowing(hours, calendar(hours));

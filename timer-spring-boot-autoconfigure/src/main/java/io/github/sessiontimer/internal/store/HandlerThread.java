@@ -18,7 +18,7 @@ public final class HandlerThread {
         HANDLED.set(null);
     }
 
-    static @Nullable String tokenFor(String sessionId) {
+    public static @Nullable String tokenFor(String sessionId) {
         LeaseId lease = HANDLED.get();
         return lease != null && lease.sessionId().equals(sessionId) ? lease.token() : null;
     }

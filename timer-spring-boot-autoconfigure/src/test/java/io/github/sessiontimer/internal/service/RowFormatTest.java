@@ -138,6 +138,6 @@ class RowFormatTest {
     }
 
     private List<Command<?>> decode(byte[] steps) {
-        return RowFormat.decode(1, steps, settings::timer, settings::timer);
+        return RowFormat.decode(1, steps, settings::timer, settings::timer).commands();
     }
 }

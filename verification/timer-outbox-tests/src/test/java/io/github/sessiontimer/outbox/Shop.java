@@ -1,5 +1,6 @@
 package io.github.sessiontimer.outbox;
 
+import java.util.function.Consumer;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionChange;
@@ -47,6 +48,7 @@ final class Shop implements AutoCloseable {
     final ConfigurableApplicationContext context;
     final SessionTimerService timers;
     final SessionTimer order;
+    volatile Consumer<SessionTimeoutEvent> orderHandler = event -> {};
     private final JdbcTemplate unpooled;
 
     /** Where the instances of one test meet. */
@@ -74,11 +76,12 @@ final class Shop implements AutoCloseable {
     @ImportAutoConfiguration(SessionTimerAutoConfiguration.class)
     static class Timers {}
 
-    record Listener(List<SessionTimeoutEvent> timeouts) {
+    record Listener(List<SessionTimeoutEvent> timeouts, Consumer<SessionTimeoutEvent> orderHandler) {
 
         @OnSessionTimeout("order")
         void onOrder(SessionTimeoutEvent event) {
             timeouts.add(event);
+            orderHandler.accept(event);
         }
 
         @OnSessionTimeout("sla")
@@ -127,7 +130,7 @@ final class Shop implements AutoCloseable {
                             .toArray(String[]::new))
                     .initializers((GenericApplicationContext beans) -> {
                         beans.registerBean(DataSource.class, () -> database);
-                        beans.registerBean(Listener.class, () -> new Listener(timeouts));
+                        beans.registerBean(Listener.class, () -> new Listener(timeouts, event -> orderHandler.accept(event)));
                         beans.registerBean(
                                 LettuceConnectionFactory.class,
                                 () -> new LettuceConnectionFactory(Ports.LOOPBACK, site.redisPort()));

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.outbox.table;
 
+import org.jspecify.annotations.Nullable;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Command;
@@ -37,11 +38,25 @@ public final class RowFormat {
     private static final int RESUME = 4;
     private static final int RESCHEDULE = 5;
 
+    /** It is no step. It comes before them, with the token of the delivery whose handler has made the change. */
+    private static final int BY_HANDLER = 6;
+
+    /** {@code heldToken} is null unless the session's own handler has written the row. */
+    public record Steps(List<Command<?>> commands, @Nullable String heldToken) {}
+
     private RowFormat() {}
 
     public static byte[] encode(List<Command<?>> commands) {
+        return encode(commands, null);
+    }
+
+    public static byte[] encode(List<Command<?>> commands, @Nullable String heldToken) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(64);
         try (DataOutputStream out = new DataOutputStream(bytes)) {
+            if (heldToken != null) {
+                out.writeByte(BY_HANDLER);
+                out.writeUTF(heldToken);
+            }
             for (Command<?> command : commands) {
                 out.writeByte(kindOf(command));
                 out.writeUTF(command.timer().storedAs());
@@ -97,7 +112,7 @@ public final class RowFormat {
      * @param declared finds the timer of a step that follows the timer's settings
      * @param any finds that of a step which only ends what is stored
      */
-    public static List<Command<?>> decode(
+    public static Steps decode(
             int version,
             byte[] steps,
             Function<String, TimerDefinition> declared,
@@ -109,6 +124,11 @@ public final class RowFormat {
         }
         List<Command<?>> commands = new ArrayList<>(1);
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(steps))) {
+            String heldToken = null;
+            if (steps.length > 0 && steps[0] == BY_HANDLER) {
+                in.skipNBytes(1);
+                heldToken = in.readUTF();
+            }
             do {
                 int kind = in.readUnsignedByte();
                 String timer = in.readUTF();
@@ -116,10 +136,10 @@ public final class RowFormat {
                 fields.restart |= version == VERSION_THAT_RESTARTS;
                 commands.add(commandOf(kind, (kind == STOP ? any : declared).apply(timer), fields));
             } while (in.available() > 0);
+            return new Steps(commands, heldToken);
         } catch (IOException e) {
             throw new IllegalArgumentException("The row's steps are damaged, or come from a newer starter: " + e, e);
         }
-        return commands;
     }
 
     private static Command<?> commandOf(int kind, TimerDefinition timer, StepFields fields) throws IOException {
