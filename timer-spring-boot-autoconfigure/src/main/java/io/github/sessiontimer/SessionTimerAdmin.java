@@ -86,6 +86,7 @@ public interface SessionTimerAdmin {
     /**
      * Removes every trace of a session from Redis, as for a request to be forgotten: its timers, dead letters, sequence
      * numbers, payloads and history. A message for it that arrives afterwards applies as if it were new.
+     * Its rows in the outbox keep only its id, until their retention is over.
      *
      * @return false if there was nothing to remove
      */

@@ -106,8 +106,9 @@ public final class SessionTimerAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    SessionTimerAdmin sessionTimerAdmin(Settings settings, StoreCalls calls) {
-        return new StoreAdmin(settings, calls);
+    SessionTimerAdmin sessionTimerAdmin(Settings settings, StoreCalls calls, ObjectProvider<Outbox> outbox) {
+        return new StoreAdmin(
+                settings, calls, OutboxConfiguration.outboxOrOff(settings, outbox, context.getClassLoader()));
     }
 
     @Bean

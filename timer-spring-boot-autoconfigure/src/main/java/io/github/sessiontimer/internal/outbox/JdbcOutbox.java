@@ -77,6 +77,21 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         CommitHook.ofTransaction(hookParts).add(key, shard);
     }
 
+    @Override
+    public void erase(String sessionId, List<Command<?>> erasures) {
+        ownThread.run(() -> {
+            if (!table.isOpen()) {
+                open();
+            }
+            byte[] steps = RowFormat.encode(erasures);
+            // In this order, a row that moves on meanwhile is not missed.
+            table.replaceSteps(sessionId, steps);
+            if (table.applied().exist()) {
+                table.applied().replaceSteps(sessionId, steps);
+            }
+        });
+    }
+
     private void requireWritableTransaction() {
         if (!TransactionSynchronizationManager.isActualTransactionActive()
                 || !TransactionSynchronizationManager.isSynchronizationActive()) {

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.service;
 
+import io.github.sessiontimer.internal.transaction.Outbox;
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.TimerHistoryEntry;
@@ -27,13 +28,15 @@ public class StoreAdmin implements SessionTimerAdmin {
     private final TimerStore store;
     private final TimerLists lists;
     private final BulkActions bulk;
+    private final Outbox outbox;
 
-    public StoreAdmin(Settings settings, StoreCalls calls) {
+    public StoreAdmin(Settings settings, StoreCalls calls, Outbox outbox) {
         this.known = new KnownTimers(settings, calls.store());
         this.calls = calls;
         this.store = calls.store();
         this.lists = new TimerLists(known, calls);
         this.bulk = new BulkActions(calls);
+        this.outbox = outbox;
     }
 
     @Override
@@ -123,9 +126,9 @@ public class StoreAdmin implements SessionTimerAdmin {
         Limits.checkSessionId(sessionId);
         List<TimerDefinition> timers = await(known.readAllOf(sessionId));
         boolean hadHistory = !await(store.search().history(sessionId, timers)).isEmpty();
-        return calls.applyAll(sessionId, timers.stream().map(Command.Erase::new).toList())
-                        .contains(true)
-                || hadHistory;
+        List<Command<?>> erasures = timers.stream().<Command<?>>map(Command.Erase::new).toList();
+        outbox.erase(sessionId, erasures);
+        return calls.applyAll(sessionId, erasures).contains(true) || hadHistory;
     }
 
     @Override

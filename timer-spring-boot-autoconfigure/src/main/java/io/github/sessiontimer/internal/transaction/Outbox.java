@@ -15,6 +15,12 @@ public interface Outbox {
     /** Writes the change in the thread's transaction. */
     void add(String sessionId, List<Command<?>> commands);
 
+    /**
+     * Puts these erasures in place of all that the session's rows hold. Deleting the rows would not do: a store that goes
+     * back to before a stop among them would deliver that timer.
+     */
+    default void erase(String sessionId, List<Command<?>> erasures) {}
+
     /** Returns the store as the engine is to see it: its claims come after the changes that were committed before them. */
     default TimerStore guard(TimerStore store) {
         return store;

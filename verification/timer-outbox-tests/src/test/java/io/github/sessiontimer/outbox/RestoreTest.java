@@ -1,11 +1,14 @@
 package io.github.sessiontimer.outbox;
 
+import static io.github.sessiontimer.StartOptions.defaults;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.testing.RedisServer;
@@ -50,6 +53,34 @@ class RestoreTest {
                 assertThat(dueAt(one, "s0")).isEqualTo(dueAt);
                 Wait.until("each row is kept once", () -> one.keptRows() == 103);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "H2"})
+    void anErasedSessionLeavesNoPayloadInItsRowsAndDoesNotComeBack(Database database) {
+        try (RedisServer redis = RedisServer.start();
+                Shop shop = Shop.Site.of(database, redis.port()).open()) {
+            shop.commit("erased", change -> change.start("order", defaults().payload("secret")));
+            redis.admin().save();
+            shop.commit("erased", change -> change.start("default"));
+            shop.commit("other", change -> change.start("order"));
+            shop.awaitEmptyOutbox();
+            shop.commitAndLose("erased", change -> change.start("ordered", defaults().payload("secret")));
+
+            assertThat(shop.context.getBean(SessionTimerAdmin.class).erase("erased")).isTrue();
+            shop.database.heal();
+            shop.awaitEmptyOutbox();
+            assertThat(shop.unpooled().queryForList("SELECT steps FROM " + KEPT_ROWS, byte[].class))
+                    .hasSize(4)
+                    .noneMatch(steps -> new String(steps, ISO_8859_1).contains("secret"));
+            redis.restart();
+
+            await().ignoreExceptions()
+                    .atMost(ofMinutes(1))
+                    .until(() -> shop.order.status("other").isPresent() && shop.rows() == 0);
+            assertThat(Stream.of("order", "default", "ordered"))
+                    .allMatch(timer -> shop.timers.timer(timer).status("erased").isEmpty());
         }
     }
 

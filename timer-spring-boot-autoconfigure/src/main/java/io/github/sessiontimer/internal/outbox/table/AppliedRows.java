@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.outbox.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,6 +104,19 @@ public final class AppliedRows {
                         case MYSQL -> "";
                     });
         });
+    }
+
+    /** Changes the session's rows. It reads all of the table, as an index for this rare call would slow every change. */
+    public void replaceSteps(String sessionId, byte[] steps) {
+        Sql update = Sql.of(
+                table.at().dialect(),
+                "UPDATE " + table.at().applied()
+                        + " SET steps = ? WHERE namespace_key = ? AND session_key = ? AND session_id = ?",
+                steps,
+                namespaceKey,
+                table.keyOf(sessionId),
+                sessionId.getBytes(UTF_8));
+        table.connections().borrow(update::update);
     }
 
     /** Deletes the rows of this state's generation, up to it. */

@@ -247,6 +247,22 @@ public final class OutboxTable {
                 .query(connection, row -> new OutboxMark(row.getLong(1), row.getLong(2))));
     }
 
+    /** Changes the session's committed rows. It goes by their ids, so as not to wait for a transaction that adds one. */
+    public void replaceSteps(String sessionId, byte[] steps) {
+        Sql query = byIndex(
+                "SELECT id FROM " + at().rows() + " WHERE session_key = ? AND namespace = ? AND session_id = ?",
+                keyOf(sessionId),
+                namespace,
+                sessionId.getBytes(UTF_8));
+        for (long id : connections.borrow(connection -> query.query(connection, row -> row.getLong(1)))) {
+            connections.borrow(byIndex(
+                    "UPDATE " + at().rows() + " SET version = ?, steps = ?, error = NULL WHERE id = ?",
+                    RowFormat.VERSION,
+                    steps,
+                    id)::update);
+        }
+    }
+
     /** Notes why a row cannot be applied. */
     public void setError(OutboxMark mark, String reason) {
         String error =

@@ -41,6 +41,8 @@ public final class RowFormat {
     /** It is no step. It comes before them, with the token of the delivery whose handler has made the change. */
     private static final int BY_HANDLER = 6;
 
+    private static final int ERASE = 7;
+
     /** {@code heldToken} is null unless the session's own handler has written the row. */
     public record Steps(List<Command<?>> commands, @Nullable String heldToken) {}
 
@@ -79,6 +81,8 @@ public final class RowFormat {
             return RESUME;
         } else if (command instanceof Command.Reschedule) {
             return RESCHEDULE;
+        } else if (command instanceof Command.Erase) {
+            return ERASE;
         }
         throw new IllegalArgumentException(
                 "No row can hold a " + command.getClass().getSimpleName() + ".");
@@ -134,7 +138,7 @@ public final class RowFormat {
                 String timer = in.readUTF();
                 StepFields fields = StepFields.readFrom(in);
                 fields.restart |= version == VERSION_THAT_RESTARTS;
-                commands.add(commandOf(kind, (kind == STOP ? any : declared).apply(timer), fields));
+                commands.add(commandOf(kind, (kind == STOP || kind == ERASE ? any : declared).apply(timer), fields));
             } while (in.available() > 0);
             return new Steps(commands, heldToken);
         } catch (IOException e) {
@@ -156,6 +160,7 @@ public final class RowFormat {
                         fields.payload,
                         new StartRules(stages, fields.hours, fields.group, fields.trace));
             case STOP -> new Command.Stop(timer, fields.sequence);
+            case ERASE -> new Command.Erase(timer);
             case PAUSE -> new Command.Pause(timer, fields.sequence);
             case RESUME -> new Command.Resume(timer, fields.sequence);
             case RESCHEDULE ->
