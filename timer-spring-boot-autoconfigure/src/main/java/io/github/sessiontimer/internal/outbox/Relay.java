@@ -123,7 +123,7 @@ final class Relay implements AutoCloseable {
             restore();
             pass(isPoll);
             if (purging || passCount % PASSES_PER_SWEEP == 0) {
-                purging = retention.purge();
+                purging = retention.purge(health);
             }
             if (passCount++ % PASSES_PER_SWEEP == 0) {
                 IntStream.range(0, store.shards())

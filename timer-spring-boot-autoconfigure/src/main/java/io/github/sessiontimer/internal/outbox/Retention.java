@@ -151,9 +151,9 @@ final class Retention {
     }
 
     /** Deletes some rows whose time is over, unless a shard may yet need them. Returns whether it found any. */
-    boolean purge() {
+    boolean purge(ShardHealth health) {
         return applied.exist()
-                && IntStream.range(0, store.shards()).allMatch(this::isRestored)
+                && IntStream.range(0, store.shards()).allMatch(shard -> isRestored(shard) && !health.isSilent(shard))
                 && applied.forgetBefore(Instant.now().minus(span), BATCHES_PER_PURGE);
     }
 }

@@ -6,8 +6,10 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.StopResult;
@@ -216,6 +218,25 @@ class RestoreTest {
                 assertThat(shop.unpooled().queryForList("SELECT id FROM " + KEPT_ROWS, Long.class))
                         .containsExactly(2L);
             }
+        }
+    }
+
+    @Test
+    void aKeptRowOutlastsItsRetentionWhileRedisIsAway() {
+        try (RedisServer redis = RedisServer.start();
+                Shop shop = Shop.Site.of(Database.H2, redis.port()).open("command-timeout=1s")) {
+            shop.commit("s", change -> change.start("order"));
+            shop.awaitEmptyOutbox();
+            redis.kill();
+            assertThatThrownBy(() -> shop.order.stop("other")).isInstanceOf(TimerStoreUnavailableException.class);
+
+            shop.unpooled().update("UPDATE " + KEPT_ROWS + " SET applied_at = 0");
+            await().during(ofSeconds(3)).until(() -> shop.keptRows() == 1);
+            redis.restart();
+
+            await().ignoreExceptions()
+                    .atMost(ofMinutes(1))
+                    .until(() -> shop.order.status("s").isPresent());
         }
     }
 
