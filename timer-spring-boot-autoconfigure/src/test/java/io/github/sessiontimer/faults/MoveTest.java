@@ -72,6 +72,10 @@ class MoveTest {
         old.inEveryState("other").plain("default", 1);
         service.start().close();
         assertThat(redis.admin().hexists(old.key("of-1:other:history"), "")).isTrue();
+        assertThat(Logs.warningsAbout(service.namespace + "' also has the timers"))
+                .singleElement()
+                .asString()
+                .contains("[other]", "stored-as");
 
         Instance owner = service.with("timers.other.keep-history=1h").start();
         SessionTimer other = owner.timers().timer("other");

@@ -82,11 +82,28 @@ final class Move {
         Survey survey = carryAll(carrier, closed);
         new MetaFields(calls, source, closed).handOver();
         log.info("Moved the timers of namespace '%s': %d entries.".formatted(settings.namespace(), carrier.entries()));
+        if (route.fromFormat() == 1) {
+            warnOfUndeclaredTimers(survey);
+        }
         if (!survey.otherKeys().isEmpty()) {
             log.warn("The move does not know what these keys hold, and has left that alone (%d in all): %s"
                     .formatted(
                             survey.otherKeys().size(),
                             survey.otherKeys().stream().limit(MAX_KEYS_NAMED).toList()));
+        }
+    }
+
+    /** Format 1 does not tell whose they are, and this application's {@code stopAll} must not stop another's. */
+    private void warnOfUndeclaredTimers(Survey survey) {
+        List<String> undeclared = survey.newTimers().stream()
+                .filter(timer -> !settings.timers().contains(timer))
+                .toList();
+        if (!undeclared.isEmpty()) {
+            log.warn(("Namespace '%s' also has the timers %s, which have been moved, but which this service does not"
+                            + " declare. If another service does, there is nothing to do. Otherwise nothing delivers,"
+                            + " stops, erases or counts their entries: declare each under session-timer.timers until"
+                            + " it is empty, or name it in its successor's stored-as.")
+                    .formatted(settings.namespace(), undeclared));
         }
     }
 

@@ -12,11 +12,12 @@ import java.util.regex.Pattern;
  * The namespace's keys. Only they tell which timers there are, as other services may have declared some.
  *
  * @param families those that have keys in the old layout
+ * @param newTimers the timers that have keys in the new layout
  * @param newKeys the keys of the new layout
  * @param otherKeys all others that have to do with the shards, those of the old layout included
  * @param servers over how many servers the shards are spread
  */
-record Survey(Set<Family> families, NavigableSet<String> newKeys, NavigableSet<String> otherKeys, int servers) {
+record Survey(Set<Family> families, Set<String> newTimers, NavigableSet<String> newKeys, NavigableSet<String> otherKeys, int servers) {
 
     /** What follows the namespace in the name of a shard's key. */
     private static final Pattern OF_SHARD = Pattern.compile("(?s)\\{\\d+-\\d+}:(.*)");
@@ -34,7 +35,7 @@ record Survey(Set<Family> families, NavigableSet<String> newKeys, NavigableSet<S
                 servers++;
             }
         }
-        Survey survey = new Survey(new LinkedHashSet<>(), new TreeSet<>(), new TreeSet<>(), servers);
+        Survey survey = new Survey(new LinkedHashSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), servers);
         Source target = new Format2Source(calls, calls.route().toShards());
         keys.forEach(key -> survey.add(key, key.substring(calls.prefix().length()), source, target));
         return survey;
@@ -43,8 +44,12 @@ record Survey(Set<Family> families, NavigableSet<String> newKeys, NavigableSet<S
     private void add(String key, String inNamespace, Source source, Source target) {
         Matcher ofShard = OF_SHARD.matcher(inNamespace);
         String name = ofShard.matches() ? ofShard.group(1) : "";
-        if (target.familyOf(name) != null) {
+        Family moved = target.familyOf(name);
+        if (moved != null) {
             newKeys.add(key);
+            if (!moved.isLedger()) {
+                newTimers.add(moved.name());
+            }
         } else if (!name.equals("meta") && !OUTSIDE_SHARDS.matcher(inNamespace).matches()) {
             otherKeys.add(key);
             Family family = source.familyOf(name);
