@@ -56,11 +56,11 @@ final class Decision {
             writes.add(EntryWrite.unchanged(stored));
             return;
         }
-        boolean mends = stored.corrupt() || leader.change.commands().get(0) instanceof Command.Recover;
-        changesAnything |= mends || update.changesAnything();
+        boolean repairs = stored.corrupt() || leader.change.commands().get(0) instanceof Command.Recover;
+        changesAnything |= repairs || update.changesAnything();
         writes.add(
-                mends || update.changesAnything()
-                        ? EntryWrite.ifUnchanged(leader.encodedSessionId, stored, update, instance, mends)
+                repairs || update.changesAnything()
+                        ? EntryWrite.ifUnchanged(leader.encodedSessionId, stored, update, instance, repairs)
                         : EntryWrite.unchanged(stored));
         if (stored.corrupt()) {
             buried.put(
