@@ -106,17 +106,30 @@ public final class AppliedRows {
         });
     }
 
-    /** Changes the session's rows. It reads all of the table, as an index for this rare call would slow every change. */
+    /**
+     * Changes the session's rows. It reads all of the table, as an index for this rare call would slow every change. It
+     * writes by the primary key, as MySQL would lock each row that an update passes.
+     */
     public void replaceSteps(String sessionId, byte[] steps) {
-        Sql update = Sql.of(
-                table.at().dialect(),
-                "UPDATE " + table.at().applied()
-                        + " SET steps = ? WHERE namespace_key = ? AND session_key = ? AND session_id = ?",
-                steps,
+        Location at = table.at();
+        Sql query = Sql.of(
+                at.dialect(),
+                "SELECT generation, writes, id FROM " + at.applied()
+                        + " WHERE namespace_key = ? AND session_key = ? AND session_id = ?",
                 namespaceKey,
                 table.keyOf(sessionId),
                 sessionId.getBytes(UTF_8));
-        table.connections().borrow(update::update);
+        Sql.RowReader<Sql> toUpdate = row -> sql(
+                "UPDATE " + at.applied()
+                        + " SET steps = ? WHERE namespace_key = ? AND generation = ? AND writes = ? AND id = ?",
+                steps,
+                namespaceKey,
+                row.getLong(1),
+                row.getLong(2),
+                row.getLong(3));
+        for (Sql update : table.connections().borrow(connection -> query.query(connection, toUpdate))) {
+            table.connections().borrow(update::update);
+        }
     }
 
     /** Deletes the rows of this state's generation, up to it. */
