@@ -205,18 +205,13 @@ class RestoreTest {
             try (Shop shop = site.open()) {
                 Stream.of("old", "young").forEach(id -> shop.commit(id, change -> change.start("order")));
                 shop.awaitEmptyOutbox();
-                shop.unpooled()
-                        .update(
-                                "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 1",
-                                ofHours(2).toMillis());
-                shop.unpooled()
-                        .update(
-                                "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 2",
-                                ofHours(1).toMillis());
+                String age = "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE session_id = ?";
+                shop.unpooled().update(age, ofHours(2).toMillis(), "old".getBytes(ISO_8859_1));
+                shop.unpooled().update(age, ofHours(1).toMillis(), "young".getBytes(ISO_8859_1));
 
                 Wait.until("one is left", () -> shop.keptRows() == 1);
-                assertThat(shop.unpooled().queryForList("SELECT id FROM " + KEPT_ROWS, Long.class))
-                        .containsExactly(2L);
+                assertThat(shop.unpooled().queryForList("SELECT session_id FROM " + KEPT_ROWS, byte[].class))
+                        .containsExactly("young".getBytes(ISO_8859_1));
             }
         }
     }
