@@ -125,7 +125,8 @@ class MoveStepsTest {
                 RedisEndpoint.of(uri), new RedisStoreSettings("chat", to, timeout, 0, List.of(timer)))) {
             Mover mover = new Mover(
                     store.access(),
-                    new MoveSettings("chat", List.of("default"), to, OptionalInt.of(from), timeout, Duration.ZERO, timeout));
+                    new MoveSettings(
+                            "chat", List.of("default"), to, OptionalInt.of(from), timeout, Duration.ZERO, timeout));
             store.onOtherLayout(mover);
             store.verify();
             mover.await();

@@ -1,9 +1,9 @@
 package io.github.sessiontimer.internal.move;
 
-import io.github.sessiontimer.internal.definition.TimerDefinition;
-import java.util.List;
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalInt;
 
 /**

@@ -17,7 +17,12 @@ import java.util.regex.Pattern;
  * @param otherKeys all others that have to do with the shards, those of the old layout included
  * @param servers over how many servers the shards are spread
  */
-record Survey(Set<Family> families, Set<String> newTimers, NavigableSet<String> newKeys, NavigableSet<String> otherKeys, int servers) {
+record Survey(
+        Set<Family> families,
+        Set<String> newTimers,
+        NavigableSet<String> newKeys,
+        NavigableSet<String> otherKeys,
+        int servers) {
 
     /** What follows the namespace in the name of a shard's key. */
     private static final Pattern OF_SHARD = Pattern.compile("(?s)\\{\\d+-\\d+}:(.*)");

@@ -1,12 +1,12 @@
 package io.github.sessiontimer.internal.outbox;
 
-import io.github.sessiontimer.internal.store.HandlerThread;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.outbox.table.OutboxConnections;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
 import io.github.sessiontimer.internal.outbox.table.RowFormat;
+import io.github.sessiontimer.internal.store.HandlerThread;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Duration;

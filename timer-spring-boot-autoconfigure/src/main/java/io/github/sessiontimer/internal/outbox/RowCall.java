@@ -88,9 +88,7 @@ final class RowCall {
         RowFormat.Steps steps = RowFormat.decode(row.version(), row.steps(), known::declaredAs, known::storedAs);
         Change plain = Change.of(row.sessionId(), steps.commands());
         Caller caller = new Caller(
-                name -> parts.calendars().cached(name, Duration.ZERO),
-                OptionalLong.of(calledAt),
-                steps.heldToken());
+                name -> parts.calendars().cached(name, Duration.ZERO), OptionalLong.of(calledAt), steps.heldToken());
         for (Command<?> command : plain.commands()) {
             String hours = command.hours();
             caller = hours == null ? caller : caller.knowing(hours, calendar(hours));

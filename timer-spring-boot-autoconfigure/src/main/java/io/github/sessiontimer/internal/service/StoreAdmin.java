@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.service;
 
-import io.github.sessiontimer.internal.transaction.Outbox;
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.TimerHistoryEntry;
@@ -12,6 +11,7 @@ import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -126,7 +126,8 @@ public class StoreAdmin implements SessionTimerAdmin {
         Limits.checkSessionId(sessionId);
         List<TimerDefinition> timers = await(known.readAllOf(sessionId));
         boolean hadHistory = !await(store.search().history(sessionId, timers)).isEmpty();
-        List<Command<?>> erasures = timers.stream().<Command<?>>map(Command.Erase::new).toList();
+        List<Command<?>> erasures =
+                timers.stream().<Command<?>>map(Command.Erase::new).toList();
         outbox.erase(sessionId, erasures);
         return calls.applyAll(sessionId, erasures).contains(true) || hadHistory;
     }

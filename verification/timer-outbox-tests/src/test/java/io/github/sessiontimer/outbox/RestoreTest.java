@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
@@ -68,9 +68,11 @@ class RestoreTest {
             shop.commit("erased", change -> change.start("default"));
             shop.commit("other", change -> change.start("order"));
             shop.awaitEmptyOutbox();
-            shop.commitAndLose("erased", change -> change.start("ordered", defaults().payload("secret")));
+            shop.commitAndLose(
+                    "erased", change -> change.start("ordered", defaults().payload("secret")));
 
-            assertThat(shop.context.getBean(SessionTimerAdmin.class).erase("erased")).isTrue();
+            assertThat(shop.context.getBean(SessionTimerAdmin.class).erase("erased"))
+                    .isTrue();
             shop.database.heal();
             shop.awaitEmptyOutbox();
             assertThat(shop.unpooled().queryForList("SELECT steps FROM " + KEPT_ROWS, byte[].class))

@@ -1,6 +1,5 @@
 package io.github.sessiontimer.outbox;
 
-import java.util.function.Consumer;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionChange;
@@ -15,6 +14,7 @@ import io.lettuce.core.Range;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -130,7 +130,8 @@ final class Shop implements AutoCloseable {
                             .toArray(String[]::new))
                     .initializers((GenericApplicationContext beans) -> {
                         beans.registerBean(DataSource.class, () -> database);
-                        beans.registerBean(Listener.class, () -> new Listener(timeouts, event -> orderHandler.accept(event)));
+                        beans.registerBean(
+                                Listener.class, () -> new Listener(timeouts, event -> orderHandler.accept(event)));
                         beans.registerBean(
                                 LettuceConnectionFactory.class,
                                 () -> new LettuceConnectionFactory(Ports.LOOPBACK, site.redisPort()));

@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.outbox.table;
 
-import org.jspecify.annotations.Nullable;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Command;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a change as the bytes of a row, and reads them back. This is stored data: docs/storage.md describes it.
