@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.outbox.table.OutboxConnections;
 import io.github.sessiontimer.internal.outbox.table.OutboxTable;
 import io.github.sessiontimer.internal.outbox.table.RowFormat;
+import io.github.sessiontimer.internal.store.HandlerThread;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Duration;
@@ -71,8 +72,24 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
         }
         int shard = store.shardOf(sessionId);
         long key = table.keyOf(sessionId);
-        table.insert(key, sessionId, store.clock().latestTime(shard), RowFormat.encode(commands));
+        byte[] steps = RowFormat.encode(commands, HandlerThread.tokenFor(sessionId));
+        table.insert(key, sessionId, store.clock().latestTime(shard), steps);
         CommitHook.ofTransaction(hookParts).add(key, shard);
+    }
+
+    @Override
+    public void erase(String sessionId, List<Command<?>> erasures) {
+        ownThread.run(() -> {
+            if (!table.isOpen()) {
+                open();
+            }
+            byte[] steps = RowFormat.encode(erasures);
+            // In this order, a row that moves on meanwhile is not missed.
+            table.replaceSteps(sessionId, steps);
+            if (table.applied().exist()) {
+                table.applied().replaceSteps(sessionId, steps);
+            }
+        });
     }
 
     private void requireWritableTransaction() {

@@ -84,14 +84,11 @@ final class RowCall {
 
     private Change prepare() {
         long calledAt = parts.store().clock().corrected(shard, row.calledAt());
-        Change plain = Change.of(
-                row.sessionId(),
-                RowFormat.decode(
-                        row.version(), row.steps(), new KnownTimers(parts.settings(), parts.store())::storedAs));
+        KnownTimers known = new KnownTimers(parts.settings(), parts.store());
+        RowFormat.Steps steps = RowFormat.decode(row.version(), row.steps(), known::declaredAs, known::storedAs);
+        Change plain = Change.of(row.sessionId(), steps.commands());
         Caller caller = new Caller(
-                name -> parts.calendars().cached(name, Duration.ZERO),
-                OptionalLong.of(calledAt),
-                plain.caller().heldToken());
+                name -> parts.calendars().cached(name, Duration.ZERO), OptionalLong.of(calledAt), steps.heldToken());
         for (Command<?> command : plain.commands()) {
             String hours = command.hours();
             caller = hours == null ? caller : caller.knowing(hours, calendar(hours));

@@ -11,6 +11,7 @@ import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.search.TimerCounts;
+import io.github.sessiontimer.internal.transaction.Outbox;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,13 +28,15 @@ public class StoreAdmin implements SessionTimerAdmin {
     private final TimerStore store;
     private final TimerLists lists;
     private final BulkActions bulk;
+    private final Outbox outbox;
 
-    public StoreAdmin(Settings settings, StoreCalls calls) {
+    public StoreAdmin(Settings settings, StoreCalls calls, Outbox outbox) {
         this.known = new KnownTimers(settings, calls.store());
         this.calls = calls;
         this.store = calls.store();
         this.lists = new TimerLists(known, calls);
         this.bulk = new BulkActions(calls);
+        this.outbox = outbox;
     }
 
     @Override
@@ -123,9 +126,10 @@ public class StoreAdmin implements SessionTimerAdmin {
         Limits.checkSessionId(sessionId);
         List<TimerDefinition> timers = await(known.readAllOf(sessionId));
         boolean hadHistory = !await(store.search().history(sessionId, timers)).isEmpty();
-        return calls.applyAll(sessionId, timers.stream().map(Command.Erase::new).toList())
-                        .contains(true)
-                || hadHistory;
+        List<Command<?>> erasures =
+                timers.stream().<Command<?>>map(Command.Erase::new).toList();
+        outbox.erase(sessionId, erasures);
+        return calls.applyAll(sessionId, erasures).contains(true) || hadHistory;
     }
 
     @Override

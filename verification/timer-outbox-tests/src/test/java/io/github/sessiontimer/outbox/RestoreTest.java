@@ -1,13 +1,18 @@
 package io.github.sessiontimer.outbox;
 
+import static io.github.sessiontimer.StartOptions.defaults;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
@@ -50,6 +55,36 @@ class RestoreTest {
                 assertThat(dueAt(one, "s0")).isEqualTo(dueAt);
                 Wait.until("each row is kept once", () -> one.keptRows() == 103);
             }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB", "H2"})
+    void anErasedSessionLeavesNoPayloadInItsRowsAndDoesNotComeBack(Database database) {
+        try (RedisServer redis = RedisServer.start();
+                Shop shop = Shop.Site.of(database, redis.port()).open()) {
+            shop.commit("erased", change -> change.start("order", defaults().payload("secret")));
+            redis.admin().save();
+            shop.commit("erased", change -> change.start("default"));
+            shop.commit("other", change -> change.start("order"));
+            shop.awaitEmptyOutbox();
+            shop.commitAndLose(
+                    "erased", change -> change.start("ordered", defaults().payload("secret")));
+
+            assertThat(shop.context.getBean(SessionTimerAdmin.class).erase("erased"))
+                    .isTrue();
+            shop.database.heal();
+            shop.awaitEmptyOutbox();
+            assertThat(shop.unpooled().queryForList("SELECT steps FROM " + KEPT_ROWS, byte[].class))
+                    .hasSize(4)
+                    .noneMatch(steps -> new String(steps, ISO_8859_1).contains("secret"));
+            redis.restart();
+
+            await().ignoreExceptions()
+                    .atMost(ofMinutes(1))
+                    .until(() -> shop.order.status("other").isPresent() && shop.rows() == 0);
+            assertThat(Stream.of("order", "default", "ordered"))
+                    .allMatch(timer -> shop.timers.timer(timer).status("erased").isEmpty());
         }
     }
 
@@ -172,19 +207,33 @@ class RestoreTest {
             try (Shop shop = site.open()) {
                 Stream.of("old", "young").forEach(id -> shop.commit(id, change -> change.start("order")));
                 shop.awaitEmptyOutbox();
-                shop.unpooled()
-                        .update(
-                                "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 1",
-                                ofHours(2).toMillis());
-                shop.unpooled()
-                        .update(
-                                "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE id = 2",
-                                ofHours(1).toMillis());
+                String age = "UPDATE " + KEPT_ROWS + " SET applied_at = applied_at - ? WHERE session_id = ?";
+                shop.unpooled().update(age, ofHours(2).toMillis(), "old".getBytes(ISO_8859_1));
+                shop.unpooled().update(age, ofHours(1).toMillis(), "young".getBytes(ISO_8859_1));
 
                 Wait.until("one is left", () -> shop.keptRows() == 1);
-                assertThat(shop.unpooled().queryForList("SELECT id FROM " + KEPT_ROWS, Long.class))
-                        .containsExactly(2L);
+                assertThat(shop.unpooled().queryForList("SELECT session_id FROM " + KEPT_ROWS, byte[].class))
+                        .containsExactly("young".getBytes(ISO_8859_1));
             }
+        }
+    }
+
+    @Test
+    void aKeptRowOutlastsItsRetentionWhileRedisIsAway() {
+        try (RedisServer redis = RedisServer.start();
+                Shop shop = Shop.Site.of(Database.H2, redis.port()).open("command-timeout=1s")) {
+            shop.commit("s", change -> change.start("order"));
+            shop.awaitEmptyOutbox();
+            redis.kill();
+            assertThatThrownBy(() -> shop.order.stop("other")).isInstanceOf(TimerStoreUnavailableException.class);
+
+            shop.unpooled().update("UPDATE " + KEPT_ROWS + " SET applied_at = 0");
+            await().during(ofSeconds(3)).until(() -> shop.keptRows() == 1);
+            redis.restart();
+
+            await().ignoreExceptions()
+                    .atMost(ofMinutes(1))
+                    .until(() -> shop.order.status("s").isPresent());
         }
     }
 

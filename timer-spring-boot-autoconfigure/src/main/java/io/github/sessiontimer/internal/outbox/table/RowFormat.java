@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a change as the bytes of a row, and reads them back. This is stored data: docs/storage.md describes it.
@@ -37,11 +38,27 @@ public final class RowFormat {
     private static final int RESUME = 4;
     private static final int RESCHEDULE = 5;
 
+    /** It is no step. It comes before them, with the token of the delivery whose handler has made the change. */
+    private static final int BY_HANDLER = 6;
+
+    private static final int ERASE = 7;
+
+    /** {@code heldToken} is null unless the session's own handler has written the row. */
+    public record Steps(List<Command<?>> commands, @Nullable String heldToken) {}
+
     private RowFormat() {}
 
     public static byte[] encode(List<Command<?>> commands) {
+        return encode(commands, null);
+    }
+
+    public static byte[] encode(List<Command<?>> commands, @Nullable String heldToken) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(64);
         try (DataOutputStream out = new DataOutputStream(bytes)) {
+            if (heldToken != null) {
+                out.writeByte(BY_HANDLER);
+                out.writeUTF(heldToken);
+            }
             for (Command<?> command : commands) {
                 out.writeByte(kindOf(command));
                 out.writeUTF(command.timer().storedAs());
@@ -64,6 +81,8 @@ public final class RowFormat {
             return RESUME;
         } else if (command instanceof Command.Reschedule) {
             return RESCHEDULE;
+        } else if (command instanceof Command.Erase) {
+            return ERASE;
         }
         throw new IllegalArgumentException(
                 "No row can hold a " + command.getClass().getSimpleName() + ".");
@@ -91,8 +110,17 @@ public final class RowFormat {
         return fields;
     }
 
-    /** Throws an {@link IllegalArgumentException} that says why, if this instance cannot read the row. */
-    public static List<Command<?>> decode(int version, byte[] steps, Function<String, TimerDefinition> timers) {
+    /**
+     * Throws an {@link IllegalArgumentException} that says why, if this instance cannot read the row.
+     *
+     * @param declared finds the timer of a step that follows the timer's settings
+     * @param any finds that of a step which only ends what is stored
+     */
+    public static Steps decode(
+            int version,
+            byte[] steps,
+            Function<String, TimerDefinition> declared,
+            Function<String, TimerDefinition> any) {
         if (version != VERSION && version != VERSION_THAT_RESTARTS) {
             throw new IllegalArgumentException(
                     "The row has version %d, but this instance reads version %d. Upgrade the starter."
@@ -100,17 +128,22 @@ public final class RowFormat {
         }
         List<Command<?>> commands = new ArrayList<>(1);
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(steps))) {
+            String heldToken = null;
+            if (steps.length > 0 && steps[0] == BY_HANDLER) {
+                in.skipNBytes(1);
+                heldToken = in.readUTF();
+            }
             do {
                 int kind = in.readUnsignedByte();
                 String timer = in.readUTF();
                 StepFields fields = StepFields.readFrom(in);
                 fields.restart |= version == VERSION_THAT_RESTARTS;
-                commands.add(commandOf(kind, timers.apply(timer), fields));
+                commands.add(commandOf(kind, (kind == STOP || kind == ERASE ? any : declared).apply(timer), fields));
             } while (in.available() > 0);
+            return new Steps(commands, heldToken);
         } catch (IOException e) {
             throw new IllegalArgumentException("The row's steps are damaged, or come from a newer starter: " + e, e);
         }
-        return commands;
     }
 
     private static Command<?> commandOf(int kind, TimerDefinition timer, StepFields fields) throws IOException {
@@ -127,6 +160,7 @@ public final class RowFormat {
                         fields.payload,
                         new StartRules(stages, fields.hours, fields.group, fields.trace));
             case STOP -> new Command.Stop(timer, fields.sequence);
+            case ERASE -> new Command.Erase(timer);
             case PAUSE -> new Command.Pause(timer, fields.sequence);
             case RESUME -> new Command.Resume(timer, fields.sequence);
             case RESCHEDULE ->
