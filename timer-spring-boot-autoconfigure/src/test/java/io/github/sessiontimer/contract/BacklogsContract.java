@@ -46,7 +46,8 @@ abstract class BacklogsContract extends Contract {
     @Test
     void aTimerThatHadToWaitBehindAnOwedDeliveryIsNotDroppedForThat() {
         instance("overdue.action=drop", "overdue.after=1s", "retry.backoff=1m");
-        handler = event -> failIf(event.attempt() == 1 && event.payload(String.class).equals("first"));
+        handler = event ->
+                failIf(event.attempt() == 1 && event.payload(String.class).equals("first"));
         timers.start("a", StartOptions.defaults().timeout(Duration.ZERO).payload("first"));
         advance(Duration.ofSeconds(1));
         timers.start("a", StartOptions.defaults().timeout(Duration.ZERO).payload("second"));

@@ -262,6 +262,8 @@ public final class Countdown implements Cloneable {
                 ticket,
                 parked,
                 snoozed,
-                handled, endsWithStage, heldUpUntil);
+                handled,
+                endsWithStage,
+                heldUpUntil);
     }
 }

@@ -41,7 +41,9 @@ public record Claim(TimerDefinition timer, LeaseId lease, Entry entry) {
 
     /** Returns whether it is so late that {@code overdue.action} applies instead of a handler. */
     public boolean lapses(long now) {
-        return isFirstDelivery() && timer.overdue().lapses(now - Math.max(dueAt(), countdown().heldUpUntil.orElse(0)));
+        return isFirstDelivery()
+                && timer.overdue()
+                        .lapses(now - Math.max(dueAt(), countdown().heldUpUntil.orElse(0)));
     }
 
     public OptionalLong sequence() {

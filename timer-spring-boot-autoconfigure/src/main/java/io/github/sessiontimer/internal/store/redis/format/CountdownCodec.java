@@ -40,7 +40,8 @@ public final class CountdownCodec {
         PARKED,
         SNOOZED,
         HANDLED,
-        ENDS_WITH_STAGE, HELD_UP_UNTIL;
+        ENDS_WITH_STAGE,
+        HELD_UP_UNTIL;
 
         @SuppressWarnings("EnumOrdinal") // The order is part of the format, and StoredFormatTest holds it.
         long bit() {
@@ -107,7 +108,8 @@ public final class CountdownCodec {
                 | Field.PARKED.bitIf(c.parked)
                 | Field.SNOOZED.bitIf(c.snoozed)
                 | Field.HANDLED.bitIf(c.handled)
-                | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage) | Field.HELD_UP_UNTIL.bitIf(c.heldUpUntil.isPresent());
+                | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage)
+                | Field.HELD_UP_UNTIL.bitIf(c.heldUpUntil.isPresent());
     }
 
     private static byte[] body(Countdown c, long anchor) {
