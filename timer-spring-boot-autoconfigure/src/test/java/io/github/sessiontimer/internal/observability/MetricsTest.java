@@ -59,7 +59,7 @@ class MetricsTest {
                             "handled", "retried", "dead", "dropped", "postponed", "superseded", "lease_lost");
             assertThat(registry.getMeters())
                     .filteredOn(Counter.class::isInstance)
-                    .hasSize(4 + 4 + 7 + 1)
+                    .hasSize(4 + 4 + 7 + 2)
                     .allMatch(counter -> ((Counter) counter).count() == 0);
         });
     }

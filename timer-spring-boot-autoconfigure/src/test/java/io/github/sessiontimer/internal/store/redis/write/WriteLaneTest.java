@@ -61,9 +61,9 @@ class WriteLaneTest {
                 new RedisStoreSettings(UUID.randomUUID().toString(), 1, Duration.ofMinutes(5), 0, List.of(declared));
         try (RedisTimerStore store =
                 new RedisTimerStore(RedisEndpoint.of(RedisExtension.shared().uri()), settings)) {
-            // The mark lacks a part, so building the script call throws.
+            // The mark lacks its name, so building the script call throws.
             Change unsendable = Change.of("a", List.of(new Command.Stop(declared, OptionalLong.empty())))
-                    .marked(new Mark("ledger", "name", 1, 0, OptionalLong.empty(), null));
+                    .marked(Mark.inSeries("ledger", null, 1, 0));
 
             assertThat(store.apply(unsendable))
                     .failsWithin(Duration.ofSeconds(45))
