@@ -204,7 +204,7 @@ class FindingTest {
     private static List<Integer> fieldsAtOnce(RedisServer redis, String command, String keyEnding) {
         return commandsIn(redis).stream()
                 .filter(words -> words.get(0).equals(command) && words.get(1).endsWith(keyEnding))
-                .map(words -> words.size() < 32
+                .map(words -> !words.get(words.size() - 1).endsWith("more arguments)")
                         ? words.size() - 2
                         : 29 + Integer.parseInt(words.get(31).replaceAll("\\D", "")))
                 .toList();

@@ -27,7 +27,9 @@ class DroppedNamesTest {
             earlier.timer("unheard").start("a");
         }
 
-        try (Host host = new Host(Host.builder(redis.properties()).run("--session-timer.namespace=dropped"))) {
+        try (Host host = new Host(Host.builder(redis.properties())
+                .properties(Host.documented("access"))
+                .run("--session-timer.namespace=dropped"))) {
             await().atMost(Duration.ofSeconds(30))
                     .untilAsserted(() -> assertThat(host.metric("session_timer_overdue_seconds{timer=\"survey\"}"))
                             .isPositive());

@@ -21,6 +21,9 @@ import java.time.Duration;
 /** Takes in what the store answers to polls. Runs on the store's threads. */
 public final class PollReplies {
 
+    /** The reply to a poll that takes no suspect does not tell whether one waits. */
+    private static final long SUSPECTS_RECHECK_MICROS = 200_000;
+
     private final EngineContext context;
     private final Workers workers;
     private final WaitingDeliveries waiting;
@@ -108,6 +111,9 @@ public final class PollReplies {
             timerShard.lastClaimed = reply.claims().size();
         }
         context.schedule().answered(sent);
+        if (!sent.poll().takesSuspect()) {
+            context.schedule().expect(timerShard, now, SUSPECTS_RECHECK_MICROS);
+        }
         if (reply.nextIn() != Poll.NEVER) {
             // Counted from the request, the next poll reaches the store just as the deadline comes.
             context.schedule().expect(timerShard, sent.sentAt(), reply.nextIn());

@@ -50,7 +50,7 @@ public record ShardChecks(Shard shard) {
     public CompletableFuture<Map<String, TimerCounts>> counts(List<TimerDefinition> timers) {
         return inPages(
                         timers,
-                        Shard.MAX_TIMERS / 2,
+                        Shard.MAX_TIMERS,
                         page -> runCount(page)
                                 .thenApply(counts -> IntStream.range(0, page.size())
                                         .filter(counts::isList)
