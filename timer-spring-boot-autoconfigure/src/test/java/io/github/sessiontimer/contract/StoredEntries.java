@@ -11,6 +11,8 @@ import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.search.Placement;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.ScanArgs;
+import io.lettuce.core.ScanIterator;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.ByteArrayCodec;
@@ -42,9 +44,11 @@ public final class StoredEntries {
 
     static StoredEntries of(RedisCommands<byte[], byte[]> redis, String namespace, String timer) {
         StoredEntries stored = new StoredEntries();
-        for (byte[] key : redis.keys(bytes("session-timer:" + namespace + ":*:" + timer + ":schedule"))) {
-            stored.read(redis, text(key).replaceFirst("schedule$", ""));
-        }
+        String pattern = "session-timer:" + namespace + ":*:" + timer + ":schedule";
+        ScanIterator.scan(redis, ScanArgs.Builder.matches(pattern).limit(100_000)).stream()
+                .map(StoredEntries::text)
+                .distinct()
+                .forEach(key -> stored.read(redis, key.replaceFirst("schedule$", "")));
         return stored;
     }
 

@@ -43,7 +43,7 @@ public record Poll(
     public static final int MAX_BATCH = 500;
 
     /** How much one poll may settle, and claim, by {@link #weight}. That holds Redis for about a millisecond. */
-    public static final int MAX_WEIGHT = 200;
+    public static final int MAX_WEIGHT = 128;
 
     /** How many plain timers cost a script as much as one timer with a record. */
     public static final int RECORD_WEIGHT = 2;

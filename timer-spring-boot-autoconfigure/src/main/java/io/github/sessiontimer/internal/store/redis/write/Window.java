@@ -23,7 +23,7 @@ final class Window {
     private static final long ROUND_TRIP_PER_BATCH = TimeUnit.MICROSECONDS.toNanos(250);
 
     /** The next batch waits until it has one call for each so many that are in flight. */
-    private static final int IN_FLIGHT_PER_WAITING = 6;
+    private static final int IN_FLIGHT_PER_WAITING = 4;
 
     /** So many calls are worth a script of their own, however short the round trip is. */
     private static final int LARGE_BATCH = 16;
