@@ -12,7 +12,8 @@ import org.springframework.context.event.EventListener;
  * {@link SessionTimeoutEvent}. An instance claims only the timers and stages that it has a listener for.
  *
  * <p>The method may return a {@code CompletionStage}, {@code Mono} or {@code Flux}, or be a Kotlin {@code suspend}
- * function. The timeout is then acknowledged when that has completed, and holds its worker until then.
+ * function. The timeout is then acknowledged when that has completed, and until then holds its place among the
+ * workers, but no thread.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})

@@ -115,7 +115,7 @@ class SessionTimerAutoConfigurationTest {
                         HandlerDecorator.class,
                         () -> handler -> timeout -> {
                             seen.add("decorated");
-                            handler.handle(timeout);
+                            return handler.handle(timeout);
                         })
                 .run(context -> {
                     SessionTimerService timers = context.getBean(SessionTimerService.class);

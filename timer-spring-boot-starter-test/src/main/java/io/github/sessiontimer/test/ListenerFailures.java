@@ -1,5 +1,6 @@
 package io.github.sessiontimer.test;
 
+import io.github.sessiontimer.internal.engine.host.Continuation.Step;
 import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import java.lang.reflect.UndeclaredThrowableException;
@@ -16,8 +17,15 @@ final class ListenerFailures implements HandlerDecorator {
     @Override
     public TimeoutHandler decorate(TimeoutHandler handler) {
         return timeout -> {
+            Step first = () -> handler.handle(timeout);
+            return first.wrapped(this::noting).run();
+        };
+    }
+
+    private Step noting(Step step) {
+        return () -> {
             try {
-                handler.handle(timeout);
+                return step.run();
             } catch (Exception | Error failure) {
                 failures.add(unwrapped(failure));
                 throw failure;

@@ -71,11 +71,8 @@ public final class AdoptingStore extends ForwardingStore {
 
     /** An old instance's stop only removes a marker, so each delivery checks for that just before its handler runs. */
     public TimeoutHandler unlessStopped(TimeoutHandler handler) {
-        return timeout -> {
-            if (!syncs.containsKey(timeout.timer().name()) || timeout.isCurrent()) {
-                handler.handle(timeout);
-            }
-        };
+        return timeout ->
+                !syncs.containsKey(timeout.timer().name()) || timeout.isCurrent() ? handler.handle(timeout) : null;
     }
 
     @Override

@@ -8,8 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A declared timer, and the stages of it that this instance handles. With no stages, the instance claims nothing of the
  * timer, but still sweeps what has been remembered long enough.
+ *
+ * @param waitsWithoutThread whether all its listeners return futures or publishers
  */
-public record WatchedTimer(TimerDefinition timer, Set<String> stages) {
+public record WatchedTimer(TimerDefinition timer, Set<String> stages, boolean waitsWithoutThread) {
+
+    public WatchedTimer(TimerDefinition timer, Set<String> stages) {
+        this(timer, stages, false);
+    }
 
     /** Returns whether the instance claims an entry that names this stage, or none. */
     public boolean listensTo(@Nullable String storedStage) {

@@ -4,16 +4,18 @@ import static io.github.sessiontimer.internal.listener.ReflectiveSpringMethod.LI
 import static io.github.sessiontimer.internal.listener.ReflectiveSpringMethod.LISTENER_INVOKE;
 import static io.github.sessiontimer.internal.listener.ReflectiveSpringMethod.LISTENER_PUBLISH_RESULT;
 
+import io.github.sessiontimer.internal.engine.host.Continuation;
 import java.lang.reflect.Method;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.event.ApplicationListenerMethodAdapter;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.util.ClassUtils;
@@ -21,12 +23,12 @@ import org.springframework.util.ClassUtils;
 /**
  * Calls a listener's method in Spring's place, to learn whether its condition accepts the event, and when its work is done.
  *
- * <p>Spring would subscribe to the listener's result and forget it. Here the calling thread waits for it, so to the
- * engine this is a listener like any other: it holds a worker and a lease, and an interrupt cancels its work. Spring
+ * <p>Spring would subscribe to the listener's result and forget it. Here the wait for it is a {@link Continuation},
+ * so the delivery holds its worker and its lease until then, and an interrupt cancels the work. Spring
  * turns a Kotlin {@code suspend} function into a {@code Mono}. What the result yields is published as an event, as Spring
  * does with whatever a listener returns.
  */
-record MethodCall(ApplicationListenerMethodAdapter adapter) implements Predicate<ApplicationEvent> {
+record MethodCall(ApplicationListenerMethodAdapter adapter) {
 
     /** A {@code suspend} function is compiled to a method that returns {@code Object}. */
     static boolean mayCompleteLater(Method method) {
@@ -45,46 +47,46 @@ record MethodCall(ApplicationListenerMethodAdapter adapter) implements Predicate
                 && ClassUtils.isPresent("reactor.core.publisher.Flux", MethodCall.class.getClassLoader());
     }
 
-    @Override
-    public boolean test(ApplicationEvent event) {
-        if (!adapter.shouldHandle(event)) {
-            return false;
-        }
-        Object arguments = Objects.requireNonNull(LISTENER_ARGUMENTS.call(adapter, event));
-        Object result = LISTENER_INVOKE.call(adapter, arguments);
-        try {
-            awaitAndPublish(result);
-            return true;
-        } catch (ExecutionException e) {
-            throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw unchecked(e);
-        }
+    /** A {@code Future} that is no {@code CompletionStage} cannot tell when it is done, so a thread waits for it. */
+    static boolean waitsWithoutThread(Method method) {
+        Class<?> result = method.getReturnType();
+        return CompletionStage.class.isAssignableFrom(result)
+                || KotlinDetector.isSuspendingFunction(method)
+                || ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) != null;
     }
 
-    private void awaitAndPublish(@Nullable Object result) throws ExecutionException, InterruptedException {
+    @Nullable
+    Continuation call(ApplicationEvent event) {
+        Object arguments = Objects.requireNonNull(LISTENER_ARGUMENTS.call(adapter, event));
+        Object result = LISTENER_INVOKE.call(adapter, arguments);
         if (result instanceof CompletionStage<?> stage) {
-            publish(await(stage.toCompletableFuture()));
+            CompletableFuture<?> future = stage.toCompletableFuture();
+            return new Continuation(future, () -> {
+                publish(await(future));
+                return null;
+            });
         } else if (result instanceof Future<?> future) {
             publish(await(future));
         } else if (result != null) {
             ReactiveAdapter reactive =
                     ReactiveAdapterRegistry.getSharedInstance().getAdapter(result.getClass());
-            if (reactive == null) {
-                publish(result);
-            } else {
-                Publishers.drain(reactive, result, this::publish);
+            if (reactive != null) {
+                return Publishers.drain(reactive, result, this::publish);
             }
+            publish(result);
         }
+        return null;
     }
 
-    private static @Nullable Object await(Future<?> future) throws ExecutionException, InterruptedException {
+    private static @Nullable Object await(Future<?> future) {
         try {
             return future.get();
+        } catch (ExecutionException e) {
+            throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
             future.cancel(true);
-            throw e;
+            Thread.currentThread().interrupt();
+            throw unchecked(e);
         }
     }
 
@@ -95,7 +97,7 @@ record MethodCall(ApplicationListenerMethodAdapter adapter) implements Predicate
     }
 
     /** Wraps a checked exception as Spring wraps that of a plain listener. */
-    private static RuntimeException unchecked(Throwable failure) {
+    static RuntimeException unchecked(Throwable failure) {
         return failure instanceof RuntimeException runtime ? runtime : new UndeclaredThrowableException(failure);
     }
 }

@@ -1,8 +1,12 @@
 package io.github.sessiontimer.internal.listener;
 
 import io.github.sessiontimer.OnSessionTimeout;
+import io.github.sessiontimer.internal.engine.host.Continuation;
 import java.lang.reflect.Method;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -15,20 +19,21 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 /**
  * One of the application's listeners, and the timeouts that it takes. A listener of gaps or dead letters has no timer or stage.
  *
- * @param call returns when the listener's work is done, and false if its condition has turned the event down
+ * @param call returns null if the listener's work is done
  * @param listenerMethod null for a listener of all events. It sees the timeouts that others claim, but claims none.
  * @param timer null for every timer
  * @param stage null for every stage
  */
 record TimeoutListener(
         ApplicationListener<?> listener,
-        Predicate<ApplicationEvent> call,
+        Predicate<ApplicationEvent> condition,
+        Function<ApplicationEvent, @Nullable Continuation> call,
         @Nullable ListenerMethod listenerMethod,
         @Nullable String timer,
         @Nullable String stage) {
 
     static TimeoutListener catchAll(ApplicationListener<?> listener, Consumer<ApplicationEvent> call) {
-        return new TimeoutListener(listener, accepting(call), null, null, null);
+        return new TimeoutListener(listener, event -> true, atOnce(call), null, null, null);
     }
 
     @SuppressWarnings("unchecked") // Spring has matched the listener to the event's type.
@@ -43,11 +48,15 @@ record TimeoutListener(
         if (MethodCall.mayReturnPublisher(method)) {
             Publishers.prepare();
         }
-        Predicate<ApplicationEvent> call = listener instanceof ApplicationListenerMethodAdapter adapter
-                        && (MethodCall.mayCompleteLater(method) || hasCondition(method))
-                ? new MethodCall(adapter)
-                : accepting(((ApplicationListener<ApplicationEvent>) listener)::onApplicationEvent);
-        return new TimeoutListener(listener, call, listenerMethod, timer, stage.isEmpty() ? null : stage);
+        Predicate<ApplicationEvent> condition = event -> true;
+        Function<ApplicationEvent, @Nullable Continuation> call =
+                atOnce(((ApplicationListener<ApplicationEvent>) listener)::onApplicationEvent);
+        if (listener instanceof ApplicationListenerMethodAdapter adapter
+                && (MethodCall.mayCompleteLater(method) || hasCondition(method))) {
+            condition = adapter::shouldHandle;
+            call = new MethodCall(adapter)::call;
+        }
+        return new TimeoutListener(listener, condition, call, listenerMethod, timer, stage.isEmpty() ? null : stage);
     }
 
     private static boolean hasCondition(Method method) {
@@ -55,16 +64,40 @@ record TimeoutListener(
         return annotation != null && !annotation.condition().isBlank();
     }
 
-    private static Predicate<ApplicationEvent> accepting(Consumer<ApplicationEvent> call) {
+    private static Function<ApplicationEvent, @Nullable Continuation> atOnce(Consumer<ApplicationEvent> call) {
         return event -> {
             call.accept(event);
-            return true;
+            return null;
         };
     }
 
-    /** Calls it, and returns whether that counts as handling the event. */
+    /** Calls it, waits on this thread until its work is done, and returns whether that counts as handling the event. */
     boolean handles(ApplicationEvent event) {
-        return call.test(event) && listenerMethod != null;
+        if (!condition.test(event)) {
+            return false;
+        }
+        try {
+            for (Continuation rest = call.apply(event);
+                    rest != null;
+                    rest = rest.next().run()) {
+                awaitOrInterrupt(rest.ready());
+            }
+        } catch (Exception e) {
+            throw MethodCall.unchecked(e);
+        }
+        return listenerMethod != null;
+    }
+
+    private static void awaitOrInterrupt(CompletableFuture<?> ready) throws ExecutionException {
+        try {
+            ready.handle((value, failure) -> true).get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    boolean mayBlock() {
+        return listenerMethod != null && !MethodCall.waitsWithoutThread(listenerMethod.method());
     }
 
     boolean takes(String timer, String stage) {

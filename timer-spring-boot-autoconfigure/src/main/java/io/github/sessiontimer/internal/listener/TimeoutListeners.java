@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SetupException;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.engine.host.Continuation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.support.AbstractApplicationContext;
@@ -113,11 +115,22 @@ public final class TimeoutListeners {
     }
 
     /** Throws if every listener's condition turns it down, as a normal return would acknowledge it. */
-    public void publish(SessionTimeoutEvent event) {
-        boolean handled = false;
-        for (TimeoutListener listener : listeners) {
-            if (listener.takes(event.timer(), event.stage())) {
-                handled |= listener.handles(event);
+    public @Nullable Continuation publish(SessionTimeoutEvent event) {
+        return publishFrom(0, event, false);
+    }
+
+    private @Nullable Continuation publishFrom(int first, SessionTimeoutEvent event, boolean handledBefore) {
+        boolean handled = handledBefore;
+        for (int i = first; i < listeners.size(); i++) {
+            TimeoutListener listener = listeners.get(i);
+            if (listener.takes(event.timer(), event.stage())
+                    && listener.condition().test(event)) {
+                handled |= listener.listenerMethod() != null;
+                Continuation rest = listener.call().apply(event);
+                if (rest != null) {
+                    int next = i + 1;
+                    return new Continuation(rest.ready(), rest.next().andThen(() -> publishFrom(next, event, true)));
+                }
             }
         }
         if (!handled) {
@@ -127,6 +140,7 @@ public final class TimeoutListeners {
                             + " in the listener's body and return.")
                     .formatted(event.timer(), event.stage()));
         }
+        return null;
     }
 
     /** Returns the timers of which both these listeners and the others hear one stage. */
@@ -139,8 +153,14 @@ public final class TimeoutListeners {
 
     public List<WatchedTimer> watchedTimers() {
         return settings.timers().stream()
-                .map(timer -> new WatchedTimer(timer, Set.copyOf(heardStages(timer))))
+                .map(timer -> new WatchedTimer(timer, Set.copyOf(heardStages(timer)), !mayBlock(timer)))
                 .toList();
+    }
+
+    private boolean mayBlock(TimerDefinition timer) {
+        return listeners.stream()
+                .filter(TimeoutListener::mayBlock)
+                .anyMatch(listener -> listener.timer() == null || timer.name().equals(listener.timer()));
     }
 
     /** Returns the names of the listeners of each stage. A stage that this instance does not claim has none. */

@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.tracing;
 
+import io.github.sessiontimer.internal.engine.host.Continuation;
+import io.github.sessiontimer.internal.engine.host.Continuation.Step;
 import io.micrometer.observation.Observation;
 import io.micrometer.tracing.BaggageInScope;
 import io.micrometer.tracing.Link;
@@ -65,27 +67,21 @@ public final class MicrometerTraces implements Traces {
     }
 
     @Override
-    public void observe(Observation delivery, String trace, Observation.CheckedRunnable<Exception> handler)
-            throws Exception {
+    public Step link(Observation delivery, String trace, Step handler) {
         StoredTrace start = StoredTrace.decode(trace).orElse(null);
         if (start == null) {
-            delivery.observeChecked(handler);
-            return;
+            return handler;
         }
         Map<String, String> baggage = baggageOf(start);
-        delivery.start();
-        try {
-            Span span = replaceSpan(delivery, start);
-            try (Observation.Scope unusedScope = delivery.openScope();
-                    Tracer.SpanInScope unusedSpan = tracer.withSpan(span)) {
-                runWith(baggage, handler);
-            }
-        } catch (Throwable failure) {
-            delivery.error(failure);
-            throw failure;
-        } finally {
-            delivery.stop();
-        }
+        Span span = replaceSpan(delivery, start);
+        keepOn(span, baggage);
+        return handler.wrapped(step -> () -> runWith(span, baggage, step));
+    }
+
+    /** A scope ends with its step, while the listener's work may go on. The span is this delivery's alone. */
+    @SuppressWarnings("deprecation") // Its successor only sets baggage for a scope.
+    private void keepOn(Span span, Map<String, String> baggage) {
+        baggage.forEach((name, value) -> tracer.createBaggage(name).set(span.context(), value));
     }
 
     /** A propagator hands over what it has read only as the parent of a span, so this makes one and reports none. */
@@ -123,13 +119,15 @@ public final class MicrometerTraces implements Traces {
         return linked;
     }
 
-    private void runWith(Map<String, String> baggage, Observation.CheckedRunnable<Exception> handler) throws Exception {
+    private @Nullable Continuation runWith(Span span, Map<String, String> baggage, Step step) throws Exception {
         Deque<BaggageInScope> scopes = new ArrayDeque<>();
-        try {
-            baggage.forEach((name, value) -> scopes.push(tracer.createBaggageInScope(name, value)));
-            handler.run();
-        } finally {
-            scopes.forEach(BaggageInScope::close);
+        try (Tracer.SpanInScope unused = tracer.withSpan(span)) {
+            try {
+                baggage.forEach((name, value) -> scopes.push(tracer.createBaggageInScope(name, value)));
+                return step.run();
+            } finally {
+                scopes.forEach(BaggageInScope::close);
+            }
         }
     }
 }

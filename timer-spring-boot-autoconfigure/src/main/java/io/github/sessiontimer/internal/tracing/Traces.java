@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.tracing;
 
+import io.github.sessiontimer.internal.engine.host.Continuation.Step;
 import io.github.sessiontimer.internal.service.TraceCapture;
 import io.micrometer.observation.Observation;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +15,11 @@ public interface Traces extends TraceCapture {
         }
 
         @Override
-        public void observe(Observation delivery, String trace, Observation.CheckedRunnable<Exception> handler)
-                throws Exception {
-            delivery.observeChecked(handler);
+        public Step link(Observation delivery, String trace, Step handler) {
+            return handler;
         }
     };
 
-    /** Starts the observation with a span that links to the captured one, and runs the handler with its baggage. */
-    void observe(Observation delivery, String trace, Observation.CheckedRunnable<Exception> handler) throws Exception;
+    /** Gives a started observation a span that links to the captured one, and returns the handler with its baggage. */
+    Step link(Observation delivery, String trace, Step handler);
 }

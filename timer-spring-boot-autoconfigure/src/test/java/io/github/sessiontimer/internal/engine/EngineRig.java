@@ -17,7 +17,6 @@ import io.github.sessiontimer.internal.engine.host.EngineSettings;
 import io.github.sessiontimer.internal.engine.host.LogContext;
 import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.github.sessiontimer.internal.engine.host.Timeout;
-import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.store.TimerStore;
@@ -92,11 +91,16 @@ abstract class EngineRig {
         store.close();
     }
 
-    Engine engine(TimeoutHandler handler) {
+    /** A handler that is done when it returns. */
+    interface Handler {
+        void handle(Timeout timeout) throws Exception;
+    }
+
+    Engine engine(Handler handler) {
         return engine(linked(), handler);
     }
 
-    Engine engine(TimerStore over, TimeoutHandler handler) {
+    Engine engine(TimerStore over, Handler handler) {
         Engine engine = new Engine(
                 over,
                 new EngineSettings(
@@ -111,6 +115,7 @@ abstract class EngineRig {
                 timeout -> {
                     begun.add(sessionOf(timeout));
                     handler.handle(timeout);
+                    return null;
                 },
                 List.of(),
                 new EngineObserver() {

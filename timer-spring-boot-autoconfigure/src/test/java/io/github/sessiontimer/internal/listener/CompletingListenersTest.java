@@ -20,10 +20,13 @@ import io.micrometer.observation.ObservationRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +47,9 @@ class CompletingListenersTest {
 
     private final BlockingQueue<Work> begun = new LinkedBlockingQueue<>();
     private final List<Closed> published = new CopyOnWriteArrayList<>();
+    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    private volatile Runnable beforeReturn = () -> {};
+    private volatile Runnable afterWait = () -> {};
 
     private final ApplicationContextRunner host = inMemory()
             .withPropertyValues("session-timer.timeout=0s", "session-timer.retry.backoff=1ms")
@@ -64,6 +70,8 @@ class CompletingListenersTest {
     class Listeners {
 
         private CompletableFuture<Closed> begin(SessionTimeoutEvent event) {
+            threads.add(Thread.currentThread());
+            beforeReturn.run();
             Work work = new Work(event, new CompletableFuture<>());
             begun.add(work);
             return work.done();
@@ -107,6 +115,7 @@ class CompletingListenersTest {
 
         @EventListener
         void on(Closed closed) {
+            afterWait.run();
             published.add(closed);
         }
     }
@@ -209,6 +218,61 @@ class CompletingListenersTest {
                     assertThat(second.event().sessionId()).isEqualTo("b");
                     second.done().complete(null);
                 });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stage", "flux"})
+    void unfinishedWorkHoldsAWorkerAndNoThread(String timer) {
+        host.withPropertyValues("session-timer.workers=1000", "session-timer.timers." + timer + ".concurrency=1000")
+                .run(context -> {
+                    SessionTimerService timers = context.getBean(SessionTimerService.class);
+                    for (int i = 0; i <= 1000; i++) {
+                        timers.timer(timer).start("chat " + i);
+                    }
+                    await().atMost(MAX_WAIT).until(() -> begun.size() >= 1000);
+                    assertThat(threads).hasSizeLessThan(100);
+
+                    Work first = next();
+                    assertThat(first.event().isCurrent()).isTrue();
+                    assertThat(begun).hasSize(999);
+                    first.done().complete(null);
+                    for (int i = 0; i < 1000; i++) {
+                        next().done().complete(new Closed("a"));
+                    }
+                    await().atMost(MAX_WAIT).until(() -> published.size() == 1000);
+                });
+    }
+
+    @Test
+    void listenersThatBlockBeforeTheyReturnAFutureStillGetAllWorkers() {
+        CountDownLatch together = new CountDownLatch(24);
+        beforeReturn = () -> {
+            together.countDown();
+            await().atMost(MAX_WAIT).until(() -> together.getCount() == 0);
+        };
+        host.withPropertyValues("session-timer.workers=32").run(context -> {
+            for (int i = 0; i < 24; i++) {
+                context.getBean(SessionTimerService.class).timer("stage").start("chat " + i);
+            }
+            for (int i = 0; i < 24; i++) {
+                next().done().complete(null);
+            }
+        });
+    }
+
+    @Test
+    void whatFollowsTheWaitIsStillTheHandlerAndItsStopKeepsTheDeliveryOwed() {
+        host.run(context -> {
+            afterWait = () -> {
+                context.getBean(SessionTimerService.class).timer("stage").stop("a");
+                throw new IllegalStateException("It fails after its stop.");
+            };
+            start(context, "stage").done().complete(new Closed("a"));
+
+            Work retry = next();
+            assertThat(retry.event().attempt()).isEqualTo(2);
+            retry.done().complete(null);
+        });
     }
 
     @Test

@@ -1,8 +1,12 @@
 package io.github.sessiontimer.internal.engine.host;
 
-/** Runs on a worker thread. A normal return acknowledges the timeout, and anything thrown is a failure. */
+import org.jspecify.annotations.Nullable;
+
+/** Runs on a worker's thread. Anything thrown is a failure. */
 @FunctionalInterface
 public interface TimeoutHandler {
 
-    void handle(Timeout timeout) throws Exception;
+    /** Returns null to acknowledge the timeout, or else what is left to do. */
+    @Nullable
+    Continuation handle(Timeout timeout) throws Exception;
 }

@@ -24,6 +24,9 @@ public final class TimerQueue {
     /** The stages that this instance listens to. With none, its polls only sweep. */
     public final Set<String> stages;
 
+    /** Whether its listeners return futures or publishers, and so are not expected to block. */
+    public final boolean waitsWithoutThread;
+
     /** The most workers that the timer may hold. */
     public final int concurrency;
 
@@ -53,6 +56,7 @@ public final class TimerQueue {
     public TimerQueue(WatchedTimer watched, int concurrency, int shards, long now) {
         this.timer = watched.timer();
         this.stages = Set.copyOf(watched.stages());
+        this.waitsWithoutThread = watched.waitsWithoutThread();
         this.concurrency = concurrency;
         this.burstLimit = new BurstLimit(timer.maxRate(), shards, now);
         this.heldBackAt = now;

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -55,11 +54,12 @@ public final class LeaseKeeper {
 
     /** Returns how many nanoseconds after {@code now} the next turn is needed. */
     public long turn(long now) {
+        workers.wakeForResumable(now);
         if (nextRoundAt - now > 0) {
             return nextRoundAt - now;
         }
         Map<TimerShard, List<Delivery>> toRenew = new HashMap<>();
-        Map<Worker, Delivery> stuck = new HashMap<>();
+        List<Worker> stuck = new ArrayList<>();
         boolean holding = context.locked(() -> {
             List<Worker> running = workers.running();
             running.forEach(worker -> checkRunning(worker, now, toRenew, stuck));
@@ -97,12 +97,11 @@ public final class LeaseKeeper {
         return !delivery.isSuspect() && !awaitsSlowStore && now - delivery.receivedAt > HAND_BACK_AFTER;
     }
 
-    private void checkRunning(
-            Worker worker, long now, Map<TimerShard, List<Delivery>> toRenew, Map<Worker, Delivery> stuck) {
-        Delivery delivery = Objects.requireNonNull(worker.delivery);
+    private void checkRunning(Worker worker, long now, Map<TimerShard, List<Delivery>> toRenew, List<Worker> stuck) {
+        Delivery delivery = worker.delivery;
         long overrun = now - worker.begunAt - delivery.timer().handlerTimeout().toNanos();
-        if (overrun > ABANDON_AFTER && worker.interruption != null) {
-            stuck.put(worker, delivery);
+        if (overrun > ABANDON_AFTER && worker.interruption != null && worker.thread != null) {
+            stuck.add(worker);
         } else if (overrun > 0) {
             worker.interrupt(Worker.Interruption.TIMEOUT);
         }
@@ -117,17 +116,14 @@ public final class LeaseKeeper {
         }
     }
 
-    private void abandon(Worker worker, Delivery delivery) {
-        Throwable failure = worker.handlerTimeoutOf(delivery, null);
+    private void abandon(Worker worker) {
+        Delivery delivery = worker.delivery;
+        Throwable failure = worker.handlerTimeout(null);
         try (LogContext.Scope unused = context.failures().scopeOf(delivery)) {
             context.failures().handlerFailed(delivery, failure);
         }
         Ending ending = Endings.failed(failure);
-        context.locked(() -> {
-            if (worker.delivery == delivery) {
-                workers.abandon(worker, delivery, ending, context.now());
-            }
-        });
+        context.locked(() -> workers.abandon(worker, ending, context.now()));
     }
 
     private void renew(TimerShard timerShard, List<Delivery> deliveries, long sentAt) {

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.engine.workers;
 
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.internal.engine.host.Continuation;
 import io.github.sessiontimer.internal.engine.host.LogContext;
 import io.github.sessiontimer.internal.engine.host.TimeoutHandler;
 import io.github.sessiontimer.internal.engine.log.Causes;
@@ -11,9 +12,14 @@ import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.store.HandlerThread;
 import java.nio.channels.ClosedByInterruptException;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One thread that runs handlers. Its fields are written with the engine's lock held. */
+/**
+ * One place among the {@code workers}, which a delivery holds until its handler has ended. It has a thread only while the
+ * handler runs, and none while that waits for a {@link Continuation}. Its fields are written with the engine's lock held.
+ */
 public final class Worker {
 
     /** Why the running handler was interrupted. */
@@ -25,119 +31,130 @@ public final class Worker {
     private final EngineContext context;
     private final Workers workers;
     private final TimeoutHandler handler;
-    private final Thread thread;
 
-    public @Nullable Delivery delivery;
+    public final Delivery delivery;
+    public final long begunAt;
 
-    public long begunAt;
+    volatile @Nullable Thread thread;
     volatile @Nullable Interruption interruption;
 
-    Worker(EngineContext context, Workers workers, TimeoutHandler handler) {
+    /** Only the thread that has this worker writes it, before it takes the lock. */
+    private @Nullable Continuation rest;
+
+    Worker(EngineContext context, Workers workers, TimeoutHandler handler, Delivery delivery, long now) {
         this.context = context;
         this.workers = workers;
         this.handler = handler;
-        this.thread = context.settings().workerThreads().newThread(this::run);
+        this.delivery = delivery;
+        this.begunAt = now;
     }
 
-    public void start() {
-        thread.start();
-    }
-
-    void begin(Delivery next, long now) {
-        delivery = next;
-        begunAt = now;
-        interruption = null;
-        // An interrupt is sent under the lock, so none that was meant for the last handler can reach this one.
+    /** Gives this worker the calling thread. */
+    void attach() {
+        thread = Thread.currentThread();
+        // An interrupt is sent under the lock, so none that was meant for the thread's last handler can reach this one.
         Thread.interrupted();
+    }
+
+    CompletableFuture<?> awaited() {
+        return Objects.requireNonNull(rest).ready();
+    }
+
+    boolean canResume() {
+        return thread == null
+                && rest != null
+                && (interruption != null || awaited().isDone());
     }
 
     void interrupt(Interruption why) {
         if (interruption == null) {
             interruption = why;
-            thread.interrupt();
+            Thread running = thread;
+            if (running == null) {
+                workers.resume(this);
+            } else {
+                running.interrupt();
+            }
         }
     }
 
-    /** Returns the failure of a handler that ran out of time. Its stack trace shows where this thread is. */
-    Throwable handlerTimeoutOf(Delivery late, @Nullable Throwable thrown) {
+    /** Returns the failure of a handler that ran out of time. Its stack trace shows where its thread is. */
+    Throwable handlerTimeout(@Nullable Throwable thrown) {
         Throwable timeout = new SessionTimerException(
                 "The handler ran longer than its handler-timeout of "
-                        + late.timer().handlerTimeout().toMillis() + " ms",
+                        + delivery.timer().handlerTimeout().toMillis() + " ms",
                 thrown);
-        timeout.setStackTrace(thread.getStackTrace());
+        Thread running = thread;
+        if (running != null) {
+            timeout.setStackTrace(running.getStackTrace());
+        }
         return timeout;
     }
 
-    private void run() {
-        Delivery next = takeNext(null, null);
-        while (next != null) {
-            Ending ending = deliver(next);
-            next.findCalendarFor(ending);
-            next = takeNext(next, ending);
-        }
-    }
-
-    /** Ends one delivery and takes the next while it holds the lock only once. */
-    private @Nullable Delivery takeNext(@Nullable Delivery last, @Nullable Ending ending) {
-        context.lock().lock();
-        try {
-            if (last != null && ending != null) {
-                if (delivery == null) {
-                    workers.abandonedWorkerEnded();
+    /** Takes the delivery as far as it goes without waiting. Returns null if its handler has not ended. */
+    @Nullable
+    Ending proceed() {
+        Ending ending = rest == null ? endingWithoutHandler() : null;
+        if (ending == null) {
+            try (LogContext.Scope unused = context.failures().scopeOf(delivery)) {
+                Throwable thrown = runHandler();
+                if (rest != null) {
                     return null;
                 }
-                workers.finish(this, last, ending, context.now());
+                context.observer().ran(delivery.timer().name(), context.now() - begunAt);
+                ending = endingOf(delivery, thrown);
             }
-            return workers.take(this, last == null);
-        } finally {
-            context.lock().unlock();
         }
+        delivery.findCalendarFor(ending);
+        return ending;
     }
 
-    private Ending deliver(Delivery current) {
-        if (current.lapsed) {
-            return Endings.overdue(current);
+    private @Nullable Ending endingWithoutHandler() {
+        if (delivery.lapsed) {
+            return Endings.overdue(delivery);
         }
-        if (current.claim().countdown().handled) {
-            return Endings.handled(current);
+        if (delivery.claim().countdown().handled) {
+            return Endings.handled(delivery);
         }
-        if (current.claim().hasLostPayload()) {
+        if (delivery.claim().hasLostPayload()) {
             return Endings.PAYLOAD_LOST;
         }
-        current.findNextStage();
-        if (current.mustGiveWay()) {
+        delivery.findNextStage();
+        if (delivery.mustGiveWay()) {
             return Endings.GIVING_WAY;
         }
-        if (current.isSuspect() && !announce(current)) {
-            return Endings.HANDED_BACK;
-        }
-        try (LogContext.Scope unused = context.failures().scopeOf(current)) {
-            return endingOf(current, runHandler(current));
-        }
+        return delivery.isSuspect() && !announce(delivery) ? Endings.HANDED_BACK : null;
     }
 
     /** Returns what the handler threw. */
-    private @Nullable Throwable runHandler(Delivery current) {
-        String timer = current.timer().name();
+    private @Nullable Throwable runHandler() {
         try {
-            if (current.claim().isFirstDelivery()) {
-                context.observer().began(timer, current.lateness(begunAt) * 1000);
+            HandlerThread.begin(delivery.claim().lease());
+            if (rest == null) {
+                if (delivery.claim().isFirstDelivery()) {
+                    context.observer().began(delivery.timer().name(), delivery.lateness(begunAt) * 1000);
+                }
+                rest = handler.handle(delivery);
             }
-            HandlerThread.begin(current.claim().lease());
-            handler.handle(current);
+            while (rest != null && (interruption != null || rest.ready().isDone())) {
+                if (interruption != null) {
+                    Thread.currentThread().interrupt();
+                }
+                rest = rest.next().run();
+            }
             return null;
         } catch (Throwable e) {
+            rest = null;
             return e;
         } finally {
             HandlerThread.end();
-            context.observer().ran(timer, context.now() - begunAt);
         }
     }
 
     private Ending endingOf(Delivery current, @Nullable Throwable thrown) {
         Throwable failure = thrown;
         if (interruption == Interruption.TIMEOUT) {
-            failure = handlerTimeoutOf(current, thrown);
+            failure = handlerTimeout(thrown);
         } else if (interruption == Interruption.SHUTDOWN || isInterruptByHostShutdown(thrown)) {
             // Whatever the handler made of the interrupt: even a normal return may only mean that it gave up.
             return Endings.INTERRUPTED;
