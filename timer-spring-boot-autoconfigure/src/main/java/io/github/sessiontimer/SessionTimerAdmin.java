@@ -2,6 +2,7 @@ package io.github.sessiontimer;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 
 /** What an operator does to timers. Each call takes effect for all instances. */
 public interface SessionTimerAdmin {
@@ -38,6 +39,29 @@ public interface SessionTimerAdmin {
 
     /** Ends a suspension. Timeouts that fell due during it are subject to {@code overdue} and {@code max-rate}. */
     void resumeDelivery(String timer);
+
+    /**
+     * Keeps every instance from claiming the timeouts of a {@linkplain StartOptions#group group}, of all timers. Its
+     * deadlines, starts and stops go on, and so do deliveries under way. What falls due waits, and uses no attempt. An
+     * {@code ordered} timer keeps its order, and so waits at the group's first timeout.
+     *
+     * @throws IllegalStateException if 1,000 other groups are suspended
+     */
+    void suspendGroup(String group);
+
+    /** Ends a group's suspension. Timeouts that fell due during it are subject to {@code overdue} and {@code max-rate}. */
+    void resumeGroup(String group);
+
+    /** Returns the groups that are suspended, sorted by name. */
+    Set<String> suspendedGroups();
+
+    /**
+     * Returns the groups of a timer that are furthest behind, the one with the oldest due timeout first. A group with
+     * nothing due is left out. Its cost grows with the number of groups, and not with their backlogs.
+     *
+     * @param limit from 1 to 1,000
+     */
+    List<GroupBacklog> backlog(String timer, int limit);
 
     /**
      * Returns one page of the timers that a query selects, over all shards. A timer that does not change while the pages
@@ -82,6 +106,18 @@ public interface SessionTimerAdmin {
 
     /** Like {@link #discardAll(String)}, with the bound of {@link #replayAll(String, Instant)}. */
     long discardAll(String timer, Instant diedBy);
+
+    /** Like {@link #replayAll(String)}, but only for the dead letters of one group. */
+    long replayAll(String timer, String group);
+
+    /** Like {@link #discardAll(String)}, but only for the dead letters of one group. */
+    long discardAll(String timer, String group);
+
+    /** Like {@link #replayAll(String, Instant)}, but only for the dead letters of one group. */
+    long replayAll(String timer, String group, Instant diedBy);
+
+    /** Like {@link #discardAll(String, Instant)}, but only for the dead letters of one group. */
+    long discardAll(String timer, String group, Instant diedBy);
 
     /**
      * Removes every trace of a session from Redis, as for a request to be forgotten: its timers, dead letters, sequence

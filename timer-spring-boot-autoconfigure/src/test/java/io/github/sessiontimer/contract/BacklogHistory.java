@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.poll.Settlement;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,7 +54,7 @@ final class BacklogHistory {
     private void step() {
         int kind = twins.claims.isEmpty() ? 0 : random.nextInt(20);
         if (kind < 11) {
-            twins.poll(stages, twins.claims.isEmpty() ? List.of() : acknowledgements(), random.nextInt(2) * PAGE);
+            twins.poll(stages, twins.claims.isEmpty() ? List.of() : acknowledgements(), random.nextInt(2) * Poll.MAX_WEIGHT / Poll.RECORD_WEIGHT);
         } else if (kind < 16) {
             twins.apply(Stream.generate(() -> new Twins.Call(session(), List.of(command())))
                     .limit(1 + random.nextInt(4))

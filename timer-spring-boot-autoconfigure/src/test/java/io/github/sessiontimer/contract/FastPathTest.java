@@ -19,6 +19,7 @@ import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.Transaction;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.poll.Settlement;
 import io.github.sessiontimer.testing.RedisExtension;
@@ -152,7 +153,7 @@ class FastPathTest {
             Set<String> stages =
                     timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());
             Poll poll = new Poll(
-                    timer, 0, stages, List.of(), now(), 1, "token", LEASE, Poll.MAX_BYTES, true, random.nextBoolean());
+                    timer, 0, stages, List.of(), now(), 1, GroupRooms.UNLIMITED, "token", LEASE, Poll.MAX_BYTES, true, random.nextBoolean());
             List<Claim> claims = redis.poll(poll).join().claims();
             assertThat(memory.poll(poll).join().claims()).hasSameSizeAs(claims);
             for (Claim claim : claims) {

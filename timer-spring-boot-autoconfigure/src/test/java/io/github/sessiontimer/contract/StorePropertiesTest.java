@@ -13,6 +13,7 @@ import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -134,6 +135,16 @@ class StorePropertiesTest {
         new BacklogHistory(twins, new Random(seed)).play(40);
 
         assertThat(twins.claims).hasSizeGreaterThanOrEqualTo(100);
+        assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
+    }
+
+    @Property(tries = 40, seed = "6", shrinking = ShrinkingMode.OFF)
+    void groupsTakeTheSameTurnsInBothStores(@ForAll("seeds") long seed, @ForAll boolean paced) {
+        Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, paced ? "max-rate=50" : ""), redis);
+
+        new GroupsHistory(twins, new Random(seed)).play(80);
+
+        assertThat(twins.claims).hasSizeGreaterThanOrEqualTo(10);
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
@@ -309,7 +320,7 @@ class StorePropertiesTest {
     }
 
     private static Poll poll(TimerDefinition timer) {
-        return new Poll(timer, 0, Set.of("timeout"), List.of(), 0, 9, "t", ofSeconds(9), Poll.MAX_BYTES, true, false);
+        return new Poll(timer, 0, Set.of("timeout"), List.of(), 0, 9, GroupRooms.UNLIMITED, "t", ofSeconds(9), Poll.MAX_BYTES, true, false);
     }
 
     /** A poll that recovers a lost lease leaves the claim to the next. */

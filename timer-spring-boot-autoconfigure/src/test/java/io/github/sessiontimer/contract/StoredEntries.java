@@ -9,6 +9,7 @@ import io.github.sessiontimer.internal.store.redis.format.RecordKind;
 import io.github.sessiontimer.internal.store.redis.format.Scores;
 import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.search.Placement;
+import io.github.sessiontimer.internal.store.search.QueuePlace;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.ScanArgs;
@@ -22,6 +23,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -70,6 +72,7 @@ public final class StoredEntries {
         redis.hgetall(bytes(prefix + "records")).forEach((id, record) -> records.put(text(id), record));
         Set<String> index = new TreeSet<>(Set.of(""));
         Set<String> attachments = new TreeSet<>(Set.of(""));
+        Set<String> groups = new TreeSet<>(Set.of(""));
         Stream.concat(scores.keySet().stream(), records.keySet().stream())
                 .distinct()
                 .filter(id -> !id.isEmpty())
@@ -89,12 +92,16 @@ public final class StoredEntries {
                                 record.length == 0 ? 0 : (int) record[0],
                                 RecordKind.of(entry).code());
                     }
+                    Optional.ofNullable(QueuePlace.of(entry)).ifPresent(place -> groups.add(hex(bytes(place.group()))));
                     IndexMembers.of(entry, bytes(id)).forEach(member -> index.add(hex(member)));
                     Attachments.of(entry)
                             .keySet()
                             .forEach(name -> attachments.add(hex(Attachments.field(bytes(id), name))));
                 });
         expect("The index", inHex(redis.zrange(bytes(prefix + "index"), 0, -1)), index);
+        Set<String> storedGroups = inHex(redis.zrange(bytes(prefix + "groups"), 0, -1));
+        storedGroups.remove("ff"); // It stands in the rotation for what has no group.
+        expect("The groups", storedGroups, groups);
         expect("The attachments", inHex(redis.hkeys(bytes(prefix + "attachments"))), attachments);
     }
 

@@ -18,6 +18,7 @@ import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.poll.Settlement;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
@@ -45,6 +46,9 @@ final class Twins {
 
     /** Every claim so far, the newest first, whether it is still held or not. */
     final List<Claim> claims = new ArrayList<>();
+
+    /** What the polls from now on have. */
+    GroupRooms groupRooms = GroupRooms.UNLIMITED;
 
     private final TimerStore memory;
     private final TimerStore redis;
@@ -103,6 +107,7 @@ final class Twins {
                 settlements,
                 storeTime,
                 room,
+                room == 0 ? GroupRooms.UNLIMITED : groupRooms,
                 "t" + ++polls,
                 LEASE,
                 Poll.MAX_BYTES,
@@ -115,6 +120,9 @@ final class Twins {
         assertThat(describe(actual)).as("claims").isEqualTo(describe(expected));
         assertThat(Set.copyOf(actual.buried())).as("buried").isEqualTo(Set.copyOf(expected.buried()));
         assertThat(actual.nextIn()).as("next poll").isIn(expected.nextIn(), 0L);
+        if (actual.nextIn() > 0) {
+            assertThat(actual.groups() == Poll.Groups.PASSED_OVER).as("passed over").isEqualTo(expected.groups() == Poll.Groups.PASSED_OVER);
+        }
         assertThat(actual.claims()).allMatch(claim -> claim.dueAt() <= actual.now());
         claims.addAll(0, actual.claims());
     }
@@ -139,6 +147,8 @@ final class Twins {
 
     void compareCountsAndDeadLetters() {
         alike("counts", store -> store.counts(timer).join());
+        alike("due by group", store -> store.search().backlog(timer, 0).join().entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getKey().isEmpty() ? each.getValue().due() : each.getValue())));
         alike("counts of many", store -> store.counts(0, List.of(timer)).join());
         Set<String> stages =
                 timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());

@@ -40,6 +40,12 @@ public class TimerProperties {
      */
     private @Nullable Integer concurrency;
 
+    /**
+     * Maximum number of workers of one instance that one group of the timer may hold. If not set, all of the timer's
+     * but one.
+     */
+    private @Nullable Integer groupConcurrency;
+
     /** Which timer goes first when there are not enough free workers. A higher number goes first. */
     private int priority = 0;
 
@@ -134,6 +140,14 @@ public class TimerProperties {
 
     public void setConcurrency(@Nullable Integer concurrency) {
         this.concurrency = concurrency;
+    }
+
+    public @Nullable Integer getGroupConcurrency() {
+        return groupConcurrency;
+    }
+
+    public void setGroupConcurrency(@Nullable Integer groupConcurrency) {
+        this.groupConcurrency = groupConcurrency;
     }
 
     public int getPriority() {

@@ -22,6 +22,7 @@ final class TimerReader {
         NamedTimerProperties timer = section.bindTo(new NamedTimerProperties());
         Duration maxLifetime = timer.getMaxLifetime();
         Integer concurrency = timer.getConcurrency();
+        Integer groupConcurrency = timer.getGroupConcurrency();
         Double maxRate = timer.getMaxRate();
         if (maxRate != null && !(maxRate > 0 && Double.isFinite(maxRate))) {
             section.report("max-rate", "is out of range", "Use a number above 0, or leave it out for no limit.");
@@ -42,6 +43,7 @@ final class TimerReader {
                         timer.getOverdue().getAction()),
                 maxRate == null ? 0 : maxRate,
                 concurrency == null ? 0 : Math.min(workers, section.positive("concurrency", concurrency)),
+                groupConcurrency == null ? 0 : Math.min(workers, section.positive("group-concurrency", groupConcurrency)),
                 timer.getPriority(),
                 timer.isOrdered(),
                 timer.getRemember(),

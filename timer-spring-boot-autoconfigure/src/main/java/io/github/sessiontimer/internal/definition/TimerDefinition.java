@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param hours the name of the calendar whose open time the timer counts, or null if it counts all time
  * @param maxRate deliveries a second over all instances, or 0 for no limit
  * @param concurrency the most workers that the timer may hold, or 0 to leave that to the engine
+ * @param groupConcurrency the most of them that one group may hold, or 0 for no limit of its own
  */
 public record TimerDefinition(
         String name,
@@ -32,6 +33,7 @@ public record TimerDefinition(
         Overdue overdue,
         double maxRate,
         int concurrency,
+        int groupConcurrency,
         int priority,
         boolean ordered,
         Duration remember,
@@ -101,8 +103,7 @@ public record TimerDefinition(
                 Duration.ZERO,
                 handlerTimeout,
                 retry,
-                overdue,
-                0,
+                overdue, 0, 0,
                 0,
                 0,
                 false,

@@ -1,7 +1,6 @@
 package io.github.sessiontimer.internal.engine;
 
 import io.github.sessiontimer.DeadLetter;
-import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
 import io.github.sessiontimer.internal.engine.host.EngineObserver;
 import io.github.sessiontimer.internal.engine.host.EngineSettings;
@@ -57,7 +56,7 @@ public final class Engine {
 
     private final EngineContext context;
     private final Map<String, TimerQueue> queuesByTimer = new LinkedHashMap<>();
-    private final WaitingDeliveries waiting = new WaitingDeliveries();
+    private final WaitingDeliveries waiting;
     private final SummarizingLog log;
     private final Workers workers;
     private final ShardLooks looks;
@@ -87,11 +86,11 @@ public final class Engine {
                 store, settings, observer, failures, new ReentrantLock(), alarm, new PollSchedule(alarm));
         long listenedTo = timers.stream().filter(t -> !t.stages().isEmpty()).count();
         for (WatchedTimer watched : timers) {
-            int concurrency = concurrencyOf(watched.timer(), settings.workers(), listenedTo > 1);
             queuesByTimer.put(
-                    watched.timer().name(), new TimerQueue(watched, concurrency, store.shards(), context.now()));
+                    watched.timer().name(), new TimerQueue(watched, settings.workers(), listenedTo > 1, store.shards(), context.now()));
         }
         this.listens = listenedTo > 0;
+        this.waiting = new WaitingDeliveries(settings.workers());
         this.workers = new Workers(context, waiting, handler);
         this.looks = new ShardLooks(context, queuesByTimer);
         this.notices = new DeadLetterNotices(context, deadLetterListeners);
@@ -102,14 +101,6 @@ public final class Engine {
         this.leaseKeeper = new LeaseKeeper(context, workers, waiting);
         this.lastTurnAt = context.now();
         this.lastQuickTurnAt = lastTurnAt;
-    }
-
-    /** By default a timer leaves an eighth of the workers, and at least one, to the other timers that are listened to. */
-    private static int concurrencyOf(TimerDefinition timer, int workers, boolean sharesWorkers) {
-        if (timer.concurrency() > 0) {
-            return timer.concurrency();
-        }
-        return sharesWorkers && workers > 1 ? workers - Math.max(1, workers / 8) : workers;
     }
 
     /** Begins to claim. While it has listeners, the poller's thread keeps the JVM alive, as a web server's would. */

@@ -272,19 +272,27 @@ public sealed interface Command<R> {
         }
     }
 
-    /** Has the dead letters that were made by this time delivered again, and answers how many there were. */
-    record Replay(TimerDefinition timer, long diedBy) implements Command<Integer> {
+    /** Has the dead letters that were made by this time delivered again, or a group's only, and answers their number. */
+    record Replay(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+        public Replay(TimerDefinition timer, long diedBy) {
+            this(timer, diedBy, null);
+        }
+
         @Override
         public Integer applyTo(Step step) {
-            return new DeadLetters(step).replay(diedBy);
+            return new DeadLetters(step, diedBy, group).replay();
         }
     }
 
-    /** Removes the dead letters that were made by this time, and answers how many there were. */
-    record Discard(TimerDefinition timer, long diedBy) implements Command<Integer> {
+    /** Removes the dead letters that were made by this time, or a group's only, and answers their number. */
+    record Discard(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+        public Discard(TimerDefinition timer, long diedBy) {
+            this(timer, diedBy, null);
+        }
+
         @Override
         public Integer applyTo(Step step) {
-            return new DeadLetters(step).discard(diedBy);
+            return new DeadLetters(step, diedBy, group).discard();
         }
     }
 

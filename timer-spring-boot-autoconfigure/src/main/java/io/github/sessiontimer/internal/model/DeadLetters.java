@@ -1,14 +1,16 @@
 package io.github.sessiontimer.internal.model;
 
 import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** What an operator can do with a session's dead letters. */
-record DeadLetters(Step step) {
+/** What an operator can do with those of a session's dead letters that died by a time, and are in a group if one is given. */
+record DeadLetters(Step step, long diedBy, @Nullable String group) {
 
     /** The newest takes the timer's place, with its later stages, if nothing runs. The others are owed. */
-    int replay(long diedBy) {
+    int replay() {
         Entry entry = step.entry;
-        List<Countdown> letters = take(diedBy);
+        List<Countdown> letters = take();
         for (Countdown letter : letters) {
             letter.retryAfter(0, step.now);
             letter.attempts = 0;
@@ -28,17 +30,16 @@ record DeadLetters(Step step) {
         return letters.size();
     }
 
-    int discard(long diedBy) {
-        List<Countdown> letters = take(diedBy);
+    int discard() {
+        List<Countdown> letters = take();
         letters.forEach(letter -> step.note("discarded", "", letter.stage, letter));
         return letters.size();
     }
 
-    private List<Countdown> take(long diedBy) {
-        List<Countdown> letters = step.entry.deadLetters.stream()
-                .filter(letter -> letter.diedAt <= diedBy)
-                .toList();
-        step.entry.deadLetters.removeIf(letter -> letter.diedAt <= diedBy);
+    private List<Countdown> take() {
+        Predicate<Countdown> isMeant = letter -> letter.diedAt <= diedBy && (group == null || group.equals(letter.group));
+        List<Countdown> letters = step.entry.deadLetters.stream().filter(isMeant).toList();
+        step.entry.deadLetters.removeIf(isMeant);
         return letters;
     }
 }

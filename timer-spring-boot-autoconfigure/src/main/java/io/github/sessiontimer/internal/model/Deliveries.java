@@ -34,6 +34,8 @@ record Deliveries(Step step) {
         Countdown next = step.entry.head();
         if (next != null && next.lease == null && !next.isPaused() && next.claimableAt() <= step.now) {
             next.parked |= !watched.listensTo(next.stage);
+            // A timer of a group that was started before it was ordered has to leave the group's queue.
+            next.ticket = step.timer.ordered() && next.group != null ? Math.max(1, next.ticket) : next.ticket;
         }
         return died ? Optional.ofNullable(head) : Optional.empty();
     }

@@ -33,7 +33,7 @@ final class Format2Source implements Source {
         this.calls = calls;
         this.prefix = "of-" + shards + ":";
         this.key = Pattern.compile(prefix + "(" + TimerDefinition.NAME
-                + "):(?:schedule|records|index|attachments|history|history-ends|(marks|mark-ends))");
+                + "):(?:schedule|records|index|groups|attachments|history|history-ends|(marks|mark-ends))");
     }
 
     @Override
@@ -63,6 +63,7 @@ final class Format2Source implements Source {
         walks.add(Walk.of(tables.get(0), tables, entries));
         walks.add(Walk.dropping(attachments));
         walks.add(Walk.dropping(Table.sortedSet(name + ":index")));
+        walks.add(Walk.dropping(Table.sortedSet(name + ":groups")));
         walks.addAll(expiring(name + ":history", name + ":history-ends", (row, cargo) -> {
             byte[] history = row.values().get(0);
             if (history != null) {
@@ -83,7 +84,7 @@ final class Format2Source implements Source {
 
     @Override
     public boolean isObsolete(String field) {
-        return field.equals("reserved") || field.endsWith(":prepared");
+        return field.equals("reserved") || field.endsWith(":prepared") || field.endsWith(":lane-turn");
     }
 
     /** Returns the walks of a hash, and of the sorted set that says when each of its fields is forgotten. */

@@ -12,8 +12,8 @@ import java.util.Set;
 /** The last step of a move: hands the shards' {@code meta} hashes over to the new layout, and lets instances in. */
 record MetaFields(MoveCalls calls, Source source, List<Integer> closed) {
 
-    /** Each holds a time, and concerns a timer on all shards. The turn of an ordered timer stays in its one shard. */
-    private static final List<String> INHERITED = List.of(":suspended", ":paced");
+    /** Each concerns all shards. The turn of an ordered timer stays in its one shard. */
+    private static final List<String> INHERITED = List.of(":suspended", ":paced", "suspended-groups");
 
     /** New tickets are made from {@code writes}, and have to come after all that have been given out. */
     private static final List<String> COUNTERS = List.of("writes", "tickets");

@@ -197,6 +197,6 @@ final class ClaimGate extends ForwardingStore {
 
     /** {@code took} moves the reply's time on, so that lateness includes the check. */
     private static Poll.Reply with(Poll.Reply reply, List<Claim> claims, long nextIn, long took) {
-        return new Poll.Reply(reply.now() + took, nextIn, claims, reply.results(), reply.buried());
+        return new Poll.Reply(reply.now() + took, nextIn, claims, reply.results(), reply.buried(), reply.groups());
     }
 }

@@ -13,6 +13,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes many timers, in rounds: it finds a few sessions, and sends each an ordinary command. So a bulk action is
@@ -49,8 +50,8 @@ record BulkActions(StoreCalls calls) {
     }
 
     /** Applies a command to the dead letters that exist now and died by then. One that dies again lies after these. */
-    long applyToDeadLetters(TimerDefinition timer, Instant diedBy, LongFunction<Command<Integer>> commandUpTo) {
-        Selection dead = new Selection(timer, TimerStatus.State.DEAD, null, OptionalLong.empty());
+    long applyToDeadLetters(TimerDefinition timer, @Nullable String group, Instant diedBy, LongFunction<Command<Integer>> commandUpTo) {
+        Selection dead = new Selection(timer, TimerStatus.State.DEAD, group, OptionalLong.empty());
         long changed = 0;
         for (ShardWalk walk : ShardWalk.onEveryShard(calls, dead, null, ROUND)) {
             long last = diedBy.isBefore(Micros.toInstant(walk.beganAt())) ? Micros.of(diedBy) : walk.beganAt();

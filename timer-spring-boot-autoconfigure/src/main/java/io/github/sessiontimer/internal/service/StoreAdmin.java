@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.service;
 
 import io.github.sessiontimer.DeadLetter;
+import io.github.sessiontimer.GroupBacklog;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerPage;
@@ -16,9 +17,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The operator's calls. Not final, so that the application's aspects can proxy it. */
 public class StoreAdmin implements SessionTimerAdmin {
@@ -28,6 +31,7 @@ public class StoreAdmin implements SessionTimerAdmin {
     private final TimerStore store;
     private final TimerLists lists;
     private final BulkActions bulk;
+    private final GroupAdmin groups;
     private final Outbox outbox;
 
     public StoreAdmin(Settings settings, StoreCalls calls, Outbox outbox) {
@@ -36,6 +40,7 @@ public class StoreAdmin implements SessionTimerAdmin {
         this.store = calls.store();
         this.lists = new TimerLists(known, calls);
         this.bulk = new BulkActions(calls);
+        this.groups = new GroupAdmin(known, calls);
         this.outbox = outbox;
     }
 
@@ -111,14 +116,62 @@ public class StoreAdmin implements SessionTimerAdmin {
 
     @Override
     public long replayAll(String timer, Instant diedBy) {
-        TimerDefinition definition = known.timer(timer);
-        return bulk.applyToDeadLetters(definition, diedBy, last -> new Command.Replay(definition, last));
+        return replay(timer, null, diedBy);
     }
 
     @Override
     public long discardAll(String timer, Instant diedBy) {
+        return discard(timer, null, diedBy);
+    }
+
+    @Override
+    public long replayAll(String timer, String group) {
+        return replayAll(timer, group, Instant.MAX);
+    }
+
+    @Override
+    public long discardAll(String timer, String group) {
+        return discardAll(timer, group, Instant.MAX);
+    }
+
+    @Override
+    public long replayAll(String timer, String group, Instant diedBy) {
+        return replay(timer, Limits.checkGroup(group), diedBy);
+    }
+
+    @Override
+    public long discardAll(String timer, String group, Instant diedBy) {
+        return discard(timer, Limits.checkGroup(group), diedBy);
+    }
+
+    private long replay(String timer, @Nullable String group, Instant diedBy) {
         TimerDefinition definition = known.timer(timer);
-        return bulk.applyToDeadLetters(definition, diedBy, last -> new Command.Discard(definition, last));
+        return bulk.applyToDeadLetters(definition, group, diedBy, last -> new Command.Replay(definition, last, group));
+    }
+
+    private long discard(String timer, @Nullable String group, Instant diedBy) {
+        TimerDefinition definition = known.timer(timer);
+        return bulk.applyToDeadLetters(definition, group, diedBy, last -> new Command.Discard(definition, last, group));
+    }
+
+    @Override
+    public void suspendGroup(String group) {
+        groups.suspend(group, true);
+    }
+
+    @Override
+    public void resumeGroup(String group) {
+        groups.suspend(group, false);
+    }
+
+    @Override
+    public Set<String> suspendedGroups() {
+        return groups.suspended();
+    }
+
+    @Override
+    public List<GroupBacklog> backlog(String timer, int limit) {
+        return groups.backlog(known.timer(timer), limit);
     }
 
     @Override

@@ -79,6 +79,16 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
+    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+        return delegate().suspendGroup(group, shard, suspended, timers);
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> suspendedGroups(int shard) {
+        return delegate().suspendedGroups(shard);
+    }
+
+    @Override
     public void onBurialByCall(BiConsumer<TimerDefinition, Poll.Burial> listener) {
         delegate().onBurialByCall(listener);
     }

@@ -29,6 +29,9 @@ import java.util.function.BiConsumer;
  */
 public interface TimerStore extends AutoCloseable {
 
+    /** Every poll reads their names. */
+    int MAX_SUSPENDED_GROUPS = 1000;
+
     /** Returns the number of shards. Each session belongs to one. */
     int shards();
 
@@ -89,6 +92,16 @@ public interface TimerStore extends AutoCloseable {
 
     /** Suspends or resumes claims on one shard. */
     CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended);
+
+    /**
+     * Suspends or resumes the claims of one group on one shard, for all timers.
+     *
+     * @param timers those in which a resume takes effect at once. In any other it does so within seconds.
+     * @return the groups that are suspended now. If {@link #MAX_SUSPENDED_GROUPS} were before, no other is added.
+     */
+    CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers);
+
+    CompletableFuture<Set<String>> suspendedGroups(int shard);
 
     /**
      * Returns the stored names of the timers that another release of this application has declared, this instance has

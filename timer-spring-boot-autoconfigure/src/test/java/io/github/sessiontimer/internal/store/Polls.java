@@ -4,6 +4,7 @@ import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.poll.Settlement;
 import java.time.Duration;
@@ -23,7 +24,7 @@ public final class Polls {
             int room,
             String token,
             Duration lease) {
-        return new Poll(timer, shard, stages, settlements, 0, room, token, lease, Poll.MAX_BYTES, true, false);
+        return new Poll(timer, shard, stages, settlements, 0, room, GroupRooms.UNLIMITED, token, lease, Poll.MAX_BYTES, true, false);
     }
 
     /** Polls a second time if the first has only recovered a lost lease, as an engine would. */
@@ -35,7 +36,7 @@ public final class Polls {
         Poll.Reply second = store.poll(of(
                         poll.timer(), poll.shard(), poll.stages(), List.of(), poll.room(), poll.token(), poll.lease()))
                 .join();
-        return new Poll.Reply(second.now(), second.nextIn(), second.claims(), first.results(), first.buried());
+        return new Poll.Reply(second.now(), second.nextIn(), second.claims(), first.results(), first.buried(), second.groups());
     }
 
     public static Settlement handled(Claim claim) {

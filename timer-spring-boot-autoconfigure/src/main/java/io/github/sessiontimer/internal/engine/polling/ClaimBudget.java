@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.engine.polling;
 
+import io.github.sessiontimer.internal.engine.state.Delivery;
 import io.github.sessiontimer.internal.engine.state.EngineContext;
 import io.github.sessiontimer.internal.engine.state.SentPoll;
 import io.github.sessiontimer.internal.engine.state.TimerQueue;
@@ -7,6 +8,7 @@ import io.github.sessiontimer.internal.engine.state.TimerShard;
 import io.github.sessiontimer.internal.engine.workers.WaitingDeliveries;
 import io.github.sessiontimer.internal.engine.workers.Worker;
 import io.github.sessiontimer.internal.engine.workers.Workers;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,6 +25,10 @@ import java.util.concurrent.TimeUnit;
  * running, waiting or asked for takes its timer's average handler time out of that. So slow handlers get no more than
  * the free workers, quick ones get whole batches, and no instance hoards. What a lower priority has waiting does not
  * count, since it will be overtaken.
+ *
+ * <p><b>Kept workers.</b> That room leaves out the workers that are {@linkplain Turns#kept kept}. Once it is used up,
+ * there is still room for groups that hold no worker, and then for timers that hold none. What cannot have such a worker
+ * does not count against it, so a backlog whose handlers hang shuts nobody out.
  *
  * <p><b>Bytes.</b> The payloads that wait for a worker, and those that polls in flight may bring, stay within {@link
  * WaitingDeliveries#MAX_BYTES}. One timer gets at most half, so that its large payloads cannot shut out the others.
@@ -44,30 +50,27 @@ final class ClaimBudget {
     private static final int SMALL_ROOM = 16;
 
     /** What one poll may claim. */
-    record Allowance(int room, int bytes) {
+    record Allowance(int room, GroupRooms groupRooms, int bytes) {
+        static final Allowance NONE = new Allowance(0, GroupRooms.UNLIMITED, MIN_POLL_BYTES);
 
-        static final Allowance NONE = new Allowance(0, MIN_POLL_BYTES);
+        boolean hasRoomFor(String group) {
+            return room > 0 && groupRooms.of(group) > 0;
+        }
     }
 
-    /** What one timer has taken of the budget. */
-    private static final class Usage {
-        /** In workers. */
-        double running;
+    private final Map<TimerQueue, TimerUsage> usages = new HashMap<>();
 
-        /** Deliveries that wait, or have been asked for. */
-        int expected;
+    /** By priority, the workers that expected deliveries will take. With these sums, no poll has to visit all timers. */
+    private final NavigableMap<Integer, Double> expectedWorkers = new TreeMap<>();
 
-        long bytes;
-    }
+    /** The same for {@link TimerUsage#firsts}. */
+    private final NavigableMap<Integer, Double> firstsWorkers = new TreeMap<>();
 
-    private final Map<TimerQueue, Usage> usages = new HashMap<>();
-
-    /** By priority, the workers that expected deliveries will take. With the two sums, no poll has to visit all timers. */
-    private final NavigableMap<Integer, Double> workersToCome = new TreeMap<>();
+    /** The same for the timers that hold no worker. */
+    private final NavigableMap<Integer, Double> idleTimersWorkers = new TreeMap<>();
 
     private double busyWorkers;
     private long takenBytes;
-
     private final int workers;
     private final int batchSize;
     private final long now;
@@ -80,18 +83,14 @@ final class ClaimBudget {
         this.batchSize = Math.min(context.settings().batchSize(), Poll.MAX_BATCH);
         this.now = now;
         for (Worker worker : workers.running()) {
-            TimerQueue queue = Objects.requireNonNull(worker.delivery).timerShard.queue;
-            usageOf(queue).running += now - worker.begunAt > TimerQueue.HORIZON ? 1 : queue.cost();
+            Delivery delivery = Objects.requireNonNull(worker.delivery);
+            usageOf(delivery.timerShard.queue).countRunning(delivery, now - worker.begunAt);
         }
-        for (TimerQueue queue : waiting.queues()) {
-            usageOf(queue).expected += queue.waiting.size();
-            usageOf(queue).bytes += queue.waitingBytes;
-        }
+        waiting.queues().forEach(queue -> usageOf(queue).countWaiting());
         context.schedule().inFlight().forEach(this::count);
         usages.forEach((queue, usage) -> {
             busyWorkers += Math.min(queue.concurrency, usage.running);
-            takenBytes += usage.bytes;
-            addToCome(queue, workersToCome(queue, usage));
+            addToSums(queue, usage, 1);
         });
     }
 
@@ -107,7 +106,7 @@ final class ClaimBudget {
         } else {
             usageOf(queue).bytes += sent.poll().maxBytes();
             // Workers stand idle while they are kept for a poll, so a slow one loses them sooner than its bytes.
-            usageOf(queue).expected += age < TimerQueue.HORIZON ? sent.poll().room() : 0;
+            usageOf(queue).countAskedFor(age < TimerQueue.HORIZON ? sent.poll().room() : 0);
         }
     }
 
@@ -118,8 +117,9 @@ final class ClaimBudget {
      */
     Allowance reserve(TimerShard timerShard, boolean takeAll) {
         TimerQueue queue = timerShard.queue;
-        Usage usage = usages.getOrDefault(queue, new Usage());
-        int room = roomFor(queue, usage);
+        TimerUsage usage = usageOf(queue);
+        Allowance most = mostFor(queue);
+        int room = most.room();
         long freeBytes = freeBytes(usage);
         if (room == 0 || freeBytes < MIN_POLL_BYTES || queue.burstLimit.untilToken(now) > 0) {
             queue.heldBackAt = now;
@@ -131,44 +131,71 @@ final class ClaimBudget {
         room = Math.min(room, queue.timer.ordered() ? 1 : batchSize);
         int bytes = timerShard.hasBacklog ? (int) Math.min(freeBytes, Poll.MAX_BYTES) : MIN_POLL_BYTES;
         queue.burstLimit.take(now);
-        double toComeBefore = workersToCome(queue, usage);
-        usages.put(queue, usage);
-        usage.expected += room;
+        addToSums(queue, usage, -1);
+        usage.countAskedFor(room);
         usage.bytes += bytes;
-        takenBytes += bytes;
-        addToCome(queue, workersToCome(queue, usage) - toComeBefore);
-        return new Allowance(room, bytes);
+        addToSums(queue, usage, 1);
+        return new Allowance(room, most.groupRooms(), bytes);
     }
 
-    private int roomFor(TimerQueue queue, Usage own) {
+    /** Returns the most that the workers allow a poll of this timer, and counts nothing as taken. */
+    Allowance mostFor(TimerQueue queue) {
         if (queue.timer.priority() < minPriority) {
-            return 0;
+            return Allowance.NONE;
         }
-        double freeWorkers = workers - busyWorkers;
-        for (double toCome : workersToCome.tailMap(queue.timer.priority(), true).values()) {
-            freeWorkers -= toCome;
+        TimerUsage own = usageOf(queue);
+        int room = roomOf(own, freeWorkers(queue, own, expectedWorkers, own.expected) - queue.keptForGroups(), own.expected);
+        if (room > 0) {
+            return new Allowance(room, own.roomsWithinLimit(), MIN_POLL_BYTES);
         }
-        freeWorkers = Math.min(freeWorkers, queue.concurrency - own.running - own.expected * queue.cost());
-        double deliveries = Math.ceil(freeWorkers / queue.cost() - 1e-6);
-        return (int) Math.max(0, Math.min(deliveries, MAX_BATCHES * batchSize - own.expected));
+        double spare = 0;
+        if (queue.keptForGroups() > 0) {
+            spare = Math.min(1 - own.firsts * queue.cost(), freeWorkers(queue, own, firstsWorkers, own.firsts));
+        }
+        if (queue.keptForTimers > 0 && queue.running == 0) {
+            spare = Math.max(spare, Math.min(1, workers - busyWorkers) - sumFrom(idleTimersWorkers, queue));
+        }
+        room = roomOf(own, spare, own.firsts);
+        if (room == 0) {
+            return Allowance.NONE;
+        }
+        return new Allowance(room, queue.hasGroups() ? own.roomsForFirsts() : own.roomsWithinLimit(), MIN_POLL_BYTES);
     }
 
-    /** What the timer's expected deliveries add to its running ones, within its concurrency. */
-    private static double workersToCome(TimerQueue queue, Usage usage) {
-        return Math.max(0, Math.min(queue.concurrency - usage.running, usage.expected * queue.cost()));
+    private double freeWorkers(TimerQueue queue, TimerUsage own, NavigableMap<Integer, Double> toCome, int ownToCome) {
+        return Math.min(
+                workers - queue.keptForTimers - busyWorkers - sumFrom(toCome, queue),
+                queue.concurrency - own.running - ownToCome * queue.cost());
     }
 
-    private void addToCome(TimerQueue queue, double more) {
-        if (more > 0) {
-            workersToCome.merge(queue.timer.priority(), more, Double::sum);
+    private int roomOf(TimerUsage own, double freeWorkers, int ownToCome) {
+        return Math.max(0, Math.min(own.deliveriesFor(freeWorkers), MAX_BATCHES * batchSize - ownToCome));
+    }
+
+    private static double sumFrom(NavigableMap<Integer, Double> byPriority, TimerQueue queue) {
+        double sum = 0;
+        for (double each : byPriority.tailMap(queue.timer.priority(), true).values()) {
+            sum += each;
+        }
+        return sum;
+    }
+
+    /** With the sign -1, takes the usage out of the sums again. */
+    private void addToSums(TimerQueue queue, TimerUsage usage, int sign) {
+        int priority = queue.timer.priority();
+        takenBytes += sign * usage.bytes;
+        expectedWorkers.merge(priority, sign * usage.workersFor(usage.expected), Double::sum);
+        firstsWorkers.merge(priority, sign * usage.workersFor(usage.firsts), Double::sum);
+        if (queue.running == 0) {
+            idleTimersWorkers.merge(priority, sign * usage.workersFor(usage.expected), Double::sum);
         }
     }
 
-    private long freeBytes(Usage own) {
+    private long freeBytes(TimerUsage own) {
         return Math.min(WaitingDeliveries.MAX_BYTES - takenBytes, WaitingDeliveries.MAX_BYTES / 2 - own.bytes);
     }
 
-    private Usage usageOf(TimerQueue queue) {
-        return usages.computeIfAbsent(queue, unused -> new Usage());
+    private TimerUsage usageOf(TimerQueue queue) {
+        return usages.computeIfAbsent(queue, TimerUsage::new);
     }
 }

@@ -110,6 +110,11 @@ public final class PollReplies {
         if (sent.poll().room() > 0) {
             timerShard.lastClaimed = reply.claims().size();
         }
+        timerShard.queue.shardsWithGroups.set(timerShard.shard, reply.groups() != Poll.Groups.NONE);
+        if (reply.groups() == Poll.Groups.PASSED_OVER) {
+            timerShard.queue.heldBackAt = now;
+            context.schedule().passedOver(timerShard, sent.poll().groupRooms().withoutRoom());
+        }
         context.schedule().answered(sent);
         if (!sent.poll().takesSuspect()) {
             context.schedule().expect(timerShard, now, SUSPECTS_RECHECK_MICROS);

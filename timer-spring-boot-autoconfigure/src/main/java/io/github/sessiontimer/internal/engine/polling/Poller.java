@@ -66,6 +66,11 @@ public final class Poller {
 
     /** Room goes first to what is known to be due. What is left goes to the polls that have to leave anyway. */
     private void plan(long now, List<SentPoll> planned) {
+        if (schedule.isPassingOver()) {
+            // Before the others, so that a shard which has just had its poll comes behind them.
+            ClaimBudget untouched = new ClaimBudget(context, workers, waiting, now);
+            schedule.returnToPassedOver(queue -> untouched.mostFor(queue)::hasRoomFor);
+        }
         schedule.advanceTo(now);
         List<TimerQueue> dueTimers = schedule.dueTimers();
         if (dueTimers.isEmpty() && schedule.urgent().isEmpty()) {
@@ -123,8 +128,7 @@ public final class Poller {
                 timerShard.queue.stages,
                 settling.stream().map(PendingSettlement::toSend).toList(),
                 timerShard.latestStoreTime(now),
-                allowance.room(),
-                tokenPrefix + Long.toString(++polls, 36),
+                allowance.room(), allowance.groupRooms(), tokenPrefix + Long.toString(++polls, 36),
                 context.settings().lease(),
                 allowance.bytes(),
                 !waiting.hasSuspect(),

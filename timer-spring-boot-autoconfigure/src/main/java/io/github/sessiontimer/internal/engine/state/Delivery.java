@@ -7,9 +7,11 @@ import io.github.sessiontimer.internal.engine.host.Timeout;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.model.Turns;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -162,6 +164,10 @@ public final class Delivery implements Timeout {
     @Nullable
     Duration snoozed() {
         return snooze;
+    }
+
+    public String groupName() {
+        return Objects.requireNonNullElse(claim.group(), Turns.NO_GROUP);
     }
 
     public int payloadBytes() {

@@ -1,9 +1,11 @@
 package io.github.sessiontimer.internal.engine.state;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,8 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Knows which {@link TimerShard}s need a poll, and when. Every method is called with the engine's lock held.
@@ -18,23 +22,28 @@ import java.util.concurrent.TimeUnit;
  * <p>A timer shard with nothing to do is in none of the collections here, so idle timers cost the poller nothing. A
  * hint, a look or a poll's reply makes it <em>upcoming</em>. When its time comes it is <em>due</em>, and waits in line
  * for room. It is <em>urgent</em> if it needs a poll with or without room, as when it has something to settle. After a
- * failed poll it is <em>on hold</em> until a look at its shard, or another of its polls, is answered.
+ * failed poll it is <em>on hold</em> until a look at its shard, or another of its polls, is answered. It is <em>passing
+ * over</em> groups while they have something due there and no room.
  */
 public final class PollSchedule {
 
     /** Times are compared by their difference, which a span of centuries would make overflow. */
     private static final long MAX_MICROS = TimeUnit.DAYS.toMicros(100 * 365);
 
+    private static final Comparator<TimerQueue> BY_PRIORITY =
+            Comparator.comparingInt((TimerQueue queue) -> queue.timer.priority()).reversed();
+
     private final NavigableSet<TimerShard> upcoming = new TreeSet<>(PollSchedule::byDueTime);
 
     /** The timers with due shards: by priority, and then in turn. */
     private final NavigableSet<TimerQueue> dueTimers =
-            new TreeSet<>(Comparator.comparingInt((TimerQueue queue) -> queue.timer.priority())
-                    .reversed()
-                    .thenComparingLong(queue -> queue.placeInLine));
+            new TreeSet<>(BY_PRIORITY.thenComparingLong(queue -> queue.placeInLine));
 
     private final Set<TimerShard> urgent = new LinkedHashSet<>();
     private final Set<TimerShard> onHold = new HashSet<>();
+    /** With the groups that had no room in their last poll. The one that has waited longest is the first. */
+    private final Map<TimerShard, Set<String>> passingOver = new LinkedHashMap<>();
+
     private final Map<String, SentPoll> inFlightByToken = new HashMap<>();
     private final Alarm alarm;
 
@@ -86,19 +95,48 @@ public final class PollSchedule {
     /** Moves on what has fallen due. */
     public void advanceTo(long now) {
         while (!upcoming.isEmpty() && upcoming.first().dueAt - now <= 0) {
-            TimerShard timerShard = upcoming.first();
-            upcoming.remove(timerShard);
-            TimerQueue queue = timerShard.queue;
-            if (!queue.isListenedTo() || timerShard.lastPollFailed) {
-                pollSoon(timerShard);
-            } else if (queue.dueShards.add(timerShard) && queue.dueShards.size() == 1) {
-                joinLine(queue);
-            }
+            makeDue(upcoming.first());
         }
     }
 
+    private void makeDue(TimerShard timerShard) {
+        upcoming.remove(timerShard);
+        TimerQueue queue = timerShard.queue;
+        if (!queue.isListenedTo() || timerShard.lastPollFailed) {
+            pollSoon(timerShard);
+        } else if (queue.dueShards.add(timerShard) && queue.dueShards.size() == 1) {
+            joinLine(queue);
+        }
+    }
+
+    public void passedOver(TimerShard timerShard, Set<String> groups) {
+        passingOver.put(timerShard, groups);
+    }
+
+    public boolean isPassingOver() {
+        return !passingOver.isEmpty();
+    }
+
+    /** Makes a shard due whose groups have room again. It takes one for each timer, as that may use up all the room. */
+    public void returnToPassedOver(Function<TimerQueue, Predicate<String>> hasRoom) {
+        Map<TimerQueue, Predicate<String>> rooms = new HashMap<>();
+        passingOver.entrySet().removeIf(passed -> {
+            TimerShard timerShard = passed.getKey();
+            boolean returns = passed.getValue().stream().anyMatch(rooms.computeIfAbsent(timerShard.queue, hasRoom));
+            if (returns) {
+                rooms.put(timerShard.queue, group -> false);
+                timerShard.hasBacklog = true;
+                makeDue(timerShard);
+            }
+            return returns;
+        });
+    }
+
+    /** Returns them by priority, then by the fewest workers held, and then in turn. */
     public List<TimerQueue> dueTimers() {
-        return List.copyOf(dueTimers);
+        List<TimerQueue> sorted = new ArrayList<>(dueTimers);
+        sorted.sort(BY_PRIORITY.thenComparingInt(queue -> queue.running));
+        return sorted;
     }
 
     public List<TimerShard> urgent() {
@@ -170,9 +208,9 @@ public final class PollSchedule {
         return until;
     }
 
-    /** Returns whether a due timer needs only room to be polled. */
+    /** Returns whether a due timer or group needs only room to be polled. */
     public boolean waitsForRoom(long now) {
-        return dueTimers.stream().anyMatch(queue -> queue.burstLimit.untilToken(now) == 0);
+        return isPassingOver() || dueTimers.stream().anyMatch(queue -> queue.burstLimit.untilToken(now) == 0);
     }
 
     /** Returns whether the store has confirmed every settlement, and no poll in flight may bring claims. */

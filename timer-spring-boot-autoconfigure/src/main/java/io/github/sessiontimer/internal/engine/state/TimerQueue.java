@@ -2,10 +2,14 @@ package io.github.sessiontimer.internal.engine.state;
 
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
+import io.github.sessiontimer.internal.model.Turns;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -27,19 +31,28 @@ public final class TimerQueue {
     /** The most workers that the timer may hold. */
     public final int concurrency;
 
+    /** How many of the instance's workers it leaves to timers that hold none. */
+    public final int keptForTimers;
+
     public final BurstLimit burstLimit;
     public final List<TimerShard> shards;
 
     /** The shards on which something is due, in the order in which they get their polls. */
     public final Set<TimerShard> dueShards = new LinkedHashSet<>();
 
-    /** Claimed, and not begun. Only {@link WaitingDeliveries} changes these two and their bytes. */
-    public final Deque<Delivery> waiting = new ArrayDeque<>();
+    /** The groups of which the instance holds anything. Only {@link WaitingDeliveries} changes these three and their bytes. */
+    public final Map<String, GroupLoad> groups = new HashMap<>();
+
+    /** Those with deliveries that wait, the one whose turn was longest ago first. */
+    public final Set<GroupLoad> line = new LinkedHashSet<>();
 
     public final Deque<Delivery> suspects = new ArrayDeque<>();
     public long waitingBytes;
 
     public int running;
+
+    /** The shards on which, by their last poll, something waits in a group's queue. */
+    public final BitSet shardsWithGroups = new BitSet();
 
     /** Its place in the line of timers of the same priority. Only {@link PollSchedule} sets it. */
     long placeInLine;
@@ -50,10 +63,14 @@ public final class TimerQueue {
     /** Handlers count as slow until they have shown otherwise. */
     private long averageHandlerNanos = HORIZON;
 
-    public TimerQueue(WatchedTimer watched, int concurrency, int shards, long now) {
+    /** {@code sharesWorkers} says whether the instance listens to other timers too. */
+    public TimerQueue(WatchedTimer watched, int workers, boolean sharesWorkers, int shards, long now) {
         this.timer = watched.timer();
         this.stages = Set.copyOf(watched.stages());
-        this.concurrency = concurrency;
+        // By default a timer leaves an eighth of the workers to the others. One that was given all of them may take all.
+        int kept = Turns.kept(workers, sharesWorkers);
+        this.concurrency = timer.concurrency() > 0 ? timer.concurrency() : workers - kept * Math.max(1, workers / 8);
+        this.keptForTimers = concurrency < workers ? kept : 0;
         this.burstLimit = new BurstLimit(timer.maxRate(), shards, now);
         this.heldBackAt = now;
         this.shards = IntStream.range(0, shards)
@@ -63,6 +80,30 @@ public final class TimerQueue {
 
     public boolean isListenedTo() {
         return !stages.isEmpty();
+    }
+
+    public boolean hasGroups() {
+        return !shardsWithGroups.isEmpty() || groups.size() > (groups.containsKey(Turns.NO_GROUP) ? 1 : 0);
+    }
+
+    /** Returns how many of the timer's workers are kept for groups that hold none. */
+    public int keptForGroups() {
+        return Turns.kept(concurrency, hasGroups());
+    }
+
+    public GroupLoad group(String name) {
+        return groups.computeIfAbsent(name, GroupLoad::new);
+    }
+
+    public int runningIn(String name) {
+        GroupLoad group = groups.get(name);
+        return group == null ? 0 : group.running;
+    }
+
+    public void forgetIfIdle(GroupLoad group) {
+        if (group.running == 0 && group.waiting.isEmpty()) {
+            groups.remove(group.name);
+        }
     }
 
     public void recordHandlerTime(long nanos) {

@@ -5,6 +5,7 @@ import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.github.sessiontimer.internal.engine.state.Delivery;
 import io.github.sessiontimer.internal.engine.state.Endings;
 import io.github.sessiontimer.internal.engine.state.EngineContext;
+import io.github.sessiontimer.internal.engine.state.GroupLoad;
 import io.github.sessiontimer.internal.engine.state.TimerQueue;
 import io.github.sessiontimer.internal.engine.state.TimerShard;
 import io.github.sessiontimer.internal.model.Ending;
@@ -80,8 +81,8 @@ public final class LeaseKeeper {
 
     private void checkWaiting(TimerQueue queue, long now, Map<TimerShard, List<Delivery>> toRenew) {
         waiting.handBack(queue, delivery -> hasWaitedTooLong(delivery, now));
-        for (Delivery delivery : queue.waiting) {
-            renewIf(now - delivery.confirmedAt > CONFIRM_AFTER, delivery, toRenew);
+        for (GroupLoad group : queue.line) {
+            group.waiting.forEach(delivery -> renewIf(now - delivery.confirmedAt > CONFIRM_AFTER, delivery, toRenew));
         }
         for (Delivery delivery : queue.suspects) {
             renewIf(now - delivery.confirmedAt > lease / 3, delivery, toRenew);

@@ -2,10 +2,11 @@ package io.github.sessiontimer.internal.engine.workers;
 
 import io.github.sessiontimer.internal.engine.state.Delivery;
 import io.github.sessiontimer.internal.engine.state.Endings;
+import io.github.sessiontimer.internal.engine.state.GroupLoad;
 import io.github.sessiontimer.internal.engine.state.TimerQueue;
+import io.github.sessiontimer.internal.model.Turns;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +36,8 @@ public final class WaitingDeliveries {
     /** Only the timers that have something waiting. */
     private final List<TimerQueue> queues = new ArrayList<>();
 
+    private final int workers;
+    private int running;
     private long bytes;
     private boolean closed;
 
@@ -42,6 +45,10 @@ public final class WaitingDeliveries {
     private @Nullable LeaseId currentSuspect;
 
     private OptionalLong currentSuspectEndedAt = OptionalLong.empty();
+
+    public WaitingDeliveries(int workers) {
+        this.workers = workers;
+    }
 
     public List<TimerQueue> queues() {
         return List.copyOf(queues);
@@ -66,12 +73,18 @@ public final class WaitingDeliveries {
         if (holdsNothing(queue)) {
             queues.add(queue);
         }
-        (delivery.isSuspect() ? queue.suspects : queue.waiting).add(delivery);
+        if (delivery.isSuspect()) {
+            queue.suspects.add(delivery);
+        } else {
+            GroupLoad group = queue.group(delivery.groupName());
+            group.waiting.add(delivery);
+            queue.line.add(group);
+        }
         queue.waitingBytes += delivery.payloadBytes();
         bytes += delivery.payloadBytes();
     }
 
-    /** Returns the delivery that should begin next: by priority, then suspects first, then by age. */
+    /** Returns the delivery that should begin next: by priority, then suspects first, then by the fewest workers held. */
     @Nullable
     Delivery peek(long now) {
         Delivery best = null;
@@ -85,14 +98,30 @@ public final class WaitingDeliveries {
     }
 
     private @Nullable Delivery firstOf(TimerQueue queue, long now) {
-        if (queue.running >= queue.concurrency) {
+        int free = workers - running;
+        if (queue.running >= queue.concurrency || !Turns.mayTake(queue.running, free, queue.keptForTimers)) {
             return null;
         }
-        if (!queue.suspects.isEmpty() && maySuspectBegin(now)) {
-            return queue.suspects.getFirst();
+        int freeForTimer = Math.min(queue.concurrency - queue.running, free - (queue.running == 0 ? 0 : queue.keptForTimers));
+        Delivery suspect = queue.suspects.peekFirst();
+        if (suspect != null && maySuspectBegin(now) && mayGroupTake(queue, queue.runningIn(suspect.groupName()), freeForTimer)) {
+            return suspect;
         }
-        Delivery first = queue.waiting.peekFirst();
-        return first != null && now - first.confirmedAt <= CONFIRMED_FOR ? first : null;
+        GroupLoad fewest = null;
+        for (GroupLoad group : queue.line) {
+            if ((fewest == null || group.running < fewest.running) && now - group.waiting.getFirst().confirmedAt <= CONFIRMED_FOR) {
+                fewest = group;
+            }
+            if (fewest != null && fewest.running == 0) {
+                break;
+            }
+        }
+        return fewest != null && mayGroupTake(queue, fewest.running, freeForTimer) ? fewest.waiting.getFirst() : null;
+    }
+
+    private static boolean mayGroupTake(TimerQueue queue, int held, int free) {
+        int limit = queue.timer.groupConcurrency();
+        return (limit == 0 || held < limit) && Turns.mayTake(held, free, queue.keptForGroups());
     }
 
     private boolean maySuspectBegin(long now) {
@@ -103,18 +132,29 @@ public final class WaitingDeliveries {
         if (a.timer().priority() != b.timer().priority()) {
             return a.timer().priority() > b.timer().priority();
         }
-        return a.isSuspect() != b.isSuspect() ? a.isSuspect() : a.receivedAt - b.receivedAt < 0;
+        if (a.isSuspect() != b.isSuspect()) {
+            return a.isSuspect();
+        }
+        int moreWorkers = a.timerShard.queue.running - b.timerShard.queue.running;
+        return moreWorkers != 0 ? moreWorkers < 0 : a.receivedAt - b.receivedAt < 0;
     }
 
     /** Takes out the delivery that {@link #peek} has just returned. */
     void begin(Delivery delivery) {
         TimerQueue queue = delivery.timerShard.queue;
-        (delivery.isSuspect() ? queue.suspects : queue.waiting).removeFirst();
+        GroupLoad group = queue.group(delivery.groupName());
+        (delivery.isSuspect() ? queue.suspects : group.waiting).removeFirst();
+        queue.line.remove(group);
+        if (!group.waiting.isEmpty()) {
+            queue.line.add(group);
+        }
         removed(delivery);
         if (holdsNothing(queue)) {
             queues.remove(queue);
         }
+        running++;
         queue.running++;
+        group.running++;
         if (delivery.isSuspect()) {
             currentSuspect = delivery.claim().lease();
             currentSuspectEndedAt = OptionalLong.empty();
@@ -122,7 +162,12 @@ public final class WaitingDeliveries {
     }
 
     public void ended(Delivery delivery, long now) {
-        delivery.timerShard.queue.running--;
+        TimerQueue queue = delivery.timerShard.queue;
+        GroupLoad group = queue.group(delivery.groupName());
+        running--;
+        queue.running--;
+        group.running--;
+        queue.forgetIfIdle(group);
         if (delivery.isSuspect()) {
             currentSuspectEndedAt = OptionalLong.of(now);
         }
@@ -136,16 +181,20 @@ public final class WaitingDeliveries {
 
     /** Gives some of a timer's waiting deliveries back to the store, for any instance to claim. */
     void handBack(TimerQueue queue, Predicate<Delivery> which) {
-        for (Deque<Delivery> deliveries : List.of(queue.waiting, queue.suspects)) {
-            deliveries.removeIf(delivery -> {
-                boolean leaves = which.test(delivery);
-                if (leaves) {
-                    removed(delivery);
-                    delivery.end(Endings.HANDED_BACK);
-                }
-                return leaves;
-            });
-        }
+        Predicate<Delivery> leaves = delivery -> {
+            boolean isMeant = which.test(delivery);
+            if (isMeant) {
+                removed(delivery);
+                delivery.end(Endings.HANDED_BACK);
+            }
+            return isMeant;
+        };
+        queue.suspects.removeIf(leaves);
+        queue.line.removeIf(group -> {
+            group.waiting.removeIf(leaves);
+            queue.forgetIfIdle(group);
+            return group.waiting.isEmpty();
+        });
         if (holdsNothing(queue)) {
             queues.remove(queue);
         }
@@ -163,6 +212,6 @@ public final class WaitingDeliveries {
     }
 
     private static boolean holdsNothing(TimerQueue queue) {
-        return queue.waiting.isEmpty() && queue.suspects.isEmpty();
+        return queue.line.isEmpty() && queue.suspects.isEmpty();
     }
 }

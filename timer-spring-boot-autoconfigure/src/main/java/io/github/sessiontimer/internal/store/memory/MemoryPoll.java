@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.model.CalendarNeededException;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Transition;
+import io.github.sessiontimer.internal.model.Turns;
 import io.github.sessiontimer.internal.store.Transaction;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
@@ -16,8 +17,11 @@ import io.github.sessiontimer.internal.store.search.Placement;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Carries out one poll. It takes the same entries, in the same order, as a poll of Redis does. */
@@ -27,6 +31,7 @@ final class MemoryPoll {
     private static final long RATE_SLACK = 20_000;
 
     private static final int MAX_LOST_LEASES = 100;
+    private static final long HELD_UP_RECHECK = 1_000_000;
 
     private final TimerTable table;
     private final Poll poll;
@@ -37,11 +42,22 @@ final class MemoryPoll {
     /** The sessions that it has met and could not claim. */
     private final List<String> obstacles = new ArrayList<>();
 
+    private final Set<String> suspendedGroups;
+    private final Map<String, Integer> takenBy = new HashMap<>();
+    private boolean hasPassedOver;
+
+    /** Whether the next in an ordered timer's order is in a group that is suspended. */
+    private boolean isHeldUp;
+
+    /** Whether the rate or the bytes allow no more. */
+    private boolean isOver;
+
     private boolean takesSuspect;
     private int room;
     private int bytesLeft;
 
-    MemoryPoll(TimerTable table, Poll poll, long now) {
+    MemoryPoll(TimerTable table, Poll poll, Set<String> suspendedGroups, long now) {
+        this.suspendedGroups = suspendedGroups;
         this.table = table;
         this.poll = poll;
         this.timer = poll.timer();
@@ -55,6 +71,7 @@ final class MemoryPoll {
         List<Poll.Result> results =
                 poll.settlements().stream().map(this::settle).toList();
         table.sweep(now);
+        boolean hasGroups = !table.queues.groups().isEmpty();
         long nextAt = table.suspended || poll.stages().isEmpty() ? Poll.NEVER : claim();
         List<Poll.Burial> buried = new ArrayList<>();
         for (String sessionId : obstacles) {
@@ -63,7 +80,8 @@ final class MemoryPoll {
             nextAt = now;
         }
         claims.sort(Comparator.comparingLong(Claim::dueAt));
-        return new Poll.Reply(now, nextAt == Poll.NEVER ? nextAt : Math.max(0, nextAt - now), claims, results, buried);
+        Poll.Groups groups = hasPassedOver ? Poll.Groups.PASSED_OVER : hasGroups ? Poll.Groups.SOME : Poll.Groups.NONE;
+        return new Poll.Reply(now, nextAt == Poll.NEVER ? nextAt : Math.max(0, nextAt - now), claims, results, buried, groups);
     }
 
     private Poll.Result settle(Settlement settlement) {
@@ -88,13 +106,92 @@ final class MemoryPoll {
         long notBefore = 0;
         if (timer.ordered()) {
             notBefore = claimInOrder();
+        } else if (roomLeft() > 0 && (!table.queues.rotation().isEmpty() || table.queues.nextJoinAt() <= now)) {
+            claimInTurns();
         } else {
-            claimFrom(table.band(Placement.Band.RETRYING));
-            table.lanesOf(poll.watched(), takesSuspect).forEach(this::claimFrom);
-            claimFrom(table.band(Placement.Band.PENDING));
+            claimRest();
         }
+        notBefore = isHeldUp && claims.isEmpty() ? now + HELD_UP_RECHECK : notBefore;
         long paced = interval > 0 ? (long) Math.ceil(table.pacedUntil) : 0;
-        return Math.max(table.nextClaimAt(poll.watched(), takesSuspect), Math.max(notBefore, paced));
+        return Math.max(table.nextClaimAt(poll.watched(), takesSuspect, this::accepts, now), Math.max(notBefore, paced));
+    }
+
+    private void claimInTurns() {
+        Set<String> rotation = table.queues.rotation();
+        if (table.nextRestAt(poll.watched(), takesSuspect, this::accepts, now) <= now) {
+            rotation.add(Turns.NO_GROUP);
+        }
+        table.queues.join(now);
+        List<String> first = rotation.stream()
+                .filter(group -> !suspendedGroups.contains(group))
+                .limit(room + (long) poll.groupRooms().namedGroups())
+                .filter(group -> group.equals(Turns.NO_GROUP) || accepts(group))
+                .toList();
+        Turns.share(first, poll.groupRooms().running(), this::roomLeft, this::takeTurn);
+        if (rotation.size() == 1) {
+            rotation.remove(Turns.NO_GROUP);
+        }
+    }
+
+    private int takeTurn(String group, int share) {
+        boolean isRest = group.equals(Turns.NO_GROUP);
+        int taken = isRest
+                ? atMost(share, this::claimRest)
+                : ofGroup(group, share, () -> {
+                    claimFrom(table.queues.of(group, true));
+                    claimFrom(table.queues.of(group, false));
+                });
+        if (isRest && taken < share && roomLeft() > 0) {
+            table.queues.leaveRotation(group);
+        } else if (taken > 0) {
+            table.queues.moveToBack(group);
+        }
+        return taken;
+    }
+
+    /** Claims what is in no group's queue: retries, then what waits in the lanes, then what is pending. */
+    private void claimRest() {
+        List<Lanes.Part> lanes = nextInLanes();
+        ofGroup(Turns.NO_GROUP, room, () -> claimFrom(table.band(Placement.Band.RETRYING)));
+        for (Lanes.Part part : lanes) {
+            if (ofGroup(part.group(), room, () -> claimFrom(part.waiting())) > 0) {
+                table.lanes.lastTurn = part.group();
+            }
+        }
+        ofGroup(Turns.NO_GROUP, room, () -> claimFrom(table.band(Placement.Band.PENDING)));
+    }
+
+    private List<Lanes.Part> nextInLanes() {
+        return table.lanes.next(poll.watched(), takesSuspect, this::accepts, now);
+    }
+
+    private boolean accepts(String group) {
+        if (suspendedGroups.contains(group)) {
+            return false;
+        }
+        hasPassedOver |= poll.groupRooms().of(group) == 0;
+        return poll.groupRooms().of(group) > 0;
+    }
+
+    private int roomLeft() {
+        return isOver ? 0 : room;
+    }
+
+    /** Claims with room for no more than so many, and returns how many it has. */
+    private int atMost(int count, Runnable claiming) {
+        int withheld = Math.max(0, room - count);
+        int before = claims.size();
+        room -= withheld;
+        claiming.run();
+        room += withheld;
+        return claims.size() - before;
+    }
+
+    /** The same, within the room of one group. */
+    private int ofGroup(String group, int count, Runnable claiming) {
+        int taken = atMost(Math.min(count, poll.groupRooms().of(group) - takenBy.getOrDefault(group, 0)), claiming);
+        takenBy.merge(group, taken, Integer::sum);
+        return taken;
     }
 
     /** One delivery at a time, and one that has failed holds up the rest. Returns when the next may be claimed. */
@@ -107,12 +204,18 @@ final class MemoryPoll {
         if (!firing.isEmpty()) {
             return firing.first().time();
         }
-        claimFrom(
-                !retrying.isEmpty()
+        table.queues.groups().stream()
+                .flatMap(group -> Stream.of(table.queues.of(group, true), table.queues.of(group, false)))
+                .flatMap(queue -> due(queue).stream())
+                .forEach(queued -> obstacles.add(queued.sessionId()));
+        if (!obstacles.isEmpty()) {
+            return 0;
+        }
+        claimFrom(!retrying.isEmpty()
                         ? retrying
                         : Stream.concat(
                                         Stream.of(table.band(Placement.Band.PENDING)),
-                                        table.lanesOf(poll.watched(), takesSuspect).stream())
+                                        nextInLanes().stream().map(Lanes.Part::waiting))
                                 .min(Comparator.comparingLong(TimerTable::firstTime))
                                 .orElseThrow());
         if (claims.isEmpty()) {
@@ -125,7 +228,7 @@ final class MemoryPoll {
 
     private void claimFrom(NavigableSet<TimerSearch.Position> waiting) {
         TimerSearch.Position next = waiting.isEmpty() ? null : waiting.first();
-        for (; next != null && next.time() <= now && room > 0; next = waiting.higher(next)) {
+        for (; next != null && next.time() <= now && roomLeft() > 0; next = waiting.higher(next)) {
             String sessionId = next.sessionId();
             Claim wanted = new Claim(timer, new LeaseId(sessionId, poll.token()), table.get(sessionId));
             boolean isSuspect = LanePlace.isOfSuspects(wanted.entry());
@@ -137,6 +240,9 @@ final class MemoryPoll {
                 if (timer.ordered()) {
                     return;
                 }
+            } else if (suspendedGroups.contains(wanted.group())) {
+                isHeldUp = true;
+                isOver = true;
             } else if (admit(wanted)) {
                 takesSuspect &= !isSuspect;
                 apply(
@@ -154,7 +260,7 @@ final class MemoryPoll {
         int bytes = payload == null ? 0 : payload.length;
         boolean metered = timer.maxRate() > 0 && !claim.lapses(now);
         if ((metered && table.pacedUntil > now) || (!claims.isEmpty() && bytes > bytesLeft)) {
-            room = 0;
+            isOver = true;
             return false;
         }
         table.pacedUntil += metered ? 1e6 / timer.maxRate() : 0;

@@ -4,14 +4,18 @@ import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Turns;
+import io.github.sessiontimer.internal.store.search.DueCount;
 import io.github.sessiontimer.internal.store.search.Listed;
 import io.github.sessiontimer.internal.store.search.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds timers in memory. It keeps no index: each call goes through all entries of its timer. */
@@ -51,6 +55,18 @@ record MemorySearch(MemoryTimerStore store, String namespace) implements TimerSe
                     .toList();
             return new GroupMembers(sessionIds, sessionIds.size() < limit);
         });
+    }
+
+    @Override
+    public CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard) {
+        return store.atomically(now -> store.table(timer).entries().values().stream()
+                .flatMap(entry -> Listed.of(entry).stream())
+                .filter(listed -> listed.state() == TimerStatus.State.PENDING || listed.state() == TimerStatus.State.RETRYING)
+                .filter(listed -> listed.time() <= now)
+                .collect(Collectors.toMap(
+                        listed -> Objects.requireNonNullElse(listed.countdown().group, Turns.NO_GROUP),
+                        listed -> new DueCount(1, listed.time()),
+                        DueCount::plus)));
     }
 
     @Override

@@ -42,6 +42,7 @@ public final class MemoryTimerStore implements TimerStore {
     private final MemoryClock clock;
     private final Map<String, TimerTable> tables = new HashMap<>();
     private final MemoryMarks marks = new MemoryMarks(this);
+    private final Set<String> suspendedGroups = new HashSet<>();
     private long tickets;
 
     private volatile @Nullable HintListener listener;
@@ -88,7 +89,7 @@ public final class MemoryTimerStore implements TimerStore {
 
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
-        return atomically(now -> new MemoryPoll(table(poll.timer()), poll, now).run());
+        return atomically(now -> new MemoryPoll(table(poll.timer()), poll, suspendedGroups, now).run());
     }
 
     @Override
@@ -104,7 +105,7 @@ public final class MemoryTimerStore implements TimerStore {
                 if (held) {
                     requireNonNull(entry.head()).lease =
                             requireNonNull(entry.lease()).renewed(endsAt, renewal);
-                    table.put(lease.sessionId(), entry);
+                    table.put(lease.sessionId(), entry, now);
                 } else {
                     lost.add(lease);
                 }
@@ -127,7 +128,7 @@ public final class MemoryTimerStore implements TimerStore {
         return atomically(now -> {
             marks.sweep(now);
             return timers.stream()
-                    .map(watched -> table(watched.timer()).untilWork(watched, now))
+                    .map(watched -> table(watched.timer()).untilWork(watched, suspendedGroups, now))
                     .toList();
         });
     }
@@ -153,6 +154,24 @@ public final class MemoryTimerStore implements TimerStore {
                     return table;
                 })
                 .thenAccept(table -> {});
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+        return atomically(now -> {
+            if (!suspended) {
+                suspendedGroups.remove(group);
+                tables.values().forEach(table -> table.wakeAt = now);
+            } else if (suspendedGroups.size() < MAX_SUSPENDED_GROUPS) {
+                suspendedGroups.add(group);
+            }
+            return Set.copyOf(suspendedGroups);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> suspendedGroups(int shard) {
+        return atomically(now -> Set.copyOf(suspendedGroups));
     }
 
     /** No other release shares this store. */

@@ -5,30 +5,32 @@ import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
 import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.Turns;
 import io.github.sessiontimer.internal.store.Transaction;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Listed;
 import io.github.sessiontimer.internal.store.search.Placement;
+import io.github.sessiontimer.internal.store.search.QueuePlace;
 import io.github.sessiontimer.internal.store.search.TimerCounts;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One timer's entries, their schedule and lanes, and what else the store keeps for the timer. */
 final class TimerTable {
 
-    private final Map<String, NavigableSet<TimerSearch.Position>> lanes = new HashMap<>();
+    final Lanes lanes = new Lanes();
+    final GroupQueues queues = new GroupQueues();
 
     private final Map<Placement.Band, NavigableSet<TimerSearch.Position>> bands = new EnumMap<>(Placement.Band.class);
     private final Map<String, Entry> entries = new HashMap<>();
@@ -61,12 +63,14 @@ final class TimerTable {
 
     void store(String sessionId, Transaction.Update update, long now) {
         if (update.changesEntry()) {
-            put(sessionId, update.entry());
+            put(sessionId, update.entry(), now);
         }
         history.write(sessionId, update, now);
     }
 
-    void put(String sessionId, Entry entry) {
+    void put(String sessionId, Entry entry, long now) {
+        lanes.move(sessionId, LanePlace.of(get(sessionId)), LanePlace.of(entry));
+        queues.move(sessionId, QueuePlace.of(get(sessionId)), QueuePlace.of(entry), now);
         place(sessionId, get(sessionId), NavigableSet::remove);
         place(sessionId, entry, NavigableSet::add);
         if (entry.isForgotten(0)) {
@@ -85,11 +89,8 @@ final class TimerTable {
             Entry entry,
             BiConsumer<NavigableSet<TimerSearch.Position>, TimerSearch.Position> action) {
         Placement placement = Placement.of(entry);
-        LanePlace inLane = LanePlace.of(entry);
         if (placement != null) {
             action.accept(band(placement.band()), new TimerSearch.Position(placement.time(), 0, sessionId));
-        } else if (inLane != null) {
-            action.accept(lane(inLane.lane()), new TimerSearch.Position(inLane.time(), inLane.ticket(), sessionId));
         }
     }
 
@@ -97,41 +98,34 @@ final class TimerTable {
         return bands.computeIfAbsent(band, unused -> new TreeSet<>());
     }
 
-    private NavigableSet<TimerSearch.Position> lane(String name) {
-        return lanes.computeIfAbsent(name, unused -> new TreeSet<>());
-    }
-
-    /** Returns the lanes that this instance claims from and that hold anything, the earliest first. */
-    List<NavigableSet<TimerSearch.Position>> lanesOf(WatchedTimer watched, boolean withSuspects) {
-        return watched.storedStages().stream()
-                .flatMap(stage -> withSuspects ? Stream.of(stage, stage + LanePlace.SUSPECTS) : Stream.of(stage))
-                .map(this::lane)
-                .filter(lane -> !lane.isEmpty())
-                .sorted(Comparator.comparing(NavigableSet::first))
-                .toList();
-    }
-
     static long firstTime(NavigableSet<TimerSearch.Position> waiting) {
         return waiting.isEmpty() ? Poll.NEVER : waiting.first().time();
     }
 
+    /** Returns when there is next something to claim outside the groups' queues, for a caller that accepts some groups. */
+    long nextRestAt(WatchedTimer watched, boolean withSuspects, Predicate<String> accepts, long now) {
+        long scheduled = Math.min(firstTime(band(Placement.Band.PENDING)), firstTime(band(Placement.Band.RETRYING)));
+        return lanes.next(watched, withSuspects, accepts, now).stream()
+                .mapToLong(part -> firstTime(part.waiting()))
+                .reduce(scheduled != Poll.NEVER && accepts.test(Turns.NO_GROUP) ? scheduled : Poll.NEVER, Math::min);
+    }
+
     /** Returns when there is next something to claim or a lease to recover. */
-    long nextClaimAt(WatchedTimer watched, boolean withSuspects) {
+    long nextClaimAt(WatchedTimer watched, boolean withSuspects, Predicate<String> accepts, long now) {
         if (suspended || watched.stages().isEmpty()) {
             return Poll.NEVER;
         }
-        return Stream.concat(
-                        Stream.of(Placement.Band.FIRING, Placement.Band.PENDING, Placement.Band.RETRYING)
-                                .map(this::band),
-                        lanesOf(watched, withSuspects).stream())
-                .mapToLong(TimerTable::firstTime)
-                .min()
-                .orElseThrow();
+        boolean isGroupDue = queues.rotation().stream().anyMatch(group -> !group.equals(Turns.NO_GROUP) && accepts.test(group));
+        return Math.min(
+                Math.min(firstTime(band(Placement.Band.FIRING)), nextRestAt(watched, withSuspects, accepts, now)),
+                isGroupDue ? now : queues.nextJoinAt());
     }
 
     /** Returns the span until a poll would have something to do. */
-    long untilWork(WatchedTimer watched, long now) {
-        long time = firstTime(band(Placement.Band.ENDED)) <= now ? now : nextClaimAt(watched, true);
+    long untilWork(WatchedTimer watched, Set<String> suspendedGroups, long now) {
+        long time = firstTime(band(Placement.Band.ENDED)) <= now
+                ? now
+                : nextClaimAt(watched, true, group -> !suspendedGroups.contains(group), now);
         return time == Poll.NEVER ? time : Math.max(0, time - now);
     }
 
@@ -139,7 +133,7 @@ final class TimerTable {
         history.sweep(now);
         NavigableSet<TimerSearch.Position> ended = band(Placement.Band.ENDED);
         while (firstTime(ended) <= now) {
-            put(ended.first().sessionId(), new Entry());
+            put(ended.first().sessionId(), new Entry(), now);
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.Set;
  * @param settlements at most {@link #MAX_WEIGHT} by {@link #weight}
  * @param storeTime the instance's estimate of the store's clock, which is not too early. A store may settle by it.
  * @param room the most timeouts to claim; the store may claim fewer, and then says that more is due at once
+ * @param groupRooms how many of them one group may have
  * @param token new for each poll
  * @param maxBytes the most that the claims may add up to, though the first claim is never held back
  * @param takesSuspect whether one of the claims may be a {@linkplain Countdown#isSuspect suspect}
@@ -29,8 +30,7 @@ public record Poll(
         Set<String> stages,
         List<Settlement> settlements,
         long storeTime,
-        int room,
-        String token,
+        int room, GroupRooms groupRooms, String token,
         Duration lease,
         int maxBytes,
         boolean takesSuspect,
@@ -57,13 +57,13 @@ public record Poll(
 
     /** Returns a poll of the same timer and shard that makes these settlements and claims nothing. */
     public Poll onlySettling(List<Settlement> others, long newStoreTime) {
-        return new Poll(timer, shard, stages, others, newStoreTime, 0, token, lease, maxBytes, takesSuspect, false);
+        return new Poll(timer, shard, stages, others, newStoreTime, 0, GroupRooms.UNLIMITED, token, lease, maxBytes, takesSuspect, false);
     }
 
     /** Returns this poll with provisional claims, and room for so many. */
     public Poll provisionally(int newRoom) {
         return new Poll(
-                timer, shard, stages, settlements, storeTime, newRoom, token, lease, maxBytes, takesSuspect, true);
+                timer, shard, stages, settlements, storeTime, newRoom, groupRooms, token, lease, maxBytes, takesSuspect, true);
     }
 
     /** Returns what it costs to settle this claim in this way, so that no poll holds the store for long. */
@@ -85,7 +85,16 @@ public record Poll(
      * @param claims by deadline
      * @param results one for each settlement
      */
-    public record Reply(long now, long nextIn, List<Claim> claims, List<Result> results, List<Burial> buried) {}
+    public record Reply(long now, long nextIn, List<Claim> claims, List<Result> results, List<Burial> buried, Groups groups) {}
+
+    /** What a poll has seen of its timer's groups. */
+    public enum Groups {
+        /** Nothing waits in a group's queue. */
+        NONE,
+        SOME,
+        /** It has passed over a group that has no room. {@link Reply#nextIn} leaves that group out. */
+        PASSED_OVER
+    }
 
     /** What became of a settlement. */
     public sealed interface Result {

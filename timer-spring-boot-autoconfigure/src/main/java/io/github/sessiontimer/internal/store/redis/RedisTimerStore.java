@@ -30,18 +30,16 @@ import io.github.sessiontimer.internal.store.redis.poll.HintSubscription;
 import io.github.sessiontimer.internal.store.redis.poll.PollCall;
 import io.github.sessiontimer.internal.store.redis.poll.ShardChecks;
 import io.github.sessiontimer.internal.store.redis.poll.StrandedClaims;
+import io.github.sessiontimer.internal.store.redis.poll.Suspensions;
 import io.github.sessiontimer.internal.store.redis.poll.UndeclaredTimers;
 import io.github.sessiontimer.internal.store.redis.script.OutageLog;
-import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.redis.script.ScriptRunner;
-import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.search.RedisSearch;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
 import io.github.sessiontimer.internal.store.redis.shard.LayoutHook;
 import io.github.sessiontimer.internal.store.redis.shard.Preparation;
 import io.github.sessiontimer.internal.store.redis.shard.RedisClock;
 import io.github.sessiontimer.internal.store.redis.shard.RedisStoreSettings;
-import io.github.sessiontimer.internal.store.redis.shard.ScriptCall;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
 import io.github.sessiontimer.internal.store.redis.write.WaitingCallLimit;
 import io.github.sessiontimer.internal.store.redis.write.WriteLane;
@@ -205,23 +203,19 @@ public final class RedisTimerStore implements TimerStore {
         return bounded(checks(shard).counts(timer));
     }
 
-    /** A call that may still be on its way fails only once Redis would refuse it, so it cannot overtake a later one. */
     @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
-        long givesUpAt = System.nanoTime() + callTimeout.toNanos();
-        Shard target = shards.get(shard);
-        return bounded(target.runPrepared(
-                        () -> {
-                            Request request = new Request()
-                                    .flag("suspended", suspended)
-                                    .put("notAfter", target.redisTimeBy(givesUpAt));
-                            return ScriptCall.check(StoreScripts.SUSPEND, List.of(timer), request);
-                        },
-                        false)
-                .thenAccept(reply -> {})
-                .exceptionallyCompose(failure -> Failures.mayHaveHappened(failure)
-                        ? new CompletableFuture<>()
-                        : CompletableFuture.failedFuture(failure)));
+        return bounded(suspensions(shard).ofTimer(timer, suspended));
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+        return bounded(suspensions(shard).ofGroup(group, suspended, timers));
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> suspendedGroups(int shard) {
+        return bounded(suspensions(shard).groups());
     }
 
     @Override
@@ -274,6 +268,10 @@ public final class RedisTimerStore implements TimerStore {
             connector.close();
             scheduler.close();
         }
+    }
+
+    private Suspensions suspensions(int shard) {
+        return new Suspensions(shards.get(shard), callTimeout);
     }
 
     private ShardChecks checks(int shard) {

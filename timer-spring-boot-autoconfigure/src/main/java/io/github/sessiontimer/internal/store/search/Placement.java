@@ -22,7 +22,7 @@ public record Placement(Band band, long time) {
         RETRYING
     }
 
-    /** Returns null for an entry that is empty, paused, in a lane, or has only dead letters. */
+    /** Returns null for an entry that is empty, paused, in a lane or a group's queue, or has only dead letters. */
     public static @Nullable Placement of(Entry entry) {
         Countdown head = entry.head();
         if (head == null) {
@@ -31,7 +31,7 @@ public record Placement(Band band, long time) {
         if (head.lease != null) {
             return new Placement(Band.FIRING, head.lease.endsAt());
         }
-        if (head.isPaused() || LanePlace.of(entry) != null) {
+        if (head.isPaused() || LanePlace.of(entry) != null || QueuePlace.of(entry) != null) {
             return null;
         }
         Band band = head.state == Countdown.State.PENDING ? Band.PENDING : Band.RETRYING;

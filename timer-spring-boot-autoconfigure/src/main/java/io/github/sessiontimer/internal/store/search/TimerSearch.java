@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.model.StoredStatus;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,12 @@ public interface TimerSearch {
 
     /** Returns a page of the sessions on one shard that have anything in this group. One may come several times. */
     CompletableFuture<GroupMembers> members(TimerDefinition timer, int shard, String group, int skip, int limit);
+
+    /**
+     * Counts what is due on one shard by group, and under {@link Turns#NO_GROUP} what has none. With very many groups it
+     * takes several steps, and may take longer than the command timeout.
+     */
+    CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard);
 
     /** Lists one shard's dead letters, oldest first. */
     CompletableFuture<List<DeadLetter>> deadLetters(TimerDefinition timer, int shard, long offset, int limit);

@@ -17,7 +17,7 @@ class PollScheduleTest {
 
     private final PollSchedule schedule = new PollSchedule(new Alarm());
     private final TimerQueue queue = new TimerQueue(
-            new WatchedTimer(Definitions.timer("idle", ""), Set.of(TimerDefinition.ONLY_STAGE)), 1, 2, 0);
+            new WatchedTimer(Definitions.timer("idle", ""), Set.of(TimerDefinition.ONLY_STAGE)), 1, false, 2, 0);
     private final TimerShard first = queue.shards.get(0);
     private final TimerShard second = queue.shards.get(1);
 

@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
 import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Listed;
+import io.github.sessiontimer.internal.store.search.QueuePlace;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.Arrays;
 import java.util.Objects;
@@ -33,6 +34,7 @@ public final class IndexMembers {
     public static Set<byte[]> of(Entry entry, byte[] sessionId) {
         Set<byte[]> members = new TreeSet<>(Arrays::compareUnsigned);
         LanePlace lane = LanePlace.of(entry);
+        boolean isQueued = QueuePlace.of(entry) != null;
         String successorGroup = entry.successor == null ? null : entry.successor.group;
         for (Listed listed : Listed.of(entry)) {
             Countdown countdown = listed.countdown();
@@ -41,7 +43,7 @@ public final class IndexMembers {
             }
             // A claim does not read the deadline, so firing members have no time.
             long time = listed.state() == TimerStatus.State.FIRING ? 0 : listed.time();
-            byte[] listing = listing(letterOf(listed.state()), time, listed.tie(), sessionId);
+            byte[] listing = listing(letterOf(listed.state(), isQueued && countdown.isSame(entry.head())), time, listed.tie(), sessionId);
             if (countdown.group != null) {
                 members.add(under(countdown.group, listing));
                 successorGroup = countdown.group.equals(successorGroup) ? null : successorGroup;
@@ -60,12 +62,11 @@ public final class IndexMembers {
     }
 
     /** Returns the member that a countdown has, or would have, at this place of a list. */
-    public static byte[] at(@Nullable String group, TimerStatus.State state, TimerSearch.Position position) {
+    public static byte[] at(@Nullable String group, TimerStatus.State state, boolean queued, TimerSearch.Position position) {
         return under(
                 group,
                 listing(
-                        letterOf(state),
-                        position.time(),
+                        letterOf(state, queued), position.time(),
                         position.tie(),
                         position.sessionId().getBytes(UTF_8)));
     }
@@ -115,19 +116,20 @@ public final class IndexMembers {
     private static byte[] inLane(LanePlace place, byte[] listing) {
         return new ByteWriter(32 + listing.length)
                 .oneByte(LANE)
-                .raw(prefix(place.lane()))
+                .raw(prefix(place.lane())).raw(prefix(place.group()))
                 .time(place.time())
                 .time(place.ticket())
                 .raw(listing)
                 .toBytes();
     }
 
-    private static char letterOf(TimerStatus.State state) {
+    /** What is in a group's queue has letters of its own, which are neighbours so that a poll finds both in one read. */
+    private static char letterOf(TimerStatus.State state, boolean queued) {
         return switch (state) {
-            case PENDING -> 'p';
+            case PENDING -> queued ? 'W' : 'p';
             case PAUSED -> 'h';
             case FIRING -> 'f';
-            case RETRYING -> 'r';
+            case RETRYING -> queued ? 'R' : 'r';
             case DEAD -> 'd';
             case FIRED -> throw new IllegalArgumentException("No list has timers that have fired.");
         };

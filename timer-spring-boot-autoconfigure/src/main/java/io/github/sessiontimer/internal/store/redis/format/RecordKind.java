@@ -14,7 +14,7 @@ public enum RecordKind {
     PLAIN(0),
     /** The timer has ended, and only its numbers are remembered. */
     NUMBERS(1),
-    /** A countdown waits for its deadline in the schedule. Beside it there are only numbers and a successor. */
+    /** A countdown waits for its deadline, in the schedule or in its group's queue. Beside it there are only numbers and a successor. */
     WAITING(2),
     /** The same with a lifetime, which a restart has to respect. */
     LIMITED(3),

@@ -113,6 +113,10 @@ public final class PollCall {
                 .putIfAny("endedTokens", endedTokens)
                 .put("notAfter", shard.redisTimeBy(System.nanoTime() + callTimeout.toNanos()))
                 .put("room", poll.room())
+                .put("groupRoom", poll.groupRooms().usual())
+                .put("groupRooms", Request.of(poll.groupRooms().named()))
+                .put("running", Request.of(poll.groupRooms().running()))
+                .put("namedGroups", poll.groupRooms().namedGroups())
                 .put("maxBytes", Math.min(poll.maxBytes(), Poll.MAX_BYTES))
                 .put("maxWeight", Poll.MAX_WEIGHT)
                 .put("recordWeight", Poll.RECORD_WEIGHT)
@@ -163,8 +167,9 @@ public final class PollCall {
         long nextIn = changesMore || !obstacles.isEmpty()
                 ? 0
                 : reply.optionalNumber(2).orElse(Poll.NEVER);
+        Poll.Groups groups = Poll.Groups.values()[(int) reply.number(6)];
         return CompletableFuture.allOf(leftToModel.toArray(CompletableFuture<?>[]::new))
-                .thenApply(done -> new Poll.Reply(now, nextIn, claims, List.of(results), buried));
+                .thenApply(done -> new Poll.Reply(now, nextIn, claims, List.of(results), buried, groups));
     }
 
     private CompletableFuture<?> settleAgain(int place, Read read) {

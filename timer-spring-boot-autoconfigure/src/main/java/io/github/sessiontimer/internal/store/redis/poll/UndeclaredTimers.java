@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.redis.poll;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.internal.store.redis.script.Reply;
 import io.github.sessiontimer.internal.store.redis.script.Request;
@@ -59,7 +60,7 @@ public final class UndeclaredTimers {
     }
 
     private CompletableFuture<?> sweep(TimerDefinition timer) {
-        Poll poll = new Poll(timer, index, Set.of(), List.of(), 0, 0, "sweep", Duration.ZERO, 0, false, false);
+        Poll poll = new Poll(timer, index, Set.of(), List.of(), 0, 0, GroupRooms.UNLIMITED, "sweep", Duration.ZERO, 0, false, false);
         long until = System.nanoTime() + TEND_EVERY / 2;
         return sweepOn(poll, until);
     }

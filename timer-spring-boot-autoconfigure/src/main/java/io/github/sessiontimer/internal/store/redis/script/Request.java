@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.store.redis.format.ByteWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A map in a script's request, which travels as MessagePack. Redis reads that by itself, and it carries bytes as they
@@ -14,6 +15,12 @@ import java.util.List;
 public final class Request {
 
     private final List<Object> namesAndValues = new ArrayList<>(8);
+
+    public static Request of(Map<String, ?> values) {
+        Request map = new Request();
+        values.forEach(map::put);
+        return map;
+    }
 
     /** The value is text, bytes, a number, a boolean, another map, or a list of these. */
     public Request put(String name, Object value) {

@@ -11,6 +11,8 @@ public final class StoreScripts {
     public static final Script RENEW = Script.load(DIRECTORY, "renew");
     public static final Script REFUND = Script.load(DIRECTORY, "refund");
     public static final Script SUSPEND = Script.load(DIRECTORY, "suspend");
+    public static final Script SUSPEND_GROUP = Script.load(DIRECTORY, "suspend-group");
+    public static final Script BACKLOG = Script.load(DIRECTORY, "backlog");
     public static final Script LOOK_AHEAD = Script.load(DIRECTORY, "look-ahead");
     public static final Script COUNT = Script.load(DIRECTORY, "count");
     public static final Script LIST = Script.load(DIRECTORY, "list");

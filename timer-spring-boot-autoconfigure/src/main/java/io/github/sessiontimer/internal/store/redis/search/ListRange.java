@@ -35,16 +35,19 @@ public sealed interface ListRange {
         if (last < 0) {
             return List.of();
         }
-        ListRange listed = new OfIndex(selection.group(), selection.state(), last, null);
-        if (selection.group() != null) {
+        TimerStatus.State state = selection.state();
+        if (state == TimerStatus.State.FIRING && selection.group() == null) {
+            return List.of(leases());
+        }
+        ListRange listed = new OfIndex(selection.group(), state, false, last, null);
+        if (state != TimerStatus.State.PENDING && state != TimerStatus.State.RETRYING) {
             return List.of(listed);
         }
-        return switch (selection.state()) {
-            case PENDING -> List.of(new OfSchedule(Placement.Band.PENDING, 0, last, null), listed);
-            case RETRYING -> List.of(new OfSchedule(Placement.Band.RETRYING, 0, last, null), listed);
-            case FIRING -> List.of(leases());
-            default -> List.of(listed);
-        };
+        ListRange queued = new OfIndex(selection.group(), state, true, last, null);
+        Placement.Band band = state == TimerStatus.State.PENDING ? Placement.Band.PENDING : Placement.Band.RETRYING;
+        return selection.group() != null
+                ? List.of(queued, listed)
+                : List.of(new OfSchedule(band, 0, last, null), queued, listed);
     }
 
     /** The members of a band from one time to another. At the first time, only those after {@code afterId} if given. */
@@ -70,22 +73,22 @@ public sealed interface ListRange {
     }
 
     /** The members of a group, or of the empty group, that are in one state and have a time up to {@code last}. */
-    record OfIndex(@Nullable String group, TimerStatus.State state, long last, TimerSearch.@Nullable Position after)
+    record OfIndex(@Nullable String group, TimerStatus.State state, boolean queued, long last, TimerSearch.@Nullable Position after)
             implements ListRange {
 
         @Override
         public Request describe() {
-            byte[] before = after == null ? bound('(', firstAt(0)) : bound('[', IndexMembers.at(group, state, after));
+            byte[] before = after == null ? bound('(', firstAt(0)) : bound('[', IndexMembers.at(group, state, queued, after));
             return between(group, before, bound('(', firstAt(last + 1)));
         }
 
         private byte[] firstAt(long time) {
-            return IndexMembers.at(group, state, new TimerSearch.Position(time, 0, ""));
+            return IndexMembers.at(group, state, queued, new TimerSearch.Position(time, 0, ""));
         }
 
         @Override
         public ListRange after(TimerSearch.Position position) {
-            return new OfIndex(group, state, last, position);
+            return new OfIndex(group, state, queued, last, position);
         }
     }
 

@@ -10,8 +10,11 @@ import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.redis.connection.Scheduler;
 import io.github.sessiontimer.internal.store.redis.format.HistoryCodec;
 import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
+import io.github.sessiontimer.internal.store.redis.script.StoreScripts;
 import io.github.sessiontimer.internal.store.redis.shard.Keys;
+import io.github.sessiontimer.internal.store.redis.shard.ScriptCall;
 import io.github.sessiontimer.internal.store.redis.shard.Shard;
+import io.github.sessiontimer.internal.store.search.DueCount;
 import io.github.sessiontimer.internal.store.search.Listed;
 import io.github.sessiontimer.internal.store.search.StoredDeadLetter;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
@@ -147,6 +150,13 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
     public CompletableFuture<GroupMembers> members(
             TimerDefinition timer, int shard, String group, int skip, int limit) {
         return bounded(reader(timer, shard).members(group, skip, limit));
+    }
+
+    @Override
+    public CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard) {
+        return new BacklogReader(request ->
+                        bounded(shards.get(shard).check(ScriptCall.check(StoreScripts.BACKLOG, List.of(timer), request))))
+                .read(new byte[0]);
     }
 
     @Override

@@ -13,7 +13,7 @@ public final class Keys {
 
     /** In the order in which the scripts expect them. */
     private static final List<String> TIMER_KINDS =
-            List.of("schedule", "records", "index", "attachments", "history", "history-ends");
+            List.of("schedule", "records", "index", "groups", "attachments", "history", "history-ends");
 
     private static final List<String> LEDGER_KINDS = List.of("marks", "mark-ends");
 

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** One shard's keys, and what this instance knows of it: that it is prepared, its epoch, and its server's clock. */
 public final class Shard {
 
-    /** The most timers that one script takes, as each adds six keys to it. Only a single call may have more. */
+    /** The most timers that one script takes, as each adds seven keys to it. Only a single call may have more. */
     public static final int MAX_TIMERS = 100;
 
     /** For one call. Another instance may begin a generation just after this one has learnt the last. */

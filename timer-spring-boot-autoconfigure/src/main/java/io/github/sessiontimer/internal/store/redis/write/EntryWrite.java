@@ -17,10 +17,12 @@ import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.redis.script.Request;
 import io.github.sessiontimer.internal.store.search.LanePlace;
 import io.github.sessiontimer.internal.store.search.Placement;
+import io.github.sessiontimer.internal.store.search.QueuePlace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Describes for lib/writes.lua how one entry changes, and what it must still be for that. */
 public final class EntryWrite {
@@ -95,9 +97,19 @@ public final class EntryWrite {
                 && !head.isPaused()) {
             write.put("wakeAt", head.claimableAt());
         }
+        describeQueue(write, QueuePlace.of(before), QueuePlace.of(after));
         describeIndex(write, IndexMembers.of(before, sessionId), IndexMembers.of(after, sessionId));
         describeAttachments(write, sessionId, Attachments.of(before), Attachments.of(after));
         return write;
+    }
+
+    private static void describeQueue(Request write, @Nullable QueuePlace before, @Nullable QueuePlace after) {
+        if (before != null && !before.equals(after)) {
+            write.put("left", List.of(before.group(), before.time()));
+        }
+        if (after != null && !after.equals(before)) {
+            write.put("entered", List.of(after.group(), after.time()));
+        }
     }
 
     private static void describeIndex(Request write, Set<byte[]> before, Set<byte[]> after) {

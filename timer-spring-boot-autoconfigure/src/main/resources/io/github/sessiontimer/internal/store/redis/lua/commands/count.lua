@@ -17,6 +17,10 @@ local function boundsOf(letter, last) return '[\255' .. letter, '(\255' .. lette
 
 local function listed(keys, letter, last) return redis.call('ZLEXCOUNT', keys.index, boundsOf(letter, last)) end
 
+local function pending(keys, last)
+  return scheduled(keys, format.PENDING, last) + listed(keys, 'p', last) + listed(keys, format.QUEUED, last)
+end
+
 local function earliestListed(keys, letter)
   local from, to = boundsOf(letter, now)
   local member = redis.call('ZRANGE', keys.index, from, to, 'BYLEX', 'LIMIT', 0, 1)[1]
@@ -24,14 +28,17 @@ local function earliestListed(keys, letter)
 end
 
 local function count(timer)
-  local keys = timer.keys
-  local earliest =
-    math.min(earliestListed(keys, 'p'), earliestListed(keys, 'r'), schedule.nextClaimAt(schedule.firsts(keys), {}))
+  local keys, firsts = timer.keys, schedule.firsts(timer.keys)
+  local earliest = math.min(schedule.nextClaimAt(firsts), firsts[format.FIRING] or now)
+  for _, letter in ipairs({ 'p', 'r', format.QUEUED, format.QUEUED_RETRY }) do
+    earliest = math.min(earliest, earliestListed(keys, letter))
+  end
+  local retrying = scheduled(keys, format.RETRYING, LAST) + listed(keys, 'r', LAST) + listed(keys, format.QUEUED_RETRY, LAST)
   return {
-    scheduled(keys, format.PENDING, LAST) + listed(keys, 'p', LAST),
-    scheduled(keys, format.FIRING, LAST) + scheduled(keys, format.RETRYING, LAST) + listed(keys, 'r', LAST),
+    pending(keys, LAST),
+    scheduled(keys, format.FIRING, LAST) + retrying,
     listed(keys, 'd', LAST),
-    scheduled(keys, format.PENDING, now) + listed(keys, 'p', now),
+    pending(keys, now),
     now - earliest,
     redis.call('HGET', shard.meta, timer.name .. ':suspended') and 1 or 0,
     listed(keys, 'h', LAST),

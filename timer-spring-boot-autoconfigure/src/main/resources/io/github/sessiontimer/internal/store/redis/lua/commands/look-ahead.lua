@@ -13,12 +13,21 @@ local request = cmsgpack.unpack(ARGV[1])
 local shard = shards.open(request)
 if not shard then return redis.error_reply('UNPREPARED') end
 
+local function nextInLanes(timer)
+  if not schedule.hasLanes(timer.keys) then return math.huge end
+  local suspended = include('lib/suspensions').read(shard)
+  local function accepts(group) return not suspended[group] end
+  local place = include('lib/lanes').next(timer.keys, timer.stages, true, shard.now, nil, accepts)[1]
+  return place and place.time or math.huge
+end
+
 local function untilPoll(timer)
   local keys, firsts = timer.keys, schedule.firsts(timer.keys)
   if (firsts[format.ENDED] or math.huge) <= shard.now then return 0 end
   if redis.call('ZCOUNT', keys.historyEnds, '-inf', shard.now) > 0 then return 0 end
-  local time = next(timer.stages) and schedule.nextClaimAt(firsts, schedule.laneFirsts(keys, timer.stages, true))
-    or math.huge
+  if not next(timer.stages) then return -1 end
+  local time = math.min(
+    firsts[format.FIRING] or math.huge, schedule.nextClaimAt(firsts), schedule.nextGroupAt(keys), nextInLanes(timer))
   if time == math.huge or redis.call('HGET', shard.meta, timer.name .. ':suspended') then return -1 end
   return math.max(0, time - shard.now)
 end

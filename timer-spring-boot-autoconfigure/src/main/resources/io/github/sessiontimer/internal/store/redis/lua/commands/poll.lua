@@ -10,11 +10,13 @@
 --   stages                   for each stage that the caller listens to, whether another follows it. '' stands for an
 --                            entry that names no stage.
 --   takesSuspect             whether one of the claims may come from a lane of suspects
+--   groupRoom, groupRooms    how many it may claim of each group, and of some by name; '' names timers without one
+--   running, namedGroups     how many workers some groups hold, and how many names the two maps have
 --   interval                 the span between two claims, if the timer has `max-rate`
 --   lapse                    the lateness past which the caller will not deliver, if there is one
 -- Reply: the time; { place from 0, record, score } for each settlement that it has not made; the span until there is
---   more to do, or -1; an id and a record for each claim; an id and a payload for each that has one attached; and the
---   ids of the entries that the model must recover.
+--   more to do, or -1; an id and a record for each claim; an id and a payload for each that has one attached; the ids
+--   of the entries that the model must recover; and 0 if no group waits, 2 if it has passed over one, or else 1.
 local claims = include('lib/claims')
 local format = include('lib/format')
 local saves = include('lib/saves')
@@ -52,8 +54,8 @@ end
 
 local unsettled = #request.ids > 0 and settle() or {}
 -- stylua: ignore
-local suspended, paced, turn, turnEnds = unpack(
-  redis.call('HMGET', shard.meta, name .. ':suspended', name .. ':paced', name .. ':turn', name .. ':turn-ends'))
+local suspended, paced, turn, turnEnds, laneTurn, suspendedGroups = unpack(redis.call('HMGET', shard.meta,
+  name .. ':suspended', name .. ':paced', name .. ':turn', name .. ':turn-ends', name .. ':lane-turn', 'suspended-groups'))
 for _, token in ipairs(request.endedTokens or {}) do
   if token == turn then
     redis.call('HDEL', shard.meta, name .. ':turn', name .. ':turn-ends')
@@ -63,7 +65,7 @@ end
 -- Claims whose reply nobody reads would be stranded until their leases end.
 if now > request.notAfter then
   shards.finishWrite(shard)
-  return { shards.timeAndWrites(shard), unsettled, 0, {}, {}, {} }
+  return { shards.timeAndWrites(shard), unsettled, 0, {}, {}, {}, 0 }
 end
 
 local sweeps, obstacles, firsts = include('lib/sweeps'), {}, schedule.firsts(keys)
@@ -74,52 +76,12 @@ end
 
 -- A time that lies further ahead than one interval was stored before the clock was set back.
 paced = math.min(math.max(tonumber(paced) or 0, now - RATE_SLACK), now + (request.interval or 0))
-local round = claims.begin(shard, timer, paced, obstacles)
-
-local function isDue(band) return (firsts[band] or math.huge) <= now end
-
--- Claims retries, then what waits in the lanes, then what is pending.
-local function claimAll(lanes)
-  if isDue(format.RETRYING) then claims.fromBand(round, format.RETRYING) end
-  for _, lane in ipairs(lanes) do
-    if lane.time <= now then claims.fromLane(round, lane) end
-  end
-  if isDue(format.PENDING) then claims.fromBand(round, format.PENDING) end
-end
-
--- One delivery at a time, and one that has failed holds up the rest. The turn outlasts a delivery that is stopped.
--- Returns the time before which nothing can be claimed.
-local function claimInOrder(lane)
-  if turn and tonumber(turnEnds) > now then return tonumber(turnEnds) end
-  if firsts[format.FIRING] then return firsts[format.FIRING] end
-  if firsts[format.RETRYING] then
-    claims.fromBand(round, format.RETRYING)
-  elseif lane and lane.time < (firsts[format.PENDING] or math.huge) then
-    claims.fromLane(round, lane)
-  else
-    claims.fromBand(round, format.PENDING)
-  end
-  if #round.claimed == 0 then return firsts[format.RETRYING] or 0 end
-  redis.call('HSET', shard.meta, name .. ':turn', request.token, name .. ':turn-ends', now + request.lease)
-  return now + request.lease
-end
-
-local nextAt = math.huge
+suspendedGroups = suspendedGroups and include('lib/suspensions').decode(suspendedGroups) or {}
+local round = claims.begin(shard, timer, paced, suspendedGroups, obstacles)
+local nextAt, hasGroups = math.huge, false
 if not suspended and next(request.stages) then
-  local lanes, notBefore = schedule.laneFirsts(keys, request.stages, round.takesSuspect), 0
-  saves.begin(timer)
-  if timer.ordered then
-    notBefore = claimInOrder(lanes[1])
-  else
-    claimAll(lanes)
-  end
-  if isDue(format.FIRING) then claims.findLostLeases(round) end
-  saves.flush(shard, timer)
-  if #round.claimed > 0 then
-    firsts, lanes = schedule.firsts(keys), schedule.laneFirsts(keys, request.stages, round.takesSuspect)
-  end
-  nextAt =
-    math.max(schedule.nextClaimAt(firsts, lanes), notBefore, request.interval and math.ceil(round.pacedUntil) or 0)
+  nextAt, hasGroups = include('lib/rounds').run(round, firsts, laneTurn, turn and tonumber(turnEnds) or 0)
+  if request.interval then nextAt = math.max(nextAt, math.ceil(round.pacedUntil)) end
   if request.interval and (#round.claimed > 0 or paced > now) then
     redis.call('HSET', shard.meta, name .. ':paced', round.pacedUntil)
   end
@@ -134,4 +96,5 @@ return {
   round.claimed,
   round.attachments,
   obstacles,
+  round.hasPassedOver and 2 or hasGroups and 1 or 0,
 }

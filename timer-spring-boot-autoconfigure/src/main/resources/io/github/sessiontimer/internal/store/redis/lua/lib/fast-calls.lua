@@ -43,8 +43,6 @@ end
 
 local function isAbove(high, low, thanHigh, thanLow) return high > thanHigh or (high == thanHigh and low > thanLow) end
 
-local function listingOf(id) return dueAt and group ~= '' and group .. format.listing('p', dueAt, id) end
-
 local function withNote(notes, shard, action, nextAt, high, low)
   local instance = shard.request.instance
   notes = notes or {}
@@ -79,25 +77,24 @@ local function waiting(before, anchor, deadline, countdown)
     max(kind, format.WAITING), startHigh, startLow, stopHigh, stopLow, before, anchor, deadline, countdown)
 end
 
--- Works out one timer's step, and changes nothing. Returns nothing if it is not for the fast path. Otherwise returns
--- the first letters of its results, the new record and score, the old and new member of the index, and the notes.
+-- Works out the step of the timer at hand, and stores nothing. Returns nothing if it is not for the fast path. Otherwise
+-- returns the first letters of its results, the new record and score, and the notes.
 local function decide(shard, timer, place)
   local stops, high, low, countdown, newKind, restarts, span, earliest, asOf, validFrom =
     unpack(timer.steps, STEP_LENGTH * (place - 1) + 1, STEP_LENGTH * place)
-  local id, record, now = timer.ids[place], timer.records[place], shard.now
+  local record, now = timer.records[place], shard.now
   if validFrom and (now < validFrom or now > validFrom + FORECAST_SPAN) then return end
-  if not open(record, timer.scores[place], now) then return end
   if high > 0 and not (isAbove(high, low, startHigh, startLow) and isAbove(high, low, stopHigh, stopLow)) then
     return
   end
 
-  local listed, letters, notes = listingOf(id), '', false
+  local letters, notes = '', false
   if stops then
     letters, notes = dueAt and 'S' or 'N', dueAt and timer.keepHistory and withNote(nil, shard, 'stopped', 0, high, low)
     stop(timer, now, high, low)
     if not countdown then
       local left, score = ended()
-      return letters, left, score, listed, false, notes
+      return letters, left, score, notes
     end
   end
 
@@ -107,39 +104,56 @@ local function decide(shard, timer, place)
     startHigh, startLow = high, low
   end
   if dueAt and not restarts then
-    if high == 0 then return 'A', record, dueAt, listed, listed, false end
+    if high == 0 then return 'A', record, dueAt end
     if not record or (newGroup ~= '' and newGroup ~= group) then return end
     return 'A',
       waiting(string.sub(record, HEADER_LENGTH + 1, headEnd), anchor, deadline, countdown),
-      dueAt,
-      listed,
-      listed,
-      false
+      dueAt
   end
   -- A restart has to respect a lifetime, and to keep a group that it does not name.
   local ran = dueAt
   if ran and (kind == format.LIMITED or (newGroup == '' and group ~= '')) then return end
   kind, dueAt, stage, group = newKind, deadline, newStage, newGroup
   notes = timer.keepHistory and withNote(notes, shard, ran and 'restarted' or 'started', dueAt, high, low)
-  return letters .. (ran and 'R' or 'S'), waiting('', anchor, dueAt, countdown), dueAt, listed, listingOf(id), notes
+  return letters .. (ran and 'R' or 'S'), waiting('', anchor, dueAt, countdown), dueAt, notes
+end
+
+-- Returns the group in whose queue the timer at hand waits, and its deadline.
+local function queuePlace()
+  if dueAt and group ~= '' then return group, dueAt end
+end
+
+local function saveQueuePlace(timer, id, change, save, inGroup, time)
+  local listing = format.listing(format.QUEUED, time, id)
+  save(timer, listing)
+  save(timer, inGroup .. listing)
+  saves.queue(timer, inGroup, change, time)
 end
 
 -- Applies the call's steps, from the one for its nth timer on, if all of them are for the fast path. Each is saved only
 -- once the later ones have been decided. Returns their letters, or nil if it has changed nothing.
 function fastCalls.apply(shard, call, n)
   local timer = call[n]
-
   local place = timer.place
-  local letters, record, score, unlisted, listed, notes = decide(shard, timer, place)
+  local id, stored = timer.ids[place], timer.records[place]
+  if not open(stored, timer.scores[place], shard.now) then return nil end
+  local oldGroup, oldTime = queuePlace()
+  local letters, record, score, notes = decide(shard, timer, place)
+  local newGroup, newTime = queuePlace()
   local laterLetters = letters and (not call[n + 1] and '' or fastCalls.apply(shard, call, n + 1))
   if not laterLetters then return nil end
 
-  local id, stored = timer.ids[place], timer.records[place]
   if record ~= stored then saves.record(timer, id, record) end
-  -- An unchanged record is scored again too, which puts back a timer that somebody has taken out of the schedule.
-  if record or stored or (letters ~= 'A' and letters ~= 'N') then saves.score(timer, id, score) end
-  if unlisted and unlisted ~= listed then saves.unlist(timer, unlisted) end
-  if listed and unlisted ~= listed then saves.list(timer, listed) end
+  if newGroup then
+    if not oldGroup and (stored or timer.scores[place]) then saves.score(timer, id, false) end
+  elseif record or stored or (letters ~= 'A' and letters ~= 'N') then
+    -- An unchanged record is scored again too, which puts back a timer that somebody has taken out of the schedule.
+    saves.score(timer, id, score)
+  end
+  if oldGroup ~= newGroup or oldTime ~= newTime then
+    if oldGroup then saveQueuePlace(timer, id, 'left', saves.unlist, oldGroup, oldTime) end
+    if newGroup then saveQueuePlace(timer, id, 'entered', saves.list, newGroup, newTime) end
+  end
   if notes then saves.history(timer, { id = id, notes = notes }) end
   return letters .. laterLetters
 end

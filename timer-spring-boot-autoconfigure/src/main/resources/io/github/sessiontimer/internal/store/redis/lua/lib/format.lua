@@ -7,6 +7,8 @@ local format = {
   PLAIN = 0, NUMBERS = 1, WAITING = 2, LIMITED = 3, HEADED = 4, OVER = 5, CLAIMED = 7, HELD = 8,
   -- The flags of a lease.
   HAS_NEXT_STAGE = 1, BEGUN = 2, PROVISIONAL = 4,
+  -- The letters, in the index, of a pending and a retrying head that wait in their group's queue.
+  QUEUED = 'W', QUEUED_RETRY = 'R',
   HEADER_LENGTH = 19,
 }
 
@@ -29,5 +31,8 @@ end
 
 -- Returns what follows the group in a member of the index, for a countdown that has no tie to break.
 function format.listing(letter, time, id) return '\255' .. letter .. struct.pack('>I7', time) .. '\0' .. id end
+
+-- Returns the session id of such a member.
+function format.listedId(member, group) return string.sub(member, #group + 11) end
 
 return format

@@ -22,6 +22,7 @@ end
 function generations.dropIfEvicted(meta, layout, name, keys)
   local isWhole = redis.pcall('ZSCORE', keys.schedule, '')
     and redis.pcall('ZSCORE', keys.index, '')
+    and redis.pcall('ZSCORE', keys.groups, '')
     and redis.pcall('HGET', keys.records, '')
     and redis.pcall('HGET', keys.attachments, '')
   if isWhole or redis.pcall('HGET', meta, name .. ':prepared') ~= layout then return false end

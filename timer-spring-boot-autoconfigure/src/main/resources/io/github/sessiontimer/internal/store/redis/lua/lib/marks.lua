@@ -9,7 +9,7 @@ local SWEEP_LIMIT = 500
 local unsaved, putOff, damages = {}, {}, {}
 
 local function keysOf(request, ledger)
-  local first = 6 * #request.timers + 2 * ledger
+  local first = shards.KEYS_PER_TIMER * #request.timers + 2 * ledger
   return KEYS[first], KEYS[first + 1]
 end
 

@@ -11,12 +11,13 @@ function placeholders.make(timers)
     local keys = shards.keysOf(place)
     redis.pcall('ZADD', keys.schedule, 'NX', '+inf', '')
     redis.pcall('ZADD', keys.historyEnds, 'NX', '+inf', '')
+    redis.pcall('ZADD', keys.groups, 'NX', '+inf', '')
     redis.pcall('ZADD', keys.index, 'NX', 0, '')
     for _, key in ipairs({ keys.records, keys.attachments, keys.history }) do
       redis.pcall('HSETNX', key, '', placeholders.FILLER)
     end
   end
-  for first = 6 * timers + 2, #KEYS, 2 do
+  for first = shards.KEYS_PER_TIMER * timers + 2, #KEYS, 2 do
     redis.pcall('HSETNX', KEYS[first], '', placeholders.FILLER)
     redis.pcall('ZADD', KEYS[first + 1], 'NX', '+inf', '')
   end

@@ -42,12 +42,31 @@ function saves.list(timer, member) addPair(saves.extras(timer).listed, '0', memb
 
 function saves.unlist(timer, member) add(saves.extras(timer).unlisted, member) end
 
+-- Notes that something with this time has 'entered' or has 'left' a group's queue.
+function saves.queue(timer, group, change, time)
+  local all = timer.saves
+  all.queues = all.queues or { groups = {}, entered = {}, left = {} }
+  if not (all.queues.entered[group] or all.queues.left[group]) then add(all.queues.groups, group) end
+  all.queues[change][group] = math.min(all.queues[change][group] or time, time)
+end
+
 -- `change` is { id, notes, erases }, for lib/history.
 function saves.history(timer, change) add(saves.extras(timer).histories, change) end
 
 local function run(command, key, arguments)
   for first = 1, #arguments, MAX_ARGUMENTS do
     redis.call(command, key, unpack(arguments, first, math.min(first + MAX_ARGUMENTS - 1, #arguments)))
+  end
+end
+
+-- A group that is due already tells nothing of this one, as pollers may be passing over it.
+local function updateGroups(shard, timer, changes)
+  for first = 1, #changes.groups, MAX_ARGUMENTS do
+    local groups = { unpack(changes.groups, first, math.min(first + MAX_ARGUMENTS - 1, #changes.groups)) }
+    local time = include('lib/queues').update(timer.keys, groups, changes, shard.now)
+    if time < shard.now + HINT_HORIZON and redis.call('ZCOUNT', timer.keys.groups, shard.now + 1, time - 1) == 0 then
+      timer.saves.wakeAt = math.min(timer.saves.wakeAt, time)
+    end
   end
 end
 
@@ -77,6 +96,7 @@ function saves.flush(shard, timer)
     run('HSET', keys.attachments, extras.attached)
     if #extras.histories > 0 then include('lib/history').write(shard, timer, extras.histories) end
   end
+  if all.queues then updateGroups(shard, timer, all.queues) end
   hint(shard, timer)
 end
 

@@ -1,16 +1,17 @@
--- Finds what comes first in a timer's schedule, and in the lanes of its index.
+-- Finds what comes first in a timer's schedule, and among its groups.
 local format = include('lib/format')
 
 local schedule = {}
 
-local PADDING = string.rep('\0', 14) -- A member that is cut short must not stop the script.
+local function firstScore(key, from)
+  return tonumber(redis.call('ZRANGE', key, from, '(+inf', 'BYSCORE', 'LIMIT', 0, 1, 'WITHSCORES')[2])
+end
 
 -- Returns the earliest time in each band that has members, by the band's start.
 function schedule.firsts(keys)
   local firsts, from = {}, '-inf'
   repeat
-    local score =
-      tonumber(redis.call('ZRANGE', keys.schedule, from, '(+inf', 'BYSCORE', 'LIMIT', 0, 1, 'WITHSCORES')[2])
+    local score = firstScore(keys.schedule, from)
     if not score then break end
     local band = math.min(math.max(math.floor(score / format.BAND) * format.BAND, format.ENDED), format.RETRYING)
     firsts[band], from = score - band, band + format.BAND
@@ -18,35 +19,14 @@ function schedule.firsts(keys)
   return firsts
 end
 
--- A lane's member is this, a time, a ticket, and what follows the group in the countdown's other members.
-function schedule.lanePrefix(name) return '\254' .. name .. '\255' end
-
-local function addFirstOf(firsts, keys, name, ofSuspects)
-  local prefix = schedule.lanePrefix(name)
-  local member = redis.call('ZRANGE', keys.index, '[' .. prefix, '(' .. prefix .. '\255', 'BYLEX', 'LIMIT', 0, 1)[1]
-  if not member then return end
-  local time, ticket = struct.unpack('>I7I7', member .. PADDING, #prefix + 1)
-  firsts[#firsts + 1] = { name = name, ofSuspects = ofSuspects, time = time, ticket = ticket }
+-- Returns when the schedule next has something to claim, or math.huge.
+function schedule.nextClaimAt(firsts)
+  return math.min(firsts[format.PENDING] or math.huge, firsts[format.RETRYING] or math.huge)
 end
 
--- Returns the first place in each lane of these stages, the earliest first. See LanePlace.java.
-function schedule.laneFirsts(keys, stages, withSuspects)
-  local firsts = {}
-  if not next(stages) or redis.call('ZLEXCOUNT', keys.index, '[\254', '(\255') == 0 then return firsts end
-  for stage in pairs(stages) do
-    addFirstOf(firsts, keys, stage, false)
-    if withSuspects then addFirstOf(firsts, keys, stage .. '!', true) end
-  end
-  table.sort(firsts, function(a, b) return a.time < b.time or (a.time == b.time and a.ticket < b.ticket) end)
-  return firsts
-end
+-- Returns when the first group has something to claim, or math.huge. It is below 0 if the rotation has members.
+function schedule.nextGroupAt(keys, from) return firstScore(keys.groups, from or '-inf') or math.huge end
 
--- Returns when there is next something to claim or a lease to recover, or math.huge.
-function schedule.nextClaimAt(firsts, lanes)
-  local never = math.huge
-  local scheduled =
-    math.min(firsts[format.FIRING] or never, firsts[format.PENDING] or never, firsts[format.RETRYING] or never)
-  return math.min(scheduled, lanes[1] and lanes[1].time or never)
-end
+function schedule.hasLanes(keys) return redis.call('ZLEXCOUNT', keys.index, '[\254', '(\255') > 0 end
 
 return schedule

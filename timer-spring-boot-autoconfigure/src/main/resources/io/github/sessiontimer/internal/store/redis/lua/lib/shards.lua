@@ -1,22 +1,26 @@
 -- What every command does with its shard: read the clock and the `meta` hash, and name the keys.
 --
--- KEYS: the shard's meta, six for each timer, and two for each ledger of marks. Keys.java has their order.
+-- KEYS: the shard's meta, seven for each timer, and two for each ledger of marks. Keys.java has their order.
 -- ARGV: the request, a MessagePack map with `layout` and `timers`. Each timer has a `name`. A request that writes also
 --   has `channel` and `shard`, for hints. All times are microseconds.
 --   `seenGeneration` and `seenWrites` are what the instance has last seen of the shard (lib/generations).
 --   A clock that is earlier than `notBefore` has been set back, so the request's other times are wrong.
 --   A second argument says that the shard has not answered over this connection before.
-local shards = {}
+local shards = { KEYS_PER_TIMER = 7 }
 
-local TYPES =
-  { schedule = 'zset', records = 'hash', index = 'zset', attachments = 'hash', history = 'hash', historyEnds = 'zset' }
+-- stylua: ignore
+local TYPES = {
+  schedule = 'zset', records = 'hash', index = 'zset', groups = 'zset', attachments = 'hash', history = 'hash',
+  historyEnds = 'zset',
+}
 
 function shards.keysOf(place)
-  local schedule, records, index, attachments, history, historyEnds = unpack(KEYS, 6 * place - 4, 6 * place + 1)
+  local schedule, records, index, groups, attachments, history, historyEnds =
+    unpack(KEYS, shards.KEYS_PER_TIMER * (place - 1) + 2, shards.KEYS_PER_TIMER * place + 1)
   -- stylua: ignore
   return {
-    schedule = schedule, records = records, index = index, attachments = attachments, history = history,
-    historyEnds = historyEnds,
+    schedule = schedule, records = records, index = index, groups = groups, attachments = attachments,
+    history = history, historyEnds = historyEnds,
   }
 end
 

@@ -5,6 +5,7 @@
 --   record, score         what to store; each is removed if it is absent, but the score stays with `keepsScore`
 --   extras                absent, or a map of what few writes have:
 --     unlist, list          members of the index
+--     entered, left         { group, time } if its head has entered or left a group's queue
 --     detach, attach        fields of the attachments, and fields with their values
 --     notes, erasesHistory  see lib/history
 --     wakeAt                when pollers should come for it, if the pending band does not tell
@@ -28,6 +29,8 @@ local function saveExtras(timer, id, extras)
   for _, member in ipairs(extras.list or NONE) do
     saves.list(timer, member)
   end
+  if extras.left then saves.queue(timer, extras.left[1], 'left', extras.left[2]) end
+  if extras.entered then saves.queue(timer, extras.entered[1], 'entered', extras.entered[2]) end
   for _, field in ipairs(extras.detach or NONE) do
     table.insert(saves.extras(timer).detached, field)
   end
