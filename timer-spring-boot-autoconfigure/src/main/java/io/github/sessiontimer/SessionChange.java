@@ -2,6 +2,7 @@ package io.github.sessiontimer;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -73,6 +74,22 @@ public interface SessionChange {
      *
      * @param starts the result of each start, by timer name
      * @param stops the result of each stop, by timer name
+     * @param used what {@link #used(String)} tells, by timer name
      */
-    record Result(Map<String, StartResult> starts, Map<String, StopResult> stops) {}
+    record Result(Map<String, StartResult> starts, Map<String, StopResult> stops, Map<String, Duration> used) {
+
+        /** Makes a result that tells no time used. */
+        public Result(Map<String, StartResult> starts, Map<String, StopResult> stops) {
+            this(starts, stops, Map.of());
+        }
+
+        /**
+         * Returns the {@linkplain TimerStatus#used time} that a timer had used when this change stopped it, such as a
+         * ticket's response time. It is empty if the stop found nothing or was stale, or the timer's calendar cannot be
+         * found. The calendar is looked up only here, so this may wait for a {@link BusinessHoursResolver}.
+         */
+        public Optional<Duration> used(String timer) {
+            return Optional.ofNullable(used.get(timer));
+        }
+    }
 }

@@ -2,6 +2,7 @@ package io.github.sessiontimer;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +44,24 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
     /** Returns the deadline, by Redis's clock. */
     public abstract Instant dueAt();
 
+    /** Returns which one of a stage that repeats this is, counted from 1. Those that were missed count too. */
+    public int occurrence() {
+        return 1;
+    }
+
+    /**
+     * Returns the {@linkplain TimerStatus#used time} that the timer had used when this delivery was claimed. It is also
+     * empty if the timer's calendar cannot be found. It may wait for a {@link BusinessHoursResolver}.
+     */
+    public Optional<Duration> used() {
+        return Optional.empty();
+    }
+
+    /** Returns the {@linkplain TimerStatus#deadlines deadlines} of this stage and later ones. It may wait as {@link #used} may. */
+    public Map<String, Instant> deadlines() {
+        return Map.of(stage(), dueAt());
+    }
+
     /**
      * Returns the number of this delivery, counted from 1. If it is above 1, an earlier delivery may have done some or
      * all of the work.
@@ -54,7 +73,7 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      * #attempt()} suggests, as a delivery that was lost with its instance is no failure.
      *
      * <p>Under {@code stages-from: start} it is also true if the next stage is due before {@code retry.backoff} allows
-     * another attempt. A failure then gives this stage up.
+     * another attempt. A failure then gives this stage up. The same goes for the next occurrence of a stage that repeats.
      */
     public boolean isLastAttempt() {
         return false;
@@ -103,7 +122,8 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      * Makes this stage fire again, as a new event. The delay counts from when the listener returns normally. The new
      * deadline is never later than the end of the timer's {@code max-lifetime}. With business hours, the delay is open
      * time. Under {@code stages-from: start}, a snooze that reaches the next stage's deadline ends this stage instead.
-     * So does any snooze if the timer has been stopped, or a new one runs beside this delivery.
+     * So does any snooze if the timer has been stopped, or a new one runs beside this delivery. In a stage that
+     * repeats, it moves only this occurrence, and ends that if it reaches the next.
      *
      * @return false if {@code max-lifetime} is used up, so that this delivery is the stage's last
      */

@@ -57,6 +57,25 @@ public final class StartOptions {
     }
 
     /**
+     * Counts from this instant instead of from now, in open time if the timer has business hours. It lies up to 10 years
+     * back, and not in the future. Stages that have passed since are due at once, in order, each with its past deadline.
+     * Under {@code stages-from: previous} that is only the first, as the next counts from when that has been handled.
+     */
+    public StartOptions startedAt(Instant startedAt) {
+        Objects.requireNonNull(startedAt, "startedAt");
+        return with(copy -> copy.startedAt = startedAt);
+    }
+
+    /**
+     * Begins with this much of the time, of 0 to 10 years, used up already, as {@link TimerStatus#used} tells it. With
+     * {@link #startedAt}, it was used up at that instant.
+     */
+    public StartOptions used(Duration used) {
+        Objects.requireNonNull(used, "used");
+        return with(copy -> copy.used = used);
+    }
+
+    /**
      * Gives one of the timer's stages an {@code after} of its own, of 0 to 10 years. It is stored with the timer, so it
      * holds on every instance. Replaces an earlier {@link #skipStage} of that stage.
      */
@@ -128,6 +147,16 @@ public final class StartOptions {
         return Optional.ofNullable(values.deadline);
     }
 
+    /** Returns the instant from which the timer counts, if one is set. */
+    public Optional<Instant> getStartedAt() {
+        return Optional.ofNullable(values.startedAt);
+    }
+
+    /** Returns the time that is used up already, if one is set. */
+    public Optional<Duration> getUsed() {
+        return Optional.ofNullable(values.used);
+    }
+
     /** Returns the {@code after} of each stage that has one of its own, by the stage's name. */
     public Map<String, Duration> getStages() {
         return values.stages;
@@ -168,6 +197,8 @@ public final class StartOptions {
         return other instanceof StartOptions that
                 && Objects.equals(values.timeout, that.values.timeout)
                 && Objects.equals(values.deadline, that.values.deadline)
+                && Objects.equals(values.startedAt, that.values.startedAt)
+                && Objects.equals(values.used, that.values.used)
                 && values.stages.equals(that.values.stages)
                 && values.skippedStages.equals(that.values.skippedStages)
                 && Objects.equals(values.hours, that.values.hours)
@@ -182,6 +213,8 @@ public final class StartOptions {
         return Objects.hash(
                 values.timeout,
                 values.deadline,
+                values.startedAt,
+                values.used,
                 values.stages,
                 values.skippedStages,
                 values.hours,
@@ -198,6 +231,8 @@ public final class StartOptions {
                 + ", payload=" + (values.payload == null ? "none" : "set")
                 + ", sequence=" + values.sequence
                 + ", restart=" + values.restart
+                + (values.startedAt == null ? "" : ", startedAt=" + values.startedAt)
+                + (values.used == null ? "" : ", used=" + values.used)
                 + (values.stages.isEmpty() ? "" : ", stages=" + values.stages)
                 + (values.skippedStages.isEmpty() ? "" : ", skippedStages=" + values.skippedStages)
                 + (values.hours == null ? "" : ", hours=" + values.hours)
@@ -226,6 +261,12 @@ public final class StartOptions {
         @Nullable
         Instant deadline;
 
+        @Nullable
+        Instant startedAt;
+
+        @Nullable
+        Duration used;
+
         Map<String, Duration> stages = Map.of();
         Set<String> skippedStages = Set.of();
 
@@ -245,6 +286,8 @@ public final class StartOptions {
             Values copy = new Values();
             copy.timeout = timeout;
             copy.deadline = deadline;
+            copy.startedAt = startedAt;
+            copy.used = used;
             copy.stages = stages;
             copy.skippedStages = skippedStages;
             copy.hours = hours;

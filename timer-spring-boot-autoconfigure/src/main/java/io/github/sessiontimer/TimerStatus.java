@@ -2,6 +2,8 @@ package io.github.sessiontimer;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * One session's timer at the moment of asking, by Redis's clock.
@@ -12,8 +14,27 @@ import java.time.Instant;
  * @param remaining the time until the deadline, or until the next attempt while retrying; never negative. For a
  *     timer with business hours, the time until the deadline is open time.
  * @param attempt how many deliveries of this stage have been made, the one under way included
+ * @param occurrence which one of a stage that repeats it waits for or is in, from 1. {@code dueAt} is that one's.
+ * @param used the time since the start, less pauses, in open time. It is present for a timer with {@code stages-from:
+ *     start} or business hours, unless that has {@code FIRED}.
+ * @param deadlines those of this stage and of the later ones that are known, in order; while paused, as if it were
+ *     resumed now. Later ones are known under {@code stages-from: start}, without their jitter. A stage that repeats
+ *     has the deadline of its first occurrence.
  */
-public record TimerStatus(State state, String stage, Instant dueAt, Duration remaining, int attempt) {
+public record TimerStatus(
+        State state,
+        String stage,
+        Instant dueAt,
+        Duration remaining,
+        int attempt,
+        int occurrence,
+        Optional<Duration> used,
+        Map<String, Instant> deadlines) {
+
+    /** Makes the status of a timer of which only this one deadline is known. */
+    public TimerStatus(State state, String stage, Instant dueAt, Duration remaining, int attempt) {
+        this(state, stage, dueAt, remaining, attempt, 1, Optional.empty(), Map.of(stage, dueAt));
+    }
 
     /** Where a timer is in its life. */
     public enum State {

@@ -48,6 +48,12 @@ abstract class ContractSuite {
     class Order extends OrderContract {}
 
     @Nested
+    class TimeUsed extends TimeUsedContract {}
+
+    @Nested
+    class Repeats extends RepeatsContract {}
+
+    @Nested
     class Workers extends WorkersContract {}
 
     @Nested

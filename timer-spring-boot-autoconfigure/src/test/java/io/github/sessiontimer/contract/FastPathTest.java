@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Countdown;
@@ -88,6 +89,7 @@ class FastPathTest {
         return Arbitraries.of(
                         STAGES,
                         "stages-from=start",
+                        "stages-from=start " + STAGES,
                         "max-lifetime=5s",
                         "keep-history=1h",
                         "overdue.action=postpone overdue.after=1h",
@@ -215,6 +217,9 @@ class FastPathTest {
                             List.of(start(one), start(other)))
                     .stream()
                     .<Command<?>>map(command -> numbered ? command.numbered(own) : command)
+                    .<Command<?>>map(command -> command instanceof Command.Stop stop && random.nextBoolean()
+                            ? new Command.MeasuredStop(stop)
+                            : command)
                     .toList();
             OptionalLong asOf =
                     random.nextInt(8) == 0 ? OptionalLong.of(now() - random.nextInt(3_000_000)) : OptionalLong.empty();
@@ -234,7 +239,15 @@ class FastPathTest {
                     ? new OwnStages(Map.of(oneOf("warn", "close"), oneOf(OwnStages.SKIPPED, SECOND)))
                     : OwnStages.NONE;
             StartRules rules = new StartRules(
-                    stages, oneOf(null, null, null, "5 of 8"), oneOf(null, "x", "x", "ÿ"), oneOf(null, "trace"));
+                    stages,
+                    oneOf(null, null, null, "5 of 8"),
+                    oneOf(null, "x", "x", "ÿ"),
+                    oneOf(null, "trace"),
+                    new Backdating(
+                            random.nextInt(3) == 0
+                                    ? OptionalLong.of(now() - random.nextInt(9_000_000))
+                                    : OptionalLong.empty(),
+                            random.nextInt(3) == 0 ? random.nextInt(6_000_000) : 0));
             return new Command.Start(
                     timer,
                     random.nextInt(5) * SECOND + (absolute ? now() - SECOND : 0),

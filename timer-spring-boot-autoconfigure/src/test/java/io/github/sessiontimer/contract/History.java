@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.definition.StagePlan;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.model.Lease;
@@ -140,7 +141,15 @@ final class History {
     private Command<?> start() {
         boolean absolute = random.nextInt(4) == 0;
         String trace = rich && random.nextBoolean() ? "trace " + story.size() : null;
-        StartRules rules = new StartRules(stages(), hours(), group(), trace);
+        StartRules rules = new StartRules(
+                stages(),
+                hours(),
+                group(),
+                trace,
+                ownRules && random.nextInt(4) == 0
+                        ? new Backdating(
+                                random.nextBoolean() ? OptionalLong.of(now() - span()) : OptionalLong.empty(), span())
+                        : Backdating.NONE);
         return new Command.Start(
                 timer,
                 time(absolute),
@@ -199,6 +208,7 @@ final class History {
                         new Ending.Failed("broken ".repeat(oneOf(List.of(1, 20))), true, OptionalLong.empty(), 0);
                     case 5 -> new Ending.Released(random.nextBoolean());
                     case 6 -> new Ending.WithoutCalendar(new Ending.Handled(0), "no hours", 0);
+                    case 7 -> new Ending.Missed();
                     default -> new Ending.Handled(span());
                 });
     }

@@ -99,13 +99,15 @@ abstract class HoursContract extends Contract {
         SessionTimer sla = timers.timer("sla");
         advanceTo(FRIDAY, "12:00");
         sla.start("ticket");
-        assertThat(sla.status("ticket"))
-                .contains(new TimerStatus(State.PENDING, "timeout", on(MONDAY, "12:00"), ofHours(8), 0));
+        assertThat(sla.status("ticket").orElseThrow())
+                .extracting(TimerStatus::state, TimerStatus::dueAt, TimerStatus::remaining)
+                .containsExactly(State.PENDING, on(MONDAY, "12:00"), ofHours(8));
         advanceTo(FRIDAY, "15:30");
         sla.pause("ticket");
         advanceTo(SATURDAY, "20:00");
-        assertThat(sla.status("ticket"))
-                .contains(new TimerStatus(State.PAUSED, "timeout", on(MONDAY, "13:30"), ofMinutes(270), 0));
+        assertThat(sla.status("ticket").orElseThrow())
+                .extracting(TimerStatus::state, TimerStatus::dueAt, TimerStatus::remaining)
+                .containsExactly(State.PAUSED, on(MONDAY, "13:30"), ofMinutes(270));
         advanceTo(MONDAY, "09:00");
 
         sla.resume("ticket");

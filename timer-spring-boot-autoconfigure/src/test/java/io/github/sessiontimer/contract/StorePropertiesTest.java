@@ -105,7 +105,14 @@ class StorePropertiesTest {
         String three = "stages[0].name=nudge stages[0].after=1s stages[1].name=warn stages[1].after=3s "
                 + "stages[2].name=close stages[2].after=6s";
         return Arbitraries.of(
-                three, three + " stages-from=start", three + " stages-from=start jitter=1s", "stages-from=start", "");
+                three + " stages-from=start stages[0].every=1s stages[2].every=2s stages[2].times=3",
+                three + " stages[1].every=1s stages[1].times=2",
+                "timeout=1s every=2s",
+                three,
+                three + " stages-from=start",
+                three + " stages-from=start jitter=1s",
+                "stages-from=start",
+                "");
     }
 
     @Property(tries = 60, seed = "4", shrinking = ShrinkingMode.OFF)

@@ -82,8 +82,16 @@ class StoredFormatTest extends Contract {
                         c -> {
                             c.spanBegan = OptionalLong.of(990);
                             c.span = 7;
+                            c.origin = c.spanBegan;
                         },
                         "10 13 0e"),
+                field(
+                        "span without an origin",
+                        c -> {
+                            c.spanBegan = OptionalLong.of(990);
+                            c.span = 7;
+                        },
+                        "90808020 13 0e"),
                 field(
                         "origin",
                         c -> {
@@ -129,6 +137,9 @@ class StoredFormatTest extends Contract {
                 field("handled", c -> c.handled = true, "808040"),
                 field("ends with its stage", c -> c.endsWithStage = true, "80808001"),
                 field("held up", c -> c.heldUpUntil = OptionalLong.of(1001), "80808002 02"),
+                field("occurrence", c -> c.occurrence = 3, "80808004 06"),
+                field("used when due", c -> c.usedWhenDue = OptionalLong.of(5), "80808008 0a"),
+                field("caught up", c -> c.caughtUp = true, "80808010"),
                 field(
                         "several, in the order of their bits",
                         c -> {
@@ -411,7 +422,7 @@ class StoredFormatTest extends Contract {
 
     @Test
     void theEventIdKeepsItsRecipe() {
-        assertThat(EventIds.of("chat:é1", Definitions.timer("idle", ""), "a:😀", "warn", 1_893_456_180_000_000L))
+        assertThat(EventIds.of("chat:é1", Definitions.timer("idle", ""), "a:😀", "warn", 1, 1_893_456_180_000_000L))
                 .isEqualTo("0dbd1f87-1414-331a-8a38-01dd9bf29121");
     }
 

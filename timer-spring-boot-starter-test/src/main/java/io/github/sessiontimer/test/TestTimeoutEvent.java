@@ -28,6 +28,9 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
     private final String eventId;
     private final Instant dueAt;
     private final int attempt;
+    private final int occurrence;
+    private final @Nullable Duration used;
+    private final Map<String, Instant> deadlines;
     private final boolean lastAttempt;
     private final OptionalLong sequence;
     private final @Nullable String group;
@@ -44,6 +47,11 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
         eventId = builder.eventId;
         dueAt = builder.dueAt;
         attempt = builder.attempt;
+        occurrence = builder.occurrence;
+        used = builder.used;
+        Map<String, Instant> all = new LinkedHashMap<>(Map.of(stage, dueAt));
+        all.putAll(builder.deadlines);
+        deadlines = Collections.unmodifiableMap(all);
         lastAttempt = builder.lastAttempt;
         sequence = builder.sequence;
         group = builder.group;
@@ -90,6 +98,21 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
     @Override
     public int attempt() {
         return attempt;
+    }
+
+    @Override
+    public int occurrence() {
+        return occurrence;
+    }
+
+    @Override
+    public Optional<Duration> used() {
+        return Optional.ofNullable(used);
+    }
+
+    @Override
+    public Map<String, Instant> deadlines() {
+        return deadlines;
     }
 
     @Override
@@ -150,6 +173,9 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
         private String eventId = UUID.randomUUID().toString();
         private Instant dueAt = Instant.now();
         private int attempt = 1;
+        private int occurrence = 1;
+        private @Nullable Duration used;
+        private final Map<String, Instant> deadlines = new LinkedHashMap<>();
         private boolean lastAttempt;
         private OptionalLong sequence = OptionalLong.empty();
         private @Nullable String group;
@@ -196,6 +222,27 @@ public final class TestTimeoutEvent extends SessionTimeoutEvent {
                 throw new IllegalArgumentException("The attempt is " + attempt + ". Attempts are counted from 1.");
             }
             this.attempt = attempt;
+            return this;
+        }
+
+        /** Sets which one of a stage that repeats it is, counted from 1. */
+        public Builder occurrence(int occurrence) {
+            if (occurrence < 1) {
+                throw new IllegalArgumentException("The occurrence is " + occurrence + ". They are counted from 1.");
+            }
+            this.occurrence = occurrence;
+            return this;
+        }
+
+        /** Sets the time used. By default there is none. */
+        public Builder used(Duration used) {
+            this.used = Limits.checkSpan("time used", used);
+            return this;
+        }
+
+        /** Adds a stage's deadline to {@code deadlines()}, which begins with the event's own. */
+        public Builder deadline(String stage, Instant deadline) {
+            deadlines.put(stage, deadline);
             return this;
         }
 

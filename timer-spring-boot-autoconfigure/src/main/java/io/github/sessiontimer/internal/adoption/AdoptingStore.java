@@ -106,7 +106,9 @@ public final class AdoptingStore extends ForwardingStore {
         if (command instanceof Command.Start) {
             return CallKind.START;
         }
-        if (command instanceof Command.Stop || command instanceof Command.Erase) {
+        if (command instanceof Command.Stop
+                || command instanceof Command.MeasuredStop
+                || command instanceof Command.Erase) {
             return CallKind.STOP;
         }
         return command instanceof Command.Status ? CallKind.READ : CallKind.WRITE;

@@ -17,6 +17,12 @@ public class NamedTimerProperties extends TimerProperties {
      */
     private @Nullable String hours;
 
+    /** Time after which a timer without stages fires again, counted from its last deadline. */
+    private @Nullable Duration every;
+
+    /** How often a timer with 'every' fires in all. Without it, it goes on until it is stopped. */
+    private @Nullable Integer times;
+
     /** Key of an existing sorted set of session ids and deadlines, whose entries this timer takes over. */
     private @Nullable String adoptFrom;
 
@@ -47,6 +53,22 @@ public class NamedTimerProperties extends TimerProperties {
 
     public void setHours(@Nullable String hours) {
         this.hours = hours;
+    }
+
+    public @Nullable Duration getEvery() {
+        return every;
+    }
+
+    public void setEvery(@Nullable Duration every) {
+        this.every = every;
+    }
+
+    public @Nullable Integer getTimes() {
+        return times;
+    }
+
+    public void setTimes(@Nullable Integer times) {
+        this.times = times;
     }
 
     public @Nullable String getAdoptFrom() {
@@ -99,6 +121,12 @@ public class NamedTimerProperties extends TimerProperties {
          */
         private @Nullable Duration after;
 
+        /** Time after which this stage fires again, counted from its last deadline. */
+        private @Nullable Duration every;
+
+        /** How often a stage with 'every' fires in all. Without it, it goes on until the next stage, or a stop. */
+        private @Nullable Integer times;
+
         /** Name that the stage had before it was renamed, under which entries go on naming it. */
         private @Nullable String storedAs;
 
@@ -116,6 +144,22 @@ public class NamedTimerProperties extends TimerProperties {
 
         public void setName(@Nullable String name) {
             this.name = name;
+        }
+
+        public @Nullable Duration getEvery() {
+            return every;
+        }
+
+        public void setEvery(@Nullable Duration every) {
+            this.every = every;
+        }
+
+        public @Nullable Integer getTimes() {
+            return times;
+        }
+
+        public void setTimes(@Nullable Integer times) {
+            this.times = times;
         }
 
         public @Nullable Duration getAfter() {

@@ -53,7 +53,13 @@ final class TimerReader {
 
     private static List<Stage> stages(Section section, NamedTimerProperties timer) {
         if (timer.getStages().isEmpty()) {
-            return List.of(new Stage(TimerDefinition.ONLY_STAGE, timer.getTimeout()));
+            Stage only = new Stage(TimerDefinition.ONLY_STAGE, timer.getTimeout());
+            return List.of(repeating(section, "", only, timer.getEvery(), timer.getTimes()));
+        }
+        for (String key : List.of("every", "times")) {
+            if (section.sets(key)) {
+                section.report(key, "has no effect, as the timer has stages", "Move it to the stage that repeats.");
+            }
         }
         if (section.sets("timeout")) {
             section.report(
@@ -83,9 +89,50 @@ final class TimerReader {
                         "is the name under which an earlier stage is stored",
                         "Give each stage a stored name of its own.");
             }
-            stages.add(new Stage(name, storedAs, after == null ? Duration.ZERO : after));
+            Stage once = new Stage(name, storedAs, after == null ? Duration.ZERO : after);
+            stages.add(repeating(section, path, once, stage.getEvery(), stage.getTimes()));
+            if (stage.getEvery() != null && i + 1 < timer.getStages().size()) {
+                checkRepeatsBefore(
+                        section, path, timer, stage, timer.getStages().get(i + 1));
+            }
         }
         return stages;
+    }
+
+    private static Stage repeating(
+            Section section, String path, Stage once, @Nullable Duration every, @Nullable Integer times) {
+        if (every == null) {
+            if (times != null && section.isReadable(path + "every")) {
+                section.report(
+                        path + "times",
+                        "has no effect without 'every'",
+                        "Add 'every', the time between the occurrences, or remove 'times'.");
+            }
+            return once;
+        }
+        return new Stage(
+                once.name(),
+                once.storedAs(),
+                once.after(),
+                section.positive(path + "every", every),
+                times == null ? 0 : section.positive(path + "times", times));
+    }
+
+    /** A start can bring stages of its own, so an 'every' that is longer than the declared gap is no mistake. */
+    private static void checkRepeatsBefore(
+            Section section,
+            String path,
+            NamedTimerProperties timer,
+            NamedTimerProperties.Stage stage,
+            NamedTimerProperties.Stage next) {
+        if (timer.getStagesFrom() != TimerProperties.StagesFrom.START
+                && stage.getTimes() == null
+                && section.isReadable(path + "times")) {
+            section.report(
+                    path + "every",
+                    "has no 'times', so the stage '" + next.getName() + "' would never come",
+                    "Add 'times', or set 'stages-from: start' to repeat until the next stage's deadline.");
+        }
     }
 
     private static String storedName(Section section, String path, @Nullable String storedAs, String name) {

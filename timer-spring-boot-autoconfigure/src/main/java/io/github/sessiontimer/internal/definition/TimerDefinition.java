@@ -117,6 +117,16 @@ public record TimerDefinition(
         return stages.stream().anyMatch(declared -> declared.name().equals(stage));
     }
 
+    /** Returns the stage that an entry means by this stored name, if that stage repeats. */
+    public @Nullable Stage repeatingStage(@Nullable String stored) {
+        for (Stage stage : stages) {
+            if (stored == null || stage.storedAs().equals(stored)) {
+                return stage.every().isZero() ? null : stage;
+            }
+        }
+        return null;
+    }
+
     /** Returns the stage that follows this one, or null after the last. */
     public @Nullable Stage stageAfter(String stage) {
         for (int i = 1; i < stages.size(); i++) {
@@ -132,8 +142,17 @@ public record TimerDefinition(
         return jitter.isZero() ? 0 : ThreadLocalRandom.current().nextLong(Micros.of(jitter) + 1);
     }
 
-    /** One step of a timer, due this long after the start, or after the step before it was handled. */
-    public record Stage(String name, String storedAs, Duration after) {
+    /**
+     * One step of a timer, due this long after the start, or after the step before it was handled.
+     *
+     * @param every the time between its occurrences, or zero if it has only one
+     * @param times the most occurrences, or 0 for no limit
+     */
+    public record Stage(String name, String storedAs, Duration after, Duration every, int times) {
+
+        public Stage(String name, String storedAs, Duration after) {
+            this(name, storedAs, after, Duration.ZERO, 0);
+        }
 
         public Stage(String name, Duration after) {
             this(name, name, after);

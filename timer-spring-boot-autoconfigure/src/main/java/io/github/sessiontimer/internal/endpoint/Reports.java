@@ -7,6 +7,7 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.model.HistoryNote;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,12 @@ public final class Reports {
 
     static double seconds(Duration duration) {
         return duration.toMillis() / 1000.0;
+    }
+
+    private static Map<String, String> deadlinesOf(TimerStatus status) {
+        Map<String, String> deadlines = new LinkedHashMap<>();
+        status.deadlines().forEach((stage, deadline) -> deadlines.put(stage, deadline.toString()));
+        return deadlines;
     }
 
     public record Overview(String namespace, int shards, Map<String, Timer> timers) implements OperationResponseBody {}
@@ -48,7 +55,15 @@ public final class Reports {
     public record Session(String sessionId, Map<String, Status> timers, Map<String, List<Letter>> deadLetters)
             implements OperationResponseBody {}
 
-    public record Status(TimerStatus.State state, String stage, String dueAt, double remainingSeconds, int attempt) {
+    public record Status(
+            TimerStatus.State state,
+            String stage,
+            String dueAt,
+            double remainingSeconds,
+            int attempt,
+            int occurrence,
+            @Nullable Double usedSeconds,
+            Map<String, String> deadlines) {
 
         static Status of(TimerStatus status) {
             return new Status(
@@ -56,7 +71,10 @@ public final class Reports {
                     status.stage(),
                     status.dueAt().toString(),
                     seconds(status.remaining()),
-                    status.attempt());
+                    status.attempt(),
+                    status.occurrence(),
+                    status.used().map(Reports::seconds).orElse(null),
+                    deadlinesOf(status));
         }
     }
 
@@ -92,6 +110,9 @@ public final class Reports {
             String dueAt,
             double remainingSeconds,
             int attempt,
+            int occurrence,
+            @Nullable Double usedSeconds,
+            Map<String, String> deadlines,
             @Nullable String since,
             @Nullable String error) {
 
@@ -105,6 +126,9 @@ public final class Reports {
                     status.dueAt().toString(),
                     seconds(status.remaining()),
                     status.attempt(),
+                    status.occurrence(),
+                    status.used().map(Reports::seconds).orElse(null),
+                    deadlinesOf(status),
                     entry.since().map(Instant::toString).orElse(null),
                     entry.error().map(HistoryNote::withoutPayload).orElse(null));
         }

@@ -123,6 +123,10 @@ public final class Calendars implements AutoCloseable {
                 .formatted(names.isEmpty() ? "none" : String.join(", ", new TreeSet<>(names)));
     }
 
+    public boolean isEmpty() {
+        return configured.isEmpty() && !hasResolver();
+    }
+
     public boolean hasResolver() {
         return !resolvers.get().isEmpty();
     }

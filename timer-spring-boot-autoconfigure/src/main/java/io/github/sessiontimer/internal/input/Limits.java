@@ -99,6 +99,15 @@ public final class Limits {
         return deadline;
     }
 
+    /** Another host's clock may be a little ahead, so less than a second does not count as the future. */
+    public static Instant checkStartedAt(Instant startedAt, Instant now) {
+        if (!startedAt.isBefore(now.plusSeconds(1)) || startedAt.isBefore(now.minus(MAX_SPAN))) {
+            throw new IllegalArgumentException("startedAt is " + startedAt + ", and now is " + now
+                    + ". It must not be in the future, or more than 10 years ago.");
+        }
+        return startedAt;
+    }
+
     static void checkPayloadSize(long bytes) {
         if (bytes > MAX_PAYLOAD_BYTES) {
             throw payloadTooLarge(Long.toString(bytes));

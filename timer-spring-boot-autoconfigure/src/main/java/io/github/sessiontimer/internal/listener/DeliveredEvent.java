@@ -8,6 +8,7 @@ import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.model.EventIds;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
@@ -54,12 +55,28 @@ public final class DeliveredEvent extends SessionTimeoutEvent {
                 timeout.timer(),
                 sessionId(),
                 stage(),
+                occurrence(),
                 timeout.claim().dueAt());
     }
 
     @Override
     public Instant dueAt() {
         return Micros.toInstant(timeout.claim().dueAt());
+    }
+
+    @Override
+    public int occurrence() {
+        return timeout.claim().countdown().occurrence;
+    }
+
+    @Override
+    public Optional<Duration> used() {
+        return timeout.status().used();
+    }
+
+    @Override
+    public Map<String, Instant> deadlines() {
+        return timeout.status().deadlines();
     }
 
     @Override

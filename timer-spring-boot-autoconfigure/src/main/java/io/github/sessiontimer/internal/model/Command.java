@@ -108,7 +108,8 @@ public sealed interface Command<R> {
         }
 
         public Start withTrace(String trace) {
-            StartRules withTrace = new StartRules(rules.stages(), rules.hours(), rules.group(), trace);
+            StartRules withTrace =
+                    new StartRules(rules.stages(), rules.hours(), rules.group(), trace, rules.backdating());
             return new Start(timer, time, absolute, ownTimeout, restart, sequence, payload, withTrace);
         }
 
@@ -156,6 +157,25 @@ public sealed interface Command<R> {
         @Override
         public Stop numbered(long number) {
             return new Stop(timer, OptionalLong.of(number));
+        }
+    }
+
+    /** A stop that also tells how far the timer had come. */
+    record MeasuredStop(Stop stop) implements Command<Stopped> {
+        @Override
+        public TimerDefinition timer() {
+            return stop.timer();
+        }
+
+        @Override
+        public OptionalLong sequence() {
+            return stop.sequence();
+        }
+
+        @Override
+        public Stopped applyTo(Step step) {
+            Entry before = step.entry.copy();
+            return Stopped.of(stop.applyTo(step), step.timer, before, step.now);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.model;
 
-import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.definition.StagePlan;
@@ -8,7 +7,6 @@ import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What one start has set going: a stage, its deadline, and how far its delivery has come. */
@@ -56,10 +54,19 @@ public final class Countdown implements Cloneable {
     /** The name of the calendar whose open time it counts. */
     public @Nullable String hours;
 
-    /** Where stages count from the start: since when it has been running, and how long it had run before. */
+    /** Since when it has been running, and how long it had run before. Only a timer that needs them has them. */
     public OptionalLong origin = OptionalLong.empty();
 
     public long usedBeforeOrigin;
+
+    /** Which one of a stage that repeats it is, from 1. */
+    public int occurrence = 1;
+
+    /** The time used at which this occurrence is due, and from which the next counts. If empty, the deadline tells. */
+    public OptionalLong usedWhenDue = OptionalLong.empty();
+
+    /** Missed occurrences were passed over for this one. It is delivered however late, or a backlog could starve it. */
+    public boolean caughtUp;
 
     /** A deadline in business hours was set to the open time {@link #span} after this time. */
     public OptionalLong spanBegan = OptionalLong.empty();
@@ -131,8 +138,11 @@ public final class Countdown implements Cloneable {
         return endsWithStage ? null : plan(timer).next(timer.stageOrFirst(stage));
     }
 
-    /** While it is in a handler, that goes by the stages of the instance that has it, which decides what follows. */
+    /** A repeat counts as one. While it is in a handler, that goes by the stages of the instance that has it, which decides what follows. */
     boolean hasNextStage(TimerDefinition timer) {
+        if (Repeats.mayRecur(this, timer)) {
+            return true;
+        }
         String name = timer.stageOrFirst(stage);
         if (endsWithStage || plan(timer).skipsAllAfter(name)) {
             return false;
@@ -143,18 +153,6 @@ public final class Countdown implements Cloneable {
     /** Returns whether its last stage has been claimed, so that a start begins a new timer beside it. */
     boolean isInLastDelivery(TimerDefinition timer) {
         return (lease != null || (state == State.RETRYING && !isPaused())) && !hasNextStage(timer);
-    }
-
-    /** Returns the next stage's deadline if stages count from the start and one follows. It may block, as {@code calendars} may. */
-    public OptionalLong nextStageDueAt(TimerDefinition timer, Function<String, @Nullable BusinessHours> calendars) {
-        String next = timer.stagesFromStart() ? nextStage(timer) : null;
-        if (next == null) {
-            return OptionalLong.empty();
-        }
-        Countdown counted = copy();
-        Deadlines.ensureOrigin(counted, timer);
-        return OptionalLong.of(
-                new Deadlines(calendars, dueAt).ofStage(counted, plan(timer).after(next)));
     }
 
     StagePlan plan(TimerDefinition timer) {
@@ -171,6 +169,22 @@ public final class Countdown implements Cloneable {
         return now + Math.max(0, time - clockAt(now));
     }
 
+    /** Moves each time that has stood still, so that it is as far ahead now as it was at the pause. */
+    void endPause(long now) {
+        if (waitsAs(State.PENDING)) {
+            dueAt = resumed(dueAt, now);
+        } else if (waitsAs(State.RETRYING)) {
+            retryAt = resumed(retryAt, now);
+        }
+        if (lifetimeEnd.isPresent()) {
+            lifetimeEnd = OptionalLong.of(resumed(lifetimeEnd.getAsLong(), now));
+        }
+        if (origin.isPresent()) {
+            origin = OptionalLong.of(Math.max(0, origin.getAsLong() + now - clockAt(now)));
+        }
+        pausedAt = OptionalLong.empty();
+    }
+
     void forgetSpan() {
         spanBegan = OptionalLong.empty();
         span = 0;
@@ -181,6 +195,8 @@ public final class Countdown implements Cloneable {
         ownTimeout = OptionalLong.empty();
         snoozed = false;
         handled = false;
+        occurrence = 1;
+        usedWhenDue = OptionalLong.empty();
     }
 
     /** Makes it a dead letter. */
@@ -201,6 +217,7 @@ public final class Countdown implements Cloneable {
         attempts = 0;
         failures = 0;
         parked = false;
+        caughtUp = false;
     }
 
     void retryAfter(long delay, long now) {
@@ -256,6 +273,9 @@ public final class Countdown implements Cloneable {
                 hours,
                 origin,
                 usedBeforeOrigin,
+                occurrence,
+                usedWhenDue,
+                caughtUp,
                 spanBegan,
                 span,
                 cutByLifetime,

@@ -2,7 +2,10 @@ package io.github.sessiontimer.internal.model;
 
 import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.StagePlan;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,7 @@ record Deadlines(Function<String, @Nullable BusinessHours> calendars, long now) 
     /** In the year 2255. A calendar that is hardly ever open can reach further. */
     private static final long LATEST = 9_000_000_000_000_000L;
 
-    /** Sets the deadline to a span after a time, and cuts it to the limit. */
+    /** Sets the deadline to a span after a time, or before it if negative, and cuts it to the limit. */
     void set(Countdown countdown, long from, long span, OptionalLong limit) {
         String hours = countdown.isPaused() ? null : countdown.hours;
         countdown.spanBegan = hours == null ? OptionalLong.empty() : OptionalLong.of(from);
@@ -30,6 +33,11 @@ record Deadlines(Function<String, @Nullable BusinessHours> calendars, long now) 
         cut(countdown, dueAt, countdown.lifetimeEnd);
     }
 
+    /** Sets the deadline to a time that may have passed, for a timer that was started before now. */
+    void setAtPast(Countdown countdown, long time) {
+        cut(countdown, time, countdown.lifetimeEnd);
+    }
+
     /** Sets the deadline of a stage that counts from the start. */
     void setFromStart(Countdown countdown, long after, long jitter, OptionalLong limit) {
         set(countdown, countdown.origin.orElseThrow(), spanFromOrigin(countdown, after) + jitter, limit);
@@ -39,6 +47,39 @@ record Deadlines(Function<String, @Nullable BusinessHours> calendars, long now) 
     long ofStage(Countdown countdown, long after) {
         String hours = countdown.isPaused() ? null : countdown.hours;
         return plus(hours, countdown.origin.orElseThrow(), spanFromOrigin(countdown, after));
+    }
+
+    /** Returns the deadlines of a running countdown's stage and of the later ones that are known, by their names. */
+    Map<String, Long> ofStagesToCome(Countdown countdown, TimerDefinition timer) {
+        Map<String, Long> all = new LinkedHashMap<>(4);
+        long sinceFirst = Repeats.sinceFirst(countdown, timer);
+        all.put(
+                timer.stageOrFirst(countdown.stage),
+                sinceFirst == 0
+                        ? countdown.dueAt
+                        : ofStage(
+                                countdown,
+                                countdown.usedWhenDue.orElseGet(() -> usedAt(countdown, countdown.dueAt))
+                                        - sinceFirst));
+        StagePlan plan = countdown.plan(timer);
+        String later = timer.stagesFromStart() ? countdown.nextStage(timer) : null;
+        for (; later != null; later = plan.next(later)) {
+            all.put(later, Math.max(countdown.dueAt, ofStage(countdown, plan.after(later))));
+        }
+        return all;
+    }
+
+    /** Returns the time that a countdown with an origin has used. */
+    long used(Countdown countdown) {
+        return countdown.usedBeforeOrigin
+                + between(countdown.hours, countdown.origin.orElseThrow(), countdown.clockAt(now));
+    }
+
+    /** Returns what it will have used at one of its own times, or had. */
+    long usedAt(Countdown countdown, long time) {
+        String hours = countdown.isPaused() ? null : countdown.hours;
+        long origin = countdown.origin.orElseThrow();
+        return countdown.usedBeforeOrigin + between(hours, origin, time) - between(hours, time, origin);
     }
 
     /** Asks the calendar only if all time would be enough. */
@@ -78,16 +119,17 @@ record Deadlines(Function<String, @Nullable BusinessHours> calendars, long now) 
         countdown.pausedAt = OptionalLong.of(now);
     }
 
-    /** Counts in open time what a pause has kept, once that has ended and the countdown's times have moved. */
-    void countWhatIsLeft(Countdown countdown) {
-        if (countdown.hours != null) {
+    /** Lets the countdown's clock run again, and counts in open time what the pause has kept. */
+    void resume(Countdown countdown) {
+        countdown.endPause(now);
+        if (countdown.hours != null && countdown.waitsAs(Countdown.State.PENDING)) {
             OptionalLong limit = countdown.cutByLifetime ? countdown.lifetimeEnd : OptionalLong.empty();
             set(countdown, now, countdown.dueAt - now, limit);
         }
     }
 
     private static long spanFromOrigin(Countdown countdown, long after) {
-        return Math.max(0, after - countdown.usedBeforeOrigin);
+        return after - countdown.usedBeforeOrigin;
     }
 
     private static void cut(Countdown countdown, long dueAt, OptionalLong limit) {
@@ -97,13 +139,27 @@ record Deadlines(Function<String, @Nullable BusinessHours> calendars, long now) 
 
     private long plus(@Nullable String hours, long from, long span) {
         if (hours == null) {
-            return from + span;
+            return Math.max(0, from + span);
+        }
+        if (span < 0) {
+            return minus(hours, from, -span);
         }
         return Math.min(Micros.of(calendar(hours).plus(Micros.toInstant(from), Micros.toDuration(span))), LATEST);
     }
 
+    /** A calendar only counts forward, so this goes back far enough and counts from there. */
+    private long minus(String hours, long from, long span) {
+        long earlier = from;
+        long open = 0;
+        for (long reach = span; open < span && earlier > 0; reach *= 2) {
+            earlier = Math.max(0, from - reach);
+            open = between(hours, earlier, from);
+        }
+        return plus(hours, earlier, Math.max(0, open - span));
+    }
+
     /** Returns 0 if {@code to} is no later. */
-    private long between(@Nullable String hours, long from, long to) {
+    long between(@Nullable String hours, long from, long to) {
         if (hours == null || to <= from) {
             return Math.max(0, to - from);
         }

@@ -8,13 +8,12 @@ import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a claim does, and each way in which a delivery can end.
  *
- * <p>Under {@code stages-from: start}, no stage holds up the next. The timer goes on to that one instead of burying the
- * stage, or of retrying or snoozing it past the next one's deadline.
+ * <p>No delivery holds up what is {@link Following} it. The timer goes on to that instead of burying the delivery, or of
+ * retrying or snoozing it past that one's deadline.
  */
 record Deliveries(Step step) {
 
@@ -41,8 +40,9 @@ record Deliveries(Step step) {
     /** It is the handler's failure only if the handler is known to have begun. Returns whether it is the last. */
     private boolean loseLease(Countdown head) {
         boolean begun = requireNonNull(head.lease).begun();
-        // Counted from the start, only the last stage can become a dead letter. The next claim gives any other up.
-        boolean mayDie = !(step.timer.stagesFromStart() && head.hasNextStage(step.timer));
+        // With something following, it becomes no dead letter: the next claim gives it up.
+        boolean mayDie =
+                !(step.timer.stagesFromStart() && head.hasNextStage(step.timer)) && !Repeats.mayRecur(head, step.timer);
         endLease(head);
         head.failures += begun ? 1 : 0;
         boolean dies = begun && mayDie && head.failures >= step.timer.retry().maxAttempts();
@@ -63,8 +63,11 @@ record Deliveries(Step step) {
         if (ending instanceof Ending.Released released) {
             return release(head, released.interrupted());
         }
-        endLease(head);
         Deadlines.ensureOrigin(head, step.timer);
+        if (ending instanceof Ending.Missed) {
+            return catchUp(head);
+        }
+        endLease(head);
         if (ending instanceof Ending.Handled handled) {
             endStage(head, handled.jitter(), "handled", "");
             return Settled.HANDLED;
@@ -73,7 +76,7 @@ record Deliveries(Step step) {
         } else if (ending instanceof Ending.Overdue overdue) {
             return lapse(head, overdue.jitter());
         } else if (ending instanceof Ending.Failed failed) {
-            return fail(head, failed, waitingStage(head));
+            return fail(head, failed, Following.after(head, step.repeats));
         }
         return failForCalendar(head, (Ending.WithoutCalendar) ending);
     }
@@ -87,6 +90,19 @@ record Deliveries(Step step) {
         return Settled.RELEASED;
     }
 
+    /** A call may have put the next occurrence off since the claim. This one is then delivered after all. */
+    private Settled catchUp(Countdown head) {
+        head.lease = null;
+        boolean wasTried = head.attempts > 0;
+        if (!holdsUp(head, step.repeats.next(head), head.clockAt(step.now))) {
+            return Settled.RELEASED;
+        }
+        step.repeats.goOn(head);
+        head.caughtUp = true;
+        step.note(wasTried ? "given_up" : "dropped", "a later occurrence was due", head.stage, head);
+        return wasTried ? Settled.GIVEN_UP : Settled.RELEASED;
+    }
+
     /** The stage is named from here on, so that a deploy which puts another before it does not change the event. */
     private void endLease(Countdown head) {
         head.lease = null;
@@ -96,10 +112,14 @@ record Deliveries(Step step) {
                 : head.stage;
     }
 
-    /** Goes on to the next stage, or ends the timer. */
+    /** Goes on to the next occurrence or stage, or ends the timer. */
     private void endStage(Countdown head, long jitter, String action, String text) {
         TimerDefinition timer = step.timer;
         String stage = head.stage;
+        if (step.repeats.goOn(head)) {
+            step.note(action, text, stage, head);
+            return;
+        }
         String next = head.nextStage(timer);
         if (next == null) {
             finish(head);
@@ -134,11 +154,12 @@ record Deliveries(Step step) {
             endStage(head, 0, "handled", "");
             return Settled.HANDLED;
         }
+        OptionalLong following = Following.after(head, step.repeats);
         long dueAt = head.dueAt;
         head.beginStage(head.stage);
         head.snoozed = true;
         step.deadlines.set(head, head.clockAt(step.now), delay, head.lifetimeEnd);
-        if (holdsUp(head, waitingStage(head), head.dueAt)) {
+        if (holdsUp(head, following, head.dueAt)) {
             head.dueAt = dueAt;
             endStage(head, 0, "snoozed", "");
         } else {
@@ -150,7 +171,12 @@ record Deliveries(Step step) {
     /** An owed delivery is dropped rather than postponed, or it would hold up the timer that has replaced it. */
     private Settled lapse(Countdown head, long jitter) {
         TimerDefinition timer = step.timer;
-        if (timer.overdue().action() == TimerDefinition.Overdue.Action.DROP || head.endsWithStage) {
+        boolean drops = timer.overdue().action() == TimerDefinition.Overdue.Action.DROP;
+        if (step.repeats.goOn(head)) {
+            step.note(drops ? "dropped" : "postponed", "", head.stage, head);
+            return drops ? Settled.DROPPED : Settled.POSTPONED;
+        }
+        if (drops || head.endsWithStage) {
             step.entry.remove(head);
             step.note("dropped", "", head.stage, head.sequence, null);
             return Settled.DROPPED;
@@ -164,12 +190,12 @@ record Deliveries(Step step) {
         return Settled.POSTPONED;
     }
 
-    private Settled fail(Countdown head, Ending.Failed failed, @Nullable String waitingStage) {
+    private Settled fail(Countdown head, Ending.Failed failed, OptionalLong following) {
         TimerDefinition.Retry retry = step.timer.retry();
         long delay = failed.delay(retry, head.failures);
         boolean isLast = failed.permanent() || head.failures + 1 >= retry.maxAttempts();
         String text = HistoryNote.textOf(failed.error());
-        if (waitingStage != null && (isLast || holdsUp(head, waitingStage, head.clockAt(step.now) + delay))) {
+        if (following.isPresent() && (isLast || holdsUp(head, following, head.clockAt(step.now) + delay))) {
             endStage(head, 0, "given_up", text);
             return Settled.GIVEN_UP;
         }
@@ -186,7 +212,7 @@ record Deliveries(Step step) {
     /** It cannot give the stage up, as the next one's deadline is not known. A handler that has returned runs no more. */
     private Settled failForCalendar(Countdown head, Ending.WithoutCalendar ending) {
         head.handled |= ending.wanted() instanceof Ending.Handled;
-        return fail(head, ending.asFailure(), null);
+        return fail(head, ending.asFailure(), OptionalLong.empty());
     }
 
     private void bury(Countdown head, String error) {
@@ -195,13 +221,8 @@ record Deliveries(Step step) {
         step.entry.deadLetters.add(head);
     }
 
-    /** Returns the next stage if it counts from the start, and so has a deadline already. */
-    private @Nullable String waitingStage(Countdown head) {
-        return step.timer.stagesFromStart() ? head.nextStage(step.timer) : null;
-    }
-
-    private boolean holdsUp(Countdown head, @Nullable String waitingStage, long until) {
-        return waitingStage != null
-                && step.deadlines.isStageDueBy(head, head.plan(step.timer).after(waitingStage), until);
+    /** {@code following} is the time used at which that is due. */
+    private boolean holdsUp(Countdown head, OptionalLong following, long until) {
+        return following.isPresent() && step.deadlines.isStageDueBy(head, following.getAsLong(), until);
     }
 }

@@ -29,6 +29,9 @@ public sealed interface Ending {
     /** The first delivery came so late that {@code overdue.action} applies, and no handler has seen it. */
     record Overdue(long jitter) implements Ending {}
 
+    /** A later occurrence of its stage is due already, and no handler has seen this delivery. */
+    record Missed() implements Ending {}
+
     /** It goes back without using an attempt. {@code interrupted} says that a handler may have done part of its work. */
     record Released(boolean interrupted) implements Ending {}
 

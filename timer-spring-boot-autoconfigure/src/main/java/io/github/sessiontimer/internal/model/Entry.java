@@ -53,6 +53,13 @@ public final class Entry {
         return owed.isEmpty() || (current != null && current.lease != null) ? current : owed.get(0);
     }
 
+    /** Returns the timer that runs, or else an owed delivery, or the newest dead letter. */
+    @Nullable
+    Countdown shown() {
+        Countdown alive = current != null ? current : head();
+        return alive != null || deadLetters.isEmpty() ? alive : deadLetters.get(deadLetters.size() - 1);
+    }
+
     /** Returns the lease under which the head is in a handler, if it is. */
     public @Nullable Lease lease() {
         Countdown head = head();

@@ -11,10 +11,11 @@ public final class EventIds {
     private EventIds() {}
 
     /** It goes by the stored names, so a timeout keeps its id when its timer or stage is renamed. */
-    public static String of(String namespace, TimerDefinition timer, String sessionId, String stage, long dueAt) {
+    public static String of(
+            String namespace, TimerDefinition timer, String sessionId, String stage, int occurrence, long dueAt) {
         // The namespace and the session id may hold any character, so a length keeps them apart.
         String name = namespace.length() + ":" + namespace + ":" + timer.storedAs() + ":" + timer.storedStage(stage)
-                + ":" + dueAt + ":" + sessionId;
+                + (occurrence == 1 ? "" : "#" + occurrence) + ":" + dueAt + ":" + sessionId;
         return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
     }
 }

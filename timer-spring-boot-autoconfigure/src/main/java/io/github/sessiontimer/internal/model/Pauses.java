@@ -12,12 +12,12 @@ record Pauses(Step step) {
         Countdown running = step.running();
         Countdown successor = step.entry.successor;
         if (successor != null && !successor.isPaused() && (running != null || sequence.isPresent())) {
-            step.deadlines.pause(successor);
+            hold(successor);
         }
         if (running == null || running.isPaused()) {
             return false;
         }
-        step.deadlines.pause(running);
+        hold(running);
         step.note("paused", "", running.stage, running);
         return true;
     }
@@ -36,7 +36,7 @@ record Pauses(Step step) {
         if (current == null || !current.isPaused()) {
             return false;
         }
-        letRun(current);
+        step.deadlines.resume(current);
         step.note("resumed", "", current.stage, current);
         return true;
     }
@@ -44,14 +44,12 @@ record Pauses(Step step) {
     /** Ends the timer's pause for a caller that sets its next time itself, and so needs no calendar for it. */
     void end(Countdown current) {
         resumeSuccessor();
-        moveOn(current);
+        current.endPause(step.now);
     }
 
-    private void letRun(Countdown paused) {
-        moveOn(paused);
-        if (paused.waitsAs(Countdown.State.PENDING)) {
-            step.deadlines.countWhatIsLeft(paused);
-        }
+    private void hold(Countdown running) {
+        step.repeats.pin(running);
+        step.deadlines.pause(running);
     }
 
     /** Returns false if the command is stale. */
@@ -69,28 +67,11 @@ record Pauses(Step step) {
     private void resumeSuccessor() {
         Countdown successor = step.entry.successor;
         if (successor != null && successor.isPaused()) {
-            letRun(successor);
+            step.deadlines.resume(successor);
             // An event's id is made of its deadline, so a successor that is overdue too must not get the timer's.
             if (successor.dueAt == step.now) {
                 successor.dueAt--;
             }
         }
-    }
-
-    /** Moves each time that has stood still, so that it is as far ahead now as it was at the pause. */
-    private void moveOn(Countdown paused) {
-        long now = step.now;
-        if (paused.waitsAs(Countdown.State.PENDING)) {
-            paused.dueAt = paused.resumed(paused.dueAt, now);
-        } else if (paused.waitsAs(Countdown.State.RETRYING)) {
-            paused.retryAt = paused.resumed(paused.retryAt, now);
-        }
-        if (paused.lifetimeEnd.isPresent()) {
-            paused.lifetimeEnd = OptionalLong.of(paused.resumed(paused.lifetimeEnd.getAsLong(), now));
-        }
-        if (paused.origin.isPresent()) {
-            paused.origin = OptionalLong.of(Math.max(0, paused.origin.getAsLong() + now - paused.clockAt(now)));
-        }
-        paused.pausedAt = OptionalLong.empty();
     }
 }

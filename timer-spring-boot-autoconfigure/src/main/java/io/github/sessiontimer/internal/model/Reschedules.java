@@ -23,6 +23,12 @@ record Reschedules(Step step) {
         running.group = change.group() != null ? change.group() : running.group;
         running.payload = change.payload() != null ? Blob.of(change.payload()) : running.payload;
         if (running.lease != null) {
+            if (step.timer.stagesFromStart()
+                    && (change.hours() != null || running.plan(step.timer).after(stage) != oldAfter)) {
+                step.repeats.pinToStart(running);
+            } else if (change.hours() != null) {
+                running.usedWhenDue = OptionalLong.empty();
+            }
             takeHours(running, change);
         } else if (new StagePlan(step.timer, change.stages()).skips(stage) && running.nextStage(step.timer) == null) {
             step.entry.remove(running);
@@ -47,6 +53,8 @@ record Reschedules(Step step) {
                 countdown.retryAt = Math.min(countdown.retryAt, step.now);
             } else if (countdown.dueAt > step.now
                     || step.timer.overdue().action() != TimerDefinition.Overdue.Action.FIRE) {
+                // The occurrences that follow come forward with it, unless it is only a snooze that ends.
+                countdown.usedWhenDue = countdown.snoozed ? countdown.usedWhenDue : OptionalLong.empty();
                 countdown.dueAt = step.now;
                 countdown.ticket = step.ticket();
                 countdown.forgetSpan();
@@ -60,6 +68,9 @@ record Reschedules(Step step) {
         TimerDefinition timer = step.timer;
         String stage = timer.stageOrFirst(running.stage);
         if (running.state == Countdown.State.RETRYING) {
+            if (change.hours() == null) {
+                step.repeats.pin(running);
+            }
             // The stage begins anew, due when its next attempt would have been.
             running.dueAt = running.retryAt;
             running.beginStage(running.stage);
@@ -77,6 +88,16 @@ record Reschedules(Step step) {
         running.snoozed &= change.time().isEmpty();
         // A stage that a later one has brought forward goes back when that one is put off or skipped.
         boolean hasNewAfter = changes.mentions(stage) || running.plan(timer).after(stage) > oldAfter;
+        if (change.time().isPresent() || (!timer.stagesFromStart() && (hasNewAfter || change.hours() != null))) {
+            running.usedWhenDue = OptionalLong.empty();
+        } else if (hasNewAfter || change.hours() != null) {
+            step.repeats.pinToStart(running);
+        }
+        if (change.time().isEmpty() && !change.stages().isEmpty() && step.repeats.isOvertaken(running)) {
+            running.goOnTo(requireNonNull(running.nextStage(timer)), timer);
+            step.repeats.pinToStart(running);
+            hasNewAfter = true;
+        }
         long oldDueAt = running.dueAt;
         if (moveDeadline(running, change, hasNewAfter)) {
             if (running.snoozed) {
@@ -105,7 +126,8 @@ record Reschedules(Step step) {
         } else if (hasNewAfter && !fromStart) {
             deadlines.set(running, from, plan.after(stage), running.lifetimeEnd);
         } else if (fromStart && (hasNewAfter || change.hours() != null)) {
-            deadlines.setFromStart(running, plan.after(stage), 0, running.lifetimeEnd);
+            deadlines.setFromStart(
+                    running, plan.after(stage) + Repeats.sinceFirst(running, step.timer), 0, running.lifetimeEnd);
         } else if (fromStart
                 && !change.stages().isEmpty()
                 && next != null

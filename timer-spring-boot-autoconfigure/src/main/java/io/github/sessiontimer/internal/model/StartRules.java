@@ -14,7 +14,12 @@ public record StartRules(
         OwnStages stages,
         @Nullable String hours,
         @Nullable String group,
-        @Nullable String trace) {
+        @Nullable String trace,
+        Backdating backdating) {
+
+    public StartRules(OwnStages stages, @Nullable String hours, @Nullable String group, @Nullable String trace) {
+        this(stages, hours, group, trace, Backdating.NONE);
+    }
 
     public StartRules(OwnStages stages, @Nullable String hours, @Nullable String group) {
         this(stages, hours, group, null);

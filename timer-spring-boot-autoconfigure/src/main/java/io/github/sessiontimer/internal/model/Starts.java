@@ -102,20 +102,30 @@ record Starts(Step step, Command.Start start) {
         first.trace = start.rules().trace();
         first.hours = start.hours();
 
-        long from = first.clockAt(step.now);
+        OptionalLong startedAt = start.rules().backdating().startedAt();
+        long used = start.rules().backdating().used();
+        long from = pausedAt.orElse(startedAt.orElse(step.now));
+        if (pausedAt.isPresent() && startedAt.isPresent()) {
+            used += step.deadlines.between(first.hours, startedAt.getAsLong(), from);
+        }
         Duration lifetime = timer.maxLifetime();
-        first.lifetimeEnd =
-                lifetimeEnd.isPresent() || lifetime == null ? lifetimeEnd : OptionalLong.of(from + Micros.of(lifetime));
-        if (timer.stagesFromStart()) {
+        first.lifetimeEnd = lifetimeEnd.isPresent() || lifetime == null
+                ? lifetimeEnd
+                : OptionalLong.of(Math.max(0, from - used + Micros.of(lifetime)));
+        if (timer.stagesFromStart() || first.hours != null) {
             first.origin = OptionalLong.of(from);
+            first.usedBeforeOrigin = used;
         }
         if (start.keepsTimeout()) {
-            first.ownTimeout = OptionalLong.of(start.absolute() ? Math.max(0, start.time() - step.now) : start.time());
+            first.ownTimeout = OptionalLong.of(
+                    start.absolute() ? Math.max(0, start.time() - startedAt.orElse(step.now)) : start.time());
         }
-        if (start.absolute()) {
-            step.deadlines.setAt(first, start.time());
+        if (!start.absolute()) {
+            step.deadlines.set(first, from, start.time() - used, first.lifetimeEnd);
+        } else if (startedAt.isPresent() && pausedAt.isEmpty()) {
+            step.deadlines.setAtPast(first, start.time());
         } else {
-            step.deadlines.set(first, from, start.time(), first.lifetimeEnd);
+            step.deadlines.setAt(first, start.time());
         }
         return first;
     }

@@ -20,6 +20,7 @@ public final class Step {
 
     final Caller caller;
     final Deadlines deadlines;
+    final Repeats repeats;
     final List<HistoryNote> notes = new ArrayList<>(1);
     private final Numbers numbersBeforeCall;
     private final long ticket;
@@ -32,6 +33,7 @@ public final class Step {
         this.ticket = ticket;
         this.caller = caller;
         this.deadlines = new Deadlines(caller.calendars(), now);
+        this.repeats = new Repeats(timer, deadlines);
     }
 
     long ticket() {

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.model.CalendarNeededException;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Progress;
 import io.github.sessiontimer.internal.model.StoredStatus;
 import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.SessionOrder;
@@ -19,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -155,9 +159,28 @@ final class CalendarCalls {
     }
 
     CompletableFuture<TimerStatus> resolveAsync(StoredStatus stored) {
-        var openTime = stored.openTime();
-        return openTime == null
-                ? completedFuture(stored.status())
-                : calendars.resolveStored(openTime.hours(), 0).thenApply(calendar -> stored.resolve(hours -> calendar));
+        Progress openTime = stored.openTime();
+        if (openTime == null) {
+            return completedFuture(stored.status());
+        }
+        return calendars
+                .resolveStored(requireNonNull(openTime.hours()), 0)
+                .handle((calendar, failure) -> stored.resolve(hours -> {
+                    if (failure != null) {
+                        throw failure.getCause() instanceof SessionTimerException cause
+                                ? cause
+                                : new CompletionException(failure);
+                    }
+                    return calendar;
+                }));
+    }
+
+    /** Returns whether a timer may count the time that it has used. */
+    boolean mayCountUsed(TimerDefinition timer) {
+        return timer.stagesFromStart() || !calendars.isEmpty();
+    }
+
+    Optional<Duration> usedOf(Progress progress) {
+        return progress.statusIfKnown(calendars::requireStored).used();
     }
 }

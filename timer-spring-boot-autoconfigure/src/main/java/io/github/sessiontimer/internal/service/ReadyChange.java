@@ -6,6 +6,8 @@ import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Progress;
+import io.github.sessiontimer.internal.model.Stopped;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -42,7 +44,7 @@ record ReadyChange(
     SessionChange.Result apply() {
         Results results = new Results();
         for (List<Command<?>> next = commands(); !next.isEmpty(); next = stopsMissingFrom(results.applied)) {
-            results.add(next, calls.applyAll(sessionId, next));
+            results.add(next, calls.applyAll(sessionId, calls.measured(next)));
         }
         return results.toResult();
     }
@@ -52,7 +54,7 @@ record ReadyChange(
     }
 
     private CompletionStage<SessionChange.Result> applyAsync(List<Command<?>> commands, Results results) {
-        return calls.applyAllAsync(sessionId, commands, answers -> results.add(commands, answers))
+        return calls.applyAllAsync(sessionId, calls.measured(commands), answers -> results.add(commands, answers))
                 .thenCompose(added -> {
                     List<Command<?>> missing = stopsMissingFrom(results.applied);
                     return missing.isEmpty() ? completedFuture(results.toResult()) : applyAsync(missing, results);
@@ -74,6 +76,7 @@ record ReadyChange(
         final List<Command<?>> applied = new ArrayList<>(steps.size());
         private final Map<String, StartResult> starts = new LinkedHashMap<>(4);
         private final Map<String, StopResult> stops = new LinkedHashMap<>(4);
+        private final Map<String, Progress> stopped = new LinkedHashMap<>(4);
 
         /** An undeclared timer is named only if the session had it. */
         Results add(List<Command<?>> commands, List<Object> answers) {
@@ -81,18 +84,28 @@ record ReadyChange(
                 String timer = commands.get(i).timer().name();
                 boolean isStep = applied.size() < steps.size();
                 applied.add(commands.get(i));
-                if (answers.get(i) instanceof StartResult started) {
+                Object answer = answers.get(i);
+                if (answer instanceof Stopped measured) {
+                    answer = measured.result();
+                    Progress progress = measured.progress();
+                    if (progress != null) {
+                        stopped.put(timer, progress);
+                    }
+                }
+                if (answer instanceof StartResult started) {
                     starts.put(timer, started);
-                } else if (answers.get(i) instanceof StopResult stopped
-                        && (isStep || stopped != StopResult.NOT_FOUND)) {
-                    stops.put(timer, stopped);
+                } else if (answer instanceof StopResult stop && (isStep || stop != StopResult.NOT_FOUND)) {
+                    stops.put(timer, stop);
                 }
             }
             return this;
         }
 
         SessionChange.Result toResult() {
-            return new SessionChange.Result(Collections.unmodifiableMap(starts), Collections.unmodifiableMap(stops));
+            return new SessionChange.Result(
+                    Collections.unmodifiableMap(starts),
+                    Collections.unmodifiableMap(stops),
+                    stopped.isEmpty() ? Map.of() : new TimesUsed(stopped, calls));
         }
     }
 }

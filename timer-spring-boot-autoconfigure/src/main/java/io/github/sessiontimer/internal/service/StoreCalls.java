@@ -10,10 +10,13 @@ import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
 import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Progress;
+import io.github.sessiontimer.internal.model.Stopped;
 import io.github.sessiontimer.internal.model.StoredStatus;
 import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -131,6 +134,20 @@ public final class StoreCalls implements AutoCloseable {
         return stage;
     }
 
+    /** Returns the commands, with each stop measured that may end a timer which counts its time. */
+    List<Command<?>> measured(List<Command<?>> commands) {
+        List<Command<?>> all = new ArrayList<>(commands);
+        all.replaceAll(command -> command instanceof Command.Stop stop && calendarCalls.mayCountUsed(stop.timer())
+                ? new Command.MeasuredStop(stop)
+                : command);
+        return all;
+    }
+
+    /** May wait for a resolver. */
+    Optional<Duration> usedOf(Progress progress) {
+        return calendarCalls.usedOf(progress);
+    }
+
     TimerStatus resolve(StoredStatus stored) {
         return calendarCalls.resolve(stored);
     }
@@ -150,6 +167,8 @@ public final class StoreCalls implements AutoCloseable {
             observer.started(command.timer().name(), started);
         } else if (result instanceof StopResult stopped) {
             observer.stopped(command.timer().name(), stopped);
+        } else if (result instanceof Stopped stopped) {
+            observer.stopped(command.timer().name(), stopped.result());
         }
     }
 

@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.definition.StagePlan;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
+import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.StartRules;
 import java.time.Duration;
@@ -75,7 +76,22 @@ final class TimerCommands {
                 new StartRules(
                         plan.own(),
                         options.getHours().map(Limits::checkHours).orElse(timer.hours()),
-                        groupOf(options)))));
+                        groupOf(options),
+                        null,
+                        backdatingOf(options)))));
+    }
+
+    private Backdating backdatingOf(StartOptions options) {
+        Instant startedAt = options.getStartedAt().orElse(null);
+        Duration used = options.getUsed().orElse(null);
+        if (startedAt == null && used == null) {
+            return Backdating.NONE;
+        }
+        return new Backdating(
+                startedAt == null
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(Micros.of(Limits.checkStartedAt(startedAt, clock.instant()))),
+                used == null ? 0 : Micros.of(Limits.checkSpan("time used", used)));
     }
 
     /** Commands are built on the caller's thread, whenever they are sent, so this sees the caller's trace. */
@@ -89,6 +105,10 @@ final class TimerCommands {
         if (changes.getSequence().isPresent() || changes.isRestart()) {
             throw new IllegalArgumentException("A reschedule takes neither sequence() nor restart(), as it keeps the"
                     + " timer's numbers and stage. Leave them out, or call start.");
+        }
+        if (changes.getStartedAt().isPresent() || changes.getUsed().isPresent()) {
+            throw new IllegalArgumentException("A reschedule takes neither startedAt() nor used(), as it keeps the"
+                    + " time that the timer has used. Leave them out, or call start with restart().");
         }
         return List.of(new Command.Reschedule(
                 timer,

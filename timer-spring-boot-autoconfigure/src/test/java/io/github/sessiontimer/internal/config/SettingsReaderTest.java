@@ -297,6 +297,12 @@ class SettingsReaderTest {
             timers: {a: {stages: [{name: 'w:1', after: 1s}]}}                       | name: w:1           | A-Z
             timers: {a: {stages: [{name: w, after: 1s}, {name: w, after: 1s}]}}     | stages[1].name: w   | of its own
             timers: {a: {timeout: 1s, stages: [{name: w, after: 1s}]}}              | a.timeout: 1s       | Remove it
+            timers: {a: {times: 3}}                                                 | a.times: 3          | Add 'every'
+            timers: {a: {every: 0}}                                                 | a.every: 0          | 1ms or more
+            timers: {a: {every: 1m, times: 0}}                                      | a.times: 0          | 1 or more
+            timers: {a: {stages: [{name: w, after: 1s, times: 2}]}}                 | stages[0].times: 2  | Add 'every'
+            timers: {a: {every: 1m, stages: [{name: w, after: 1s}]}}                | a.every: 1m         | Move it
+            timers: {a: {stages: [{name: w, after: 1s, every: 1s}, {name: x, after: 1s}]}} | 'x' would never come | Add 'times'
             timers: {re-sign: {timeout: 1s}, resign: {timeout: 2s}}                 | re-sign.timeout: 1s | two timers
             timers: {a: {'stages[1]': {name: w, after: 1s}}}                        | timers.a.stages     | 0, 1, 2
             """)

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.engine.host;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import java.time.Duration;
@@ -14,6 +15,9 @@ public interface Timeout {
     Claim claim();
 
     boolean isLastAttempt();
+
+    /** Returns the timer as it was claimed. It may wait for a resolver. */
+    TimerStatus status();
 
     /** Blocks for at most the command timeout. False once the handler has ended. */
     boolean isCurrent();

@@ -1,18 +1,24 @@
 package io.github.sessiontimer.internal.engine.state;
 
+import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.SessionTimerException;
+import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.engine.host.Outcome;
 import io.github.sessiontimer.internal.engine.host.Timeout;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Following;
 import io.github.sessiontimer.internal.model.Lease;
+import io.github.sessiontimer.internal.model.Progress;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One claimed timeout on its way through this instance. Its mutable fields are guarded by the engine's lock. */
@@ -44,7 +50,7 @@ public final class Delivery implements Timeout {
     public boolean lapsed;
 
     private volatile Caller caller = Caller.PLAIN;
-    private volatile long nextStageDueAt = Long.MAX_VALUE;
+    private volatile Following following = new Following(Long.MAX_VALUE, false);
     private volatile boolean handlerEnded;
     private volatile @Nullable Duration snooze;
 
@@ -74,15 +80,21 @@ public final class Delivery implements Timeout {
     public boolean isLastAttempt() {
         TimerDefinition.Retry retry = timer().retry();
         return claim.failures() + 1 >= retry.maxAttempts()
-                || storeTime(context.now()) + retry.backoffAfter(claim.failures()) >= nextStageDueAt;
+                || storeTime(context.now()) + retry.backoffAfter(claim.failures()) >= following.dueAt();
     }
 
-    /** Works out when the next stage is due, where stages count from the start. It may wait, so the worker does it. */
+    @Override
+    public TimerStatus status() {
+        Function<String, BusinessHours> calendars = hours -> Objects.requireNonNullElseGet(
+                caller.calendars().apply(hours),
+                () -> context.settings().calendars().requireStored(hours));
+        return new Progress(timer(), claim.countdown(), storeTimeAtReceipt).statusIfKnown(calendars);
+    }
+
+    /** Works out when the next stage or occurrence is due, if that is known. It may wait, so the worker does it. */
     public void findNextStage() {
-        if (timer().stagesFromStart() && claim.countdown().nextStage(timer()) != null && findCalendar()) {
-            nextStageDueAt = claim.countdown()
-                    .nextStageDueAt(timer(), caller.calendars())
-                    .orElseThrow();
+        if (Following.exists(claim.countdown(), timer()) && findCalendar()) {
+            following = Following.of(claim.countdown(), timer(), caller.calendars());
         }
     }
 
@@ -116,12 +128,18 @@ public final class Delivery implements Timeout {
         return caller;
     }
 
-    /** Returns whether this is a retry that must not be made, as it would hold up a stage that counts from the start. */
+    /** Returns whether a later occurrence of its stage is due already, which is delivered in its place. */
+    public boolean isMissed() {
+        return following.isOccurrence()
+                && storeTime(context.now()) >= following.dueAt()
+                && !(claim.countdown().caughtUp && claim.isFirstDelivery());
+    }
+
+    /** Returns whether this is a retry that must not be made, as it would hold up what follows. */
     public boolean mustGiveWay() {
-        return timer().stagesFromStart()
-                && claim.countdown().nextStage(timer()) != null
-                && claim.failures() > 0
-                && (claim.failures() >= timer().retry().maxAttempts() || storeTime(context.now()) >= nextStageDueAt);
+        return claim.failures() > 0
+                && Following.exists(claim.countdown(), timer())
+                && (claim.failures() >= timer().retry().maxAttempts() || storeTime(context.now()) >= following.dueAt());
     }
 
     @Override

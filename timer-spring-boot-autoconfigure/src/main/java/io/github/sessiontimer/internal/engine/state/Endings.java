@@ -17,6 +17,8 @@ public final class Endings {
     /** A handler that shutdown cut short goes to another instance at once, and uses up no attempt. */
     public static final Ending INTERRUPTED = new Ending.Released(true);
 
+    public static final Ending MISSED = new Ending.Missed();
+
     /** Fails a retry without making it, which gives its stage up. */
     public static final Ending GIVING_WAY = new Ending.Failed(
             "Its attempts were used up, or the next stage fell due, before a retry could be made.",

@@ -105,6 +105,9 @@ public final class Worker {
             return Endings.PAYLOAD_LOST;
         }
         current.findNextStage();
+        if (current.isMissed()) {
+            return Endings.MISSED;
+        }
         if (current.mustGiveWay()) {
             return Endings.GIVING_WAY;
         }

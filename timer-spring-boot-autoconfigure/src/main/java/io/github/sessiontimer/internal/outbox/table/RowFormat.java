@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.outbox.table;
 
 import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.StartRules;
 import java.io.ByteArrayInputStream;
@@ -100,6 +101,8 @@ public final class RowFormat {
             fields.restart = start.restart();
             fields.group = start.rules().group();
             fields.trace = start.rules().trace();
+            fields.startedAt = start.rules().backdating().startedAt();
+            fields.used = start.rules().backdating().used();
             fields.stages.putAll(start.rules().stages().afters());
         } else if (command instanceof Command.Reschedule change) {
             fields.time = change.time();
@@ -158,7 +161,12 @@ public final class RowFormat {
                         fields.restart,
                         fields.sequence,
                         fields.payload,
-                        new StartRules(stages, fields.hours, fields.group, fields.trace));
+                        new StartRules(
+                                stages,
+                                fields.hours,
+                                fields.group,
+                                fields.trace,
+                                new Backdating(fields.startedAt, fields.used)));
             case STOP -> new Command.Stop(timer, fields.sequence);
             case ERASE -> new Command.Erase(timer);
             case PAUSE -> new Command.Pause(timer, fields.sequence);

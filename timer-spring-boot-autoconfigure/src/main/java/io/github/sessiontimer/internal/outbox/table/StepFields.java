@@ -22,6 +22,8 @@ final class StepFields {
     private static final int HOURS = 8;
     private static final int GROUP = 9;
     private static final int TRACE = 10;
+    private static final int STARTED_AT = 11;
+    private static final int USED = 12;
 
     OptionalLong time = OptionalLong.empty();
     boolean absolute;
@@ -29,6 +31,8 @@ final class StepFields {
     boolean restart;
     OptionalLong sequence = OptionalLong.empty();
     byte @Nullable [] payload;
+    OptionalLong startedAt = OptionalLong.empty();
+    long used;
     final Map<String, Long> stages = new TreeMap<>();
 
     @Nullable
@@ -58,6 +62,8 @@ final class StepFields {
         writeText(out, HOURS, hours);
         writeText(out, GROUP, group);
         writeText(out, TRACE, trace);
+        writeNumber(out, STARTED_AT, startedAt);
+        writeNumber(out, USED, used == 0 ? OptionalLong.empty() : OptionalLong.of(used));
         out.writeByte(END);
     }
 
@@ -75,6 +81,8 @@ final class StepFields {
                 case HOURS -> fields.hours = in.readUTF();
                 case GROUP -> fields.group = in.readUTF();
                 case TRACE -> fields.trace = in.readUTF();
+                case STARTED_AT -> fields.startedAt = OptionalLong.of(in.readLong());
+                case USED -> fields.used = in.readLong();
                 default -> throw new IOException("unknown tag " + tag);
             }
         }

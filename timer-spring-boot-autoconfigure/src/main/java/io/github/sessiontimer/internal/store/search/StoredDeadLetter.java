@@ -29,7 +29,7 @@ public record StoredDeadLetter(
                 timer.name(),
                 sessionId,
                 stage,
-                EventIds.of(namespace, timer, sessionId, stage, letter.dueAt),
+                EventIds.of(namespace, timer, sessionId, stage, letter.occurrence, letter.dueAt),
                 Micros.toInstant(letter.dueAt),
                 Micros.toInstant(letter.diedAt),
                 letter.attempts,

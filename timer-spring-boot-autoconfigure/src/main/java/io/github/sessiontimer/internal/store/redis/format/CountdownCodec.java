@@ -41,7 +41,11 @@ public final class CountdownCodec {
         SNOOZED,
         HANDLED,
         ENDS_WITH_STAGE,
-        HELD_UP_UNTIL;
+        HELD_UP_UNTIL,
+        OCCURRENCE,
+        USED_WHEN_DUE,
+        CAUGHT_UP,
+        NO_ORIGIN;
 
         @SuppressWarnings("EnumOrdinal") // The order is part of the format, and StoredFormatTest holds it.
         long bit() {
@@ -92,7 +96,7 @@ public final class CountdownCodec {
                 | Field.PAYLOAD.bitIf(c.payload != null && Attachments.nameOf(c.payload, c) == null)
                 | Field.HOURS.bitIf(c.hours != null)
                 | Field.SPAN.bitIf(c.spanBegan.isPresent())
-                | Field.ORIGIN.bitIf(c.origin.isPresent())
+                | Field.ORIGIN.bitIf(c.origin.isPresent() && !(c.origin.equals(c.spanBegan) && c.usedBeforeOrigin == 0))
                 | Field.TRACE.bitIf(c.trace != null)
                 | Field.OWN_STAGES.bitIf(!c.ownStages.isEmpty())
                 | Field.LIFETIME_END.bitIf(c.lifetimeEnd.isPresent())
@@ -109,7 +113,11 @@ public final class CountdownCodec {
                 | Field.SNOOZED.bitIf(c.snoozed)
                 | Field.HANDLED.bitIf(c.handled)
                 | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage)
-                | Field.HELD_UP_UNTIL.bitIf(c.heldUpUntil.isPresent());
+                | Field.HELD_UP_UNTIL.bitIf(c.heldUpUntil.isPresent())
+                | Field.OCCURRENCE.bitIf(c.occurrence != 1)
+                | Field.USED_WHEN_DUE.bitIf(c.usedWhenDue.isPresent())
+                | Field.CAUGHT_UP.bitIf(c.caughtUp)
+                | Field.NO_ORIGIN.bitIf(c.origin.isEmpty() && c.spanBegan.isPresent());
     }
 
     private static byte[] body(Countdown c, long anchor) {
@@ -146,7 +154,9 @@ public final class CountdownCodec {
             case ERROR -> out.sized(bytesOf(c.error));
             case ATTACHED_ERROR -> out.text(requireNonNull(Attachments.nameOf(c.error, c)));
             case HELD_UP_UNTIL -> out.compact(c.heldUpUntil.orElseThrow() - anchor);
-            case CUT_BY_LIFETIME, PARKED, SNOOZED, HANDLED, ENDS_WITH_STAGE -> {}
+            case OCCURRENCE -> out.compact(c.occurrence);
+            case USED_WHEN_DUE -> out.compact(c.usedWhenDue.orElseThrow());
+            case CUT_BY_LIFETIME, PARKED, SNOOZED, HANDLED, ENDS_WITH_STAGE, CAUGHT_UP, NO_ORIGIN -> {}
         }
     }
 
@@ -183,6 +193,8 @@ public final class CountdownCodec {
             case SPAN -> {
                 c.spanBegan = OptionalLong.of(anchor + in.compact());
                 c.span = in.compact();
+                // Mostly the two are the same, which then takes no bytes.
+                c.origin = c.spanBegan;
             }
             case ORIGIN -> {
                 c.origin = OptionalLong.of(anchor + in.compact());
@@ -215,6 +227,10 @@ public final class CountdownCodec {
             }
             case ERROR -> c.error = Blob.of(in.sized());
             case ATTACHED_ERROR -> c.error = new Blob(null, in.text());
+            case OCCURRENCE -> c.occurrence = (int) in.compact();
+            case USED_WHEN_DUE -> c.usedWhenDue = OptionalLong.of(in.compact());
+            case CAUGHT_UP -> c.caughtUp = true;
+            case NO_ORIGIN -> c.origin = OptionalLong.empty();
             case PARKED -> c.parked = true;
             case SNOOZED -> c.snoozed = true;
             case HANDLED -> c.handled = true;

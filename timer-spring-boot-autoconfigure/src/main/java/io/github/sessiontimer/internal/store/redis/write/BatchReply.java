@@ -70,7 +70,7 @@ final class BatchReply {
             return new Next.End(() -> decision.complete(burials));
         }
         FastCall fast = requireNonNull(call.fast);
-        return new Next.End(() -> call.results.complete(fast.results(call.change, letters)));
+        return new Next.End(() -> call.results.complete(fast.results(call.change, letters, reply.number(0))));
     }
 
     private static Next refuse(Call call, SessionTimerException reason) {

@@ -4,8 +4,12 @@ import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.Stopped;
 import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.redis.format.StoredEntry;
 import io.github.sessiontimer.internal.store.redis.script.PackedList;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record FastCall(List<PackedList> steps, int[] letterPlaces) {
+
+    /** The letter of a stop that is followed by the record which it has ended, behind its length. */
+    private static final byte MEASURED = 'M';
 
     /** Returns null for any other call. */
     static @Nullable FastCall of(Change change, List<TimerDefinition> timers, long roughlyNow) {
@@ -44,12 +51,30 @@ record FastCall(List<PackedList> steps, int[] letterPlaces) {
         return new FastCall(packed, letterPlaces);
     }
 
-    /** Reads the script's letters as a result for each command. */
-    List<Object> results(Change change, byte[] letters) {
+    /** Reads the script's letters as a result for each command. {@code now} is the script's time. */
+    List<Object> results(Change change, byte[] answer, long now) {
+        byte[] letters = new byte[letterPlaces.length];
+        byte[][] records = new byte[letters.length][];
+        ByteBuffer in = ByteBuffer.wrap(answer);
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = in.get();
+            if (letters[i] == MEASURED) {
+                records[i] = new byte[in.getInt()];
+                in.get(records[i]);
+            }
+        }
         List<Object> results = new ArrayList<>(letters.length);
         for (Command<?> command : change.commands()) {
-            byte letter = letters[letterPlaces[results.size()]];
-            results.add(command instanceof Command.Start ? startResult(letter) : stopResult(letter));
+            int place = letterPlaces[results.size()];
+            if (command instanceof Command.MeasuredStop) {
+                Entry before = letters[place] == MEASURED
+                        ? StoredEntry.read(records[place], new byte[0], now).entry()
+                        : new Entry();
+                results.add(Stopped.of(stopResult(letters[place]), command.timer(), before, now));
+            } else {
+                results.add(
+                        command instanceof Command.Start ? startResult(letters[place]) : stopResult(letters[place]));
+            }
         }
         return results;
     }
@@ -61,6 +86,6 @@ record FastCall(List<PackedList> steps, int[] letterPlaces) {
     }
 
     private static StopResult stopResult(byte letter) {
-        return letter == 'S' ? StopResult.STOPPED : StopResult.NOT_FOUND;
+        return letter == 'N' ? StopResult.NOT_FOUND : StopResult.STOPPED;
     }
 }

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.redis.write;
 import static java.util.Objects.requireNonNull;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Countdown;
@@ -23,8 +24,11 @@ final class FastStep {
     /** Stands in the script's list for a timer whose call is not for the fast path. */
     static final PackedList NONE = new FastStep(OptionalLong.empty()).pack();
 
+    private static final long MEASURING_STOP = 1;
+
     private final OptionalLong number;
     private boolean stops;
+    private boolean measures;
     private byte @Nullable [] countdown;
     private RecordKind kind = RecordKind.PLAIN;
     private boolean restarts;
@@ -45,7 +49,9 @@ final class FastStep {
         if (command instanceof Command.Start start) {
             return addStart(start, caller, roughlyNow);
         }
-        boolean isFirstStop = !stops && (command instanceof Command.Stop || command instanceof Command.MakeWay);
+        measures = command instanceof Command.MeasuredStop;
+        boolean isFirstStop =
+                !stops && (measures || command instanceof Command.Stop || command instanceof Command.MakeWay);
         stops = true;
         return isFirstStop;
     }
@@ -56,8 +62,13 @@ final class FastStep {
         boolean bodyVariesWithTime = start.absolute() && start.keepsTimeout();
         boolean deadlineMayBeCut =
                 (start.absolute() || hours != null) && start.timer().maxLifetime() != null;
-        asOf = caller.asOf();
-        if ((hours != null && calendar == null) || (asOf.isEmpty() && (bodyVariesWithTime || deadlineMayBeCut))) {
+        // What a start with a time of its own stores does not depend on when it arrives.
+        Backdating backdating = start.rules().backdating();
+        asOf = backdating.startedAt().isPresent() ? backdating.startedAt() : caller.asOf();
+        long left = start.time() - backdating.used();
+        boolean countsBack = hours != null && left < 0;
+        if ((hours != null && calendar == null)
+                || (asOf.isEmpty() && (bodyVariesWithTime || deadlineMayBeCut || countsBack))) {
             return false;
         }
         long anchor = asOf.orElse(calendar == null ? roughlyNow : DeadlineForecast.from(roughlyNow));
@@ -71,7 +82,7 @@ final class FastStep {
         if (asOf.isEmpty() && start.absolute()) {
             standStillAt(start.time());
         } else if (asOf.isEmpty() && calendar != null) {
-            DeadlineForecast forecast = DeadlineForecast.of(calendar, anchor, start.time(), first.dueAt);
+            DeadlineForecast forecast = DeadlineForecast.of(calendar, anchor, left, first.dueAt);
             if (forecast == null) {
                 return false;
             } else if (!forecast.movesWithClock()) {
@@ -96,7 +107,7 @@ final class FastStep {
     PackedList pack() {
         long sortable = number.orElse(Long.MIN_VALUE) ^ Long.MIN_VALUE;
         return new PackedList(64 + (countdown == null ? 0 : countdown.length))
-                .add(stops)
+                .add(measures ? MEASURING_STOP : stops)
                 .add((number.isPresent() ? 1L << 32 : 0) | sortable >>> 32)
                 .add(sortable & 0xFFFF_FFFFL)
                 .add(countdown == null ? false : countdown)

@@ -3,7 +3,7 @@
 -- would, and anything else is left to the model. It makes no table for a call, as those cost more than all the rest.
 --
 -- FastStep.java makes a timer's `steps`, which have these values for each of its `ids`:
---   stops              whether it stops the timer
+--   stops              whether it stops the timer; 1 if it also wants the record that it ends, after the letter 'M'
 --   high, low          the sequence number, as two numbers that compare as it does; 0 and 0 for none
 --   countdown          false unless it then starts the timer: what follows the times, which is only copied
 --   kind, restarts     the kind of record that this start makes, and whether it restarts
@@ -94,6 +94,7 @@ local function decide(shard, timer, place)
   local listed, letters, notes = listingOf(id), '', false
   if stops then
     letters, notes = dueAt and 'S' or 'N', dueAt and timer.keepHistory and withNote(nil, shard, 'stopped', 0, high, low)
+    if stops == 1 and dueAt and record then letters = pack('>c0I4c0', 'M', #record, record) end
     stop(timer, now, high, low)
     if not countdown then
       local left, score = ended()
