@@ -41,7 +41,7 @@ final class ResetTimersListener extends AbstractTestExecutionListener {
         context.getBeanProvider(OutboxAdmin.class).ifAvailable(OutboxAdmin::clear);
         context.getBean(ErasableStore.class).erase();
         context.getBean(VirtualTime.class).rewind(start);
-        context.getBean(ListenerFailures.class).clear();
+        context.getBean(SeenDeliveries.class).clear();
         lifecycle.start();
     }
 }

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.test;
 
+import io.github.sessiontimer.SessionTimeoutEvent;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,9 +45,12 @@ public interface TestTimers {
         return source.withZone(ZoneOffset.UTC);
     }
 
+    /** Returns the events that this test method's listeners have been given, oldest first. A retry is one more. */
+    List<SessionTimeoutEvent> fired();
+
     /**
-     * Returns the exceptions of this test method's failed deliveries, oldest first: what a listener of timeouts threw,
-     * or what its future or publisher failed with.
+     * Returns why each of this test method's failed attempts has failed, oldest first: what a listener of timeouts threw
+     * or its future failed with, a {@code handler-timeout}, or a calendar that could not be found.
      */
     List<Throwable> failures();
 }

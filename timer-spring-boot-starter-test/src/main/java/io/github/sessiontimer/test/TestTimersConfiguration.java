@@ -10,13 +10,13 @@ import org.springframework.context.annotation.Bean;
 class TestTimersConfiguration {
 
     @Bean
-    ListenerFailures testTimerFailures() {
-        return new ListenerFailures();
+    SeenDeliveries testTimerDeliveries() {
+        return new SeenDeliveries();
     }
 
     @Bean
-    VirtualTime testTimers(ListenerFailures failures) {
-        return new VirtualTime(failures);
+    VirtualTime testTimers(SeenDeliveries seen) {
+        return new VirtualTime(seen);
     }
 
     @Bean

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.test;
 
+import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.internal.engine.Engine;
 import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import java.time.Duration;
@@ -14,13 +15,13 @@ final class VirtualTime implements TestTimers, EngineClock {
 
     private static final Duration TICK = ChronoUnit.MICROS.getDuration();
 
-    private final ListenerFailures failures;
+    private final SeenDeliveries seen;
     private volatile Instant start = realTime();
     private volatile Instant now = start;
     private volatile @Nullable Engine engine;
 
-    VirtualTime(ListenerFailures failures) {
-        this.failures = failures;
+    VirtualTime(SeenDeliveries seen) {
+        this.seen = seen;
     }
 
     @Override
@@ -66,8 +67,13 @@ final class VirtualTime implements TestTimers, EngineClock {
     }
 
     @Override
+    public List<SessionTimeoutEvent> fired() {
+        return seen.events();
+    }
+
+    @Override
     public List<Throwable> failures() {
-        return failures.soFar();
+        return seen.failures();
     }
 
     @Override

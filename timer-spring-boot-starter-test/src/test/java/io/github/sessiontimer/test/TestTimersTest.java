@@ -7,14 +7,19 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.BusinessHoursResolver;
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -54,8 +59,14 @@ class TestTimersTest {
     private final List<String> heard = new CopyOnWriteArrayList<>();
     private Instant start;
 
-    static class Listener {
+    static class Listener implements BusinessHoursResolver {
         volatile Consumer<SessionTimeoutEvent> action;
+        volatile BusinessHours calendar;
+
+        @Override
+        public BusinessHours resolve(String name) {
+            return calendar;
+        }
 
         @EventListener
         void on(SessionTimeoutEvent event) {
@@ -67,6 +78,39 @@ class TestTimersTest {
     void recordTimeouts() {
         start = time.now();
         listener.action = this::record;
+    }
+
+    @Test
+    void firedHasEachDeliveryInOrder() {
+        listener.action = event -> {
+            if (event.stage().equals("warn") && event.attempt() == 1) {
+                throw new IllegalStateException("down");
+            }
+        };
+        timers.timer("idle").start("a");
+
+        time.advance(Duration.ofHours(1));
+
+        assertThat(time.fired())
+                .map(event -> event.stage() + event.attempt())
+                .containsExactly("warn1", "warn2", "close1");
+        assertThat(time.failures()).map(Throwable::getMessage).containsExactly("down");
+    }
+
+    @Test
+    void aCalendarThatIsGoneIsAmongTheFailures() {
+        listener.calendar = BusinessHours.in(ZoneOffset.UTC)
+                .open(DayOfWeek.MONDAY, LocalTime.MIN, LocalTime.NOON)
+                .build();
+        timers.timer("idle").start("a", StartOptions.defaults().hours("tenant"));
+        listener.calendar = null;
+
+        time.advance(Duration.ofDays(8));
+
+        assertThat(time.fired()).map(SessionTimeoutEvent::stage).containsExactly("warn");
+        assertThat(time.failures())
+                .hasSize(3)
+                .allMatch(failure -> failure.getMessage().contains("'tenant'"));
     }
 
     private void record(SessionTimeoutEvent event) {

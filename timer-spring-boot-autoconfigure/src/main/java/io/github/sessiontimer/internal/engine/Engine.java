@@ -82,7 +82,7 @@ public final class Engine {
             EngineObserver observer) {
         Alarm alarm = new Alarm();
         this.log = new SummarizingLog(settings.nanoTime());
-        FailureLog failures = new FailureLog(log, settings.logContext());
+        FailureLog failures = new FailureLog(log, settings.logContext(), settings.onFailure());
         this.context = new EngineContext(
                 store, settings, observer, failures, new ReentrantLock(), alarm, new PollSchedule(alarm));
         long listenedTo = timers.stream().filter(t -> !t.stages().isEmpty()).count();

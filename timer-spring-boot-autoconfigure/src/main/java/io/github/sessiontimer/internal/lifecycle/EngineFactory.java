@@ -48,6 +48,8 @@ public final class EngineFactory {
     }
 
     Engine start(TimeoutListeners listeners) {
+        DeliveryWitness witness =
+                context.getBeanProvider(DeliveryWitness.class).getIfAvailable(() -> DeliveryWitness.NONE);
         Engine engine = new Engine(
                 store,
                 new EngineSettings(
@@ -58,19 +60,23 @@ public final class EngineFactory {
                         threads.workers(),
                         context.getBeanProvider(LogContext.class).getIfAvailable(() -> LogContext.NONE),
                         clock::nanoTime,
-                        context.getBean(Calendars.class)),
+                        context.getBean(Calendars.class),
+                        witness::failed),
                 listeners.watchedTimers(),
-                handler(listeners),
+                handler(listeners, witness),
                 listeners.deadLetterListeners(context),
                 context.getBeanProvider(EngineObserver.class).getIfAvailable(() -> EngineObserver.NONE));
         clock.drive(engine);
         return engine;
     }
 
-    private TimeoutHandler handler(TimeoutListeners listeners) {
+    private TimeoutHandler handler(TimeoutListeners listeners, DeliveryWitness witness) {
         Executor executor = callbacks.get();
-        TimeoutHandler handler = timeout ->
-                listeners.publish(new DeliveredEvent(context, settings.namespace(), timeout, payloads, executor));
+        TimeoutHandler handler = timeout -> {
+            DeliveredEvent event = new DeliveredEvent(context, settings.namespace(), timeout, payloads, executor);
+            witness.delivering(event);
+            return listeners.publish(event);
+        };
         List<HandlerDecorator> decorators =
                 context.getBeanProvider(HandlerDecorator.class).orderedStream().toList();
         for (int i = decorators.size() - 1; i >= 0; i--) {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,25 +32,18 @@ import org.springframework.mock.env.MockEnvironment;
 class RowFormatTest {
 
     /** By the name of the method that sets it. */
-    private static final Map<String, StartOptions> SETTINGS = Map.of(
-            "timeout",
-            defaults().timeout(ofSeconds(5)),
-            "deadline",
-            defaults().deadline(Instant.parse("2027-01-01T00:00:00Z")),
-            "payload",
-            defaults().payload("text"),
-            "sequence",
-            defaults().sequence(Long.MIN_VALUE),
-            "restart",
-            defaults().restart(),
-            "stage",
-            defaults().stage("close", ofSeconds(9)),
-            "skipStage",
-            defaults().skipStage("close"),
-            "hours",
-            defaults().hours("berlin"),
-            "group",
-            defaults().group("tenant-7"));
+    private static final Map<String, StartOptions> SETTINGS = Map.ofEntries(
+            Map.entry("timeout", defaults().timeout(ofSeconds(5))),
+            Map.entry("deadline", defaults().deadline(Instant.parse("2027-01-01T00:00:00Z"))),
+            Map.entry("payload", defaults().payload("text")),
+            Map.entry("sequence", defaults().sequence(Long.MIN_VALUE)),
+            Map.entry("restart", defaults().restart()),
+            Map.entry("stage", defaults().stage("close", ofSeconds(9))),
+            Map.entry("skipStage", defaults().skipStage("close")),
+            Map.entry("hours", defaults().hours("berlin")),
+            Map.entry("group", defaults().group("tenant-7")),
+            Map.entry("startedAt", defaults().startedAt(Instant.now())),
+            Map.entry("used", defaults().used(ofSeconds(1))));
 
     private final Settings settings = SettingsReader.read(new MockEnvironment()
             .withProperty("session-timer.timers.t.stages[0].name", "warn")
@@ -77,7 +71,7 @@ class RowFormatTest {
         SETTINGS.forEach((name, options) -> {
             List<Command<?>> steps = new ArrayList<>(timer.start(options));
             assertThat(RowFormat.encode(steps)).as(name).isNotEqualTo(RowFormat.encode(List.copyOf(timer.start())));
-            if (!options.isRestart() && options.getSequence().isEmpty()) {
+            if (!Set.of("restart", "sequence", "startedAt", "used").contains(name)) {
                 steps.addAll(timer.reschedule(options));
             }
             assertThat(decode(RowFormat.encode(steps)))

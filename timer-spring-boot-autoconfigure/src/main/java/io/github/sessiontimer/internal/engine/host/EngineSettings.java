@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.engine.host;
 import io.github.sessiontimer.internal.hours.Calendars;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
@@ -10,7 +11,7 @@ import java.util.function.LongSupplier;
  *
  * @param workerThreads makes the handlers' threads
  * @param nanoTime a monotonic clock, such as {@code System::nanoTime}
- *
+ * @param onFailure hears why each attempt has failed
  */
 public record EngineSettings(
         int workers,
@@ -20,4 +21,18 @@ public record EngineSettings(
         ThreadFactory workerThreads,
         LogContext logContext,
         LongSupplier nanoTime,
-        Calendars calendars) {}
+        Calendars calendars,
+        Consumer<Throwable> onFailure) {
+
+    public EngineSettings(
+            int workers,
+            int batchSize,
+            Duration pollInterval,
+            Duration lease,
+            ThreadFactory workerThreads,
+            LogContext logContext,
+            LongSupplier nanoTime,
+            Calendars calendars) {
+        this(workers, batchSize, pollInterval, lease, workerThreads, logContext, nanoTime, calendars, failure -> {});
+    }
+}

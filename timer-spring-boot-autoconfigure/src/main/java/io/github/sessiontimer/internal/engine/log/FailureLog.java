@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +24,10 @@ public final class FailureLog {
 
     private final SummarizingLog log;
     private final LogContext logContext;
+    private final Consumer<Throwable> onFailure;
 
-    public FailureLog(SummarizingLog log, LogContext logContext) {
+    public FailureLog(SummarizingLog log, LogContext logContext, Consumer<Throwable> onFailure) {
+        this.onFailure = onFailure;
         this.log = log;
         this.logContext = logContext;
     }
@@ -39,6 +42,7 @@ public final class FailureLog {
 
     /** Called inside the delivery's {@linkplain #scopeOf scope}. Messages vary by session, so they make no new kind. */
     public void handlerFailed(Timeout delivery, Throwable failure) {
+        onFailure.accept(failure);
         Claim claim = delivery.claim();
         String timer = delivery.timer().name();
         String sessionId = onOneLine(claim.lease().sessionId());
@@ -79,6 +83,7 @@ public final class FailureLog {
     }
 
     public void hoursFailed(Claim claim, Throwable failure) {
+        onFailure.accept(failure);
         TimerDefinition timer = claim.timer();
         String sessionId = onOneLine(claim.lease().sessionId());
         String subject = describe(timer.name(), sessionId, claim.stage(), claim.attempt());

@@ -60,7 +60,8 @@ final class TimerTable {
     }
 
     void store(String sessionId, Transaction.Update update, long now) {
-        if (update.changesEntry()) {
+        // What is forgotten goes in passing, as it may in Redis.
+        if (update.changesEntry() || get(sessionId).isForgotten(now)) {
             put(sessionId, update.entry());
         }
         history.write(sessionId, update, now);
