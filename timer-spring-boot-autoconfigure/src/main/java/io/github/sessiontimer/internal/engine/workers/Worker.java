@@ -120,6 +120,9 @@ public final class Worker {
             return Endings.PAYLOAD_LOST;
         }
         delivery.findNextStage();
+        if (delivery.isMissed()) {
+            return Endings.MISSED;
+        }
         if (delivery.mustGiveWay()) {
             return Endings.GIVING_WAY;
         }
