@@ -42,7 +42,9 @@
     <archunit.version>1.5.1</archunit.version>
     <db-scheduler.version>16.1.0</db-scheduler.version>
     <error-prone.version>2.42.0</error-prone.version>
+    <ical4j.version>4.4.0</ical4j.version>
     <jackson-3.version>3.1.8</jackson-3.version>
+    <jollyday.version>1.9.3</jollyday.version>
     <jqwik.version>1.9.3</jqwik.version>
     <jspecify.version>1.0.0</jspecify.version>
     <nullaway.version>0.14.4</nullaway.version>

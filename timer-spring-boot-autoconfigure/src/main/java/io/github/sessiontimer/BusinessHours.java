@@ -1,42 +1,48 @@
 package io.github.sessiontimer;
 
+import io.github.sessiontimer.internal.calendar.CalendarDraft;
+import io.github.sessiontimer.internal.calendar.CalendarRules;
+import io.github.sessiontimer.internal.calendar.CalendarText;
+import io.github.sessiontimer.internal.calendar.WallClockHours;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.MonthDay;
 import java.time.ZoneId;
 import java.time.temporal.ChronoField;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.Resource;
 
 /**
  * A calendar of opening hours, for timers that count only open time. It is immutable and can be shared by threads.
  *
- * <p>It is open whenever the clocks of its zone show a time in one of the weekly spans, on a date that is not closed.
- * Open time is real elapsed time: a night shift is an hour longer when the clocks go back during it.
+ * <p>It is open whenever the clocks of its zone show a time in one of the weekly spans, on a date that is not closed,
+ * or in the special hours of a date. Open time is real elapsed time: a night shift is an hour longer when the clocks go back during it.
  */
 public final class BusinessHours {
 
     private static final Duration MAX_OPEN_TIME = Duration.ofDays(36_525);
 
+    /** Yearly rules are counted year by year, so a calendar that is hardly ever open needs an end. */
+    private static final long MAX_SECONDS_OF_YEARLY_RULES = Duration.ofDays(2000 * 365).toSeconds();
+
     private final ZoneId zone;
     private final ZoneRules rules;
-    private final WallClockHours wallClock;
+    private final CalendarRules calendar;
 
     /** Looking an offset up costs more than all the rest, and nearly every call needs the one that the last did. */
     private volatile OffsetPeriod latestPeriod = new OffsetPeriod(0, 0, 0);
 
-    private BusinessHours(ZoneId zone, WallClockHours wallClock) {
+    private BusinessHours(ZoneId zone, CalendarRules calendar) {
         this.zone = zone;
         this.rules = zone.getRules();
-        this.wallClock = wallClock;
+        this.calendar = calendar;
     }
 
     /** Begins a calendar whose times and dates are those of this zone. */
@@ -51,8 +57,21 @@ public final class BusinessHours {
 
     /** Returns whether it is open at this instant. It is open at opening time, and closed at closing time. */
     public boolean isOpen(Instant instant) {
-        return wallClock.isOpen(
-                instant.getEpochSecond() + periodAt(instant.getEpochSecond()).offset());
+        long time = instant.getEpochSecond() + periodAt(instant.getEpochSecond()).offset();
+        return calendar.at(time).isOpen(time);
+    }
+
+    /**
+     * Returns the dates that are closed all day although the week has hours on them, such as holidays.
+     *
+     * @param to the last date to look at
+     * @throws IllegalArgumentException if {@code to} is before {@code from}
+     */
+    public List<LocalDate> closedDates(LocalDate from, LocalDate to) {
+        if (to.isBefore(from)) {
+            throw new IllegalArgumentException("The dates " + from + " to " + to + " run backwards.");
+        }
+        return from.datesUntil(to.plusDays(1)).filter(calendar::closes).toList();
     }
 
     /**
@@ -68,17 +87,20 @@ public final class BusinessHours {
         Duration fromWholeSecond = openTime.plusNanos(openNanosOfSecond(from));
         long remaining = fromWholeSecond.toSeconds();
         long start = from.getEpochSecond();
-        // Each round covers the time until the clocks next change, in which wall-clock time is elapsed time.
-        while (true) {
+        // Each round covers the time until the clocks or the year next change. In it, wall-clock time is elapsed time.
+        while (!calendar.hasYearlyRules() || start - from.getEpochSecond() < MAX_SECONDS_OF_YEARLY_RULES) {
             OffsetPeriod period = periodAt(start);
             int offset = period.offset();
+            WallClockHours wallClock = calendar.at(start + offset);
+            long until = Math.min(period.until(), wallClock.until() - offset);
             long end = wallClock.plus(start + offset, remaining) - offset;
-            if (end < period.until()) {
+            if (end < until) {
                 return Instant.ofEpochSecond(end, fromWholeSecond.toNanosPart());
             }
-            remaining -= wallClock.between(start + offset, period.until() + offset);
-            start = period.until();
+            remaining -= wallClock.between(start + offset, until + offset);
+            start = until;
         }
+        throw new IllegalArgumentException("The open time " + openTime + " does not pass within 2,000 years in " + this + ".");
     }
 
     /** Returns the open time between two instants. It is negative if {@code to} is the earlier one. */
@@ -90,7 +112,8 @@ public final class BusinessHours {
         long start = from.getEpochSecond();
         while (start < to.getEpochSecond()) {
             OffsetPeriod period = periodAt(start);
-            long end = Math.min(to.getEpochSecond(), period.until());
+            WallClockHours wallClock = calendar.at(start + period.offset());
+            long end = Math.min(to.getEpochSecond(), Math.min(period.until(), wallClock.until() - period.offset()));
             seconds += wallClock.between(start + period.offset(), end + period.offset());
             start = end;
         }
@@ -115,34 +138,41 @@ public final class BusinessHours {
         return period;
     }
 
-    /** Two calendars are equal if they have one zone and are open at the same times, however they were built. */
+    /** Two calendars are equal if they have one zone and the same week, dates and holidays, however these were written. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof BusinessHours that && zone.equals(that.zone) && wallClock.equals(that.wallClock);
+        return other instanceof BusinessHours that && zone.equals(that.zone) && calendar.equals(that.calendar);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(zone, wallClock);
+        return Objects.hash(zone, calendar);
     }
 
+    /** Returns the zone, the week, the special hours and the regions, for people to read. */
     @Override
     public String toString() {
-        return "BusinessHours[" + zone + ", " + wallClock + "]";
+        return zone + ", " + calendar;
     }
 
     /** Epoch seconds up to the next change of the clocks, and their offset from UTC in seconds. */
     private record OffsetPeriod(long from, long until, int offset) {}
 
-    /** Collects the spans and the closed dates of a calendar, in any order. */
+    /**
+     * Collects the parts of a calendar. Special hours win over everything that closes, and those of a date with a year
+     * over yearly ones.
+     *
+     * <p>The methods that take text read what the configuration reads. They throw an {@link IllegalArgumentException}
+     * for text that is wrong or ambiguous, with a message that can be shown to whoever typed it.
+     */
     public static final class Builder {
 
         private final ZoneId zone;
-        private final List<WallClockHours.Span> spans = new ArrayList<>();
-        private final SortedSet<LocalDate> closedDates = new TreeSet<>();
+        private final CalendarDraft draft;
 
         private Builder(ZoneId zone) {
             this.zone = zone;
+            this.draft = new CalendarDraft(zone);
         }
 
         /**
@@ -153,31 +183,85 @@ public final class BusinessHours {
          * @throws IllegalArgumentException if the two times are the same, unless they are midnight
          */
         public Builder open(DayOfWeek day, LocalTime from, LocalTime to) {
-            if (from.equals(to) && !to.equals(LocalTime.MIDNIGHT)) {
-                throw new IllegalArgumentException("The span " + from + "-" + to + " on " + day
-                        + " could be empty or 24 hours long. For a whole day, open from MIDNIGHT to MIDNIGHT.");
-            }
-            spans.addAll(WallClockHours.Span.of(day, from, to));
+            draft.open(day, from, to);
+            return this;
+        }
+
+        /** Opens at typed hours, such as {@code Mon-Fri 9am-5pm; Sat 10:00-14:00; Sun closed}, on one line or several. */
+        public Builder open(String text) {
+            draft.read(CalendarText.Key.OPEN, text);
             return this;
         }
 
         /** Closes from midnight to midnight on this date, also for a span that began on the evening before. */
         public Builder closed(LocalDate date) {
-            closedDates.add(Objects.requireNonNull(date, "date"));
+            draft.close(date);
+            return this;
+        }
+
+        /** Closes on this date of every year. February 29 closes only in leap years. */
+        public Builder closed(MonthDay date) {
+            draft.close(date);
+            return this;
+        }
+
+        /** Closes on typed dates, such as {@code Dec 25, 2027-08-02..2027-08-06}. One without a year is for every year. */
+        public Builder closed(String text) {
+            draft.read(CalendarText.Key.CLOSED, text);
+            return this;
+        }
+
+        /**
+         * Gives this date its own hours, in place of the week's from midnight to midnight. Call it once for each span.
+         * The times are as in {@link #open(DayOfWeek, LocalTime, LocalTime)}.
+         */
+        public Builder special(LocalDate date, LocalTime from, LocalTime to) {
+            draft.special(date, from, to);
+            return this;
+        }
+
+        /** Gives this date its own hours in every year, as {@link #special(LocalDate, LocalTime, LocalTime)} does in one. */
+        public Builder special(MonthDay date, LocalTime from, LocalTime to) {
+            draft.special(date, from, to);
+            return this;
+        }
+
+        /** Gives typed dates their own hours, such as {@code Dec 24 09:00-13:00; 2027-02-20 10:00-14:00}. */
+        public Builder special(String text) {
+            draft.read(CalendarText.Key.SPECIAL, text);
+            return this;
+        }
+
+        /**
+         * Closes on the public holidays of a region, from 2000 to 2150. It needs Jollyday.
+         *
+         * @param region an ISO 3166 code, such as {@code FR} or {@code DE-BY}
+         * @throws IllegalArgumentException if Jollyday is missing, or does not know the region
+         */
+        public Builder holidays(String region) {
+            draft.closeOnHolidaysOf(region);
+            return this;
+        }
+
+        /**
+         * Closes on the days of each all-day event in an .ics file, which is read now. Events repeat up to 2150, and
+         * those that close nothing are logged. It needs ical4j.
+         *
+         * @throws IllegalArgumentException if ical4j is missing, or the file is missing, no calendar, larger than 5 MB,
+         *     or would take long to expand
+         */
+        public Builder holidays(Resource file) {
+            draft.closeOnEventsOf(Objects.requireNonNull(file, "file"));
             return this;
         }
 
         /**
          * Returns the calendar.
          *
-         * @throws IllegalArgumentException if it never opens
+         * @throws IllegalArgumentException if it never opens, or its text has {@code PH off} and it has no holidays
          */
         public BusinessHours build() {
-            if (spans.isEmpty()) {
-                throw new IllegalArgumentException("The business hours in " + zone
-                        + " never open, so no timer would end. Call open(day, from, to) at least once.");
-            }
-            return new BusinessHours(zone, new WallClockHours(spans, closedDates));
+            return new BusinessHours(zone, draft.finish());
         }
     }
 }

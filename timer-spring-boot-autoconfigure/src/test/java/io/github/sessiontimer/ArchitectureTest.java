@@ -20,6 +20,7 @@ class ArchitectureTest {
 
     private static final String API = "io.github.sessiontimer";
     private static final String DEFINITION = API + ".internal.definition";
+    private static final String CALENDAR = API + ".internal.calendar";
     private static final String MODEL = API + ".internal.model";
     private static final String STORE = API + ".internal.store";
     private static final String ENGINE = API + ".internal.engine";
@@ -47,10 +48,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void theApiKnowsNothingOfWhatIsBehindIt() {
+    void theApiKnowsNothingBehindItButTheInsideOfACalendar() {
         onlyImports(
                 API,
                 API,
+                CALENDAR,
+                "org.springframework.core.io",
                 JAVA,
                 NULLNESS,
                 "org.springframework.context..",

@@ -12,8 +12,6 @@ import static java.time.LocalTime.MIDNIGHT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import io.github.sessiontimer.internal.hours.ClosedDatesText;
-import io.github.sessiontimer.internal.hours.OpenHoursText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -120,7 +118,7 @@ class BusinessHoursTest {
         assertThat(inParts).isEqualTo(whole).hasSameHashCodeAs(whole).isNotEqualTo(OFFICE);
         assertThat(whole)
                 .hasToString(
-                        "BusinessHours[Europe/Berlin, open [mon 00:00 to wed 00:00, sun 22:00 to mon 00:00], closed []]");
+                        "Europe/Berlin, open mon-tue 00:00-24:00; sun 22:00-24:00");
     }
 
     @Test
@@ -137,10 +135,7 @@ class BusinessHoursTest {
     }
 
     private static BusinessHours calendar(ZoneId zone, String open, String closed) {
-        BusinessHours.Builder builder = BusinessHours.in(zone);
-        new OpenHoursText(builder).read(open);
-        ClosedDatesText.read(closed == null ? "" : closed).forEach(builder::closed);
-        return builder.build();
+        return BusinessHours.in(zone).open(open).closed(closed == null ? "" : closed).build();
     }
 
     private static Instant at(String time) {

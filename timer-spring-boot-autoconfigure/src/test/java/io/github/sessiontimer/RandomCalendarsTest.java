@@ -8,7 +8,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.MonthDay;
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,7 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Seeded calendars whose spans, closed dates and starts crowd around a change of the clocks. */
+/** Seeded calendars whose spans, closed dates, special hours and starts crowd around a change of the clocks or a new year. */
 class RandomCalendarsTest {
 
     private static final Duration QUARTER = Duration.ofMinutes(15);
@@ -87,12 +91,13 @@ class RandomCalendarsTest {
         }
     }
 
-    private record Case(ZoneId zone, List<Shift> shifts, Set<LocalDate> closed, Instant from) {
+    private record Case(ZoneId zone, List<Shift> shifts, Set<LocalDate> closed, Map<LocalDate, Shift> special, boolean yearly, Instant from) {
 
         static Case random(ZoneId zone, Random random) {
             Instant someDay = Instant.parse("2011-10-01T00:00:00Z").plus(Duration.ofDays(30L * random.nextInt(300)));
             ZoneOffsetTransition next = zone.getRules().nextTransition(someDay);
-            Instant change = next == null ? someDay : next.getInstant();
+            Instant change = next == null || random.nextInt(4) == 0
+ ? someDay.atZone(zone).withDayOfYear(1).truncatedTo(ChronoUnit.DAYS).toInstant() : next.getInstant();
             LocalDateTime clock = LocalDateTime.ofInstant(change, zone);
 
             List<Shift> shifts = new ArrayList<>();
@@ -108,7 +113,13 @@ class RandomCalendarsTest {
             for (int i = random.nextInt(6); i > 0; i--) {
                 closed.add(clock.toLocalDate().plusDays(random.nextInt(-3, 9)));
             }
-            return new Case(zone, shifts, closed, change.plus(quarters(random, random.nextBoolean() ? 10 : 400)));
+            Map<LocalDate, Shift> special = new HashMap<>();
+            for (int i = random.nextInt(4); i > 0; i--) {
+                LocalDate date = clock.toLocalDate().plusDays(random.nextInt(-3, 9));
+                LocalTime opens = LocalTime.MIDNIGHT.plus(quarters(random, 48));
+                special.put(date, new Shift(date.getDayOfWeek(), opens, opens.plus(QUARTER.multipliedBy(1 + random.nextInt(95)))));
+            }
+            return new Case(zone, shifts, closed, special, random.nextBoolean(), change.plus(quarters(random, random.nextBoolean() ? 10 : 400)));
         }
 
         private static Duration quarters(Random random, int mostEitherWay) {
@@ -118,13 +129,23 @@ class RandomCalendarsTest {
         BusinessHours calendar() {
             BusinessHours.Builder builder = BusinessHours.in(zone);
             shifts.forEach(shift -> builder.open(shift.day(), shift.from(), shift.to()));
-            closed.forEach(builder::closed);
+            if (yearly) {
+                closed.forEach(date -> builder.closed(MonthDay.from(date)));
+            } else {
+                closed.forEach(builder::closed);
+            }
+            special.forEach((date, shift) -> builder.special(date, shift.from(), shift.to()));
             return builder.build();
         }
 
         boolean isOpen(Instant instant) {
             LocalDateTime clock = LocalDateTime.ofInstant(instant, zone);
-            return !closed.contains(clock.toLocalDate()) && shifts.stream().anyMatch(shift -> shift.covers(clock));
+            LocalDate today = clock.toLocalDate();
+            if (Stream.of(today, today.minusDays(1)).anyMatch(date -> special.containsKey(date) && special.get(date).covers(clock))) {
+                return true;
+            }
+            boolean isClosed = closed.stream().anyMatch(date -> yearly ? MonthDay.from(date).equals(MonthDay.from(today)) : date.equals(today));
+            return !isClosed && !special.containsKey(today) && shifts.stream().anyMatch(shift -> shift.covers(clock));
         }
     }
 }

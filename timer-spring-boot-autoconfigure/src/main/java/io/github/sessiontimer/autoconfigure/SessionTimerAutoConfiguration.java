@@ -5,6 +5,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SettingsReader;
 import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.hours.CalendarLog;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.lifecycle.EngineClock;
@@ -66,6 +67,7 @@ public final class SessionTimerAutoConfiguration {
 
     @Bean
     Calendars sessionTimerCalendars(Settings settings) {
+        CalendarLog.write(settings.businessHours(), clock.instant());
         return CalendarBeans.calendars(settings, context, threads.resolvers());
     }
 

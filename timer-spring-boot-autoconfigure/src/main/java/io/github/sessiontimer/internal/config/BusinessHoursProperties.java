@@ -16,8 +16,17 @@ public class BusinessHoursProperties {
      */
     private List<String> open = new ArrayList<>();
 
-    /** Dates that are closed all day, such as 2027-01-01 or 2027-12-24..2027-12-26. */
+    /** Dates that are closed all day, such as 2027-01-01, 2027-12-24..2027-12-26, or Dec 25 for every year. */
     private List<String> closed = new ArrayList<>();
+
+    /** Dates with hours of their own, such as "Dec 24 09:00-13:00". They win over everything that closes. */
+    private List<String> special = new ArrayList<>();
+
+    /** Regions whose public holidays are closed, as ISO 3166 codes such as DE-BY. Needs Jollyday. */
+    private List<String> holidays = new ArrayList<>();
+
+    /** Files in the .ics format whose all-day events are closed, such as classpath:company.ics. Needs ical4j. */
+    private List<String> holidaysFile = new ArrayList<>();
 
     public @Nullable String getZone() {
         return zone;
@@ -41,5 +50,29 @@ public class BusinessHoursProperties {
 
     public void setClosed(List<String> closed) {
         this.closed = closed;
+    }
+
+    public List<String> getSpecial() {
+        return special;
+    }
+
+    public void setSpecial(List<String> special) {
+        this.special = special;
+    }
+
+    public List<String> getHolidays() {
+        return holidays;
+    }
+
+    public void setHolidays(List<String> holidays) {
+        this.holidays = holidays;
+    }
+
+    public List<String> getHolidaysFile() {
+        return holidaysFile;
+    }
+
+    public void setHolidaysFile(List<String> holidaysFile) {
+        this.holidaysFile = holidaysFile;
     }
 }

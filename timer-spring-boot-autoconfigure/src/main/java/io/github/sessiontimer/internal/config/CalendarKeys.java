@@ -16,7 +16,7 @@ final class CalendarKeys {
 
     static final String PREFIX = WrittenKey.PREFIX + ".business-hours";
     static final String BY_NAME =
-            "Declare each calendar by its name, with the keys zone, open and closed, as in " + PREFIX + ".<name>.zone.";
+            "Declare each calendar by its name, with the keys zone, open, closed, special, holidays and holidays-file, as in " + PREFIX + ".<name>.zone.";
 
     private static final KnownKeys KNOWN = new KnownKeys(BusinessHoursProperties.class);
 
@@ -101,9 +101,11 @@ final class CalendarKeys {
         if (!TimerDefinition.NAME.matcher(name).matches()) {
             throw key.refuse("names a calendar '" + name + "'", Section.NAME_RULE);
         }
-        List<String> word = List.of(words.get(at));
+        // A variable has two words for holidays-file.
+        int end = at + 2 <= words.size() && isKeyOfTwoWords(words.subList(at, at + 2)) ? at + 2 : at + 1;
+        List<String> word = words.subList(at, end);
         KnownKeys.Key known = KNOWN.find(word);
-        List<String> rest = words.subList(at + 1, words.size());
+        List<String> rest = words.subList(end, words.size());
         if (known == null || (known.takesValue() && !rest.isEmpty())) {
             throw key.refuse(
                     "is an unknown key",
@@ -113,12 +115,20 @@ final class CalendarKeys {
         }
         boolean indexed = !rest.isEmpty() && KnownKeys.isIndex(rest.get(0));
         // YAML reads "mon-fri: 09:00-17:00" as a key and its value. Together they are the entry that was meant.
-        String label = String.join(" ", rest.subList(indexed ? 1 : 0, rest.size()));
+        List<String> labels = new ArrayList<>(rest.subList(indexed ? 1 : 0, rest.size()));
+        if (labels.size() > 1 && key.name().matches(".*\\[[0-9]+]")) {
+            labels.remove(labels.size() - 1);
+        }
+        String label = String.join(".", labels);
         if (!label.isEmpty() && (key.variable() || key.value().isEmpty())) {
             throw key.refuse("is no entry of a list", "Write the whole entry as the value, or remove it.");
         }
-        String text = (label.replaceFirst("( [0-9]+)+$", "") + " " + key.value()).strip();
+        String text = (label + " " + key.value()).strip();
         return new Value(key, name, known.path(), indexed ? Integer.parseInt(rest.get(0)) : 0, text);
+    }
+
+    private static boolean isKeyOfTwoWords(List<String> words) {
+        return !KnownKeys.isIndex(words.get(1)) && KNOWN.find(words) != null;
     }
 
     /** In a variable, the calendar's name is all the words before the key. */

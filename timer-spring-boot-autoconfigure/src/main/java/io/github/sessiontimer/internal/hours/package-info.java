@@ -1,4 +1,4 @@
-/** The calendars of business hours: reads their text, finds them by name, and answers a call's questions from them. */
+/** The calendars of business hours: finds them by name, and answers a call's questions from them. */
 @NullMarked
 package io.github.sessiontimer.internal.hours;
 

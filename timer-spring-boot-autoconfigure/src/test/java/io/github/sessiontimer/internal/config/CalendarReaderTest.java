@@ -83,6 +83,14 @@ class CalendarReaderTest {
             closed | 5 Jul 2027, December 24, 2027; 1-May-2027    | [2027-05-01, 2027-07-05, 2027-12-24]
             closed | 2027-12-24..2027-12-26                       | [2027-12-24, 2027-12-25, 2027-12-26]
             closed | [2027-12-24 - 2027-12-26, 2027-12-25]        | [2027-12-24, 2027-12-25, 2027-12-26]
+            open   | [Mon: Open 24 hours, Tue: off, Sun: Closed]  | mon 00:00-24:00
+            open   | 24/7                                         | mon-sun 00:00-24:00
+            closed | [March 3rd, 2038, 20380304, Dec 25]          | 2038-03-03; 2038-03-04; 25 Dec
+            special | {Dec 24: 9am-1pm, 2027-02-20: [10-13]}      | [Dec 24 09:00-13:00, 2027-02-20 10:00-13:00]
+            special | [24.12.2027: 9-13]                          | 2027-12-24 09:00-13:00
+            holidays | de_by, fr                                  | [DE-BY, FR]
+            holidays-file | company.ics                           | classpath:/company.ics
+            holidays-file | [file:src/test/resources/company.ics] | src/test/resources/company.ics
             zone   | america/new york                             | America/New_York
             zone   | utc                                          | UTC
             zone   | UTC + 5:30                                   | UTC+05:30
@@ -97,7 +105,7 @@ class CalendarReaderTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             open   | mon-fri 9-5                | open: mon-fri 9-5' (from            | 09:00-17:00
             open   | [mon 9:00-5:00]            | open[0]: mon 9:00-5:00              | 09:00-17:00
-            open   | mon 1-5pm                  | before or after noon                | 24-hour clock
+            open   | mon 9am-11                 | before or after noon                | 24-hour clock
             open   | mon 9:00-12:00, 1:00-5:00  | '1:00-5:00' after a later span      | 01:00 or 13:00
             open   | sat 1:00-5:00              | before or after noon                | 01:00 or 13:00
             open   | sat 5.30-11.00             | before or after noon                | 05:30 or 17:30
@@ -117,6 +125,13 @@ class CalendarReaderTest {
             closed | 2027-02-30                 | '2027-02-30', which is no date      | year-month-day
             closed | 12-25                      | '12-25', which is no date           | 2027-01-01
             closed | 2027-12-31..2027-01-02     | runs backwards                      | earlier date first
+            open   | ["mon 9-17", "tue 9-17", "tue 9-13"] | open[2]: tue 9-13         | Write either
+            special | [Dec 24 9-13, Dec 31]     | special[1]: Dec 31                  | dates and then times
+            holidays | DE-ZZ                    | holidays: DE-ZZ                     | DE-BY
+            holidays | NO                       | what YAML makes of NO               | "NO"
+            holidays-file | classpath:none.ics  | does not exist                      | an .ics file
+            holidays-file | pom.xml             | is no iCalendar file                | Export
+            holidays-file | webcal://localhost/a | is no local file                   | Nothing is fetched
             zone   | CST                        | zone: CST                           | America/Chicago
             zone   | CET                        | abbreviation                        | Europe/Berlin
             zone   | Berlin                     | is no time zone                     | Did you mean Europe/Berlin?
@@ -124,7 +139,7 @@ class CalendarReaderTest {
             zone   | ``                         | desk.zone is missing                | Europe/Berlin
             zone   | [UTC]                      | zone[0]: UTC                        | business-hours.desk.zone
             close  | 2027-01-01                 | is an unknown key                   | business-hours.desk.closed?
-            days   | mon-fri                    | is an unknown key                   | zone, open and closed
+            days   | mon-fri                    | is an unknown key                   | zone, open, closed
             """)
     void whatIsWrongOrAmbiguousIsNamedWithItsKeyItsValueAndTheFix(String key, String typed, String problem, String fix)
             throws IOException {
@@ -161,6 +176,21 @@ class CalendarReaderTest {
                                 "SESSION_TIMER_BUSINESS_HOURS_NEW_YORK_CLOSED_1", "2027-12-24")))
                         .businessHours())
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void variablesSetHolidaysAndTheirFile() throws IOException {
+        String prefix = "SESSION_TIMER_BUSINESS_HOURS_NEW_YORK_";
+        Map<String, Object> set = Map.of(prefix + "HOLIDAYS_0", "US-NY", prefix + "HOLIDAYS_FILE", "company.ics");
+
+        assertThat(read(variables(set), yaml(YAML)))
+                .isEqualTo(read(yaml(YAML.replace("  zone:", "  holidays: US-NY\n      holidays-file: company.ics\n      zone:"))))
+                .isNotEqualTo(read(yaml(YAML)));
+    }
+
+    @Test
+    void phOffNeedsHolidays() throws IOException {
+        assertRefused(calendarWith("open", "Mo-Fr 9-17; PH off"), "business-hours.desk", "PH off", "holidays-file");
     }
 
     @Test

@@ -1,4 +1,4 @@
-package io.github.sessiontimer.internal.hours;
+package io.github.sessiontimer.internal.calendar;
 
 import java.time.DateTimeException;
 import java.time.ZoneId;
