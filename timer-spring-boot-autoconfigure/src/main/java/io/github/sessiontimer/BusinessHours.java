@@ -30,7 +30,8 @@ public final class BusinessHours {
     private static final Duration MAX_OPEN_TIME = Duration.ofDays(36_525);
 
     /** Yearly rules are counted year by year, so a calendar that is hardly ever open needs an end. */
-    private static final long MAX_SECONDS_OF_YEARLY_RULES = Duration.ofDays(2000 * 365).toSeconds();
+    private static final long MAX_SECONDS_OF_YEARLY_RULES =
+            Duration.ofDays(2000 * 365).toSeconds();
 
     private final ZoneId zone;
     private final ZoneRules rules;
@@ -57,7 +58,8 @@ public final class BusinessHours {
 
     /** Returns whether it is open at this instant. It is open at opening time, and closed at closing time. */
     public boolean isOpen(Instant instant) {
-        long time = instant.getEpochSecond() + periodAt(instant.getEpochSecond()).offset();
+        long time =
+                instant.getEpochSecond() + periodAt(instant.getEpochSecond()).offset();
         return calendar.at(time).isOpen(time);
     }
 
@@ -100,7 +102,8 @@ public final class BusinessHours {
             remaining -= wallClock.between(start + offset, until + offset);
             start = until;
         }
-        throw new IllegalArgumentException("The open time " + openTime + " does not pass within 2,000 years in " + this + ".");
+        throw new IllegalArgumentException(
+                "The open time " + openTime + " does not pass within 2,000 years in " + this + ".");
     }
 
     /** Returns the open time between two instants. It is negative if {@code to} is the earlier one. */

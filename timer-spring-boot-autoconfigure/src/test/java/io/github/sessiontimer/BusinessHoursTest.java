@@ -116,9 +116,7 @@ class BusinessHoursTest {
         BusinessHours whole = calendar(BERLIN, "sun 22:00-24:00; mon-tue 00:00-24:00", null);
 
         assertThat(inParts).isEqualTo(whole).hasSameHashCodeAs(whole).isNotEqualTo(OFFICE);
-        assertThat(whole)
-                .hasToString(
-                        "Europe/Berlin, open mon-tue 00:00-24:00; sun 22:00-24:00");
+        assertThat(whole).hasToString("Europe/Berlin, open mon-tue 00:00-24:00; sun 22:00-24:00");
     }
 
     @Test
@@ -135,7 +133,10 @@ class BusinessHoursTest {
     }
 
     private static BusinessHours calendar(ZoneId zone, String open, String closed) {
-        return BusinessHours.in(zone).open(open).closed(closed == null ? "" : closed).build();
+        return BusinessHours.in(zone)
+                .open(open)
+                .closed(closed == null ? "" : closed)
+                .build();
     }
 
     private static Instant at(String time) {

@@ -75,7 +75,10 @@ class HolidayFileTest {
     @Test
     void theWayInWhichItWasSavedDoesNotMatter() {
         String file = file("DTSTART:20270301").replace("202703", "202703\r\n ") + file("DTSTART:20270401");
-        assertThat(closedBy("\uFEFF" + file.replace("\r\n", "\n\n").replace("VEVENT", "vevent ").strip()))
+        assertThat(closedBy("\uFEFF"
+                        + file.replace("\r\n", "\n\n")
+                                .replace("VEVENT", "vevent ")
+                                .strip()))
                 .isEqualTo("2027-03-01 2027-04-01");
     }
 
@@ -100,7 +103,10 @@ class HolidayFileTest {
         assertRefused("<html>Sign in</html>", "no iCalendar file");
         assertRefused(file("DTSTART:20270301").replace("END:VCALENDAR", ""), "Unexpected end of file");
         assertRefused(file("SUMMARY:" + "x".repeat(5 << 20)), "larger than 5 MB");
-        assertRefused(file("DTSTART:20270301 RRULE:FREQ=YEARLY;BYMONTH=" + "1,".repeat(999) + "1;BYMONTHDAY=" + "1,".repeat(999) + "1"), "too long");
+        assertRefused(
+                file("DTSTART:20270301 RRULE:FREQ=YEARLY;BYMONTH=" + "1,".repeat(999) + "1;BYMONTHDAY="
+                        + "1,".repeat(999) + "1"),
+                "too long");
     }
 
     @Test
@@ -108,7 +114,8 @@ class HolidayFileTest {
         String updates = "net.fortuna.ical4j.timezone.update.enabled";
         System.setProperty(updates, "true");
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-            String zone = "BEGIN:VTIMEZONE\nTZID:Own\nTZURL:http://127.0.0.1:%d/\nEND:VTIMEZONE\nBEGIN:VEVENT".formatted(server.getLocalPort());
+            String zone = "BEGIN:VTIMEZONE\nTZID:Own\nTZURL:http://127.0.0.1:%d/\nEND:VTIMEZONE\nBEGIN:VEVENT"
+                    .formatted(server.getLocalPort());
             String file = file("DTSTART;TZID=Own:20270301T000000 DURATION:P1D").replace("BEGIN:VEVENT", zone);
 
             assertThat(closedBy(file)).isEqualTo("2027-03-01");
@@ -125,7 +132,8 @@ class HolidayFileTest {
     }
 
     private static String file(String events) {
-        String lines = "BEGIN:VCALENDAR VERSION:2.0 BEGIN:VEVENT " + events.replace("+", "END:VEVENT BEGIN:VEVENT") + " END:VEVENT END:VCALENDAR ";
+        String lines = "BEGIN:VCALENDAR VERSION:2.0 BEGIN:VEVENT " + events.replace("+", "END:VEVENT BEGIN:VEVENT")
+                + " END:VEVENT END:VCALENDAR ";
         return lines.replaceAll(" (?!Europe)", "\r\n");
     }
 

@@ -29,12 +29,21 @@ class HolidaysTest {
             a substitute in the year before     | US     | 2027-12-31 | true
             """)
     void aRegionClosesItsPublicHolidays(String name, String region, LocalDate date, boolean closed) {
-        BusinessHours hours = BusinessHours.in(BERLIN).open("24/7").holidays(region).build();
+        BusinessHours hours =
+                BusinessHours.in(BERLIN).open("24/7").holidays(region).build();
         assertThat(hours.isOpen(date.atTime(12, 0).atZone(BERLIN).toInstant())).isEqualTo(!closed);
     }
 
     @ParameterizedTest
-    @CsvSource({"DE-ZZ, DE-BY", "DE-BY-ZZ, DE-BY", "DE-, DE-BY", "UK, GB-ENG", "Germany, ISO 3166", "'', ISO 3166", "../de, ISO 3166"})
+    @CsvSource({
+        "DE-ZZ, DE-BY",
+        "DE-BY-ZZ, DE-BY",
+        "DE-, DE-BY",
+        "UK, GB-ENG",
+        "Germany, ISO 3166",
+        "'', ISO 3166",
+        "../de, ISO 3166"
+    })
     void anUnknownRegionIsRefusedWithThoseThatAreKnown(String region, String advice) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> BusinessHours.in(BERLIN).holidays(region))
@@ -63,13 +72,18 @@ class HolidaysTest {
                 .closed("2027-12-24, Dec 30, Feb 29")
                 .holidays("DE-BY")
                 .build();
-        assertThat(hours.between(date.atStartOfDay(BERLIN).toInstant(), date.plusDays(1).atStartOfDay(BERLIN).toInstant()))
+        assertThat(hours.between(
+                        date.atStartOfDay(BERLIN).toInstant(),
+                        date.plusDays(1).atStartOfDay(BERLIN).toInstant()))
                 .isEqualTo(open);
     }
 
     @Test
     void aDeadlineSkipsEaster() {
-        BusinessHours hours = BusinessHours.in(BERLIN).open("mon-fri 09:00-17:00").holidays("DE").build();
+        BusinessHours hours = BusinessHours.in(BERLIN)
+                .open("mon-fri 09:00-17:00")
+                .holidays("DE")
+                .build();
 
         assertThat(hours.plus(at("2027-03-25T15:00"), Duration.ofHours(4))).isEqualTo(at("2027-03-30T11:00"));
         assertThat(hours.closedDates(LocalDate.of(2027, 3, 1), LocalDate.of(2027, 3, 29)))
@@ -78,7 +92,10 @@ class HolidaysTest {
 
     @Test
     void aCalendarThatIsHardlyEverOpenGivesUp() {
-        BusinessHours hours = BusinessHours.in(BERLIN).open("mon 09:00-09:01").closed("Mar 1..Feb 28").build();
+        BusinessHours hours = BusinessHours.in(BERLIN)
+                .open("mon 09:00-09:01")
+                .closed("Mar 1..Feb 28")
+                .build();
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> hours.plus(Instant.EPOCH, Duration.ofDays(1)))
                 .withMessageContaining("does not pass within 2,000 years");

@@ -10,13 +10,13 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.MonthDay;
 import java.time.ZoneId;
-import java.util.HashMap;
-import java.util.Map;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -91,13 +91,23 @@ class RandomCalendarsTest {
         }
     }
 
-    private record Case(ZoneId zone, List<Shift> shifts, Set<LocalDate> closed, Map<LocalDate, Shift> special, boolean yearly, Instant from) {
+    private record Case(
+            ZoneId zone,
+            List<Shift> shifts,
+            Set<LocalDate> closed,
+            Map<LocalDate, Shift> special,
+            boolean yearly,
+            Instant from) {
 
         static Case random(ZoneId zone, Random random) {
             Instant someDay = Instant.parse("2011-10-01T00:00:00Z").plus(Duration.ofDays(30L * random.nextInt(300)));
             ZoneOffsetTransition next = zone.getRules().nextTransition(someDay);
             Instant change = next == null || random.nextInt(4) == 0
- ? someDay.atZone(zone).withDayOfYear(1).truncatedTo(ChronoUnit.DAYS).toInstant() : next.getInstant();
+                    ? someDay.atZone(zone)
+                            .withDayOfYear(1)
+                            .truncatedTo(ChronoUnit.DAYS)
+                            .toInstant()
+                    : next.getInstant();
             LocalDateTime clock = LocalDateTime.ofInstant(change, zone);
 
             List<Shift> shifts = new ArrayList<>();
@@ -117,9 +127,18 @@ class RandomCalendarsTest {
             for (int i = random.nextInt(4); i > 0; i--) {
                 LocalDate date = clock.toLocalDate().plusDays(random.nextInt(-3, 9));
                 LocalTime opens = LocalTime.MIDNIGHT.plus(quarters(random, 48));
-                special.put(date, new Shift(date.getDayOfWeek(), opens, opens.plus(QUARTER.multipliedBy(1 + random.nextInt(95)))));
+                special.put(
+                        date,
+                        new Shift(
+                                date.getDayOfWeek(), opens, opens.plus(QUARTER.multipliedBy(1 + random.nextInt(95)))));
             }
-            return new Case(zone, shifts, closed, special, random.nextBoolean(), change.plus(quarters(random, random.nextBoolean() ? 10 : 400)));
+            return new Case(
+                    zone,
+                    shifts,
+                    closed,
+                    special,
+                    random.nextBoolean(),
+                    change.plus(quarters(random, random.nextBoolean() ? 10 : 400)));
         }
 
         private static Duration quarters(Random random, int mostEitherWay) {
@@ -141,10 +160,13 @@ class RandomCalendarsTest {
         boolean isOpen(Instant instant) {
             LocalDateTime clock = LocalDateTime.ofInstant(instant, zone);
             LocalDate today = clock.toLocalDate();
-            if (Stream.of(today, today.minusDays(1)).anyMatch(date -> special.containsKey(date) && special.get(date).covers(clock))) {
+            if (Stream.of(today, today.minusDays(1))
+                    .anyMatch(date ->
+                            special.containsKey(date) && special.get(date).covers(clock))) {
                 return true;
             }
-            boolean isClosed = closed.stream().anyMatch(date -> yearly ? MonthDay.from(date).equals(MonthDay.from(today)) : date.equals(today));
+            boolean isClosed = closed.stream()
+                    .anyMatch(date -> yearly ? MonthDay.from(date).equals(MonthDay.from(today)) : date.equals(today));
             return !isClosed && !special.containsKey(today) && shifts.stream().anyMatch(shift -> shift.covers(clock));
         }
     }

@@ -23,10 +23,11 @@ class RandomTextTest {
 
     private static final int ROUNDS = Integer.getInteger("rounds", 3000);
     private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
-    private static final String[] PIECES = ("mon|Fr|M-F|sat-sun|daily|PH|off|closed|open|24/7|24 hours|9-17|09:00-17:00|2–6 PM|22:00-06:00"
-                    + "|9|0|00|12|24|29|31|59|99|2027|9999|20270101|2027-12-24|24.12.2027|--|Dec|Feb|may|Dec 24|25 Dec|3rd|am|pm|h|noon"
-                    + "|-|-|..|.|:|/|,|;|\n|\r| to |(|[|\"|\0|\uD83D|İ|ß|½|٣|\u0085|\u2028")
-            .split("\\|", -1);
+    private static final String[] PIECES =
+            ("mon|Fr|M-F|sat-sun|daily|PH|off|closed|open|24/7|24 hours|9-17|09:00-17:00|2–6 PM|22:00-06:00"
+                            + "|9|0|00|12|24|29|31|59|99|2027|9999|20270101|2027-12-24|24.12.2027|--|Dec|Feb|may|Dec 24|25 Dec|3rd|am|pm|h|noon"
+                            + "|-|-|..|.|:|/|,|;|\n|\r| to |(|[|\"|\0|\uD83D|İ|ß|½|٣|\u0085|\u2028")
+                    .split("\\|", -1);
 
     private final Random random = new Random(Long.getLong("seed", 1));
 
@@ -34,15 +35,19 @@ class RandomTextTest {
     void anyTextGivesACalendarOrARefusalThatNamesItsLine() {
         int accepted = 0;
         for (int round = 0; round < ROUNDS * 3; round++) {
-            String text = random.nextBoolean() ? pieces(1 + random.nextInt(8)) : damaged(validText(round % 3, builder()));
+            String text =
+                    random.nextBoolean() ? pieces(1 + random.nextInt(8)) : damaged(validText(round % 3, builder()));
             try {
                 BusinessHours hours = read(round % 3, text);
                 Instant from = Instant.parse("2027-12-20T00:00:00Z");
-                assertThat(hours.isOpen(hours.plus(from, Duration.ofHours(1)))).as(text).isTrue();
+                assertThat(hours.isOpen(hours.plus(from, Duration.ofHours(1))))
+                        .as(text)
+                        .isTrue();
                 accepted++;
             } catch (CalendarTextException refusal) {
                 assertThat(refusal.getMessage()).as(text).hasSizeLessThan(1000).doesNotContain("\n");
-                assertThat(refusal.line()).as(text).isLessThan((int) Math.max(1, text.lines().count()));
+                assertThat(refusal.line()).as(text).isLessThan((int)
+                        Math.max(1, text.lines().count()));
             } catch (RuntimeException e) {
                 throw new AssertionError("Failed on: " + text, e);
             }
@@ -53,7 +58,8 @@ class RandomTextTest {
     @Test
     void aCalendarThatIsWrittenInAnyStyleIsReadBack() {
         for (int round = 0; round < ROUNDS; round++) {
-            BusinessHours.Builder expected = round % 3 == 0 ? builder() : builder().open("24/7");
+            BusinessHours.Builder expected =
+                    round % 3 == 0 ? builder() : builder().open("24/7");
             String text = validText(round % 3, expected);
             try {
                 assertThat(read(round % 3, text)).as(text).isEqualTo(expected.build());
@@ -64,7 +70,12 @@ class RandomTextTest {
     }
 
     private static BusinessHours read(int key, String text) {
-        return (key == 0 ? builder().open(text) : key == 1 ? builder().open("24/7").closed(text) : builder().open("24/7").special(text)).build();
+        return (key == 0
+                        ? builder().open(text)
+                        : key == 1
+                                ? builder().open("24/7").closed(text)
+                                : builder().open("24/7").special(text))
+                .build();
     }
 
     /** Writes rules for open, closed or special, and gives the builder the same. */
@@ -83,7 +94,10 @@ class RandomTextTest {
             String span = format(clock, from) + oneOf("-", " – ", " to ") + format(clock, to);
             boolean yearly = random.nextBoolean();
             String day = key == 0 ? weekday(date.getDayOfWeek()) : date(date, yearly);
-            rules.add(key == 1 ? day : hoursFirst ? span + oneOf(" ", " on ") + day : day + oneOf(" ", ": ", "\t", "\n") + span);
+            rules.add(
+                    key == 1
+                            ? day
+                            : hoursFirst ? span + oneOf(" ", " on ") + day : day + oneOf(" ", ": ", "\t", "\n") + span);
             if (key == 0) {
                 builder.open(date.getDayOfWeek(), from, to);
             } else if (key == 1 && yearly) {
@@ -116,7 +130,9 @@ class RandomTextTest {
 
     private String damaged(String text) {
         int at = random.nextInt(text.length());
-        return text.substring(0, at) + pieces(random.nextInt(2)) + text.substring(Math.min(text.length(), at + random.nextInt(3)));
+        return text.substring(0, at)
+                + pieces(random.nextInt(2))
+                + text.substring(Math.min(text.length(), at + random.nextInt(3)));
     }
 
     private String pieces(int count) {

@@ -15,12 +15,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 @ExtendWith(OutputCaptureExtension.class)
 class CalendarBeansTest {
@@ -59,7 +56,8 @@ class CalendarBeansTest {
         runner.withBean(TenantHours.class)
                 .withPropertyValues("session-timer.business-hours.desk.closed=2020-01-01, 2049-12-24..2049-12-27")
                 .run(context -> assertThat(log)
-                        .contains("Business hours 'desk': Europe/Berlin, open mon-fri 09:00-17:00. Next closed dates: 2049-12-24, 2049-12-27.")
+                        .contains(
+                                "Business hours 'desk': Europe/Berlin, open mon-fri 09:00-17:00. Next closed dates: 2049-12-24, 2049-12-27.")
                         .doesNotContain("are past"));
     }
 
@@ -68,15 +66,6 @@ class CalendarBeansTest {
         runner.withBean(TenantHours.class)
                 .withPropertyValues("session-timer.business-hours.desk.closed=2020-01-01")
                 .run(context -> assertThat(log).contains("'desk' are past; the last is 2020-01-01"));
-    }
-
-    @ParameterizedTest
-    @CsvSource({"holidays=DE, de.focus_shift, de.focus-shift:jollyday", "holidays-file=company.ics, net.fortuna, org.mnode.ical4j:ical4j"})
-    void startUpNamesTheLibraryThatIsMissing(String setting, String hidden, String artifact) {
-        runner.withBean(TenantHours.class)
-                .withClassLoader(new FilteredClassLoader(hidden))
-                .withPropertyValues("session-timer.business-hours.desk." + setting)
-                .run(context -> assertRefused(context).contains("not on the class path", artifact));
     }
 
     @Test

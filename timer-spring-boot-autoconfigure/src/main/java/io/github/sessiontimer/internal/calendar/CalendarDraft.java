@@ -54,7 +54,10 @@ public final class CalendarDraft {
         for (CalendarText.Rule rule : CalendarText.read(key, requireNonNull(text, "text"))) {
             try {
                 needsHolidays |= rule.holidays;
-                week.addTyped(rule.days, rule.spans, spans -> CalendarRules.describeWeek(day -> spans.getOrDefault(day, List.of())));
+                week.addTyped(
+                        rule.days,
+                        rule.spans,
+                        spans -> CalendarRules.describeWeek(day -> spans.getOrDefault(day, List.of())));
                 if (rule.spans.isEmpty() && key != CalendarText.Key.SPECIAL) {
                     closed.addAll(rule.dates);
                 } else {
@@ -67,12 +70,17 @@ public final class CalendarDraft {
     }
 
     public void closeOnHolidaysOf(String region) {
-        requireLibrary("de.focus_shift.jollyday.core.HolidayManager", "Jollyday", PublicHolidays.ARTIFACT, "The region");
+        requireLibrary(
+                "de.focus_shift.jollyday.core.HolidayManager", "Jollyday", PublicHolidays.ARTIFACT, "The region");
         regions.add(PublicHolidays.of(requireNonNull(region, "region")));
     }
 
     public void closeOnEventsOf(Resource file) {
-        requireLibrary("net.fortuna.ical4j.data.CalendarParserImpl", "ical4j", "org.mnode.ical4j:ical4j (version 4)", "A calendar file");
+        requireLibrary(
+                "net.fortuna.ical4j.data.CalendarParserImpl",
+                "ical4j",
+                "org.mnode.ical4j:ical4j (version 4)",
+                "A calendar file");
         try {
             closed.addAll(HolidayFile.read(file, zone, LocalDate.now(zone)));
             hasFile = true;
@@ -83,7 +91,10 @@ public final class CalendarDraft {
 
     private static void requireLibrary(String className, String name, String artifact, String subject) {
         if (!ClassUtils.isPresent(className, CalendarDraft.class.getClassLoader())) {
-            throw new CalendarTextException("needs " + name + ", which is not on the class path", "Add the dependency " + artifact + ".").about(subject);
+            throw new CalendarTextException(
+                            "needs " + name + ", which is not on the class path",
+                            "Add the dependency " + artifact + ".")
+                    .about(subject);
         }
     }
 

@@ -55,14 +55,19 @@ public final class CalendarRules {
             Map<TemporalAccessor, List<OpenSpan>> special,
             Set<PublicHolidays> regions) {
         this.week = Stream.of(DayOfWeek.values())
-                .map(day -> DayHours.of(weekly.getOrDefault(day, List.of()), weekly.getOrDefault(day.minus(1), List.of())))
+                .map(day ->
+                        DayHours.of(weekly.getOrDefault(day, List.of()), weekly.getOrDefault(day.minus(1), List.of())))
                 .toList();
         this.closed = new HashSet<>(closed);
-        this.closed.removeIf(date -> date instanceof LocalDate day && usualHoursOn(day).spans().isEmpty());
+        this.closed.removeIf(date ->
+                date instanceof LocalDate day && usualHoursOn(day).spans().isEmpty());
         this.special = new LinkedHashMap<>(special);
         this.regions = new LinkedHashSet<>(regions);
-        List<TemporalAccessor> named = Stream.concat(closed.stream(), special.keySet().stream()).toList();
-        Stream<LocalDate> namedAndNext = named.stream().map(LocalDate::from).flatMap(date -> date.equals(LocalDate.MAX) ? Stream.of(date) : Stream.of(date, date.plusDays(1)));
+        List<TemporalAccessor> named =
+                Stream.concat(closed.stream(), special.keySet().stream()).toList();
+        Stream<LocalDate> namedAndNext = named.stream()
+                .map(LocalDate::from)
+                .flatMap(date -> date.equals(LocalDate.MAX) ? Stream.of(date) : Stream.of(date, date.plusDays(1)));
         boolean yearly = !regions.isEmpty() || named.stream().anyMatch(MonthDay.class::isInstance);
         this.allYears = yearly ? null : count(namedAndNext, FOR_EVER);
     }
@@ -71,7 +76,10 @@ public final class CalendarRules {
     boolean keepsOpening() {
         LocalDate leapYear = LocalDate.of(2000, 1, 1);
         return week.stream().anyMatch(day -> day.openSeconds() > 0)
-                && leapYear.datesUntil(leapYear.plusYears(1)).map(MonthDay::from).anyMatch(day -> special.containsKey(day) ? !special.get(day).isEmpty() : !closed.contains(day));
+                && leapYear.datesUntil(leapYear.plusYears(1))
+                        .map(MonthDay::from)
+                        .anyMatch(day ->
+                                special.containsKey(day) ? !special.get(day).isEmpty() : !closed.contains(day));
     }
 
     /** Returns what counts from this time of the wall clock, up to its {@code until}. */
@@ -156,12 +164,14 @@ public final class CalendarRules {
 
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder("open ").append(describeWeek(day -> week.get(day.getValue() - 1).spans()));
+        StringBuilder text = new StringBuilder("open ")
+                .append(describeWeek(day -> week.get(day.getValue() - 1).spans()));
         if (!special.isEmpty()) {
             text.append(special.entrySet().stream()
                     .limit(MAX_SPECIAL_DATES_SHOWN)
                     .map(date -> DatesText.describe(date.getKey()) + " " + describe(date.getValue()))
-                    .collect(Collectors.joining("; ", ", special ", special.size() > MAX_SPECIAL_DATES_SHOWN ? "; ..." : "")));
+                    .collect(Collectors.joining(
+                            "; ", ", special ", special.size() > MAX_SPECIAL_DATES_SHOWN ? "; ..." : "")));
         }
         regions.forEach(region -> text.append(", holidays ").append(region));
         return text.toString();
@@ -184,7 +194,9 @@ public final class CalendarRules {
     }
 
     static String describe(List<OpenSpan> spans) {
-        return spans.isEmpty() ? "closed" : spans.stream().map(OpenSpan::toString).collect(Collectors.joining(", "));
+        return spans.isEmpty()
+                ? "closed"
+                : spans.stream().map(OpenSpan::toString).collect(Collectors.joining(", "));
     }
 
     static String nameOf(DayOfWeek day) {

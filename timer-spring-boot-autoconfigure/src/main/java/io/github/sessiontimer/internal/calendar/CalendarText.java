@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one grammar of {@code open}, {@code closed} and {@code special}.
@@ -83,7 +84,8 @@ public final class CalendarText {
 
     private static final int MAX_CHARS = 100_000;
     private static final int MAX_DATES = 20_000;
-    private static final List<Pattern> PATTERNS = Stream.of(Kind.values()).map(kind -> Pattern.compile(kind.regex)).toList();
+    private static final List<Pattern> PATTERNS =
+            Stream.of(Kind.values()).map(kind -> Pattern.compile(kind.regex)).toList();
 
     private final Key key;
     private final List<Rule> rules = new ArrayList<>();
@@ -104,7 +106,8 @@ public final class CalendarText {
 
     static List<Rule> read(Key key, String text) {
         if (text.length() > MAX_CHARS) {
-            throw new CalendarTextException("is longer than " + MAX_CHARS + " characters", "Put long lists of dates into an .ics file.");
+            throw new CalendarTextException(
+                    "is longer than " + MAX_CHARS + " characters", "Put long lists of dates into an .ics file.");
         }
         CalendarText reader = new CalendarText(key);
         try {
@@ -117,9 +120,12 @@ public final class CalendarText {
 
     private List<Token> tokensOf(String written) {
         String text = written.lines()
-                .map(one -> TypedText.clean(one).replaceFirst("^- ", "").replaceAll(" (to|through|thru|until|till) ", " - "))
+                .map(one -> TypedText.clean(one)
+                        .replaceFirst("^- ", "")
+                        .replaceAll(" (to|through|thru|until|till) ", " - "))
                 .collect(Collectors.joining("\n"));
-        List<Matcher> matchers = PATTERNS.stream().map(pattern -> pattern.matcher(text)).toList();
+        List<Matcher> matchers =
+                PATTERNS.stream().map(pattern -> pattern.matcher(text)).toList();
         List<Token> tokens = new ArrayList<>();
         for (int at = 0; at < text.length(); ) {
             int index = 0;
@@ -146,10 +152,12 @@ public final class CalendarText {
     private CalendarTextException unknown(Token token) {
         String text = token.text();
         if (key == Key.CLOSED) {
-            return CalendarTextException.has(text, "is no date", key.fix + (text.contains(":") ? " A date's own hours go under special." : ""));
+            return CalendarTextException.has(
+                    text, "is no date", key.fix + (text.contains(":") ? " A date's own hours go under special." : ""));
         }
         String hint = text.matches("[0-9]{3,4}") ? " YAML turns a lone 9:00 into the number 540." : "";
-        return CalendarTextException.has(text, key == Key.OPEN ? "is no span of time" : "is no date or span of time", key.fix + hint);
+        return CalendarTextException.has(
+                text, key == Key.OPEN ? "is no span of time" : "is no date or span of time", key.fix + hint);
     }
 
     private void group(List<Token> tokens) {
@@ -161,7 +169,9 @@ public final class CalendarText {
             Token previous = clause.isEmpty() ? null : clause.get(clause.size() - 1);
             if (token.kind() == Kind.DASH) {
                 // Only as in "monday - closed". Any other dash is what is left of a range that was not understood.
-                if (previous == null || previous.kind().isHours() || !next.kind().isHours()) {
+                if (previous == null
+                        || previous.kind().isHours()
+                        || !next.kind().isHours()) {
                     line = token.line();
                     throw CalendarTextException.has("-", "is in no range of days, dates or times", key.fix);
                 }
@@ -185,10 +195,13 @@ public final class CalendarText {
         boolean endsWithHours = clause.get(clause.size() - 1).kind().isHours();
         boolean onlyDays = clause.stream().noneMatch(token -> token.kind().isHours());
         boolean complete = !days.isEmpty() && !hours.isEmpty();
-        boolean hoursFirst = (beginsWithHours && !endsWithHours) || (onlyDays && !hours.isEmpty() && hoursCameFirst && !(complete && after.equals(";")));
+        boolean hoursFirst = (beginsWithHours && !endsWithHours)
+                || (onlyDays && !hours.isEmpty() && hoursCameFirst && !(complete && after.equals(";")));
         if (complete && hoursFirst != hoursCameFirst) {
             // In "9-17 mon, tue, wed 10-14" and "mon 9-12, 13-17 tue, wed 9-17", tue could belong to either side.
-            if (hoursCameFirst ? after.equals(beforeLoneDays) && !after.equals(";") : first.kind() == Kind.SPAN && after.equals(",")) {
+            if (hoursCameFirst
+                    ? after.equals(beforeLoneDays) && !after.equals(";")
+                    : first.kind() == Kind.SPAN && after.equals(",")) {
                 line = first.line();
                 throw new CalendarTextException(
                         "has times both before and after their days, so it is unclear which belong together", key.fix);
@@ -221,7 +234,10 @@ public final class CalendarText {
         Rule rule = new Rule();
         readHours(rule);
         if (days.isEmpty()) {
-            throw new CalendarTextException("has no days before " + CalendarTextException.quote(hours.get(0).text()), key.fix);
+            throw new CalendarTextException(
+                    "has no days before "
+                            + CalendarTextException.quote(hours.get(0).text()),
+                    key.fix);
         }
         rule.line = line;
         readDays(rule);
@@ -229,7 +245,9 @@ public final class CalendarText {
             throw new CalendarTextException("ends without times", key.fix + " A whole day is 00:00-24:00.");
         }
         if (rule.holidays && !rule.spans.isEmpty()) {
-            throw new CalendarTextException("opens on public holidays", "They can only be closed, as in \"PH off\". Give a date its own hours under special.");
+            throw new CalendarTextException(
+                    "opens on public holidays",
+                    "They can only be closed, as in \"PH off\". Give a date its own hours under special.");
         }
         rules.add(rule);
         days.clear();
@@ -253,7 +271,10 @@ public final class CalendarText {
                 rule.spans.add(before);
             }
         }
-        List<OpenSpan> inOrder = rule.spans.stream().distinct().sorted(Comparator.comparingInt(OpenSpan::from)).toList();
+        List<OpenSpan> inOrder = rule.spans.stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(OpenSpan::from))
+                .toList();
         rule.spans.clear();
         rule.spans.addAll(inOrder);
     }
@@ -269,11 +290,13 @@ public final class CalendarText {
                 rule.dates.addAll(dates);
                 dateCount += dates.size();
                 if (dateCount > MAX_DATES) {
-                    throw new CalendarTextException("names more than " + MAX_DATES + " dates", "Check the years of its ranges.");
+                    throw new CalendarTextException(
+                            "names more than " + MAX_DATES + " dates", "Check the years of its ranges.");
                 }
             } else if (i + 1 == days.size() || !isWeekdayOf(token, days.get(i + 1))) {
                 if (key != Key.OPEN) {
-                    throw CalendarTextException.has(token.text(), "is no date", key.fix + " Days of the week go under open.");
+                    throw CalendarTextException.has(
+                            token.text(), "is no date", key.fix + " Days of the week go under open.");
                 }
                 rule.days.addAll(weekdays(token));
             }
@@ -287,13 +310,17 @@ public final class CalendarText {
 
     /** As in "fri, 24 dec 2027". */
     private boolean isWeekdayOf(Token weekday, Token next) {
-        if (weekday.kind() != Kind.WEEKDAYS || next.kind() != Kind.DATES || weekdays(weekday).size() > 1
+        if (weekday.kind() != Kind.WEEKDAYS
+                || next.kind() != Kind.DATES
+                || weekdays(weekday).size() > 1
                 || !(DatesText.read(next.text()).get(0) instanceof LocalDate date)) {
             return false;
         }
         if (!weekdays(weekday).contains(date.getDayOfWeek())) {
             throw CalendarTextException.has(
-                    weekday.text() + " " + next.text(), "is a " + CalendarRules.nameOf(date.getDayOfWeek()), "Correct the date, or leave out the day of the week.");
+                    weekday.text() + " " + next.text(),
+                    "is a " + CalendarRules.nameOf(date.getDayOfWeek()),
+                    "Correct the date, or leave out the day of the week.");
         }
         return true;
     }
@@ -306,7 +333,8 @@ public final class CalendarText {
         DayOfWeek first = weekday(ends[0]);
         DayOfWeek last = weekday(ends[ends.length - 1]);
         if (ends.length > 1 && first == last) {
-            throw CalendarTextException.has(token.text(), "could be one day or the whole week", "Write the day once, or mon-sun.");
+            throw CalendarTextException.has(
+                    token.text(), "could be one day or the whole week", "Write the day once, or mon-sun.");
         }
         Set<DayOfWeek> range = EnumSet.of(last);
         for (DayOfWeek day = first; day != last; day = day.plus(1)) {
@@ -328,7 +356,9 @@ public final class CalendarText {
         }
         throw CalendarTextException.has(
                 word,
-                word.startsWith("week") ? "is no day of the week, and differs between countries" : "is no day of the week",
+                word.startsWith("week")
+                        ? "is no day of the week, and differs between countries"
+                        : "is no day of the week",
                 "Use mon, tue, wed, thu, fri, sat and sun, or a range such as mon-fri, and leave out zones and remarks.");
     }
 }

@@ -32,12 +32,15 @@ final class DatesText {
 
     private static final String YEAR = "(?:19|2[01])[0-9]{2}(?![0-9])";
     /** A line may end before it, as YAML cuts [Dec 24, 2027] at the comma. It is not the beginning of what follows. */
-    private static final String THEN_YEAR = "(?:(?:,? |,?\n|[,-])" + YEAR + "(?![-/.][0-9]{1,2}[-/.][0-9]|-[0-9]{4}| " + MONTH + " " + DAY + "(?!,?\\s" + YEAR + ")))?";
+    private static final String THEN_YEAR = "(?:(?:,? |,?\n|[,-])" + YEAR + "(?![-/.][0-9]{1,2}[-/.][0-9]|-[0-9]{4}| "
+            + MONTH + " " + DAY + "(?!,?\\s" + YEAR + ")))?";
 
-    private static final String IN_DIGITS = "[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?!t?[0-9])|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}(?![0-9])"
-            + "|[0-9]{8}(?!t?[0-9])|--[0-9]{2}-[0-9]{2}";
+    private static final String IN_DIGITS =
+            "[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}(?!t?[0-9])|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}(?![0-9])"
+                    + "|[0-9]{8}(?!t?[0-9])|--[0-9]{2}-[0-9]{2}";
     private static final String DAY_FIRST = DAY + "(?: of |[ -])?" + MONTH + THEN_YEAR;
-    private static final String MONTH_FIRST = "(?:" + YEAR + "[ -]" + MONTH + "[ -]" + DAY + "|" + MONTH + "[ -]?" + DAY + THEN_YEAR + ")";
+    private static final String MONTH_FIRST =
+            "(?:" + YEAR + "[ -]" + MONTH + "[ -]" + DAY + "|" + MONTH + "[ -]?" + DAY + THEN_YEAR + ")";
     private static final String DATE = "(?:" + IN_DIGITS + "|" + DAY_FIRST + "|" + MONTH_FIRST + ")";
     private static final String TO = " ?(?:\\.{2,3}|-) ?";
 
@@ -67,7 +70,11 @@ final class DatesText {
                 Parts date = Parts.read(text);
                 return List.of(date.year() == 0 ? MonthDay.of(date.month(), date.day()) : date.in(date.year()));
             }
-            List<Parts> ends = IntStream.rangeClosed(1, range.groupCount()).mapToObj(range::group).filter(Objects::nonNull).map(Parts::read).toList();
+            List<Parts> ends = IntStream.rangeClosed(1, range.groupCount())
+                    .mapToObj(range::group)
+                    .filter(Objects::nonNull)
+                    .map(Parts::read)
+                    .toList();
             return between(ends.get(0).withMonthOf(ends.get(1)), ends.get(1).withMonthOf(ends.get(0)), text);
         } catch (DateTimeException e) {
             throw CalendarTextException.has(text, "is no date", FIX);
@@ -80,7 +87,9 @@ final class DatesText {
         boolean yearly = from.year() == 0 && to.year() == 0;
         if (yearly && (!backwards || newYears == 1)) {
             List<MonthDay> days = new ArrayList<>();
-            for (LocalDate date = from.in(A_LEAP_YEAR); ; date = date.plusDays(1).withYear(A_LEAP_YEAR)) {
+            for (LocalDate date = from.in(A_LEAP_YEAR);
+                    ;
+                    date = date.plusDays(1).withYear(A_LEAP_YEAR)) {
                 days.add(MonthDay.from(date));
                 if (date.equals(to.in(A_LEAP_YEAR))) {
                     return days;
@@ -91,7 +100,8 @@ final class DatesText {
         LocalDate last = to.in(to.year() != 0 ? to.year() : from.year() + newYears);
         if (last.isBefore(first) || last.isAfter(first.plusYears(1))) {
             throw new CalendarTextException(
-                    "has the range " + CalendarTextException.quote(text) + ", which runs backwards or for more than a year",
+                    "has the range " + CalendarTextException.quote(text)
+                            + ", which runs backwards or for more than a year",
                     "Check the years, and write the earlier date first.");
         }
         return first.datesUntil(last.plusDays(1)).toList();
@@ -101,7 +111,8 @@ final class DatesText {
     private record Parts(int year, int month, int day) {
 
         static Parts read(String text) {
-            List<String> numbers = NUMBER.matcher(text).results().map(MatchResult::group).toList();
+            List<String> numbers =
+                    NUMBER.matcher(text).results().map(MatchResult::group).toList();
             int first = Integer.parseInt(numbers.get(0));
             int last = Integer.parseInt(numbers.get(numbers.size() - 1));
             boolean yearFirst = numbers.get(0).length() == 4;
@@ -116,9 +127,13 @@ final class DatesText {
                 return of(yearFirst ? LocalDate.of(first, middle, last) : withYearLast(first, middle, last, text));
             }
             Matcher name = MONTH_NAME.matcher(text);
-            int month = !name.find() ? 0 : Stream.of(Month.values())
-                    .filter(one -> one.name().regionMatches(true, 0, name.group(), 0, 3))
-                    .findFirst().orElseThrow().getValue();
+            int month = !name.find()
+                    ? 0
+                    : Stream.of(Month.values())
+                            .filter(one -> one.name().regionMatches(true, 0, name.group(), 0, 3))
+                            .findFirst()
+                            .orElseThrow()
+                            .getValue();
             return yearFirst ? new Parts(first, month, last) : new Parts(numbers.size() == 2 ? last : 0, month, first);
         }
 
@@ -126,7 +141,8 @@ final class DatesText {
             if (first <= 12 && second <= 12 && first != second) {
                 throw new CalendarTextException(
                         "has '" + text + "', in which the day or the month could come first",
-                        "Write it as year-month-day: %s or %s.".formatted(LocalDate.of(year, second, first), LocalDate.of(year, first, second)));
+                        "Write it as year-month-day: %s or %s."
+                                .formatted(LocalDate.of(year, second, first), LocalDate.of(year, first, second)));
             }
             return LocalDate.of(year, Math.min(first, second), Math.max(first, second));
         }

@@ -42,17 +42,27 @@ final class FileEvents implements ContentHandler {
                 throw new CalendarTextException("is larger than 5 MB", "Export only the days that are closed.");
             }
             // The parser wants a line's end after the last line, and stumbles over empty lines.
-            String text = new String(bytes, UTF_8).lines().filter(line -> !line.isBlank()).map(line -> line.matches("(?i)(BEGIN|END):\\w+\\s*") ? line.strip().toUpperCase(Locale.ROOT) : line)
+            String text = new String(bytes, UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .map(line -> line.matches("(?i)(BEGIN|END):\\w+\\s*")
+                            ? line.strip().toUpperCase(Locale.ROOT)
+                            : line)
                     .collect(Collectors.joining("\r\n", "", "\r\n"));
             if (!text.contains("BEGIN:VCALENDAR")) {
-                throw new CalendarTextException("is no iCalendar file, as it has no line BEGIN:VCALENDAR", "Export the calendar as .ics, in UTF-8. A list of dates goes under closed.");
+                throw new CalendarTextException(
+                        "is no iCalendar file, as it has no line BEGIN:VCALENDAR",
+                        "Export the calendar as .ics, in UTF-8. A list of dates goes under closed.");
             }
             new CalendarParserImpl(true).parse(new UnfoldingReader(new StringReader(text), true), handler);
         } catch (IOException e) {
             throw new CalendarTextException(
-                    file.exists() ? "cannot be read: " + e.getMessage() : "does not exist", "Name an .ics file, as in classpath:company.ics or file:/etc/company.ics.");
+                    file.exists() ? "cannot be read: " + e.getMessage() : "does not exist",
+                    "Name an .ics file, as in classpath:company.ics or file:/etc/company.ics.");
         } catch (ParserException e) {
-            throw new CalendarTextException("is no valid iCalendar file: " + CalendarTextException.quote(String.valueOf(e.getMessage())), "Mend it there, or export it again.");
+            throw new CalendarTextException(
+                    "is no valid iCalendar file: " + CalendarTextException.quote(String.valueOf(e.getMessage())),
+                    "Mend it there, or export it again.");
         }
         return handler.events;
     }
@@ -81,7 +91,10 @@ final class FileEvents implements ContentHandler {
     @Override
     public void propertyValue(String value) {
         if ("VEVENT".equals(components.peek()) && !value.isBlank()) {
-            events.get(events.size() - 1).properties().computeIfAbsent(property, first -> new ArrayList<>()).add(value.strip());
+            events.get(events.size() - 1)
+                    .properties()
+                    .computeIfAbsent(property, first -> new ArrayList<>())
+                    .add(value.strip());
         }
     }
 
@@ -111,7 +124,8 @@ final class FileEvents implements ContentHandler {
 
         @Override
         public String toString() {
-            return CalendarTextException.quote(first(all("SUMMARY").isEmpty() ? "UID" : "SUMMARY")) + " of " + CalendarTextException.quote(first("DTSTART"));
+            return CalendarTextException.quote(first(all("SUMMARY").isEmpty() ? "UID" : "SUMMARY")) + " of "
+                    + CalendarTextException.quote(first("DTSTART"));
         }
     }
 }

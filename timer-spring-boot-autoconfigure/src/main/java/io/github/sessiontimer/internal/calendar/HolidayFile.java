@@ -7,6 +7,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
@@ -56,19 +57,25 @@ final class HolidayFile {
         HolidayFile file = new HolidayFile(zone);
         List<Event> events = FileEvents.in(resource);
         for (Event event : events) {
-            file.replaced.computeIfAbsent(event.first("UID"), first -> new HashSet<>()).addAll(file.datesIn(event, "RECURRENCE-ID"));
+            file.replaced
+                    .computeIfAbsent(event.first("UID"), first -> new HashSet<>())
+                    .addAll(file.datesIn(event, "RECURRENCE-ID"));
         }
         events.forEach(file::add);
 
         String name = resource.getDescription();
-        file.notes.stream().limit(MAX_EVENTS_NAMED).forEach(note -> LOG.warn("In " + name + ", the event " + note + "."));
+        file.notes.stream()
+                .limit(MAX_EVENTS_NAMED)
+                .forEach(note -> LOG.warn("In " + name + ", the event " + note + "."));
         if (file.notes.size() > MAX_EVENTS_NAMED) {
-            LOG.warn("In " + name + ", " + (file.notes.size() - MAX_EVENTS_NAMED) + " more events close nothing, or less than they say.");
+            LOG.warn("In " + name + ", " + (file.notes.size() - MAX_EVENTS_NAMED)
+                    + " more events close nothing, or less than they say.");
         }
         if (file.closed.isEmpty()) {
             LOG.warn("No event in " + name + " closes a date. Only all-day events do.");
         } else if (file.closed.last().isBefore(today)) {
-            LOG.warn("All dates in " + name + " are past; the last is " + file.closed.last() + ". Export a newer file.");
+            LOG.warn(
+                    "All dates in " + name + " are past; the last is " + file.closed.last() + ". Export a newer file.");
         }
         return file.closed;
     }
@@ -101,10 +108,14 @@ final class HolidayFile {
     private LocalDateTime endOf(Event event, LocalDateTime start) {
         if (!event.all("DTEND").isEmpty()) {
             LocalDateTime end = timeOf(event.first("DTEND"));
-            return end.toLocalTime().isBefore(LocalTime.of(23, 59)) ? end : end.toLocalDate().plusDays(1).atStartOfDay();
+            return end.toLocalTime().isBefore(LocalTime.of(23, 59))
+                    ? end
+                    : end.toLocalDate().plusDays(1).atStartOfDay();
         }
         String duration = event.first("DURATION");
-        return duration.isEmpty() ? start : start.plus(TemporalAmountAdapter.parse(duration).getDuration());
+        return duration.isEmpty()
+                ? start
+                : start.plus(TemporalAmountAdapter.parse(duration).getDuration());
     }
 
     private void close(Event event, LocalDate start, long days) {
@@ -129,7 +140,9 @@ final class HolidayFile {
     private List<LocalDate> expand(Event event, String text, LocalDate start) {
         try {
             // RFC 5545 has an all-day event's rule ignore times of day.
-            String ofDates = text.toUpperCase(Locale.ROOT).replaceAll(";?(BY(HOUR|MINUTE|SECOND)=[^;]*|RSCALE=GREGORIAN)|(?<=UNTIL=[0-9]{8})T[0-9]{6}Z?", "").replaceFirst("^;", "");
+            String ofDates = text.toUpperCase(Locale.ROOT)
+                    .replaceAll(";?(BY(HOUR|MINUTE|SECOND)=[^;]*|RSCALE=GREGORIAN)|(?<=UNTIL=[0-9]{8})T[0-9]{6}Z?", "")
+                    .replaceFirst("^;", "");
             if (ofDates.contains("RSCALE")) {
                 throw new DateTimeException("ical4j would count a lunar rule in solar months.");
             }
@@ -158,8 +171,16 @@ final class HolidayFile {
         }
         LocalDate until = rule.getUntil();
         LocalDate end = until != null && until.isBefore(END) ? until : END;
-        double periods = Math.max(0, ChronoUnit.DAYS.between(start, end)) / (double) daysOfPeriod / Math.max(1, rule.getInterval()) + 1;
-        List<List<?>> filters = List.of(rule.getMonthList(), rule.getWeekNoList(), rule.getYearDayList(), rule.getMonthDayList(), rule.getSetPosList());
+        double periods = Math.max(0, ChronoUnit.DAYS.between(start, end))
+                        / (double) daysOfPeriod
+                        / Math.max(1, rule.getInterval())
+                + 1;
+        List<List<?>> filters = List.of(
+                rule.getMonthList(),
+                rule.getWeekNoList(),
+                rule.getYearDayList(),
+                rule.getMonthDayList(),
+                rule.getSetPosList());
         if (rule.getCount() > 0 && filters.stream().allMatch(List::isEmpty)) {
             periods = Math.min(periods, 7.0 * rule.getCount());
         }
@@ -180,16 +201,19 @@ final class HolidayFile {
 
     private static CalendarTextException refuse(Event event, String cause) {
         return new CalendarTextException(
-                "has the event " + event + ", which " + cause, "Remove it, or let it end sooner and repeat at most daily. Days that are closed every week belong under open.");
+                "has the event " + event + ", which " + cause,
+                "Remove it, or let it end sooner and repeat at most daily. Days that are closed every week belong under open.");
     }
 
     private Set<LocalDate> datesIn(Event event, String property) {
         Set<LocalDate> dates = new HashSet<>();
         for (String list : event.all(property)) {
             try {
-                Stream.of(list.split(",", 0)).forEach(value -> dates.add(timeOf(value.strip()).toLocalDate()));
+                Stream.of(list.split(",", 0))
+                        .forEach(value -> dates.add(timeOf(value.strip()).toLocalDate()));
             } catch (DateTimeException e) {
-                notes.add(event + " has lost its " + property + " " + CalendarTextException.quote(list) + ", which cannot be read");
+                notes.add(event + " has lost its " + property + " " + CalendarTextException.quote(list)
+                        + ", which cannot be read");
             }
         }
         return dates;
@@ -197,7 +221,11 @@ final class HolidayFile {
 
     /** A time in UTC is moved to the calendar's zone. Any other is taken as it is written. */
     private LocalDateTime timeOf(String value) {
-        Temporal time = TemporalAdapter.parse(value.replace("-", "").replace(":", "")).getTemporal();
+        String digits = value.replace("-", "").replace(":", "");
+        Temporal time = TemporalAdapter.parse(digits).getTemporal();
+        if (!digits.startsWith(LocalDate.from(time).format(DateTimeFormatter.BASIC_ISO_DATE))) {
+            throw new DateTimeException("ical4j has taken February 30 for the month's last day.");
+        }
         if (time instanceof OffsetDateTime utc) {
             return utc.atZoneSameInstant(zone).toLocalDateTime();
         }

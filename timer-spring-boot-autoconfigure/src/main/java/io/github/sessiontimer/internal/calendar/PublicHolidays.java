@@ -37,10 +37,16 @@ final class PublicHolidays {
 
     static PublicHolidays of(String region) {
         String code = TypedText.clean(region).replaceAll(" ?[-_/ ] ?", "-").toUpperCase(Locale.ROOT);
+        // Jollyday looks for its parts once, through whichever thread comes first.
+        Thread thread = Thread.currentThread();
+        ClassLoader loader = thread.getContextClassLoader();
+        thread.setContextClassLoader(PublicHolidays.class.getClassLoader());
         try {
             return BY_CODE.computeIfAbsent(code, first -> new PublicHolidays(code, Jollyday.datesOf(code)));
         } catch (CalendarTextException e) {
             throw e.about("The region " + CalendarTextException.quote(region));
+        } finally {
+            thread.setContextClassLoader(loader);
         }
     }
 
@@ -83,31 +89,43 @@ final class PublicHolidays {
 
         private static HolidayManager managerOf(String country) {
             if (country.equals("false")) {
-                throw new CalendarTextException("is what YAML makes of NO without quotes", "Write Norway as \"NO\". For no holidays, remove the key.");
+                throw new CalendarTextException(
+                        "is what YAML makes of NO without quotes",
+                        "Write Norway as \"NO\". For no holidays, remove the key.");
             }
             Set<String> known = HolidayManager.getSupportedCalendarCodes();
             if (known.stream().noneMatch(country::equalsIgnoreCase)) {
                 throw new CalendarTextException(
                         "names no country whose holidays Jollyday knows",
-                        "Write an ISO 3166 code such as DE-BY or GB-ENG, or use holidays-file. Known: " + list("", known.stream().filter(one -> one.length() == 2)));
+                        "Write an ISO 3166 code such as DE-BY or GB-ENG, or use holidays-file. Known: "
+                                + list("", known.stream().filter(one -> one.length() == 2)));
             }
             try {
                 return HolidayManager.getInstance(ManagerParameters.create(country));
             } catch (IllegalStateException | LinkageError e) {
-                throw new CalendarTextException("needs Jollyday, which cannot load its holidays: " + e, "Add the dependency " + ARTIFACT + ".");
+                throw new CalendarTextException(
+                        "needs Jollyday, which cannot load its holidays: " + e, "Add the dependency " + ARTIFACT + ".");
             }
         }
 
         private static CalendarHierarchy subdivision(CalendarHierarchy parent, String parentCode, String id) {
             Map<String, CalendarHierarchy> children = parent.getChildren();
-            return children.values().stream().filter(child -> child.getId().equalsIgnoreCase(id)).findFirst()
+            return children.values().stream()
+                    .filter(child -> child.getId().equalsIgnoreCase(id))
+                    .findFirst()
                     .orElseThrow(() -> new CalendarTextException(
                             "names a subdivision that Jollyday does not know",
-                            "Use one of: " + list(parentCode + ", ", children.keySet().stream().map(child -> parentCode + "-" + child))));
+                            "Use one of: "
+                                    + list(
+                                            parentCode + ", ",
+                                            children.keySet().stream().map(child -> parentCode + "-" + child))));
         }
 
         private static String list(String first, Stream<String> codes) {
-            return (first + codes.sorted().collect(Collectors.joining(", "))).replaceFirst(", $", "").toUpperCase(Locale.ROOT) + ".";
+            return (first + codes.sorted().collect(Collectors.joining(", ")))
+                            .replaceFirst(", $", "")
+                            .toUpperCase(Locale.ROOT)
+                    + ".";
         }
     }
 }

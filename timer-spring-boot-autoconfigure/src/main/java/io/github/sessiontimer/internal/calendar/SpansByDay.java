@@ -41,16 +41,20 @@ final class SpansByDay<D extends TemporalAccessor> {
             if (earlier != null && earlier.isEmpty() && !added.isEmpty()) {
                 throw CalendarTextException.has(nameOf(day), "is both closed and open", "Name it only once.");
             }
-            List<OpenSpan> all = earlier == null || added.isEmpty() || earlier.equals(added) ? added : join(earlier, added);
+            List<OpenSpan> all =
+                    earlier == null || added.isEmpty() || earlier.equals(added) ? added : join(earlier, added);
             if (all.size() > MAX_TYPED_SPANS_A_DAY) {
-                throw CalendarTextException.has(nameOf(day), "has more than " + MAX_TYPED_SPANS_A_DAY + " spans", "Join some.");
+                throw CalendarTextException.has(
+                        nameOf(day), "has more than " + MAX_TYPED_SPANS_A_DAY + " spans", "Join some.");
             }
             OpenSpan idle = addingNothing(all);
             if (idle != null) {
                 throw CalendarTextException.has(
                         idle.toString(),
                         "adds nothing to " + nameOf(day) + ", as spans of one day add up and do not replace each other",
-                        earlier == null || writer == null ? "Give that day only the hours that it has." : bothWays(days, added, writer));
+                        earlier == null || writer == null
+                                ? "Give that day only the hours that it has."
+                                : bothWays(days, added, writer));
             }
             merged.put(day, all);
         }
@@ -84,7 +88,9 @@ final class SpansByDay<D extends TemporalAccessor> {
     }
 
     private static List<OpenSpan> join(List<OpenSpan> some, List<OpenSpan> more) {
-        return Stream.concat(some.stream(), more.stream()).sorted(Comparator.comparingInt(OpenSpan::from)).toList();
+        return Stream.concat(some.stream(), more.stream())
+                .sorted(Comparator.comparingInt(OpenSpan::from))
+                .toList();
     }
 
     private static String nameOf(TemporalAccessor day) {

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads an opening and a closing time, such as {@code 9:00-17:00}, {@code 9am-5pm} or {@code 2-6 pm}. */
 final class TimeSpanText {
 
-    private static final Pattern TIME = Pattern.compile("(?:12 ?)?(noon|midnight)|([0-9]{1,2})(?:[:.h]?([0-9]{2})(?::00|(?<=:59):59)?)?"
-            + "(?: ?(?:([ap])(?:\\.? ?m)?|h|hrs|uhr)(?!\\p{L})\\.?)?");
+    private static final Pattern TIME =
+            Pattern.compile("(?:12 ?)?(noon|midnight)|([0-9]{1,2})(?:[:.h]?([0-9]{2})(?::00|(?<=:59):59)?)?"
+                    + "(?: ?(?:([ap])(?:\\.? ?m)?|h|hrs|uhr)(?!\\p{L})\\.?)?");
 
     /** Finds the text that {@link #read} takes. */
     static final String PATTERN = "(?:" + TIME + ") ?- ?(?:" + TIME + ")(?!(?<=[0-9])[0-9:])";
@@ -29,14 +30,23 @@ final class TimeSpanText {
         }
         if (couldBeAfternoon(from, to)) {
             LocalTime afternoon = to.hour() < 12 ? to.value().plusHours(12) : to.value();
-            String example = to.value().isAfter(from.value()) && from.fitsEitherHalf() && to.hour() < 12 && to.half() == null
-                    ? "%s-%s or %s-%s".formatted(from.value(), to.value(), from.value().plusHours(12), afternoon)
-                    : from.value() + "-" + (to.value().isAfter(from.value()) || to.half() != null ? to.value() : afternoon);
+            String example = to.value().isAfter(from.value())
+                            && from.fitsEitherHalf()
+                            && to.hour() < 12
+                            && to.half() == null
+                    ? "%s-%s or %s-%s"
+                            .formatted(from.value(), to.value(), from.value().plusHours(12), afternoon)
+                    : from.value() + "-"
+                            + (to.value().isAfter(from.value()) || to.half() != null ? to.value() : afternoon);
             throw CalendarTextException.has(
-                    text, "could be before or after noon", "Write am or pm at both ends, or use the 24-hour clock with two digits and minutes, such as " + example + ".");
+                    text,
+                    "could be before or after noon",
+                    "Write am or pm at both ends, or use the 24-hour clock with two digits and minutes, such as "
+                            + example + ".");
         }
         if (from.value().equals(to.value()) && !to.value().equals(LocalTime.MIDNIGHT)) {
-            throw CalendarTextException.has(text, "could be empty or 24 hours long", "Write a whole day as 00:00-24:00.");
+            throw CalendarTextException.has(
+                    text, "could be empty or 24 hours long", "Write a whole day as 00:00-24:00.");
         }
         // Forms that cannot take 24:00 end the day at 23:59.
         OpenSpan span = OpenSpan.of(from.value(), to.value().equals(LAST_MINUTE) ? LocalTime.MIDNIGHT : to.value());
@@ -45,8 +55,10 @@ final class TimeSpanText {
         boolean goesBack = unmarked && from.hour() < 10 && before != null && span.to() < before.from();
         if (goesBack || (unmarked && from.hour() < 6 && to.fitsEitherHalf() && !to.leadingZero())) {
             throw new CalendarTextException(
-                    "has '" + text + (goesBack ? "' after a later span, so it" : "', which") + " could be before or after noon",
-                    "Use the 24-hour clock with two digits: begin at %s or %s.".formatted(from.value(), from.value().plusHours(12)));
+                    "has '" + text + (goesBack ? "' after a later span, so it" : "', which")
+                            + " could be before or after noon",
+                    "Use the 24-hour clock with two digits: begin at %s or %s."
+                            .formatted(from.value(), from.value().plusHours(12)));
         }
         return span;
     }
@@ -64,7 +76,12 @@ final class TimeSpanText {
     }
 
     /** One end of a span. Its {@code half} is "a" for am and "p" for pm. */
-    private record Time(int hour, int minute, boolean hasMinutes, boolean leadingZero, @Nullable String half) {
+    private record Time(
+            int hour,
+            int minute,
+            boolean hasMinutes,
+            boolean leadingZero,
+            @Nullable String half) {
 
         static Time read(String text) {
             Matcher parts = TIME.matcher(text);
@@ -82,7 +99,10 @@ final class TimeSpanText {
                     return time;
                 }
             }
-            throw CalendarTextException.has(text, "is no time of day", "Use 00:00 to 24:00. A span such as 22:00-06:00 runs into the next day.");
+            throw CalendarTextException.has(
+                    text,
+                    "is no time of day",
+                    "Use 00:00 to 24:00. A span such as 22:00-06:00 runs into the next day.");
         }
 
         /** "2-6 pm" opens at 2 pm, and "9-5 pm" at 9 am: at the last such time before it closes. */
@@ -97,7 +117,9 @@ final class TimeSpanText {
 
         /** "9am-5" closes at 5 pm. "9am-11" could close at either. */
         Time asClosingFor(Time from) {
-            return fitsEitherHalf() && from.half() != null && minuteOfHalf() <= from.minuteOfHalf() ? in(otherThan(from.half())) : this;
+            return fitsEitherHalf() && from.half() != null && minuteOfHalf() <= from.minuteOfHalf()
+                    ? in(otherThan(from.half()))
+                    : this;
         }
 
         private static String otherThan(String half) {

@@ -16,7 +16,9 @@ final class TypedText {
 
     /** Returns the text in lower case, with plain dashes, single spaces, and no icons, quotes or brackets of a list. */
     static String clean(String text) {
-        String decoded = MISREAD_SPACE.matcher(MISREAD_DASH.matcher(text).replaceAll("-")).replaceAll(" ");
+        String decoded = MISREAD_SPACE
+                .matcher(MISREAD_DASH.matcher(text).replaceAll("-"))
+                .replaceAll(" ");
         return Normalizer.normalize(decoded, Normalizer.Form.NFKC)
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("[\\p{Cf}\\p{Co}]", "")

@@ -44,7 +44,8 @@ public final class WallClockHours {
         lostToChangedDays = new long[changedDays.length + 1];
         for (int i = 0; i < changedDays.length; i++) {
             int usual = week.get(weekdayOf(changedDays[i])).openSeconds();
-            lostToChangedDays[i + 1] = lostToChangedDays[i] + usual - changedHours.get(i).openSeconds();
+            lostToChangedDays[i + 1] =
+                    lostToChangedDays[i] + usual - changedHours.get(i).openSeconds();
         }
     }
 

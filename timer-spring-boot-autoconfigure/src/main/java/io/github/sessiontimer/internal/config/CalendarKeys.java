@@ -16,7 +16,8 @@ final class CalendarKeys {
 
     static final String PREFIX = WrittenKey.PREFIX + ".business-hours";
     static final String BY_NAME =
-            "Declare each calendar by its name, with the keys zone, open, closed, special, holidays and holidays-file, as in " + PREFIX + ".<name>.zone.";
+            "Declare each calendar by its name, with the keys zone, open, closed, special, holidays and holidays-file, as in "
+                    + PREFIX + ".<name>.zone.";
 
     private static final KnownKeys KNOWN = new KnownKeys(BusinessHoursProperties.class);
 

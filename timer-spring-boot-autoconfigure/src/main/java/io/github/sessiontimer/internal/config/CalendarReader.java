@@ -5,7 +5,6 @@ import io.github.sessiontimer.internal.calendar.CalendarTextException;
 import io.github.sessiontimer.internal.calendar.ZoneText;
 import io.github.sessiontimer.internal.config.CalendarKeys.Value;
 import io.github.sessiontimer.internal.input.Limits;
-import java.io.FileNotFoundException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -52,7 +51,8 @@ final class CalendarReader {
                 .findFirst()
                 .ifPresent(value -> reads(value, text -> zone = ZoneText.read(text)));
         BusinessHours.Builder calendar = BusinessHours.in(zone);
-        List<Value> open = required("open", "Without it the calendar never opens. Add a span such as \"mon-fri 09:00-17:00\".");
+        List<Value> open =
+                required("open", "Without it the calendar never opens. Add a span such as \"mon-fri 09:00-17:00\".");
         readAsOneText(open, calendar::open);
         readAsOneText(keys.values(name, "closed"), calendar::closed);
         readAsOneText(keys.values(name, "special"), calendar::special);
@@ -78,7 +78,10 @@ final class CalendarReader {
                 reader.accept(rest.stream().map(Value::text).collect(Collectors.joining("\n")));
                 return;
             } catch (CalendarTextException e) {
-                Value flawed = rest.stream().flatMap(value -> value.text().lines().map(line -> value)).toList().get(e.line());
+                Value flawed = rest.stream()
+                        .flatMap(value -> value.text().lines().map(line -> value))
+                        .toList()
+                        .get(e.line());
                 report(flawed, e);
                 // The entries after it may have mistakes of their own.
                 rest = rest.subList(rest.indexOf(flawed) + 1, rest.size());
@@ -102,15 +105,18 @@ final class CalendarReader {
         if (location.startsWith(ResourceUtils.CLASSPATH_URL_PREFIX)) {
             return new ClassPathResource(location.substring(ResourceUtils.CLASSPATH_URL_PREFIX.length()));
         }
-        try {
-            if (location.matches("[A-Za-z][A-Za-z*]+:.*")) {
-                return new FileSystemResource(ResourceUtils.getFile(location));
-            }
-            Resource onClassPath = new ClassPathResource(location);
-            return onClassPath.exists() ? onClassPath : new FileSystemResource(location);
-        } catch (FileNotFoundException | IllegalArgumentException e) {
-            throw value.written().refuse("is no local file", "Nothing is fetched. Save the calendar, and name it as in classpath:company.ics or file:/etc/company.ics.");
+        if (location.startsWith(ResourceUtils.FILE_URL_PREFIX)) {
+            return new FileSystemResource(
+                    location.substring(ResourceUtils.FILE_URL_PREFIX.length()).replace("%20", " "));
         }
+        if (location.matches("[A-Za-z][A-Za-z*]+:.*")) {
+            throw value.written()
+                    .refuse(
+                            "is no local file",
+                            "Nothing is fetched. Save the calendar, and name it as in classpath:company.ics or file:/etc/company.ics.");
+        }
+        Resource onClassPath = new ClassPathResource(location);
+        return onClassPath.exists() ? onClassPath : new FileSystemResource(location);
     }
 
     private void report(Value value, CalendarTextException mistake) {

@@ -26,7 +26,8 @@ public final class CalendarLog {
     private static void write(String name, BusinessHours hours, LocalDate today) {
         List<LocalDate> next = hours.closedDates(today, today.plusYears(YEARS_SEARCHED));
         String dates = next.stream().limit(DATES_SHOWN).map(LocalDate::toString).collect(Collectors.joining(", "));
-        LOG.info("Business hours '%s': %s. Next closed dates: %s.".formatted(name, hours, next.isEmpty() ? "none" : dates));
+        LOG.info("Business hours '%s': %s. Next closed dates: %s."
+                .formatted(name, hours, next.isEmpty() ? "none" : dates));
         List<LocalDate> past = next.isEmpty() ? hours.closedDates(today.minusYears(YEARS_SEARCHED), today) : List.of();
         if (!past.isEmpty()) {
             LOG.warn(("All closed dates of the business hours '%s' are past; the last is %s. Add the coming ones,"

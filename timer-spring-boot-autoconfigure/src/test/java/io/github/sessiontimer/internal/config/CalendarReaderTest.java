@@ -184,7 +184,8 @@ class CalendarReaderTest {
         Map<String, Object> set = Map.of(prefix + "HOLIDAYS_0", "US-NY", prefix + "HOLIDAYS_FILE", "company.ics");
 
         assertThat(read(variables(set), yaml(YAML)))
-                .isEqualTo(read(yaml(YAML.replace("  zone:", "  holidays: US-NY\n      holidays-file: company.ics\n      zone:"))))
+                .isEqualTo(read(yaml(
+                        YAML.replace("  zone:", "  holidays: US-NY\n      holidays-file: company.ics\n      zone:"))))
                 .isNotEqualTo(read(yaml(YAML)));
     }
 
