@@ -16,8 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import net.fortuna.ical4j.model.Recur;
@@ -41,7 +41,7 @@ final class HolidayFile {
     private static final int MAX_DATES_OF_A_RULE = 30_000;
 
     private final ZoneId zone;
-    private final SortedSet<LocalDate> closed = new TreeSet<>();
+    private final NavigableSet<LocalDate> closed = new TreeSet<>();
     private final List<String> notes = new ArrayList<>();
 
     /** By an event's UID, the occurrences that another event replaces. */
