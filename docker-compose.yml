@@ -40,6 +40,26 @@ services:
     ports:
       - "127.0.0.1:8081:8080"
 
+  # Runs only when it is named, as it needs a token, a receiver and a secret. See docs/server.md.
+  timer-server:
+    profiles: [server]
+    build:
+      context: .
+      dockerfile: timer-server/Dockerfile
+    depends_on:
+      redis:
+        condition: service_healthy
+    environment:
+      SPRING_DATA_REDIS_HOST: redis
+      CHAT_TOKEN:
+      IDLE_URL:
+      IDLE_SECRET:
+    volumes:
+      - ./timer-server/demo/application.yml:/app/config/application.yml:ro
+    ports:
+      - "127.0.0.1:8090:8080"
+    stop_grace_period: 30s
+
   prometheus:
     image: prom/prometheus:v3.5.0
     volumes:

@@ -22,6 +22,7 @@
     <module>verification/timer-outbox-tests</module>
     <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
+    <module>timer-server</module>
     <module>sample-chat-service</module>
   </modules>
 
@@ -52,6 +53,7 @@
     <playwright.version>1.64.0</playwright.version>
     <redisson.version>4.8.0</redisson.version>
     <rqueue.version>3.2.0-RELEASE</rqueue.version>
+    <standardwebhooks.version>1.3.0</standardwebhooks.version>
   </properties>
 
   <dependencyManagement>

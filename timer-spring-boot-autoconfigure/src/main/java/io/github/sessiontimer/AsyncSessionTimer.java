@@ -49,4 +49,7 @@ public interface AsyncSessionTimer {
 
     /** As {@link SessionTimer#status(String)}. */
     CompletionStage<Optional<TimerStatus>> status(String sessionId);
+
+    /** As {@link SessionTimer#isCurrent(String, String)}. */
+    CompletionStage<Boolean> isCurrent(String sessionId, String eventId);
 }

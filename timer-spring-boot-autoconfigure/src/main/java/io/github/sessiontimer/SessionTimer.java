@@ -82,6 +82,12 @@ public interface SessionTimer {
      */
     Optional<TimerStatus> status(String sessionId);
 
+    /**
+     * As {@link SessionTimeoutEvent#isCurrent()}, for code that has only the event's id: returns whether that timeout
+     * is in a handler or waits for a retry. It is not once it has been handled, stopped, restarted or given up.
+     */
+    boolean isCurrent(String sessionId, String eventId);
+
     /** Returns how many sessions wait for their deadline. Paused, firing, retrying and dead timers do not count. */
     long count();
 

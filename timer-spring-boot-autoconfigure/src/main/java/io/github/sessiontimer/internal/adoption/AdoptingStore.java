@@ -108,7 +108,9 @@ public final class AdoptingStore extends ForwardingStore {
                 || command instanceof Command.Erase) {
             return CallKind.STOP;
         }
-        return command instanceof Command.Status ? CallKind.READ : CallKind.WRITE;
+        return command instanceof Command.Status || command instanceof Command.IsCurrent
+                ? CallKind.READ
+                : CallKind.WRITE;
     }
 
     /**

@@ -60,7 +60,10 @@ final class ListenerChecks {
             showsWhenItIsDone(listenerMethod, kind);
             canBeCalled(listener, listenerMethod, kind);
             reachesItsBean(listenerMethod);
-            namesWhatIsDeclared(listener, listenerMethod);
+            Set<String> timers = listener.timers();
+            if (timers != null) {
+                timers.forEach(timer -> namesWhatIsDeclared(listener, listenerMethod, timer));
+            }
         }
     }
 
@@ -130,11 +133,7 @@ final class ListenerChecks {
         }
     }
 
-    private void namesWhatIsDeclared(TimeoutListener listener, ListenerMethod listenerMethod) {
-        String timer = listener.timer();
-        if (timer == null) {
-            return;
-        }
+    private void namesWhatIsDeclared(TimeoutListener listener, ListenerMethod listenerMethod, String timer) {
         for (String name : Arrays.asList(timer, listener.stage())) {
             if (name != null && name.contains("${")) {
                 refuse(

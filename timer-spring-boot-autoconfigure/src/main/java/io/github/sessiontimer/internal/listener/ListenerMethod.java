@@ -1,11 +1,13 @@
 package io.github.sessiontimer.internal.listener;
 
+import io.github.sessiontimer.TimerSelector;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
@@ -51,6 +53,12 @@ final class ListenerMethod {
     /** Returns the application's own class, not that of a proxy. */
     Class<?> type() {
         return type;
+    }
+
+    /** Returns the timers that the bean has chosen, or null if it is no {@link TimerSelector}. */
+    @Nullable
+    Set<String> selectedTimers() {
+        return bean instanceof TimerSelector selector ? Set.copyOf(selector.timers()) : null;
     }
 
     Method method() {

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.listener;
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.internal.engine.host.Continuation;
 import java.lang.reflect.Method;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
@@ -21,7 +22,7 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
  *
  * @param call returns null if the listener's work is done
  * @param listenerMethod null for a listener of all events. It sees the timeouts that others claim, but claims none.
- * @param timer null for every timer
+ * @param timers null for every timer
  * @param stage null for every stage
  */
 record TimeoutListener(
@@ -29,7 +30,7 @@ record TimeoutListener(
         Predicate<ApplicationEvent> condition,
         Function<ApplicationEvent, @Nullable Continuation> call,
         @Nullable ListenerMethod listenerMethod,
-        @Nullable String timer,
+        @Nullable Set<String> timers,
         @Nullable String stage) {
 
     static TimeoutListener catchAll(ApplicationListener<?> listener, Consumer<ApplicationEvent> call) {
@@ -41,8 +42,9 @@ record TimeoutListener(
         ListenerMethod listenerMethod = ListenerMethod.of(listener);
         OnSessionTimeout filter =
                 AnnotatedElementUtils.findMergedAnnotation(listenerMethod.method(), OnSessionTimeout.class);
-        String timer =
-                filter == null ? null : placeholders.apply(filter.value()).strip();
+        Set<String> timers = filter == null
+                ? listenerMethod.selectedTimers()
+                : Set.of(placeholders.apply(filter.value()).strip());
         String stage = filter == null ? "" : placeholders.apply(filter.stage()).strip();
         Method method = listenerMethod.method();
         if (MethodCall.mayReturnPublisher(method)) {
@@ -56,7 +58,7 @@ record TimeoutListener(
             condition = adapter::shouldHandle;
             call = new MethodCall(adapter)::call;
         }
-        return new TimeoutListener(listener, condition, call, listenerMethod, timer, stage.isEmpty() ? null : stage);
+        return new TimeoutListener(listener, condition, call, listenerMethod, timers, stage.isEmpty() ? null : stage);
     }
 
     private static boolean hasCondition(Method method) {
@@ -100,7 +102,11 @@ record TimeoutListener(
         return listenerMethod != null && !MethodCall.waitsWithoutThread(listenerMethod.method());
     }
 
+    boolean takes(String timer) {
+        return timers == null || timers.contains(timer);
+    }
+
     boolean takes(String timer, String stage) {
-        return (this.timer == null || this.timer.equals(timer)) && (this.stage == null || this.stage.equals(stage));
+        return takes(timer) && (this.stage == null || this.stage.equals(stage));
     }
 }

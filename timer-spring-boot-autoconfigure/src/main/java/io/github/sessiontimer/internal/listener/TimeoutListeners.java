@@ -158,9 +158,7 @@ public final class TimeoutListeners {
     }
 
     private boolean mayBlock(TimerDefinition timer) {
-        return listeners.stream()
-                .filter(TimeoutListener::mayBlock)
-                .anyMatch(listener -> listener.timer() == null || timer.name().equals(listener.timer()));
+        return listeners.stream().filter(TimeoutListener::mayBlock).anyMatch(listener -> listener.takes(timer.name()));
     }
 
     /** Returns the names of the listeners of each stage. A stage that this instance does not claim has none. */

@@ -293,7 +293,8 @@ public sealed interface Command<R> {
     }
 
     /** Has the dead letters that were made by this time delivered again, or a group's only, and answers their number. */
-    record Replay(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+    record Replay(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
         public Replay(TimerDefinition timer, long diedBy) {
             this(timer, diedBy, null);
         }
@@ -305,7 +306,8 @@ public sealed interface Command<R> {
     }
 
     /** Removes the dead letters that were made by this time, or a group's only, and answers their number. */
-    record Discard(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+    record Discard(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
         public Discard(TimerDefinition timer, long diedBy) {
             this(timer, diedBy, null);
         }
@@ -320,6 +322,24 @@ public sealed interface Command<R> {
         @Override
         public Optional<StoredStatus> applyTo(Step step) {
             return StoredStatus.of(timer, step.entry, step.now);
+        }
+    }
+
+    /** Asks whether the delivery with this event id has begun, and has not ended. */
+    record IsCurrent(TimerDefinition timer, String namespace, String sessionId, String eventId)
+            implements Command<Boolean> {
+        @Override
+        public Boolean applyTo(Step step) {
+            return step.entry.countdowns().stream()
+                    .filter(countdown -> countdown.lease != null || countdown.state == Countdown.State.RETRYING)
+                    .map(countdown -> EventIds.of(
+                            namespace,
+                            timer,
+                            sessionId,
+                            timer.stageOrFirst(countdown.stage),
+                            countdown.occurrence,
+                            countdown.dueAt))
+                    .anyMatch(eventId::equals);
         }
     }
 

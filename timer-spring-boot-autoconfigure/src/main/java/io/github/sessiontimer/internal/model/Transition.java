@@ -70,7 +70,8 @@ public final class Transition {
     private static boolean isAboutDelivery(Command<?> command) {
         return command instanceof Command.Settle
                 || command instanceof Command.Recover
-                || command instanceof Command.Status;
+                || command instanceof Command.Status
+                || command instanceof Command.IsCurrent;
     }
 
     private static Entry withoutProvisionalClaim(Entry entry) {

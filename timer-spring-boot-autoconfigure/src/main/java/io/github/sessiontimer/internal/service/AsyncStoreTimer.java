@@ -74,4 +74,9 @@ final class AsyncStoreTimer implements AsyncSessionTimer {
     public CompletionStage<Optional<TimerStatus>> status(String sessionId) {
         return calls.statusAsync(sessionId, commands.status());
     }
+
+    @Override
+    public CompletionStage<Boolean> isCurrent(String sessionId, String eventId) {
+        return calls.applyAsync(sessionId, commands.isCurrent(sessionId, eventId));
+    }
 }

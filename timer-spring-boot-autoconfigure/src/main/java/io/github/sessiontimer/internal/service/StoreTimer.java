@@ -82,6 +82,11 @@ class StoreTimer implements SessionTimer {
     }
 
     @Override
+    public boolean isCurrent(String sessionId, String eventId) {
+        return calls.apply(sessionId, commands.isCurrent(sessionId, eventId));
+    }
+
+    @Override
     public long count() {
         return calls.await(commands.timer(), calls.store().counts(commands.timer()))
                 .pending();

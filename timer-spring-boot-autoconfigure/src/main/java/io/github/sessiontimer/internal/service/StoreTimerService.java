@@ -39,14 +39,14 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
             Payloads payloads,
             InstantSource clock,
             TraceCapture traces) {
-        super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock, traces), calls);
+        super(new TimerCommands(settings.namespace(), settings.timer(DEFAULT_TIMER), payloads, clock, traces), calls);
         this.settings = settings;
         this.known = new KnownTimers(settings, calls.store());
         this.calls = calls;
         this.outbox = outbox;
         this.commits = commits;
         for (TimerDefinition timer : settings.timers()) {
-            TimerCommands commands = new TimerCommands(timer, payloads, clock, traces);
+            TimerCommands commands = new TimerCommands(settings.namespace(), timer, payloads, clock, traces);
             timers.put(timer.name(), new StoreTimer(commands, calls));
             everyStop.addAll(commands.stop());
         }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimerCommands {
 
+    private final String namespace;
     private final TimerDefinition timer;
     private final Payloads payloads;
     private final InstantSource clock;
@@ -31,7 +33,9 @@ final class TimerCommands {
     private final List<Command.Stop> usualStop;
     private final List<Command.Status> status;
 
-    TimerCommands(TimerDefinition timer, Payloads payloads, InstantSource clock, TraceCapture traces) {
+    TimerCommands(
+            String namespace, TimerDefinition timer, Payloads payloads, InstantSource clock, TraceCapture traces) {
+        this.namespace = namespace;
         this.timer = timer;
         this.payloads = payloads;
         this.clock = clock;
@@ -174,6 +178,10 @@ final class TimerCommands {
 
     List<Command.FireNow> fireNow() {
         return List.of(new Command.FireNow(timer));
+    }
+
+    List<Command.IsCurrent> isCurrent(String sessionId, String eventId) {
+        return List.of(new Command.IsCurrent(timer, namespace, sessionId, Objects.requireNonNull(eventId, "eventId")));
     }
 
     List<Command.Status> status() {

@@ -47,6 +47,9 @@ final class ClaimBudget {
     /** One batch for the workers, and one for each poll that a backlog keeps in flight. */
     private static final int MAX_BATCHES = 1 + Poller.MAX_POLLS_IN_FLIGHT;
 
+    /** Handlers that hold no thread can be thousands, so the payloads of one timer's get only a share of the heap. */
+    private static final long MAX_RUNNING_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
     private static final int SMALL_ROOM = 16;
 
     /** What one poll may claim. */
@@ -120,7 +123,7 @@ final class ClaimBudget {
         TimerUsage usage = usageOf(queue);
         Allowance most = mostFor(queue);
         int room = most.room();
-        long freeBytes = freeBytes(usage);
+        long freeBytes = freeBytes(queue, usage);
         if (room == 0 || freeBytes < MIN_POLL_BYTES || queue.burstLimit.untilToken(now) > 0) {
             queue.heldBackAt = now;
             return Allowance.NONE;
@@ -144,7 +147,8 @@ final class ClaimBudget {
             return Allowance.NONE;
         }
         TimerUsage own = usageOf(queue);
-        int room = roomOf(own, freeWorkers(queue, own, expectedWorkers, own.expected) - queue.keptForGroups(), own.expected);
+        int room = roomOf(
+                own, freeWorkers(queue, own, expectedWorkers, own.expected) - queue.keptForGroups(), own.expected);
         if (room > 0) {
             return new Allowance(room, own.roomsWithinLimit(), MIN_POLL_BYTES);
         }
@@ -191,7 +195,10 @@ final class ClaimBudget {
         }
     }
 
-    private long freeBytes(TimerUsage own) {
+    private long freeBytes(TimerQueue queue, TimerUsage own) {
+        if (queue.waitsWithoutThread && own.runningBytes + own.bytes > MAX_RUNNING_BYTES) {
+            return 0;
+        }
         return Math.min(WaitingDeliveries.MAX_BYTES - takenBytes, WaitingDeliveries.MAX_BYTES / 2 - own.bytes);
     }
 

@@ -29,6 +29,9 @@ final class TimerUsage {
 
     long bytes;
 
+    /** The payloads of its running deliveries. */
+    long runningBytes;
+
     TimerUsage(TimerQueue queue) {
         this.queue = queue;
     }
@@ -36,6 +39,7 @@ final class TimerUsage {
     void countRunning(Delivery delivery, long runningFor) {
         double workers = runningFor > TimerQueue.HORIZON ? 1 : queue.cost();
         running += workers;
+        runningBytes += delivery.payloadBytes();
         runningByGroup.merge(delivery.groupName(), workers, Double::sum);
     }
 
