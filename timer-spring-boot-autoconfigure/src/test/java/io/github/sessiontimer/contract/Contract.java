@@ -4,6 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofNanos;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerAdmin;
@@ -77,6 +78,14 @@ abstract class Contract {
     /** Listens to every timer. */
     final class Everything {
         @EventListener
+        void on(SessionTimeoutEvent event) throws Exception {
+            hear(event, this);
+        }
+    }
+
+    /** Listens only to the second stage of {@link #IDLE}, and so leaves the first to wait in its lane. */
+    final class Closings {
+        @OnSessionTimeout(value = "idle", stage = "close")
         void on(SessionTimeoutEvent event) throws Exception {
             hear(event, this);
         }
@@ -208,6 +217,18 @@ abstract class Contract {
         return joinAll(sessions.stream()
                 .map(id -> timer.async().start(id, options).toCompletableFuture())
                 .toList());
+    }
+
+    /** Starts sessions that are named after their group, such as {@code acme-0}. The group "none" stands for none. */
+    static void startGroup(SessionTimer timer, String group, int count, Duration timeout) {
+        StartOptions options = StartOptions.defaults().timeout(timeout);
+        List<String> ids = IntStream.range(0, count).mapToObj(n -> group + "-" + n).toList();
+        startAll(timer, ids, group.equals("none") ? options : options.group(group));
+    }
+
+    /** Returns the group of each delivery so far, for sessions of {@link #startGroup}. */
+    List<String> groupsHeard() {
+        return each(event -> event.sessionId().replaceFirst("-[0-9]+$", ""));
     }
 
     static <T> List<T> joinAll(List<CompletableFuture<T>> calls) {

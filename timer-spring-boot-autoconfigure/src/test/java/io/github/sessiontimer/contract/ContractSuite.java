@@ -63,6 +63,12 @@ abstract class ContractSuite {
     class Groups extends GroupsContract {}
 
     @Nested
+    class Fairness extends FairnessContract {}
+
+    @Nested
+    class SuspendedGroups extends SuspendedGroupsContract {}
+
+    @Nested
     class KeptHistory extends KeptHistoryContract {}
 
     @Nested

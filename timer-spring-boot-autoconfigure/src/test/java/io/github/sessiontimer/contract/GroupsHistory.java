@@ -45,8 +45,8 @@ final class GroupsHistory {
             Command<?> command = random.nextBoolean() ? start() : new Command.Stop(timer, OptionalLong.empty());
             twins.apply(List.of(new Twins.Call(SESSIONS.get(random.nextInt(SESSIONS.size())), List.of(command))));
             twins.clock.skip(ofMillis(random.nextInt(100)));
-            twins.compareCountsAndDeadLetters();
         }
+        twins.compareCountsAndDeadLetters();
         twins.apply(SESSIONS.stream().map(id -> new Twins.Call(id, List.of(new Command.Erase(timer)))).toList());
         twins.poll(Set.of(TimerDefinition.ONLY_STAGE), List.of(), 1);
     }

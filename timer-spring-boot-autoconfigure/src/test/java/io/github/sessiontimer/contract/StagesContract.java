@@ -27,13 +27,6 @@ abstract class StagesContract extends Contract {
         }
     }
 
-    final class Closings {
-        @OnSessionTimeout(value = "idle", stage = "close")
-        void on(SessionTimeoutEvent event) throws Exception {
-            hear(event, this);
-        }
-    }
-
     @Test
     void aStageIsCountedFromWhenTheOneBeforeWasHandledAndHasAttemptsOfItsOwn() {
         instance(IDLE, "retry.backoff=30s retry.max-attempts=2");

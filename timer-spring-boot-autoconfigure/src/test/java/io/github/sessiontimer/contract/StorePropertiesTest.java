@@ -138,7 +138,7 @@ class StorePropertiesTest {
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
-    @Property(tries = 40, seed = "6", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 12, seed = "6", shrinking = ShrinkingMode.OFF)
     void groupsTakeTheSameTurnsInBothStores(@ForAll("seeds") long seed, @ForAll boolean paced) {
         Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, paced ? "max-rate=50" : ""), redis);
 

@@ -191,8 +191,8 @@ class StoredFormatTest extends Contract {
                             e.successor = due(c -> {});
                         },
                         "02" + NO_NUMBERS + DUE + "04 'warn' 04 'acme' 00 000001 00" + BARE,
-                        1000L,
-                        "'acme' ff 'p'" + AT_1000 + "00 'id'"),
+                        null,
+                        "'acme' ff 'W'" + AT_1000 + "00 'id'", "ff 'W'" + AT_1000 + "00 'id'"),
                 stored(
                         "limited",
                         e -> e.current = due(c -> c.lifetimeEnd = OptionalLong.of(1050)),
@@ -211,8 +211,8 @@ class StoredFormatTest extends Contract {
                             c.group = "g";
                         }),
                         "04" + NO_NUMBERS + DUE + "00 01 'g' 00 000005 808001 d00f 01",
-                        BAND + 2000,
-                        "'g' ff 'r'" + AT_2000 + "00 'id'"),
+                        null,
+                        "'g' ff 'R'" + AT_2000 + "00 'id'", "ff 'R'" + AT_2000 + "00 'id'"),
                 stored(
                         "paused, by a number",
                         e -> {
@@ -231,7 +231,7 @@ class StoredFormatTest extends Contract {
                         }),
                         "04" + NO_NUMBERS + DUE + "04 'warn' 00 00 000004 8010 8010 01",
                         null,
-                        "fe 'warn' ff" + AT_1000 + "00000000000400 ff 'p'" + AT_1000 + "02 0400 'id'",
+                        "fe 'warn' ff ff" + AT_1000 + "00000000000400 ff 'p'" + AT_1000 + "02 0400 'id'",
                         "ff 'p'" + AT_1000 + "02 0400 'id'"),
                 stored(
                         "in the lane of suspects",
@@ -242,7 +242,7 @@ class StoredFormatTest extends Contract {
                         }),
                         "04" + NO_NUMBERS + DUE + "00 00 00 000007 80c001 04 00 d00f 01",
                         null,
-                        "fe '!' ff" + AT_2000 + "00000000000000 ff 'r'" + AT_2000 + "00 'id'",
+                        "fe '!' ff ff" + AT_2000 + "00000000000000 ff 'r'" + AT_2000 + "00 'id'",
                         "ff 'r'" + AT_2000 + "00 'id'"),
                 stored(
                         "owed, before the current one",
@@ -310,14 +310,14 @@ class StoredFormatTest extends Contract {
     }
 
     @Test
-    void aTimerHasSixKeysAndAPlainOneIsOnlyAScore() {
+    void aTimerHasSevenKeysAndAPlainOneIsOnlyAScore() {
         instance();
 
         timers.start("a", ofMinutes(5));
 
         assertThat(redis.keys(key("*")))
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.of("schedule", "records", "index", "attachments", "history", "history-ends")
+                        Stream.of("schedule", "records", "index", "groups", "attachments", "history", "history-ends")
                                 .map(this::key)
                                 .toList());
         assertThat(redis.zscore(key("schedule"), "a")).isEqualTo(1_893_456_300_000_000.0);
@@ -336,7 +336,7 @@ class StoredFormatTest extends Contract {
                 .isEqualTo(hex(
                         "03 01 8000000000000004" + NO_NUMBER + NOW + IN_5M + "00 01 'g' 00 000008 8202 08 80989abc04"));
         assertThat(inHex("redis.call('ZRANGE', KEYS[1], 1, 1)[1]", "index", ""))
-                .isEqualTo(hex("'g' ff 'p'" + IN_5M + "00 'a'"));
+                .isEqualTo(hex("'g' ff 'W'" + IN_5M + "00 'a'"));
     }
 
     @Test

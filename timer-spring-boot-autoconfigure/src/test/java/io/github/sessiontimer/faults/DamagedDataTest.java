@@ -166,7 +166,7 @@ class DamagedDataTest {
     void aMalformedMemberOfALaneHoldsUpNoOther(String rest) {
         try (Service service = Service.on(redis).with("ordered=true")) {
             service.startWithoutListener().timers().start("chat", Duration.ZERO);
-            String add = "return redis.call('ZADD', KEYS[1], 0, '\\254\\255' .. " + rest + ")";
+            String add = "return redis.call('ZADD', KEYS[1], 0, '\\254\\255\\255' .. " + rest + ")";
             redis.call("EVAL", add, 1, service.key("default:index"));
 
             Instance instance = service.start();
@@ -193,7 +193,7 @@ class DamagedDataTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"schedule", "records", "index", "attachments", "history", "history-ends"})
+    @ValueSource(strings = {"schedule", "records", "index", "groups", "attachments", "history", "history-ends"})
     void aKeyOfTheWrongTypeIsNamedAndStopsNoOtherTimer(String kind) {
         try (Service service = Service.on(redis)
                 .with("timers.broken.timeout=1h", "timers.broken.keep-history=1h", "poll-interval=200ms")) {

@@ -31,7 +31,6 @@ final class MemoryPoll {
     private static final long RATE_SLACK = 20_000;
 
     private static final int MAX_LOST_LEASES = 100;
-    private static final long HELD_UP_RECHECK = 1_000_000;
 
     private final TimerTable table;
     private final Poll poll;
@@ -111,7 +110,7 @@ final class MemoryPoll {
         } else {
             claimRest();
         }
-        notBefore = isHeldUp && claims.isEmpty() ? now + HELD_UP_RECHECK : notBefore;
+        notBefore = isHeldUp && claims.isEmpty() ? Poll.NEVER : notBefore;
         long paced = interval > 0 ? (long) Math.ceil(table.pacedUntil) : 0;
         return Math.max(table.nextClaimAt(poll.watched(), takesSuspect, this::accepts, now), Math.max(notBefore, paced));
     }

@@ -9,8 +9,9 @@ local MAX_GROUPS, LOOK_ON_AFTER = 100, 100000
 
 local function firstBetween(keys, prefix, from, to)
   local member = redis.call('ZRANGE', keys.index, '(' .. from, '(' .. to, 'BYLEX', 'LIMIT', 0, 1)[1]
-  local groupEnd = member and string.find(member, '\255', #prefix + 1, true)
-  if not groupEnd then return end
+  if not member then return end
+  local groupEnd = string.find(member, '\255', #prefix + 1, true)
+  if not groupEnd then return firstBetween(keys, prefix, member, to) end
   local time, ticket = struct.unpack('>I7I7', member .. PADDING, groupEnd + 1)
   local group = string.sub(member, #prefix + 1, groupEnd - 1)
   return { prefix = string.sub(member, 1, groupEnd), group = group, time = time, ticket = ticket }

@@ -6,8 +6,6 @@ local schedule = include('lib/schedule')
 
 local rounds = {}
 
-local HELD_UP_RECHECK = 1000000
-
 local function findLanes(round)
   local keys = round.timer.keys
   round.hasLanes = schedule.hasLanes(keys)
@@ -83,7 +81,8 @@ function rounds.run(round, firsts, laneTurn, turnEnds)
   if #round.claimed > 0 and hasGroups then round.firsts = schedule.firsts(timer.keys) end
   if (firsts[format.FIRING] or math.huge) <= now then claims.findLostLeases(round) end
   saveLaneTurn(round, laneTurn)
-  if round.isHeldUp and #round.claimed == 0 then notBefore = now + HELD_UP_RECHECK end
+  -- A resume sends a hint, and the next look finds out about a stop.
+  if round.isHeldUp and #round.claimed == 0 then notBefore = math.huge end
   return math.max(math.min(round.firsts[format.FIRING] or math.huge, nextRestAt(round), groupsAt), notBefore), hasGroups
 end
 
