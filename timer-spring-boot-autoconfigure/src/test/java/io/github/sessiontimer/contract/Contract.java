@@ -222,7 +222,8 @@ abstract class Contract {
     /** Starts sessions that are named after their group, such as {@code acme-0}. The group "none" stands for none. */
     static void startGroup(SessionTimer timer, String group, int count, Duration timeout) {
         StartOptions options = StartOptions.defaults().timeout(timeout);
-        List<String> ids = IntStream.range(0, count).mapToObj(n -> group + "-" + n).toList();
+        List<String> ids =
+                IntStream.range(0, count).mapToObj(n -> group + "-" + n).toList();
         startAll(timer, ids, group.equals("none") ? options : options.group(group));
     }
 

@@ -47,7 +47,9 @@ abstract class FairnessContract extends Contract {
 
         runWhatIsDue();
 
-        assertThat(groupsHeard()).hasSize(103).startsWith(backlog, "small", backlog, "small", backlog, "small", backlog);
+        assertThat(groupsHeard())
+                .hasSize(103)
+                .startsWith(backlog, "small", backlog, "small", backlog, "small", backlog);
     }
 
     @Test
@@ -59,7 +61,8 @@ abstract class FairnessContract extends Contract {
 
         runWhatIsDue();
 
-        assertThat(heard).filteredOn(each -> each.event().sessionId().equals("none-0"))
+        assertThat(heard)
+                .filteredOn(each -> each.event().sessionId().equals("none-0"))
                 .singleElement()
                 .satisfies(each -> assertThat(each.at()).isLessThan(ofMillis(2100)));
     }
@@ -85,7 +88,8 @@ abstract class FairnessContract extends Contract {
 
         advance(ofSeconds(1));
 
-        Stream.of("a", "b", "none").forEach(group -> assertThat(heardOf(group, 900)).isBetween(285L, 315L));
+        Stream.of("a", "b", "none")
+                .forEach(group -> assertThat(heardOf(group, 900)).isBetween(285L, 315L));
     }
 
     @Test
@@ -162,14 +166,18 @@ abstract class FairnessContract extends Contract {
                         new GroupBacklog(Optional.empty(), 3, at(ofSeconds(2)), false),
                         new GroupBacklog(Optional.of("a"), 1, at(ofSeconds(3)), true));
         assertThat(admin.backlog("default", 1)).hasSize(1);
-        assertThatIllegalArgumentException().isThrownBy(() -> admin.backlog("default", 0)).withMessageContaining("1 to 1000");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> admin.backlog("default", 0))
+                .withMessageContaining("1 to 1000");
     }
 
     @Test
     void moreGroupsThanOneScriptTakesAreAllCountedAndDelivered() {
         instance();
         joinAll(sessions(450).stream()
-                .map(id -> timer().async().start(id, defaults().timeout(ofSeconds(1)).group(id)).toCompletableFuture())
+                .map(id -> timer().async()
+                        .start(id, defaults().timeout(ofSeconds(1)).group(id))
+                        .toCompletableFuture())
                 .toList());
         clock.skip(ofSeconds(1));
 
@@ -183,7 +191,9 @@ abstract class FairnessContract extends Contract {
         instance("retry.max-attempts=1");
         handler = event -> failIf(true);
         for (String group : List.of("a", "b", "c")) {
-            timer().start("shared", defaults().timeout(ofSeconds(1)).group(group).payload(group));
+            timer().start(
+                            "shared",
+                            defaults().timeout(ofSeconds(1)).group(group).payload(group));
             advance(ofSeconds(1));
         }
         handler = event -> {};
@@ -194,7 +204,8 @@ abstract class FairnessContract extends Contract {
         runWhatIsDue();
 
         assertThat(each(Contract::text)).containsExactly("b");
-        assertThat(admin.list(TimerQuery.of("default").state(TimerStatus.State.DEAD)).entries())
+        assertThat(admin.list(TimerQuery.of("default").state(TimerStatus.State.DEAD))
+                        .entries())
                 .extracting(TimerEntry::group)
                 .containsExactly(Optional.of("c"));
     }

@@ -203,7 +203,8 @@ class StoredFormatTest extends Contract {
                         },
                         "02" + NO_NUMBERS + DUE + "04 'warn' 04 'acme' 00 000001 00" + BARE,
                         null,
-                        "'acme' ff 'W'" + AT_1000 + "00 'id'", "ff 'W'" + AT_1000 + "00 'id'"),
+                        "'acme' ff 'W'" + AT_1000 + "00 'id'",
+                        "ff 'W'" + AT_1000 + "00 'id'"),
                 stored(
                         "limited",
                         e -> e.current = due(c -> c.lifetimeEnd = OptionalLong.of(1050)),
@@ -223,7 +224,8 @@ class StoredFormatTest extends Contract {
                         }),
                         "04" + NO_NUMBERS + DUE + "00 01 'g' 00 000005 808001 d00f 01",
                         null,
-                        "'g' ff 'R'" + AT_2000 + "00 'id'", "ff 'R'" + AT_2000 + "00 'id'"),
+                        "'g' ff 'R'" + AT_2000 + "00 'id'",
+                        "ff 'R'" + AT_2000 + "00 'id'"),
                 stored(
                         "paused, by a number",
                         e -> {

@@ -23,7 +23,8 @@ abstract class SuspendedGroupsContract extends Contract {
         instance("timers.other.timeout=1m");
         admin.suspendGroup(group);
         timers.start("waits", defaults().timeout(ofSeconds(1)).group(group));
-        timers.timer("other").start("waits too", defaults().timeout(ofSeconds(1)).group(group));
+        timers.timer("other")
+                .start("waits too", defaults().timeout(ofSeconds(1)).group(group));
         timers.start("goes", defaults().timeout(ofSeconds(2)).group("sound"));
 
         advance(ofSeconds(15));
@@ -92,10 +93,16 @@ abstract class SuspendedGroupsContract extends Contract {
     @Test
     void aBadNameAndOneGroupTooManyAreRefused() {
         Instance instance = instance();
-        joinAll(sessions(1000).stream().map(group -> instance.store().suspendGroup(group, 0, true, List.of())).toList());
+        joinAll(sessions(1000).stream()
+                .map(group -> instance.store().suspendGroup(group, 0, true, List.of()))
+                .toList());
 
-        assertThatIllegalArgumentException().isThrownBy(() -> admin.suspendGroup("")).withMessageContaining("is empty");
-        assertThatIllegalStateException().isThrownBy(() -> admin.suspendGroup("one more")).withMessageContaining("1000");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> admin.suspendGroup(""))
+                .withMessageContaining("is empty");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> admin.suspendGroup("one more"))
+                .withMessageContaining("1000");
         admin.suspendGroup("s1");
         assertThat(admin.suspendedGroups()).hasSize(1000);
     }

@@ -43,7 +43,10 @@ class SharedWorkersTest extends EngineRig {
     private void start(TimerDefinition of, String group, int count) {
         StartRules rules = new StartRules(OwnStages.NONE, null, group.endsWith("none") ? null : group);
         Command.Start start = new Command.Start(of, 0, false, false, false, OptionalLong.empty(), null, rules);
-        IntStream.range(0, count).mapToObj(n -> store.apply(group + " " + n, start)).toList().forEach(CompletableFuture::join);
+        IntStream.range(0, count)
+                .mapToObj(n -> store.apply(group + " " + n, start))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     private long begunOf(String group) {

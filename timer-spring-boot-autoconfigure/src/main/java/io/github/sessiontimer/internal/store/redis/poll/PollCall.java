@@ -167,7 +167,7 @@ public final class PollCall {
         long nextIn = changesMore || !obstacles.isEmpty()
                 ? 0
                 : reply.optionalNumber(2).orElse(Poll.NEVER);
-        Poll.Groups groups = Poll.Groups.values()[(int) reply.number(6)];
+        Poll.Groups groups = Poll.Groups.valueOf(reply.text(6));
         return CompletableFuture.allOf(leftToModel.toArray(CompletableFuture<?>[]::new))
                 .thenApply(done -> new Poll.Reply(now, nextIn, claims, List.of(results), buried, groups));
     }

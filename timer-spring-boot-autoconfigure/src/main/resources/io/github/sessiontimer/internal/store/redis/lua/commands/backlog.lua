@@ -2,8 +2,8 @@
 -- letter, however large the group is.
 --
 -- Request, beside what lib/shards describes: `from`, as the last reply gave it. It is empty at first.
--- Reply: the time; where to go on, or nothing at the end; and { group, letter, how many are due, the earliest time } for
---   each letter that has any. The schedule is counted under the empty group, without a letter.
+-- Reply: the time; where to go on, or nothing at the end; and { group, letter, how many are due, the earliest time }
+--   for each letter that has any. The schedule is counted under the empty group, without a letter.
 local format = include('lib/format')
 local schedule = include('lib/schedule')
 local shards = include('lib/shards')

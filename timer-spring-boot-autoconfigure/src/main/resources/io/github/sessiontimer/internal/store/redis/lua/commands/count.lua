@@ -33,7 +33,9 @@ local function count(timer)
   for _, letter in ipairs({ 'p', 'r', format.QUEUED, format.QUEUED_RETRY }) do
     earliest = math.min(earliest, earliestListed(keys, letter))
   end
-  local retrying = scheduled(keys, format.RETRYING, LAST) + listed(keys, 'r', LAST) + listed(keys, format.QUEUED_RETRY, LAST)
+  local retrying = scheduled(keys, format.RETRYING, LAST)
+    + listed(keys, 'r', LAST)
+    + listed(keys, format.QUEUED_RETRY, LAST)
   return {
     pending(keys, LAST),
     scheduled(keys, format.FIRING, LAST) + retrying,

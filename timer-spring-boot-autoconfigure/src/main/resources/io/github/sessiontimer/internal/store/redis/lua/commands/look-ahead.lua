@@ -27,7 +27,11 @@ local function untilPoll(timer)
   if redis.call('ZCOUNT', keys.historyEnds, '-inf', shard.now) > 0 then return 0 end
   if not next(timer.stages) then return -1 end
   local time = math.min(
-    firsts[format.FIRING] or math.huge, schedule.nextClaimAt(firsts), schedule.nextGroupAt(keys), nextInLanes(timer))
+    firsts[format.FIRING] or math.huge,
+    schedule.nextClaimAt(firsts),
+    schedule.nextGroupAt(keys),
+    nextInLanes(timer)
+  )
   if time == math.huge or redis.call('HGET', shard.meta, timer.name .. ':suspended') then return -1 end
   return math.max(0, time - shard.now)
 end

@@ -16,7 +16,7 @@
 --   lapse                    the lateness past which the caller will not deliver, if there is one
 -- Reply: the time; { place from 0, record, score } for each settlement that it has not made; the span until there is
 --   more to do, or -1; an id and a record for each claim; an id and a payload for each that has one attached; the ids
---   of the entries that the model must recover; and 0 if no group waits, 2 if it has passed over one, or else 1.
+--   of the entries that the model must recover; and a name of Poll.Groups.
 local claims = include('lib/claims')
 local format = include('lib/format')
 local saves = include('lib/saves')
@@ -55,7 +55,8 @@ end
 local unsettled = #request.ids > 0 and settle() or {}
 -- stylua: ignore
 local suspended, paced, turn, turnEnds, laneTurn, suspendedGroups = unpack(redis.call('HMGET', shard.meta,
-  name .. ':suspended', name .. ':paced', name .. ':turn', name .. ':turn-ends', name .. ':lane-turn', 'suspended-groups'))
+  name .. ':suspended', name .. ':paced', name .. ':turn', name .. ':turn-ends', name .. ':lane-turn',
+  'suspended-groups'))
 for _, token in ipairs(request.endedTokens or {}) do
   if token == turn then
     redis.call('HDEL', shard.meta, name .. ':turn', name .. ':turn-ends')
@@ -65,7 +66,7 @@ end
 -- Claims whose reply nobody reads would be stranded until their leases end.
 if now > request.notAfter then
   shards.finishWrite(shard)
-  return { shards.timeAndWrites(shard), unsettled, 0, {}, {}, {}, 0 }
+  return { shards.timeAndWrites(shard), unsettled, 0, {}, {}, {}, 'NONE' }
 end
 
 local sweeps, obstacles, firsts = include('lib/sweeps'), {}, schedule.firsts(keys)
@@ -96,5 +97,5 @@ return {
   round.claimed,
   round.attachments,
   obstacles,
-  round.hasPassedOver and 2 or hasGroups and 1 or 0,
+  round.hasPassedOver and 'PASSED_OVER' or hasGroups and 'SOME' or 'NONE',
 }

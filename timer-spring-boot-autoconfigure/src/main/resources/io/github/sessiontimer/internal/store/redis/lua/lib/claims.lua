@@ -41,7 +41,9 @@ end
 claims.hasRoom = hasRoom
 
 -- Returns how many more timers with a record it can claim.
-function claims.roomLeft(round) return math.min(round.room, math.ceil(round.weightLeft / round.shard.request.recordWeight)) end
+function claims.roomLeft(round)
+  return math.min(round.room, math.ceil(round.weightLeft / round.shard.request.recordWeight))
+end
 
 local function roomOf(round, group) return round.shard.request.groupRooms[group] or round.shard.request.groupRoom end
 
@@ -113,9 +115,7 @@ local function claim(round, id, record, letter, time)
   end
   saves.record(timer, id, leased)
   saves.score(timer, id, format.FIRING + round.shard.now + request.lease)
-  if group ~= '' then
-    saves.list(timer, group .. format.listing('f', 0, id))
-  end
+  if group ~= '' then saves.list(timer, group .. format.listing('f', 0, id)) end
   return true, group
 end
 
@@ -157,7 +157,7 @@ function claims.fromBand(round, band)
   end
 end
 
--- Claims a head that waits in the index. Its record may have been damaged or removed by hand, and then it is an obstacle.
+-- Claims a head that waits in the index. If its record was damaged or removed by hand, it is an obstacle.
 -- Returns whether its members are to go, and its group.
 local function claimListed(round, id, record, letter, time)
   local dueAt = record and format.head(record)

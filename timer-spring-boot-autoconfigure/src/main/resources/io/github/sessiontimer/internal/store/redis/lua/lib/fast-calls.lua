@@ -77,8 +77,8 @@ local function waiting(before, anchor, deadline, countdown)
     max(kind, format.WAITING), startHigh, startLow, stopHigh, stopLow, before, anchor, deadline, countdown)
 end
 
--- Works out the step of the timer at hand, and stores nothing. Returns nothing if it is not for the fast path. Otherwise
--- returns the first letters of its results, the new record and score, and the notes.
+-- Works out the step of the timer at hand, and stores nothing. Returns nothing if it is not for the fast path.
+-- Otherwise returns the first letters of its results, the new record and score, and the notes.
 local function decide(shard, timer, place)
   local stops, high, low, countdown, newKind, restarts, span, earliest, asOf, validFrom =
     unpack(timer.steps, STEP_LENGTH * (place - 1) + 1, STEP_LENGTH * place)
@@ -107,9 +107,7 @@ local function decide(shard, timer, place)
   if dueAt and not restarts then
     if high == 0 then return 'A', record, dueAt end
     if not record or (newGroup ~= '' and newGroup ~= group) then return end
-    return 'A',
-      waiting(string.sub(record, HEADER_LENGTH + 1, headEnd), anchor, deadline, countdown),
-      dueAt
+    return 'A', waiting(string.sub(record, HEADER_LENGTH + 1, headEnd), anchor, deadline, countdown), dueAt
   end
   -- A restart has to respect a lifetime, and to keep a group that it does not name.
   local ran = dueAt

@@ -14,7 +14,10 @@ local REST = '\255' -- Stands for all that is in no group's queue. No group has 
 -- A resume wakes the group, unless its instance did not know of this timer.
 local SUSPENDED_RECHECK = 10000000
 
-local function members(keys, count) return redis.call('ZRANGE', keys.groups, '-inf', '(0', 'BYSCORE', 'LIMIT', 0, count) end
+local function members(keys, count)
+  local key = keys.groups
+  return redis.call('ZRANGE', key, '-inf', '(0', 'BYSCORE', 'LIMIT', 0, count)
+end
 
 -- Lets the groups whose time has come join at the back, and returns the last score.
 local function join(keys, now, isRestDue)
