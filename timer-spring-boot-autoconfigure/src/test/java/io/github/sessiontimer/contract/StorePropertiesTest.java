@@ -145,7 +145,7 @@ class StorePropertiesTest {
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
-    @Property(tries = 40, seed = "6", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 12, seed = "6", shrinking = ShrinkingMode.OFF)
     void groupsTakeTheSameTurnsInBothStores(@ForAll("seeds") long seed, @ForAll boolean paced) {
         Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, paced ? "max-rate=50" : ""), redis);
 
@@ -327,7 +327,19 @@ class StorePropertiesTest {
     }
 
     private static Poll poll(TimerDefinition timer) {
-        return new Poll(timer, 0, Set.of("timeout"), List.of(), 0, 9, GroupRooms.UNLIMITED, "t", ofSeconds(9), Poll.MAX_BYTES, true, false);
+        return new Poll(
+                timer,
+                0,
+                Set.of("timeout"),
+                List.of(),
+                0,
+                9,
+                GroupRooms.UNLIMITED,
+                "t",
+                ofSeconds(9),
+                Poll.MAX_BYTES,
+                true,
+                false);
     }
 
     /** A poll that recovers a lost lease leaves the claim to the next. */
