@@ -29,6 +29,8 @@ need_actionlint() { need actionlint actionlint actionlint; }
 need_stylua() { need stylua stylua stylua; }
 need_jq() { need jq jq jq with_apt jq; }
 need_prometheus() { need prometheus prometheus prometheus unpack_from_apt prometheus prometheus; }
+need_node() { need node nodejs node with_apt nodejs && need npm nodejs node with_apt npm; }
+need_curl() { need curl curl curl with_apt curl; }
 need_redis() { need redis-server redis-server redis redis_from_apt; }
 
 # For the test of a wrong clock, which preloads a library and is skipped where that cannot be done, except in CI.

@@ -19,5 +19,6 @@ management:
   endpoints.web.exposure.include: health, prometheus, sessiontimers
   observations.enable.http.server.requests: false  # costs more than a call; the timers' own metrics count calls
 
-# A failed webhook is logged by the starter, which sums up repeats.
-logging.level.reactor.netty.http.client.HttpClientConnect: error
+logging.level.reactor.netty.http:
+  client.HttpClientConnect: error  # the starter logs a failed webhook, and sums up repeats
+  server.HttpServerOperations: error  # it would quote each malformed request

@@ -69,6 +69,21 @@ abstract class OwedDeliveriesContract extends Contract {
     }
 
     @Test
+    void anEventIdIsCurrentUntilItsDeliveryHasEnded() {
+        startBesideARetry(1, "retry.backoff=1m");
+        String owed = heard.get(0).event().eventId();
+        List<Boolean> inHandler = new CopyOnWriteArrayList<>();
+        handler = event -> inHandler.add(timers.isCurrent("a", owed));
+
+        assertThat(timers.isCurrent("a", owed)).isTrue();
+        assertThat(timers.isCurrent("b", owed)).isFalse();
+        advance(ofHours(1));
+
+        assertThat(inHandler).containsExactly(true, false);
+        assertThat(timers.isCurrent("a", owed)).isFalse();
+    }
+
+    @Test
     void aStartLeavesARetryAloneAndStatusShowsTheNewTimer() {
         startBesideARetry(1, "retry.backoff=1m");
 

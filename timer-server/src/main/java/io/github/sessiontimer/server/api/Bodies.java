@@ -44,14 +44,16 @@ final class Bodies {
         private int counted;
 
         void add(DataBuffer chunk) {
-            int more = chunk.readableByteCount();
-            if (more > bytes.length - size) {
-                grow(size + more);
+            try {
+                int more = chunk.readableByteCount();
+                if (more > bytes.length - size) {
+                    grow(size + more);
+                }
+                chunk.read(bytes, size, more);
+                size += more;
+            } finally {
+                DataBufferUtils.release(chunk);
             }
-            chunk.read(bytes, size, more);
-            size += more;
-            // Not in a finally: Reactor discards the chunk if this throws.
-            DataBufferUtils.release(chunk);
         }
 
         private void grow(int needed) {

@@ -1,5 +1,7 @@
 package io.github.sessiontimer.server.webhook;
 
+import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
@@ -73,6 +75,7 @@ final class WebhookSender implements AutoCloseable {
                 })
                 .response((response, content) -> answers.follow(event, response, content))
                 .then()
+                .onErrorMap(IOException.class, broken -> new WebhookFailure(webhook, "gave no answer: " + broken))
                 .timeout(webhook.timeout(), Mono.error(this::tooLate))
                 .toFuture();
     }

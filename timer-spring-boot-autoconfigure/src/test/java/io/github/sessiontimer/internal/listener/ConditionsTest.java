@@ -1,5 +1,7 @@
 package io.github.sessiontimer.internal.listener;
 
+import java.util.Set;
+import io.github.sessiontimer.TimerSelector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -71,6 +73,29 @@ class ConditionsTest {
                     .as("once for each attempt")
                     .hasValue(3);
         });
+    }
+
+    record Selecting(Set<String> timers, List<String> heard) implements TimerSelector {
+        @EventListener
+        void on(SessionTimeoutEvent event) {
+            heard.add(event.timer());
+        }
+    }
+
+    @Test
+    void aSelectorClaimsOnlyItsTimersWhichMustBeDeclared() {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        host.withBean(Selecting.class, () -> new Selecting(Set.of("a"), heard)).run(context -> {
+            SessionTimerService timers = context.getBean(SessionTimerService.class);
+
+            timers.change("chat").start("b").start("a").apply();
+
+            await().until(() -> timers.timer("a").status("chat").isEmpty());
+            assertThat(heard).containsExactly("a");
+            assertThat(timers.timer("b").status("chat").orElseThrow().attempt()).isZero();
+        });
+        host.withBean(Selecting.class, () -> new Selecting(Set.of("a", "c"), heard))
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("Unknown timer 'c'"));
     }
 
     @Test
