@@ -107,7 +107,8 @@ class LeftoversTest extends Contract {
         assertThat(admin.deadLetters("default", 0)).hasSize(1);
         List<String> before = leftovers();
         timers.start("b", rich.sequence(1));
-        int neighbours = leftovers().size() - before.size();
+        before.removeIf(sharedWithNeighbour -> sharedWithNeighbour.endsWith(":groups acme"));
+        int neighbours = leftovers().size() - before.size() ;
 
         assertThat(admin.erase("a")).isTrue();
 

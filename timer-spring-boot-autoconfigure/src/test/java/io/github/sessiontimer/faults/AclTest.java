@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.sessiontimer.GroupBacklog;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
@@ -153,6 +154,9 @@ class AclTest {
         assertThat(timers.start("stopped")).isEqualTo(StartResult.ALREADY_RUNNING);
         assertThat(timers.count()).isOne();
         assertThat(timers.stop("stopped", 2)).isEqualTo(StopResult.STOPPED);
+        instance.admin().suspendGroup("acme");
+        assertThat(instance.admin().backlog("default", 1)).noneMatch(GroupBacklog::suspended);
+        instance.admin().resumeGroup("acme");
         instance.admin().suspendDelivery("default");
         timers.start("plain", Duration.ZERO);
         timers.start("failing", Duration.ZERO);

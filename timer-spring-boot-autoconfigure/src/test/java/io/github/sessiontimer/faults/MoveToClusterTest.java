@@ -35,6 +35,7 @@ class MoveToClusterTest {
     private static final List<String> STOPPED = ids("stopped", 10);
     private static final List<String> SUCCEEDED = ids("succeeded", 10);
     private static final List<String> SUSPENDED = ids("suspended", 10);
+    private static final List<String> OF_SUSPENDED_GROUP = ids("of tenant 8", 10);
 
     @Test
     void timersInEveryStateGoFromOneShardOnOneRedisToSixteenOnAClusterAndOnToFour() throws Exception {
@@ -79,6 +80,11 @@ class MoveToClusterTest {
             await().until(() -> payloads.size() == SUCCEEDED.size() + DEAD.size());
 
             assertThat(SUSPENDED).allMatch(id -> timers.timer("held").status(id).isPresent());
+            assertThat(instance.admin().backlog("default", 10))
+                    .singleElement()
+                    .matches(backlog -> backlog.suspended() && backlog.due() == OF_SUSPENDED_GROUP.size());
+            instance.admin().resumeGroup("tenant 8");
+            await().until(() -> payloads.keySet().containsAll(OF_SUSPENDED_GROUP));
             instance.admin().resumeDelivery("held");
             await().until(() -> payloads.keySet().containsAll(SUSPENDED));
             assertThat(payloads).allSatisfy((id, payload) -> assertThat(payload).isEqualTo(payloadOf(id)));
@@ -109,6 +115,8 @@ class MoveToClusterTest {
         }
         DEAD.forEach(id -> timers.start(id, now(id)));
         await().until(() -> instance.admin().deadLetters("default", 0).size() == DEAD.size());
+        instance.admin().suspendGroup("tenant 8");
+        OF_SUSPENDED_GROUP.forEach(id -> timers.start(id, now(id).group("tenant 8")));
         instance.admin().suspendDelivery("held");
         SUSPENDED.forEach(id -> timers.timer("held").start(id, now(id)));
     }

@@ -6,8 +6,10 @@ import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.config.Definitions;
+import io.github.sessiontimer.internal.definition.OwnStages;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.StartRules;
 import io.github.sessiontimer.internal.store.Polls;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import io.github.sessiontimer.internal.store.poll.Poll;
@@ -102,14 +104,14 @@ class ScriptBudgetTest {
             redis.thaw();
 
             assertThat(stops).map(CompletableFuture::join).containsOnly(StopResult.NOT_FOUND);
-            assertThat(redis.admin().dbsize()).as("every placeholder").isEqualTo(1 + 6 * 250);
+            assertThat(redis.admin().dbsize()).as("every placeholder").isEqualTo(1 + 7 * 250);
             assertSoftly(softly -> {
                 softly.assertThat(commands()
                                 .filter(words -> words.get(0).equals("EVALSHA"))
                                 .mapToInt(words -> Integer.parseInt(words.get(2).toString()))
                                 .max())
                         .as("the most keys of a script")
-                        .hasValue(1 + 6 * 100);
+                        .hasValue(1 + 7 * 100);
                 softly.assertThat(commands()
                                 .filter(words -> List.of("HGET", "HMGET")
                                                 .contains(words.get(0).toString())
@@ -120,6 +122,29 @@ class ScriptBudgetTest {
                         .isBetween(1000, 4000);
             });
         }
+    }
+
+    @Test
+    void aPollReadsNoMoreBehindABacklogOfAnotherGroupThanWithout() {
+        store.suspendGroup("suspended", 0, true, List.of()).join();
+        List<List<String>> commands = new ArrayList<>();
+        for (int backlog : List.of(10, 3000)) {
+            startGroup("suspended", backlog);
+            startGroup("big", backlog);
+            startGroup("small-" + backlog, 1);
+            redis.admin().slowlogReset();
+
+            assertThat(poll(List.of(), 3)).extracting(Claim::group).contains("small-" + backlog);
+            commands.add(commandsOn("index"));
+        }
+
+        assertThat(commands.get(1)).isNotEmpty().isEqualTo(commands.get(0));
+    }
+
+    private void startGroup(String group, int sessions) {
+        StartRules rules = new StartRules(OwnStages.NONE, null, group);
+        Command.Start start = new Command.Start(timer, 0, false, false, false, OptionalLong.empty(), null, rules);
+        IntStream.range(0, sessions).mapToObj(i -> store.apply(group + i, start)).toList().forEach(CompletableFuture::join);
     }
 
     private void startAll(int sessions, OptionalLong sequence, int payloadBytes) {
