@@ -1,5 +1,5 @@
 // BullMQ behind the requests of Request.java. A "thread" here is one of that many concurrent loops.
-// Usage: node subject.js <port of a Redis on loopback> <plain or desk>
+// Usage: node subject.js <port of a Redis on loopback> <plain or desk> [milliseconds that a handler takes]
 import { randomInt } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,6 +10,7 @@ const LONG_TIMEOUT_MILLIS = 3_600_000;
 const BULK = 100;
 const PAYLOAD = 'p'.repeat(200);
 const desk = process.argv[3] === 'desk';
+const handlerMillis = Number(process.argv[4] ?? 0);
 
 const connect = () => new Redis({ host: '127.0.0.1', port: Number(process.argv[2]), maxRetriesPerRequest: null });
 const nowMicros = () => Math.round((performance.timeOrigin + performance.now()) * 1000);
@@ -27,9 +28,13 @@ const queue = new Queue('timeouts', {
 const worker = new Worker(
   'timeouts',
   async (job) => {
+    if (handlerMillis > 0) {
+      await sleep(handlerMillis);
+    }
     deliveries.push({ session: parseInt(job.id.slice(-12), 16), at: nowMicros() });
   },
-  { connection: connect(), concurrency: 100 },
+  // Slow handlers get as many places as Session Timer has workers.
+  { connection: connect(), concurrency: handlerMillis > 0 ? 8 : 100 },
 );
 worker.on('error', (error) => (failure = error));
 

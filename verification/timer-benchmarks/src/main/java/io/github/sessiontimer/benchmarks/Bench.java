@@ -8,6 +8,7 @@ import io.github.sessiontimer.benchmarks.harness.Runner;
 import io.github.sessiontimer.benchmarks.harness.Sizes;
 import io.github.sessiontimer.benchmarks.report.BenchPage;
 import io.github.sessiontimer.benchmarks.report.BenchReport;
+import io.github.sessiontimer.benchmarks.report.JudgedStudy;
 import io.github.sessiontimer.benchmarks.report.ProgressPrinter;
 import io.github.sessiontimer.benchmarks.report.ResultFiles;
 import io.github.sessiontimer.benchmarks.report.Results;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -41,7 +43,7 @@ import picocli.CommandLine.Spec;
         exitCodeList = {
             "1:a scenario failed, as when a timer is lost",
             "2:bad arguments",
-            "3:a row of --speed was missed"
+            "3:a row of --speed or --fairness was missed"
         })
 public final class Bench implements Callable<Integer> {
 
@@ -62,11 +64,16 @@ public final class Bench implements Callable<Integer> {
     private boolean speed;
 
     @Option(
+            names = "--fairness",
+            description = "Measures only fairness between groups, or the named scenarios of it, and judges it.")
+    private boolean fairness;
+
+    @Option(
             names = "--scenarios",
             split = ",",
             paramLabel = "NAME",
             description =
-                    "Of: ${COMPLETION-CANDIDATES}. Default: all but tenants-loopback, growth, scale-out and cluster.")
+                    "Of: ${COMPLETION-CANDIDATES}. Default: those up to finding, without tenants-loopback, growth, scale-out and cluster.")
     private List<BenchScenario> scenarios = new ArrayList<>();
 
     @Option(
@@ -127,12 +134,20 @@ public final class Bench implements Callable<Integer> {
         Results results = new Results(measure(output, speed ? speedFiles : otherFiles));
         require(!results.outcomes().isEmpty(), "Nothing to run: none of these systems takes part in these scenarios.");
         BenchReport report = new BenchReport(results, sizes(speed));
-        System.out.println("\n" + (speed ? report.speedText() : report.text()));
+        String page = Files.readString(root.resolve("docs/benchmarks.md"));
+        System.out.println("\n"
+                + study().map(study -> study.text(results, page)).orElseGet(speed ? report::speedText : report::text));
         if (results.outcomes().stream().anyMatch(outcome -> outcome.failure() != null)) {
             System.err.println("Some scenarios failed. Their logs are in " + output);
             return FAILED;
         }
-        return speed && !smoke && !report.speedBoundsHold() ? MISSED : ExitCode.OK;
+        boolean boundsHold = study().map(study -> study.boundsHold(results, page))
+                .orElseGet(() -> !speed || report.speedBoundsHold());
+        return smoke || boundsHold ? ExitCode.OK : MISSED;
+    }
+
+    private Optional<JudgedStudy> study() {
+        return fairness ? Optional.of(JudgedStudy.FAIRNESS) : Optional.empty();
     }
 
     private void checkOptions() {
@@ -144,8 +159,17 @@ public final class Bench implements Callable<Integer> {
         require(
                 !speed || speedScenarios().containsAll(scenarios),
                 "The speed table has only these scenarios: " + speedScenarios() + ". Run the others without --speed.");
+        require(!(speed && fairness), "Choose one of --speed and --fairness.");
+        for (JudgedStudy study : JudgedStudy.values()) {
+            List<BenchScenario> own =
+                    Arrays.stream(BenchScenario.values()).filter(study::has).toList();
+            boolean chosen = study().equals(Optional.of(study));
+            require(
+                    scenarios.stream().allMatch(scenario -> study.has(scenario) == chosen),
+                    "These scenarios run with --" + study + ", and no others do: " + own);
+        }
         require(
-                !write || (!speed && scenarios.isEmpty() && systems.isEmpty() && rounds == null),
+                !write || (!speed && study().isEmpty() && scenarios.isEmpty() && systems.isEmpty() && rounds == null),
                 "--write measures nothing. Run the scenarios first, and then scripts/bench --write.");
     }
 
@@ -158,6 +182,9 @@ public final class Bench implements Callable<Integer> {
     private boolean isChosen(BenchScenario scenario) {
         if (!scenarios.isEmpty()) {
             return scenarios.contains(scenario);
+        }
+        if (study().isPresent()) {
+            return study().get().has(scenario);
         }
         return speed ? speedScenarios().contains(scenario) : scenario.isDefault();
     }
@@ -216,6 +243,9 @@ public final class Bench implements Callable<Integer> {
     private Sizes sizes(boolean ofSpeedTable) {
         if (smoke) {
             return Sizes.SMOKE;
+        }
+        if (fairness) {
+            return Sizes.FAIRNESS;
         }
         return ofSpeedTable ? Sizes.SPEED : Sizes.FULL;
     }

@@ -45,7 +45,15 @@ public enum BenchScenario {
     GROWTH,
     SCALE_OUT,
     CLUSTER,
-    FINDING;
+    FINDING,
+    BESIDE_BACKLOG,
+    BESIDE_HANGING,
+    GROUP_DRAIN,
+    GROUP_DESK_DRAIN,
+    GROUP_DESK_NETWORK(16),
+    GROUP_DESK_LOOPBACK(64),
+    MANY_GROUPS,
+    SHARES;
 
     /** The variant of a reading that was taken with {@link #baseline}. */
     public static final String BASELINE = "baseline";
@@ -78,7 +86,10 @@ public enum BenchScenario {
             case DESK_TLS -> Setup.of(DESK, NETWORK_WITH_TLS);
             case DESK_MEMORY, DESK_LOOPBACK -> Setup.of(DESK, LOOPBACK);
             case NETWORK_200, NETWORK_64, NETWORK_16, NETWORK_4, NETWORK_1, NETWORK_LATENCY -> Setup.of(PLAIN, NETWORK);
-            case DESK_BACKLOG -> Setup.of(NUMBERED, LOOPBACK);
+            case DESK_BACKLOG, GROUP_DESK_DRAIN -> Setup.of(NUMBERED, LOOPBACK);
+            case BESIDE_BACKLOG, BESIDE_HANGING, SHARES -> Setup.of(Setup.Workload.SLOW, LOOPBACK);
+            case GROUP_DESK_NETWORK -> Setup.of(Setup.Workload.GROUPED_DESK, NETWORK);
+            case GROUP_DESK_LOOPBACK -> Setup.of(Setup.Workload.GROUPED_DESK, LOOPBACK);
             case STAGED_BACKLOG -> Setup.of(Setup.Workload.STAGED, LOOPBACK);
             case IDLE -> Setup.declaring(IDLE_TIMERS, SHARDS);
             case MANY_TIMERS -> Setup.declaring(MANY, SHARDS);
@@ -104,7 +115,8 @@ public enum BenchScenario {
             case MEMORY, DESK_MEMORY, ROUND_TRIPS, TIMERS_AND_SHARDS, GROWTH, SCALE_OUT, CLUSTER, FINDING -> 1;
             case OUTBOX_BACKLOG -> 2;
             case ONE_SESSION, DESK_BACKLOG, STAGED_BACKLOG, IDLE, MANY_TIMERS, OUTBOX_LATENESS, OUTBOX_RELAY -> 3;
-            default -> 5;
+            case SHARES -> 1;
+            default -> isFairness() ? 3 : 5;
         };
     }
 
@@ -118,6 +130,11 @@ public enum BenchScenario {
         return compareTo(OUTBOX_COMMITS) >= 0 && compareTo(OUTBOX_RELAY) <= 0;
     }
 
+    /** {@link FairnessRunner} runs these. */
+    public boolean isFairness() {
+        return compareTo(BESIDE_BACKLOG) >= 0 && compareTo(SHARES) <= 0;
+    }
+
     /** Whether it needs stages and business hours for each start, which only Session Timer has. */
     boolean hasTenants() {
         return this == TENANTS_NETWORK || this == TENANTS_LOOPBACK || this == ONE_SESSION || this == ROUND_TRIPS;
@@ -128,7 +145,7 @@ public enum BenchScenario {
         return isStudy() ? this == FINDING : this != TENANTS_LOOPBACK;
     }
 
-    /** A study is of the starter alone, and has its own part of the page. */
+    /** A study is no part of the comparisons, and has its own part of the page. */
     public boolean isStudy() {
         return compareTo(GROWTH) >= 0;
     }

@@ -37,6 +37,9 @@ public enum Contender {
 
     /** Whether it takes part once it is named on the command line. */
     boolean canRun(BenchScenario scenario) {
+        if (scenario.isFairness()) {
+            return this == STARTER || (scenario == BenchScenario.BESIDE_BACKLOG && (this == RECIPE || this == BULLMQ));
+        }
         if (scenario.hasTenants()) {
             return isSessionTimer();
         }

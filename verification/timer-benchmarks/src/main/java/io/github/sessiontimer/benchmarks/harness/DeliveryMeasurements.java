@@ -63,7 +63,10 @@ record DeliveryMeasurements(Deployment deployment) {
     }
 
     Reading backlog() {
-        Schedule schedule = loadBacklog(deployment.sizes().backlog());
+        return drain(loadBacklog(deployment.sizes().backlog()));
+    }
+
+    Reading drain(Schedule schedule) {
         return deployment.withCommandStats(() -> {
             CpuWatch cpu = new CpuWatch(deployment);
             Reading hold = deployment.probe().longestHoldDuring(() -> deployment.await(schedule));
@@ -142,7 +145,7 @@ record DeliveryMeasurements(Deployment deployment) {
         });
     }
 
-    private static Reading latenessOf(Arrivals arrivals) {
+    static Reading latenessOf(Arrivals arrivals) {
         return Reading.of(Metric.P50_MILLIS, arrivals.latenessMillis(50))
                 .and(Metric.P99_MILLIS, arrivals.latenessMillis(99))
                 .and(Metric.MAX_MILLIS, arrivals.latenessMillis(100))

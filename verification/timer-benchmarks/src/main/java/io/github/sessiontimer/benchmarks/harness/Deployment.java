@@ -2,6 +2,7 @@ package io.github.sessiontimer.benchmarks.harness;
 
 import io.github.sessiontimer.benchmarks.subject.CallCount;
 import io.github.sessiontimer.benchmarks.subject.DeliveryLog.HandlerCall;
+import io.github.sessiontimer.benchmarks.subject.Groups;
 import io.github.sessiontimer.benchmarks.subject.Request;
 import io.github.sessiontimer.benchmarks.subject.Request.Question;
 import io.github.sessiontimer.benchmarks.subject.WallClock;
@@ -20,6 +21,7 @@ final class Deployment implements AutoCloseable {
     private static final long FILL_STEP = 500_000;
     private static final long LONGEST_LOADING_MICROS = 120_000_000;
     private static final long DEADLINE_SPREAD_MILLIS = 1000;
+    private static final long SHORT_SPREAD_MILLIS = 100;
     private static final long COUNT_INTERVAL_MICROS = 50_000;
 
     /** Longer than a lease and than the slowest poll: a timer that has not come by then is lost. */
@@ -103,6 +105,48 @@ final class Deployment implements AutoCloseable {
         return schedule;
     }
 
+    /** As {@link #loadWhileSuspended}, with a shorter wait. */
+    Schedule loadOverdue(long count) {
+        loadAndStaySuspended(count);
+        return resumeSoon(count);
+    }
+
+    /** The same with one deadline for all. */
+    Schedule loadOverdueAtOnce(long count) {
+        loadAndStaySuspended(0);
+        startDueNow(count);
+        return resumeSoon(count);
+    }
+
+    /** For a system that cannot be suspended. It begins on the backlog while that is loaded. */
+    void loadDueNow(long count) {
+        startDueNow(count);
+        nextSession += count;
+    }
+
+    private void startDueNow(long count) {
+        long now = WallClock.now() / 1000 * 1000;
+        subject().ask(new Request.LoadWithOneDeadline(nextSession, count, now, Long.MAX_VALUE), CallCount.class);
+    }
+
+    void loadAndStaySuspended(long count) {
+        subject().ask(new Request.LoadWhileSuspended(nextSession, count, SHORT_SPREAD_MILLIS), CallCount.class);
+    }
+
+    /** Returns the schedule of the timers that were just loaded, whose deadline is the end of the suspension. */
+    Schedule resumeSoon(long count) {
+        Schedule schedule = schedule(count, SHORT_SPREAD_MILLIS * 1000 + 10_000, 0);
+        subject().ask(new Request.ResumeDelivery(schedule.deadline()), Boolean.class);
+        return schedule;
+    }
+
+    /** Deals the sessions that are started from now on into groups, if the system knows groups. */
+    void use(Groups groups) {
+        if (contender.isSessionTimer()) {
+            subject().ask(new Request.UseGroups(groups), Boolean.class);
+        }
+    }
+
     /** Deadlines begin on a whole millisecond, so that no peer is charged for counting in milliseconds. */
     private Schedule schedule(long count, long delayMicros, long spacing) {
         Schedule schedule = new Schedule(nextSession, count, (WallClock.now() + delayMicros) / 1000 * 1000, spacing);
@@ -139,6 +183,20 @@ final class Deployment implements AutoCloseable {
             throw new IllegalStateException("A timer came " + -arrivals.latenessMillis(0) + " ms early");
         }
         return arrivals;
+    }
+
+    /** Awaits the schedule while other timers come too, which it drops. Its own that stay out are a result. */
+    Arrivals collectAmongOthers(Schedule schedule, Duration cutOff) {
+        long limit = schedule.lastDeadline() + cutOff.toNanos() / 1000;
+        List<HandlerCall> deliveries = new ArrayList<>();
+        WallClock.sleepUntil(schedule.lastDeadline());
+        do {
+            WallClock.sleepUntil(WallClock.now() + COUNT_INTERVAL_MICROS);
+            subject().drainDeliveries().stream()
+                    .filter(delivery -> schedule.has(delivery.session()))
+                    .forEach(deliveries::add);
+        } while (deliveries.size() < schedule.count() && WallClock.now() < limit);
+        return new Arrivals(schedule, schedule.count(), deliveries, WallClock.now());
     }
 
     /** Before Redis is filled there is only the warm-up, which every system has to finish. */

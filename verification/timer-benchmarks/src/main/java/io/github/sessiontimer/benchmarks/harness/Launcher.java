@@ -5,6 +5,7 @@ import io.github.sessiontimer.benchmarks.systems.DeskRecipe;
 import io.github.sessiontimer.benchmarks.systems.DeskRqueue;
 import io.github.sessiontimer.benchmarks.systems.DeskScript;
 import io.github.sessiontimer.benchmarks.systems.ExpiringKeys;
+import io.github.sessiontimer.benchmarks.systems.GroupedDesk;
 import io.github.sessiontimer.benchmarks.systems.Recipe;
 import io.github.sessiontimer.benchmarks.systems.RedissonQueue;
 import io.github.sessiontimer.benchmarks.systems.Rqueue;
@@ -30,9 +31,10 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
     SubjectProcess launch(String... flags) {
         boolean desk = setup.workload() == Setup.Workload.DESK;
         Class<?> sessionTimer = switch (setup.workload()) {
-            case PLAIN, NUMBERED, STAGED -> Starter.class;
+            case PLAIN, NUMBERED, STAGED, SLOW -> Starter.class;
             case DESK -> ChatDesk.class;
             case TENANTS -> TenantDesk.class;
+            case GROUPED_DESK -> GroupedDesk.class;
         };
         return switch (contender) {
             case STARTER -> java(ownClasspath(), sessionTimer, flags);
@@ -48,7 +50,9 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
                         "node",
                         settings.module().resolve("peers/bullmq/subject.js").toString(),
                         Integer.toString(redis.port()),
-                        desk ? "desk" : "plain"));
+                        desk ? "desk" : "plain",
+                        Integer.toString(
+                                setup.workload() == Setup.Workload.SLOW ? NeighbourMeasurements.HANDLER_MILLIS : 0)));
         };
     }
 
@@ -64,6 +68,9 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
         command.add("-D" + Starter.TIMERS_PROPERTY + "=" + setup.timers());
         command.add("-D" + Starter.NUMBERED_PROPERTY + "=" + setup.isNumbered());
         command.add("-D" + Starter.STAGED_PROPERTY + "=" + (setup.workload() == Setup.Workload.STAGED));
+        if (setup.workload() == Setup.Workload.SLOW) {
+            command.add("-D" + Starter.HANDLER_MILLIS_PROPERTY + "=" + NeighbourMeasurements.HANDLER_MILLIS);
+        }
         if (setup.shards() > 1) {
             command.add("-Dsession-timer.shards=" + setup.shards());
         }

@@ -32,6 +32,11 @@ public enum Metric {
     FAILED_CALLS,
     BYTES_PER_TIMER,
     HEAP_MEGABYTES,
+    /** For each group that has ended. */
+    REDIS_BYTES_LEFT,
+    HEAP_BYTES_LEFT,
+    /** The deliveries of the group that got the most, divided by those of the group that got the fewest. */
+    MOST_TO_FEWEST,
     PERCENT;
 
     public boolean higherIsBetter() {

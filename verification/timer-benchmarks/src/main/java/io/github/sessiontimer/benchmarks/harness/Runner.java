@@ -51,8 +51,12 @@ public final class Runner {
         new OutboxRunner(settings, run, outcomes)
                 .run(scenarios.stream().filter(BenchScenario::isOutbox).toList(), named, rounds);
         if (named.isEmpty() || named.contains(Contender.STARTER)) {
-            scenarios.stream().filter(BenchScenario::isStudy).forEach(this::study);
+            scenarios.stream()
+                    .filter(scenario -> scenario.isStudy() && !scenario.isFairness())
+                    .forEach(this::study);
         }
+        new FairnessRunner(settings, run, outcomes)
+                .run(scenarios.stream().filter(BenchScenario::isFairness).toList(), named, rounds);
     }
 
     private void compare(

@@ -7,6 +7,10 @@ record Schedule(long first, long count, long deadline, long spacing) {
         return deadline + index * spacing;
     }
 
+    boolean has(long session) {
+        return session >= first && session < first + count;
+    }
+
     long lastDeadline() {
         return deadlineOf(count - 1);
     }

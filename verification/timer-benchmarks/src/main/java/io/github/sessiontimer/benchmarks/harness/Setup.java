@@ -15,7 +15,11 @@ record Setup(Workload workload, Route route, int timers, int shards) {
         /** Each call is a chat message, which stops one timer and starts another. */
         DESK,
         /** A desk whose chats belong to 1,000 tenants, each with its own stages and business hours. */
-        TENANTS
+        TENANTS,
+        /** A desk whose chats have groups, beside one whose chats have none. */
+        GROUPED_DESK,
+        /** Plain timers whose handler takes some milliseconds. */
+        SLOW
     }
 
     boolean isNumbered() {

@@ -47,6 +47,18 @@ public record Sizes(
             Duration.ofSeconds(12),
             FULL.cutOff);
 
+    /** For the fairness tables, whose lateness needs a longer window, as its load is light. */
+    public static final Sizes FAIRNESS = new Sizes(
+            SPEED.pending,
+            SPEED.pendingWhereSlow,
+            SPEED.backlog,
+            SPEED.growth,
+            SPEED.slowJobs,
+            SPEED.window,
+            Duration.ofSeconds(3),
+            SPEED.warmUpLimit,
+            SPEED.cutOff);
+
     /** Enough to see that everything works, and too little to mean anything. */
     public static final Sizes SMOKE = new Sizes(
             2000,
@@ -58,6 +70,10 @@ public record Sizes(
             Duration.ofSeconds(1),
             Duration.ofMillis(300),
             Duration.ofSeconds(8));
+
+    long largeBacklog() {
+        return 10 * pending;
+    }
 
     long pendingFor(Setup setup) {
         return setup.route() == Route.LOOPBACK && setup.shards() == 1 ? pending : pendingWhereSlow;

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Writes results and charts into benchmarks.md. The speed table is one part of the page, the comparisons are another, and
@@ -42,6 +43,14 @@ public record BenchPage(BenchReport speed, BenchReport others) {
         String page = Files.readString(file);
         for (Map.Entry<String, String> part : parts.entrySet()) {
             page = splice(page, part.getKey(), part.getValue());
+        }
+        // These come last, as they may quote the speed table.
+        for (JudgedStudy study : JudgedStudy.values()) {
+            Optional<String> text = study.partOf(page, others.results());
+            if (text.isPresent()) {
+                page = splice(page, study.toString(), text.get());
+                parts.put(study.toString(), text.get());
+            }
         }
         Files.writeString(file, page);
         return List.copyOf(parts.keySet());

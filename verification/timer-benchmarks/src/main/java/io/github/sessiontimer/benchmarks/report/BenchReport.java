@@ -112,11 +112,11 @@ public record BenchReport(Results results, Sizes sizes) {
         }
     }
 
-    private static String section(String heading, String body) {
+    static String section(String heading, String body) {
         return body.isEmpty() ? "" : "#### " + heading + "\n\n" + body + "\n";
     }
 
-    private static String runs(Results results) {
+    static String runs(Results results) {
         return results.outcomes().stream()
                 .map(RoundResult::run)
                 .distinct()
@@ -125,7 +125,7 @@ public record BenchReport(Results results, Sizes sizes) {
                 .collect(joining());
     }
 
-    private static String failures(Results results) {
+    static String failures(Results results) {
         return results.outcomes().stream()
                 .filter(outcome -> outcome.failure() != null)
                 .map(outcome -> "- %s in `%s`, round %d: %s\n"
@@ -133,7 +133,7 @@ public record BenchReport(Results results, Sizes sizes) {
                 .collect(joining());
     }
 
-    private static String unsteady(Results results) {
+    static String unsteady(Results results) {
         StringBuilder lines = new StringBuilder();
         for (Contender contender : Contender.values()) {
             String scenarios = results.outcomes().stream()

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -29,14 +30,22 @@ public record Results(List<RoundResult> outcomes) {
 
         /** Divides round by round, so that each ratio is of two measurements made next to each other. Empty across runs. */
         Optional<Spread> over(Series base) {
-            List<Double> ratios = new ArrayList<>();
+            return combine(base, (value, divisor) -> value / divisor);
+        }
+
+        Optional<Spread> combine(Series base, DoubleBinaryOperator operator) {
+            List<Double> combined = new ArrayList<>();
             byRound.forEach((round, value) -> {
-                Double divisor = base.byRound.get(round);
-                if (divisor != null && run.equals(base.run)) {
-                    ratios.add(value / divisor);
+                Double other = base.byRound.get(round);
+                if (other != null && run.equals(base.run)) {
+                    combined.add(operator.applyAsDouble(value, other));
                 }
             });
-            return Spread.of(ratios);
+            return Spread.of(combined);
+        }
+
+        String medianText() {
+            return median().map(Numbers::format).orElse("");
         }
 
         @Override

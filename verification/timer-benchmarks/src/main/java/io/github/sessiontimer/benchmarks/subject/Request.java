@@ -19,6 +19,9 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(Request.PipelinedStopAndStart.class),
     @JsonSubTypes.Type(Request.TimedControls.class),
     @JsonSubTypes.Type(Request.Contend.class),
+    @JsonSubTypes.Type(Request.UseGroups.class),
+    @JsonSubTypes.Type(Request.Hang.class),
+    @JsonSubTypes.Type(Request.ReadBacklog.class),
     @JsonSubTypes.Type(Request.Ask.class)
 })
 public sealed interface Request {
@@ -109,6 +112,32 @@ public sealed interface Request {
         @Override
         public OneSessionLoad.Contention answer(Subject subject) throws Exception {
             return subject.oneSessionLoad().contended(threads, millis);
+        }
+    }
+
+    /** See {@link Grouping#use}. */
+    record UseGroups(Groups groups) implements Request {
+        @Override
+        public Boolean answer(Subject subject) {
+            subject.grouping().use(groups);
+            return true;
+        }
+    }
+
+    /** See {@link Grouping#hang}. */
+    record Hang(boolean hanging) implements Request {
+        @Override
+        public Boolean answer(Subject subject) {
+            subject.grouping().hang(hanging);
+            return true;
+        }
+    }
+
+    /** See {@link Grouping#readBacklog}. */
+    record ReadBacklog() implements Request {
+        @Override
+        public Integer answer(Subject subject) {
+            return subject.grouping().readBacklog();
         }
     }
 

@@ -16,6 +16,7 @@ public final class Subject {
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    private final Timers timers;
     private final DeliveryLog deliveryLog;
     private final BulkLoad bulkLoad;
     private final StopStartLoad stopStartLoad;
@@ -23,6 +24,7 @@ public final class Subject {
     private final OneSessionLoad oneSessionLoad;
 
     private Subject(Timers timers, DeliveryLog deliveryLog) {
+        this.timers = timers;
         this.deliveryLog = deliveryLog;
         this.bulkLoad = new BulkLoad(timers);
         this.stopStartLoad = new StopStartLoad(timers);
@@ -73,6 +75,10 @@ public final class Subject {
                 yield ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
             }
         };
+    }
+
+    Grouping grouping() {
+        return timers.grouping().orElseThrow();
     }
 
     BulkLoad bulkLoad() {

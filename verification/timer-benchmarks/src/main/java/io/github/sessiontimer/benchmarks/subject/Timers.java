@@ -27,6 +27,11 @@ public interface Timers extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Empty if the system does not know groups. */
+    default Optional<Grouping> grouping() {
+        return Optional.empty();
+    }
+
     @Override
     void close();
 }

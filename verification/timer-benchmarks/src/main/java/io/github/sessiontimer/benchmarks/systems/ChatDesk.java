@@ -31,7 +31,7 @@ public final class ChatDesk implements Timers {
 
     static final StartOptions WITH_PAYLOAD = StartOptions.defaults().payload(PAYLOAD);
 
-    private static final Rules SAME_FOR_ALL = new Rules(WITH_PAYLOAD, WITH_PAYLOAD);
+    static final Rules SAME_FOR_ALL = new Rules(WITH_PAYLOAD, WITH_PAYLOAD);
 
     /** How a chat's two timers are started. */
     record Rules(StartOptions customerIdle, StartOptions agentReply) {}
@@ -42,16 +42,31 @@ public final class ChatDesk implements Timers {
     private final Function<String, Rules> rulesOfChat;
 
     ChatDesk(DeliveryLog deliveryLog, Class<? extends Application> application, Function<String, Rules> rulesOfChat) {
+        this(deliveryLog, application, rulesOfChat, "bench");
+    }
+
+    ChatDesk(
+            DeliveryLog deliveryLog,
+            Class<? extends Application> application,
+            Function<String, Rules> rulesOfChat,
+            String namespace) {
         this.rulesOfChat = rulesOfChat;
         context = SpringHost.run(
                 application,
                 deliveryLog,
                 Map.of(
-                        "session-timer.timers.customer-idle.stages[0].name", "warn",
-                        "session-timer.timers.customer-idle.stages[0].after", LONG_TIMEOUT.toString(),
-                        "session-timer.timers.customer-idle.stages[1].name", "close",
-                        "session-timer.timers.customer-idle.stages[1].after", "100ms",
-                        "session-timer.timers.agent-reply.timeout", LONG_TIMEOUT.toString()));
+                        "session-timer.namespace",
+                        namespace,
+                        "session-timer.timers.customer-idle.stages[0].name",
+                        "warn",
+                        "session-timer.timers.customer-idle.stages[0].after",
+                        LONG_TIMEOUT.toString(),
+                        "session-timer.timers.customer-idle.stages[1].name",
+                        "close",
+                        "session-timer.timers.customer-idle.stages[1].after",
+                        "100ms",
+                        "session-timer.timers.agent-reply.timeout",
+                        LONG_TIMEOUT.toString()));
         timers = context.getBean(SessionTimerService.class);
     }
 

@@ -1,7 +1,9 @@
 package io.github.sessiontimer.benchmarks.systems;
 
 import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
+import io.github.sessiontimer.benchmarks.subject.WallClock;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -11,11 +13,12 @@ import org.springframework.data.redis.core.script.RedisScript;
 
 /**
  * The delivering half of the recipe: every 100 ms, a script takes and deletes all that is due. It calls the handler on
- * its polling thread, with no event, lease or metric in between.
+ * its polling thread, with no event, lease or metric in between. A slow handler gets as many threads as Session Timer has.
  */
 final class RecipePoller implements AutoCloseable {
 
     private static final long INTERVAL_MILLIS = 100;
+    private static final int WORKERS = 8;
 
     @SuppressWarnings("rawtypes") // A class literal cannot say List<String>.
     private static final RedisScript<List> TAKE_DUE = RedisScript.of("""
@@ -27,6 +30,8 @@ final class RecipePoller implements AutoCloseable {
             """, List.class);
 
     private final ScheduledExecutorService scheduler = Executors.newSingleThreadScheduledExecutor();
+    private final long handlerMillis = Long.getLong(Starter.HANDLER_MILLIS_PROPERTY, 0);
+    private final ExecutorService workers = Executors.newFixedThreadPool(WORKERS);
     private final ScheduledFuture<?> polling;
 
     RecipePoller(StringRedisTemplate redis, List<String> keys, DeliveryLog deliveryLog) {
@@ -34,9 +39,16 @@ final class RecipePoller implements AutoCloseable {
                 () -> keys.forEach(key -> poll(redis, key, deliveryLog)), 0, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private static void poll(StringRedisTemplate redis, String key, DeliveryLog deliveryLog) {
+    private void poll(StringRedisTemplate redis, String key, DeliveryLog deliveryLog) {
         for (Object sessionId : redis.execute(TAKE_DUE, List.of(key), Long.toString(System.currentTimeMillis()))) {
-            deliveryLog.record((String) sessionId);
+            if (handlerMillis == 0) {
+                deliveryLog.record((String) sessionId);
+            } else {
+                workers.execute(() -> {
+                    WallClock.sleepUntil(WallClock.now() + handlerMillis * 1000);
+                    deliveryLog.record((String) sessionId);
+                });
+            }
         }
     }
 
@@ -44,5 +56,6 @@ final class RecipePoller implements AutoCloseable {
     public void close() {
         polling.cancel(false);
         scheduler.shutdown();
+        workers.shutdownNow();
     }
 }

@@ -2,12 +2,15 @@ package io.github.sessiontimer.benchmarks.systems;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimer;
+import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.benchmarks.subject.Controls;
 import io.github.sessiontimer.benchmarks.subject.DeliveryLog;
+import io.github.sessiontimer.benchmarks.subject.Grouping;
+import io.github.sessiontimer.benchmarks.subject.Groups;
 import io.github.sessiontimer.benchmarks.subject.Pipeline;
 import io.github.sessiontimer.benchmarks.subject.Subject;
 import io.github.sessiontimer.benchmarks.subject.Timers;
@@ -19,13 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.EventListener;
 
 /** Session Timer as a host runs it: nothing set but the timeout, a plain listener, and Prometheus metrics. */
-public final class Starter implements Timers {
+public final class Starter implements Timers, Grouping {
 
     /** The system property that makes the handler take this many milliseconds. */
     public static final String HANDLER_MILLIS_PROPERTY = "bench.handler.millis";
@@ -41,9 +45,12 @@ public final class Starter implements Timers {
 
     private static final boolean NUMBERED = Boolean.getBoolean(NUMBERED_PROPERTY);
 
+    private static final int GROUPS_ON_THE_PAGE = 20;
+
     private final AtomicLong sequence = new AtomicLong();
     private final ConfigurableApplicationContext context;
     private final List<SessionTimer> timers;
+    private volatile Groups groups = Groups.NONE;
 
     private Starter(DeliveryLog deliveryLog) {
         List<String> names = new ArrayList<>(List.of(SessionTimerService.DEFAULT_TIMER));
@@ -76,12 +83,13 @@ public final class Starter implements Timers {
     @Override
     public boolean start(String sessionId) {
         SessionTimer timer = timerOf(sessionId);
-        return (NUMBERED ? timer.start(sessionId, options()) : timer.start(sessionId)) == StartResult.STARTED;
+        return (NUMBERED || groups.count() > 0 ? timer.start(sessionId, options(sessionId)) : timer.start(sessionId))
+                == StartResult.STARTED;
     }
 
     @Override
     public boolean startAt(String sessionId, Instant deadline) {
-        return timerOf(sessionId).start(sessionId, options().deadline(deadline)) == StartResult.STARTED;
+        return timerOf(sessionId).start(sessionId, options(sessionId).deadline(deadline)) == StartResult.STARTED;
     }
 
     @Override
@@ -93,10 +101,35 @@ public final class Starter implements Timers {
         return timers.get(timers.size() == 1 ? 0 : Math.floorMod(sessionId.hashCode(), timers.size()));
     }
 
-    private StartOptions options() {
-        return NUMBERED
+    private StartOptions options(String sessionId) {
+        StartOptions options = NUMBERED
                 ? StartOptions.defaults().sequence(sequence.incrementAndGet()).payload(Desk.PAYLOAD)
                 : StartOptions.defaults();
+        return groups.count() == 0 ? options : options.group(groups.nameOf(sessionId));
+    }
+
+    @Override
+    public Optional<Grouping> grouping() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public void use(Groups groups) {
+        this.groups = groups;
+    }
+
+    @Override
+    public void hang(boolean hanging) {
+        Application application = context.getBean(Application.class);
+        application.endOfHanging.countDown();
+        application.endOfHanging = new CountDownLatch(hanging ? 1 : 0);
+    }
+
+    @Override
+    public int readBacklog() {
+        return context.getBean(SessionTimerAdmin.class)
+                .backlog(SessionTimerService.DEFAULT_TIMER, GROUPS_ON_THE_PAGE)
+                .size();
     }
 
     @Override
@@ -111,6 +144,7 @@ public final class Starter implements Timers {
 
     @Override
     public void close() {
+        hang(false);
         try (context) {
             if (!context.getBean(PrometheusMeterRegistry.class).scrape().contains("session_timer_starts_total")) {
                 throw new IllegalStateException("The starter ran without its metrics, which flatters its figures");
@@ -124,6 +158,8 @@ public final class Starter implements Timers {
         private final long handlerMillis = Long.getLong(HANDLER_MILLIS_PROPERTY, 0);
         private final DeliveryLog deliveryLog;
 
+        private volatile CountDownLatch endOfHanging = new CountDownLatch(0);
+
         Application(DeliveryLog deliveryLog) {
             this.deliveryLog = deliveryLog;
         }
@@ -131,7 +167,11 @@ public final class Starter implements Timers {
         @EventListener
         void onTimeout(SessionTimeoutEvent event) throws InterruptedException {
             if (handlerMillis > 0) {
-                Thread.sleep(handlerMillis);
+                if (event.group().orElse("").startsWith(Groups.HANGING)) {
+                    endOfHanging.await();
+                } else {
+                    Thread.sleep(handlerMillis);
+                }
             }
             if (NUMBERED) {
                 Desk.requirePayload(event);
@@ -144,12 +184,14 @@ public final class Starter implements Timers {
 
         @Override
         public CompletionStage<?> start(String sessionId) {
-            return timerOf(sessionId).async().start(sessionId, options());
+            return timerOf(sessionId).async().start(sessionId, options(sessionId));
         }
 
         @Override
         public CompletionStage<?> startAt(String sessionId, Instant deadline) {
-            return timerOf(sessionId).async().start(sessionId, options().deadline(deadline));
+            return timerOf(sessionId)
+                    .async()
+                    .start(sessionId, options(sessionId).deadline(deadline));
         }
 
         @Override
