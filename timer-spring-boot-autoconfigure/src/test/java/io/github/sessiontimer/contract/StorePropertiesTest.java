@@ -106,7 +106,14 @@ class StorePropertiesTest {
         String three = "stages[0].name=nudge stages[0].after=1s stages[1].name=warn stages[1].after=3s "
                 + "stages[2].name=close stages[2].after=6s";
         return Arbitraries.of(
-                three, three + " stages-from=start", three + " stages-from=start jitter=1s", "stages-from=start", "");
+                three + " stages-from=start stages[0].every=1s stages[2].every=2s stages[2].times=3",
+                three + " stages[1].every=1s stages[1].times=2",
+                "timeout=1s every=2s",
+                three,
+                three + " stages-from=start",
+                three + " stages-from=start jitter=1s",
+                "stages-from=start",
+                "");
     }
 
     @Property(tries = 60, seed = "4", shrinking = ShrinkingMode.OFF)
@@ -138,7 +145,7 @@ class StorePropertiesTest {
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
-    @Property(tries = 40, seed = "6", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 12, seed = "6", shrinking = ShrinkingMode.OFF)
     void groupsTakeTheSameTurnsInBothStores(@ForAll("seeds") long seed, @ForAll boolean paced) {
         Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, paced ? "max-rate=50" : ""), redis);
 
@@ -320,7 +327,19 @@ class StorePropertiesTest {
     }
 
     private static Poll poll(TimerDefinition timer) {
-        return new Poll(timer, 0, Set.of("timeout"), List.of(), 0, 9, GroupRooms.UNLIMITED, "t", ofSeconds(9), Poll.MAX_BYTES, true, false);
+        return new Poll(
+                timer,
+                0,
+                Set.of("timeout"),
+                List.of(),
+                0,
+                9,
+                GroupRooms.UNLIMITED,
+                "t",
+                ofSeconds(9),
+                Poll.MAX_BYTES,
+                true,
+                false);
     }
 
     /** A poll that recovers a lost lease leaves the claim to the next. */

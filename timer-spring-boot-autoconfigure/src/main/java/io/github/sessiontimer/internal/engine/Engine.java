@@ -81,13 +81,14 @@ public final class Engine {
             EngineObserver observer) {
         Alarm alarm = new Alarm();
         this.log = new SummarizingLog(settings.nanoTime());
-        FailureLog failures = new FailureLog(log, settings.logContext());
+        FailureLog failures = new FailureLog(log, settings.logContext(), settings.onFailure());
         this.context = new EngineContext(
                 store, settings, observer, failures, new ReentrantLock(), alarm, new PollSchedule(alarm));
         long listenedTo = timers.stream().filter(t -> !t.stages().isEmpty()).count();
         for (WatchedTimer watched : timers) {
             queuesByTimer.put(
-                    watched.timer().name(), new TimerQueue(watched, settings.workers(), listenedTo > 1, store.shards(), context.now()));
+                    watched.timer().name(),
+                    new TimerQueue(watched, settings.workers(), listenedTo > 1, store.shards(), context.now()));
         }
         this.listens = listenedTo > 0;
         this.waiting = new WaitingDeliveries(settings.workers());
