@@ -325,6 +325,24 @@ public sealed interface Command<R> {
         }
     }
 
+    /** Asks whether the delivery with this event id has begun, and has not ended. */
+    record IsCurrent(TimerDefinition timer, String namespace, String sessionId, String eventId)
+            implements Command<Boolean> {
+        @Override
+        public Boolean applyTo(Step step) {
+            return step.entry.countdowns().stream()
+                    .filter(countdown -> countdown.lease != null || countdown.state == Countdown.State.RETRYING)
+                    .map(countdown -> EventIds.of(
+                            namespace,
+                            timer,
+                            sessionId,
+                            timer.stageOrFirst(countdown.stage),
+                            countdown.occurrence,
+                            countdown.dueAt))
+                    .anyMatch(eventId::equals);
+        }
+    }
+
     /** Leases the entry's head, which a store has found due. */
     record Claim(TimerDefinition timer, String token, long leaseSpan, boolean provisional) implements Command<Boolean> {
         @Override
