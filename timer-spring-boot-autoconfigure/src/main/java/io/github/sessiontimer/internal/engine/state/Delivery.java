@@ -11,6 +11,7 @@ import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.model.Following;
 import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.model.Progress;
+import io.github.sessiontimer.internal.model.Turns;
 import io.github.sessiontimer.internal.store.poll.Claim;
 import java.time.Duration;
 import java.util.List;
@@ -180,6 +181,10 @@ public final class Delivery implements Timeout {
     @Nullable
     Duration snoozed() {
         return snooze;
+    }
+
+    public String groupName() {
+        return Objects.requireNonNullElse(claim.group(), Turns.NO_GROUP);
     }
 
     public int payloadBytes() {
