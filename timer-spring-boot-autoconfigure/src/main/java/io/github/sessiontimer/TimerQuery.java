@@ -15,6 +15,7 @@ public final class TimerQuery {
 
     private final String timer;
     private final TimerStatus.State state;
+    private final @Nullable String stage;
     private final @Nullable String group;
     private final @Nullable Instant dueBefore;
     private final int limit;
@@ -23,12 +24,14 @@ public final class TimerQuery {
     private TimerQuery(
             String timer,
             TimerStatus.State state,
+            @Nullable String stage,
             @Nullable String group,
             @Nullable Instant dueBefore,
             int limit,
             @Nullable String cursor) {
         this.timer = timer;
         this.state = state;
+        this.stage = stage;
         this.group = group;
         this.dueBefore = dueBefore;
         this.limit = limit;
@@ -38,7 +41,7 @@ public final class TimerQuery {
     /** Returns the query for the first 100 sessions in which this timer is pending. */
     public static TimerQuery of(String timer) {
         Objects.requireNonNull(timer, "timer");
-        return new TimerQuery(timer, TimerStatus.State.PENDING, null, null, DEFAULT_LIMIT, null);
+        return new TimerQuery(timer, TimerStatus.State.PENDING, null, null, null, DEFAULT_LIMIT, null);
     }
 
     /**
@@ -52,17 +55,28 @@ public final class TimerQuery {
             throw new IllegalArgumentException("The state FIRED cannot be listed, since such a timer has ended."
                     + " Ask for one session's status or history.");
         }
-        return new TimerQuery(timer, state, group, dueBefore, limit, cursor);
+        return new TimerQuery(timer, state, stage, group, dueBefore, limit, cursor);
+    }
+
+    /**
+     * Has the order and {@link #dueBefore} go by this stage's deadline, whatever stage a timer is in. It is for a timer
+     * with {@code stages-from: start}, and the states {@code PAUSED} and {@code PENDING}. The latter then has all that
+     * run, also while they fire or retry. Timers that skip the stage are left out.
+     *
+     * <p>The first stage has no list of its own. It selects the timers that wait in it, and passes over the others.
+     */
+    public TimerQuery stage(String stage) {
+        return new TimerQuery(timer, state, Objects.requireNonNull(stage, "stage"), group, dueBefore, limit, cursor);
     }
 
     /** Selects only the timers that were started with this {@linkplain StartOptions#group group}. */
     public TimerQuery group(String group) {
-        return new TimerQuery(timer, state, Objects.requireNonNull(group, "group"), dueBefore, limit, cursor);
+        return new TimerQuery(timer, state, stage, Objects.requireNonNull(group, "group"), dueBefore, limit, cursor);
     }
 
     /** Selects only the timers whose {@linkplain TimerStatus#dueAt deadline} lies before this instant. */
     public TimerQuery dueBefore(Instant instant) {
-        return new TimerQuery(timer, state, group, Objects.requireNonNull(instant, "instant"), limit, cursor);
+        return new TimerQuery(timer, state, stage, group, Objects.requireNonNull(instant, "instant"), limit, cursor);
     }
 
     /** Sets the most entries on a page, 1 to 1,000. */
@@ -70,12 +84,12 @@ public final class TimerQuery {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw new IllegalArgumentException("The limit is " + limit + ". It must be 1 to " + MAX_LIMIT + ".");
         }
-        return new TimerQuery(timer, state, group, dueBefore, limit, cursor);
+        return new TimerQuery(timer, state, stage, group, dueBefore, limit, cursor);
     }
 
-    /** Goes on after an earlier page of the same timer, state and group, whose {@link TimerPage#next} this is. */
+    /** Goes on after an earlier page of the same timer, state, stage and group, whose {@link TimerPage#next} this is. */
     public TimerQuery after(String cursor) {
-        return new TimerQuery(timer, state, group, dueBefore, limit, Objects.requireNonNull(cursor, "cursor"));
+        return new TimerQuery(timer, state, stage, group, dueBefore, limit, Objects.requireNonNull(cursor, "cursor"));
     }
 
     /** Returns the timer's name. */
@@ -86,6 +100,11 @@ public final class TimerQuery {
     /** Returns the state, which is {@code PENDING} unless another is set. */
     public TimerStatus.State getState() {
         return state;
+    }
+
+    /** Returns the stage whose deadline counts, if one is set. */
+    public Optional<String> getStage() {
+        return Optional.ofNullable(stage);
     }
 
     /** Returns the group, if one is set. */
@@ -113,6 +132,7 @@ public final class TimerQuery {
         return other instanceof TimerQuery that
                 && timer.equals(that.timer)
                 && state == that.state
+                && Objects.equals(stage, that.stage)
                 && Objects.equals(group, that.group)
                 && Objects.equals(dueBefore, that.dueBefore)
                 && limit == that.limit
@@ -121,12 +141,12 @@ public final class TimerQuery {
 
     @Override
     public int hashCode() {
-        return Objects.hash(timer, state, group, dueBefore, limit, cursor);
+        return Objects.hash(timer, state, stage, group, dueBefore, limit, cursor);
     }
 
     @Override
     public String toString() {
-        return "TimerQuery[timer=%s, state=%s, group=%s, dueBefore=%s, limit=%d, after=%s]"
-                .formatted(timer, state, group, dueBefore, limit, cursor);
+        return "TimerQuery[timer=%s, state=%s, stage=%s, group=%s, dueBefore=%s, limit=%d, after=%s]"
+                .formatted(timer, state, stage, group, dueBefore, limit, cursor);
     }
 }

@@ -54,6 +54,9 @@ abstract class ContractSuite {
     class Repeats extends RepeatsContract {}
 
     @Nested
+    class StageLists extends StageListsContract {}
+
+    @Nested
     class Workers extends WorkersContract {}
 
     @Nested

@@ -121,7 +121,9 @@ final class Twins {
         assertThat(Set.copyOf(actual.buried())).as("buried").isEqualTo(Set.copyOf(expected.buried()));
         assertThat(actual.nextIn()).as("next poll").isIn(expected.nextIn(), 0L);
         if (actual.nextIn() > 0) {
-            assertThat(actual.groups() == Poll.Groups.PASSED_OVER).as("passed over").isEqualTo(expected.groups() == Poll.Groups.PASSED_OVER);
+            assertThat(actual.groups() == Poll.Groups.PASSED_OVER)
+                    .as("passed over")
+                    .isEqualTo(expected.groups() == Poll.Groups.PASSED_OVER);
         }
         assertThat(actual.claims()).allMatch(claim -> claim.dueAt() <= actual.now());
         claims.addAll(0, actual.claims());
@@ -147,8 +149,14 @@ final class Twins {
 
     void compareCountsAndDeadLetters() {
         alike("counts", store -> store.counts(timer).join());
-        alike("due by group", store -> store.search().backlog(timer, 0).join().entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getKey().isEmpty() ? each.getValue().due() : each.getValue())));
+        alike(
+                "due by group",
+                store -> store.search().backlog(timer, 0).join().entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                each -> each.getKey().isEmpty()
+                                        ? each.getValue().due()
+                                        : each.getValue())));
         alike("counts of many", store -> store.counts(0, List.of(timer)).join());
         Set<String> stages =
                 timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());
@@ -171,31 +179,42 @@ final class Twins {
 
     /** Reads a list two entries at a time. */
     void compareList(TimerStatus.State state, String group, OptionalLong dueBefore) {
-        TimerSearch.Selection selection = new TimerSearch.Selection(timer, state, group, dueBefore);
-        alike("the list of " + state + " in " + group + " before " + dueBefore, store -> {
-            List<TimerSearch.Found> found = new ArrayList<>();
-            TimerSearch.Position after = null;
-            do {
-                TimerSearch.Listing listing =
-                        store.search().list(selection, 0, after, 2).join();
-                found.addAll(listing.found());
-                after = listing.resumeAfter();
-            } while (after != null);
-            store.search()
-                    .count(selection, 0)
-                    .join()
-                    .ifPresent(count -> assertThat(found).hasSize((int) count));
-            // Tickets have the same order in both stores, but not the same values.
-            return found.stream()
-                    .map(each -> Arrays.asList(
-                            each.position().time(),
-                            each.sessionId(),
-                            each.status(),
-                            each.group(),
-                            each.since(),
-                            each.error()))
-                    .toList();
-        });
+        compareList(new TimerSearch.Selection(timer, state, group, dueBefore));
+        if (timer.stagesFromStart() && (state == TimerStatus.State.PENDING || state == TimerStatus.State.PAUSED)) {
+            timer.stages()
+                    .forEach(stage ->
+                            compareList(new TimerSearch.Selection(timer, state, group, dueBefore, stage.storedAs())));
+        }
+    }
+
+    private void compareList(TimerSearch.Selection selection) {
+        alike(
+                "the list of " + selection.state() + " in " + selection.group() + " before " + selection.dueBefore()
+                        + " by " + selection.stage(),
+                store -> {
+                    List<TimerSearch.Found> found = new ArrayList<>();
+                    TimerSearch.Position after = null;
+                    do {
+                        TimerSearch.Listing listing =
+                                store.search().list(selection, 0, after, 2).join();
+                        found.addAll(listing.found());
+                        after = listing.resumeAfter();
+                    } while (after != null);
+                    store.search()
+                            .count(selection, 0)
+                            .join()
+                            .ifPresent(count -> assertThat(found).hasSize((int) count));
+                    // Tickets have the same order in both stores, but not the same values.
+                    return found.stream()
+                            .map(each -> Arrays.asList(
+                                    each.position().time(),
+                                    each.sessionId(),
+                                    each.status(),
+                                    each.group(),
+                                    each.since(),
+                                    each.error()))
+                            .toList();
+                });
     }
 
     void compareHistory(String sessionId) {

@@ -69,6 +69,11 @@ public record TimerDefinition(
         return stages.size() > 1 || !firstStage().name().equals(ONLY_STAGE);
     }
 
+    /** Returns whether each stage but the first has a list by its deadline. */
+    public boolean listsStages() {
+        return stagesFromStart && stages.size() > 1;
+    }
+
     /** Returns the stage that an entry means by this stored name. One that names none is in the first. */
     public String stageOrFirst(@Nullable String stored) {
         for (Stage stage : stages) {
@@ -103,7 +108,9 @@ public record TimerDefinition(
                 Duration.ZERO,
                 handlerTimeout,
                 retry,
-                overdue, 0, 0,
+                overdue,
+                0,
+                0,
                 0,
                 0,
                 false,

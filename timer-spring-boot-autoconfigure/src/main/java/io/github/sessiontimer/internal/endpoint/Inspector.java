@@ -126,10 +126,17 @@ public final class Inspector {
         TimerPage page = parameters.longestFirst(query)
                 ? new LongestPaused(admin).list(query, cursor.orElse(null))
                 : admin.list(cursor.map(query::after).orElse(query));
+        TimerDefinition definition = known.timer(timer);
         return new Reports.Page(
                 query.getTimer(),
                 page.entries().stream().map(Reports.Listed::of).toList(),
-                page.next().orElse(null));
+                page.next().orElse(null),
+                definition.listsStages()
+                        ? definition.stages().stream()
+                                .skip(1)
+                                .map(TimerDefinition.Stage::name)
+                                .toList()
+                        : List.of());
     }
 
     Reports.Count count(TimerQuery query) {

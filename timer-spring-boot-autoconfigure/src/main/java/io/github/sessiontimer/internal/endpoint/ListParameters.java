@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The query string of a list or a count, as it was typed. A parameter that is empty counts as absent, as in a form. */
 record ListParameters(
         @Nullable String state,
+        @Nullable String stage,
         @Nullable String group,
         @Nullable String dueBefore,
         @Nullable String order,
@@ -19,6 +20,7 @@ record ListParameters(
     TimerQuery toQuery(String timer) {
         TimerQuery query = TimerQuery.of(timer);
         query = given(state).map(ListParameters::readState).map(query::state).orElse(query);
+        query = given(stage).map(query::stage).orElse(query);
         query = given(dueBefore)
                 .map(text -> Arguments.instant("dueBefore", text))
                 .map(query::dueBefore)

@@ -97,9 +97,10 @@ public final class Reports {
         }
     }
 
-    /** One page of a list. {@code next} is null on the last. */
+    /** One page of a list. {@code next} is null on the last, and {@code stages} are those that have lists of their own. */
     public record Page(
-            String timer, List<Listed> entries, @Nullable String next) implements OperationResponseBody {}
+            String timer, List<Listed> entries, @Nullable String next, List<String> stages)
+            implements OperationResponseBody {}
 
     /** One session's timer in a list. */
     public record Listed(

@@ -75,12 +75,13 @@ public class SessionTimersEndpoint {
             @Selector String timer,
             @Selector String view,
             @Nullable String state,
+            @Nullable String stage,
             @Nullable String group,
             @Nullable String dueBefore,
             @Nullable String order,
             @Nullable String limit,
             @Nullable String after) {
-        ListParameters parameters = new ListParameters(state, group, dueBefore, order, limit, after);
+        ListParameters parameters = new ListParameters(state, stage, group, dueBefore, order, limit, after);
         return guarded(() -> switch (view) {
             case "dead-letters" -> ok(inspector.deadLetters(timer, 0));
             case "timers" -> ok(inspector.list(timer, parameters));

@@ -293,7 +293,8 @@ public sealed interface Command<R> {
     }
 
     /** Has the dead letters that were made by this time delivered again, or a group's only, and answers their number. */
-    record Replay(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+    record Replay(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
         public Replay(TimerDefinition timer, long diedBy) {
             this(timer, diedBy, null);
         }
@@ -305,7 +306,8 @@ public sealed interface Command<R> {
     }
 
     /** Removes the dead letters that were made by this time, or a group's only, and answers their number. */
-    record Discard(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+    record Discard(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
         public Discard(TimerDefinition timer, long diedBy) {
             this(timer, diedBy, null);
         }
@@ -313,6 +315,19 @@ public sealed interface Command<R> {
         @Override
         public Integer applyTo(Step step) {
             return new DeadLetters(step, diedBy, group).discard();
+        }
+    }
+
+    /** Works out the deadlines by which lists find the timer, where a change or a move has had to leave that open. */
+    record ListStages(TimerDefinition timer) implements Command<Boolean> {
+        @Override
+        public Boolean applyTo(Step step) {
+            return StageDeadlines.workOut(step);
+        }
+
+        @Override
+        public boolean countsTime() {
+            return true;
         }
     }
 

@@ -6,6 +6,7 @@ import io.github.sessiontimer.internal.definition.StagePlan;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,9 @@ public final class Countdown implements Cloneable {
     public OptionalLong origin = OptionalLong.empty();
 
     public long usedBeforeOrigin;
+
+    /** Where stages count from the start: the deadline of each but the first, by its stored name. */
+    public Map<String, Long> stageDeadlines = Map.of();
 
     /** Which one of a stage that repeats it is, from 1. */
     public int occurrence = 1;
@@ -276,6 +280,7 @@ public final class Countdown implements Cloneable {
                 occurrence,
                 usedWhenDue,
                 caughtUp,
+                stageDeadlines,
                 spanBegan,
                 span,
                 cutByLifetime,

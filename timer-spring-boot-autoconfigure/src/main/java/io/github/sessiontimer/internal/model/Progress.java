@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Progress(TimerDefinition timer, Countdown countdown, long now) {
 
-    /** Keeps a copy, without what is large. */
+    /** Keeps a copy, without what is large, or is the store's own. */
     public static Progress of(TimerDefinition timer, Countdown countdown, long now) {
         Countdown copy = countdown.copy();
         copy.payload = null;
         copy.error = null;
         copy.ticket = 0;
+        copy.lease = copy.lease == null ? null : copy.lease.renewed(0, Lease.Renewal.EXTEND);
         return new Progress(timer, copy, now);
     }
 

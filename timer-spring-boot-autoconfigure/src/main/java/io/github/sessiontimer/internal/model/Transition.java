@@ -33,6 +33,7 @@ public final class Transition {
         Entry seen = isAboutDelivery(command) ? entry : withoutProvisionalClaim(entry);
         Step step = new Step(command.timer(), seen.copy(), before.numbers, timeOf(command), ticket, caller);
         R result = command.applyTo(step);
+        StageDeadlines.update(step, seen);
         if (!command.timer().keepHistory().isZero()) {
             step.notes.forEach(note -> notes.add(note.at(now)));
         }

@@ -10,6 +10,7 @@ import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
 import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.model.Numbers;
+import io.github.sessiontimer.internal.model.StageDeadlines;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -87,6 +88,7 @@ record Format1Record(Map<?, ?> fields) {
         countdown.ownStages = ownStages();
         countdown.hours = text("hours");
         countdown.origin = number("origin");
+        countdown.stageDeadlines = countdown.origin.isPresent() ? StageDeadlines.UNKNOWN : Map.of();
         countdown.usedBeforeOrigin = number("used").orElse(0);
         countdown.spanBegan = fields.containsKey("span") ? number("since") : OptionalLong.empty();
         countdown.span = number("span").orElse(0);

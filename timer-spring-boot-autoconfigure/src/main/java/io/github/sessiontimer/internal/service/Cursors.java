@@ -23,9 +23,13 @@ final class Cursors {
     static String encode(Selection selection, Position position) {
         String place = position.time() + " " + position.tie() + " " + position.sessionId();
         CRC32 checksum = new CRC32();
-        checksum.update(
-                String.join(" ", selection.timer().name(), selection.state().name(), selection.group(), place)
-                        .getBytes(UTF_8));
+        checksum.update(String.join(
+                        " ",
+                        selection.timer().name(),
+                        selection.state().name() + (selection.stage() == null ? "" : ":" + selection.stage()),
+                        selection.group(),
+                        place)
+                .getBytes(UTF_8));
         String text = Long.toHexString(checksum.getValue()) + " " + place;
         return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
     }
@@ -34,7 +38,7 @@ final class Cursors {
         Position position = cursor.length() > MAX_LENGTH ? null : parse(cursor.strip());
         if (position == null || !encode(selection, position).equals(cursor.strip())) {
             throw new IllegalArgumentException("The cursor is damaged, or belongs to another list. Pass the 'next' of"
-                    + " a page with the same timer, state and group, or no cursor for the first page.");
+                    + " a page with the same timer, state, stage and group, or no cursor for the first page.");
         }
         return position;
     }

@@ -79,6 +79,11 @@ public final class StoreCalls implements AutoCloseable {
         return apply(sessionId, only).map(calendarCalls::resolve);
     }
 
+    /** Sends commands that are no call of the application. The future may end on a thread of the store. */
+    CompletableFuture<List<Object>> send(String sessionId, List<? extends Command<?>> commands) {
+        return calendarCalls.applyAsync(Change.of(sessionId, commands));
+    }
+
     /** Refuses commands that name unknown business hours, for a caller that applies them only later. */
     void checkHours(List<? extends Command<?>> commands) {
         calendarCalls.checkHours(commands);

@@ -5,8 +5,12 @@ import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
+import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.StageDeadlines;
 import io.github.sessiontimer.internal.store.search.TimerSearch.Found;
 import io.github.sessiontimer.internal.store.search.TimerSearch.Position;
 import io.github.sessiontimer.internal.store.search.TimerSearch.Selection;
@@ -17,6 +21,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +31,15 @@ record TimerLists(KnownTimers known, StoreCalls calls) {
     /** Later than any deadline, and still a whole number in Lua. */
     private static final long END_OF_TIME = 9_000_000_000_000_000L;
 
+    private static final int COMPLETED_AT_ONCE = 100;
+
     /**
      * Merges the shards' lists. Each shard is asked for a little more than its share of the page, and again only if that
      * runs out, so a page does not cost its size times the number of shards.
      */
     TimerPage list(TimerQuery query) {
         Selection selection = selectionOf(query);
+        completeStageLists(selection);
         Position last = query.getAfter()
                 .map(cursor -> Cursors.decode(selection, cursor))
                 .orElse(null);
@@ -79,6 +87,7 @@ record TimerLists(KnownTimers known, StoreCalls calls) {
 
     long count(TimerQuery query) {
         Selection selection = selectionOf(query);
+        completeStageLists(selection);
         List<CompletableFuture<OptionalLong>> counts = IntStream.range(
                         0, calls.store().shards())
                 .mapToObj(shard -> calls.store().search().count(selection, shard))
@@ -101,12 +110,70 @@ record TimerLists(KnownTimers known, StoreCalls calls) {
         if (query == null) {
             throw new IllegalArgumentException("The query is null. Make one with TimerQuery.of(timer).");
         }
+        TimerDefinition timer = known.timer(query.getTimer());
         return new Selection(
-                known.timer(query.getTimer()),
+                timer,
                 query.getState(),
                 query.getGroup().map(Limits::checkGroup).orElse(null),
                 query.getDueBefore()
                         .map(instant -> OptionalLong.of(Math.min(END_OF_TIME, Micros.of(instant))))
-                        .orElse(OptionalLong.empty()));
+                        .orElse(OptionalLong.empty()),
+                query.getStage()
+                        .map(stage -> storedStage(timer, stage, query.getState()))
+                        .orElse(null));
+    }
+
+    private static String storedStage(TimerDefinition timer, String stage, TimerStatus.State state) {
+        if (!timer.stagesFromStart()) {
+            throw new IllegalArgumentException("The timer '" + timer.name() + "' cannot be listed by a stage, as only"
+                    + " 'stages-from: start' makes a later stage's deadline known. Leave the stage out.");
+        }
+        if (!timer.declares(stage)) {
+            throw new IllegalArgumentException("Unknown stage '%s'. The stages of the timer '%s' are: %s."
+                    .formatted(
+                            Limits.excerpt(stage),
+                            timer.name(),
+                            timer.stages().stream()
+                                    .map(TimerDefinition.Stage::name)
+                                    .collect(Collectors.joining(", "))));
+        }
+        if (state != TimerStatus.State.PENDING && state != TimerStatus.State.PAUSED) {
+            throw new IllegalArgumentException(
+                    "A list by a stage has pending or paused timers, and not " + state + " ones. Leave the stage out.");
+        }
+        return timer.storedStage(stage);
+    }
+
+    /**
+     * Has the deadlines worked out that a move or a change had to leave open. Mostly there are none. A timer whose
+     * calendar is gone stays out of the lists, and must not hide the others.
+     */
+    private void completeStageLists(Selection selection) {
+        if (selection.listedStage() == null) {
+            return;
+        }
+        Selection open = new Selection(
+                selection.timer(),
+                TimerStatus.State.PENDING,
+                selection.group(),
+                OptionalLong.empty(),
+                StageDeadlines.UNKNOWN_STAGE);
+        List<Command.ListStages> command = List.of(new Command.ListStages(selection.timer()));
+        for (ShardWalk walk : ShardWalk.onEveryShard(calls, open, null, COMPLETED_AT_ONCE)) {
+            while (walk.hasNext()) {
+                List<CompletableFuture<?>> sent = new ArrayList<>();
+                while (sent.size() < COMPLETED_AT_ONCE && walk.hasNext()) {
+                    sent.add(calls.send(walk.next().sessionId(), command).exceptionally(TimerLists::unlessUnavailable));
+                }
+                calls.await(selection.timer(), CompletableFuture.allOf(sent.toArray(CompletableFuture<?>[]::new)));
+            }
+        }
+    }
+
+    private static List<Object> unlessUnavailable(Throwable failure) {
+        if (failure.getCause() instanceof TimerStoreUnavailableException unavailable) {
+            throw unavailable;
+        }
+        return List.of();
     }
 }

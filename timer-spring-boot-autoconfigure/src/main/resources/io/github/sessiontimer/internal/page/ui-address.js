@@ -2,7 +2,7 @@
 // which a login keeps, as it does not keep a fragment.
 import { queryOf } from './ui-api.js';
 
-const PARTS = ['timer', 'state', 'order', 'group', 'after', 'session'];
+const PARTS = ['timer', 'state', 'stage', 'order', 'group', 'after', 'session'];
 
 /** For each cursor that this tab has followed, that of the page before. A list itself can only be read forwards. */
 const earlierPages = new Map(history.state?.earlierPages);
@@ -17,8 +17,8 @@ const linkTo = changes => `?${queryOf({ ...view(), ...changes })}`;
 
 export const linkToSession = session => linkTo({ session });
 
-/** A cursor belongs to one list and an order to one state, so they are dropped unless `changes` has them. */
-export const linkToList = changes => linkTo({ after: null, ...('state' in changes && { order: null }), ...changes });
+/** A cursor belongs to one list and a stage or an order to one state, so they are dropped unless `changes` has them. */
+export const linkToList = changes => linkTo({ after: null, ...('state' in changes && { stage: null, order: null }), ...changes });
 
 /** Returns '' for the first page, and nothing if this tab has not come from the page before. */
 export const cursorBefore = cursor => earlierPages.get(cursor);

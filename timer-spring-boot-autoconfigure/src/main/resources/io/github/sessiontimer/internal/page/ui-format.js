@@ -35,6 +35,8 @@ export const localTime = instant =>
 
 export const time = (instant, words) => element('time', { datetime: instant, title: localTime(instant) }, words);
 
+export const deadline = instant => time(instant, localTime(instant));
+
 /** A deadline this much further off than the time that is left has closed hours before it, and no slow answer. */
 const CLOSED_SECONDS = 60;
 

@@ -3,7 +3,7 @@ import { allDeadLettersButtons, deadLetterButtons, fireNowButton, stopGroupButto
 import { cursorBefore, linkToList, linkToSession, rememberPageBefore } from './ui-address.js';
 import { read } from './ui-api.js';
 import { $, element, show, table, text } from './ui-dom.js';
-import { ago, counted, due, number, time } from './ui-format.js';
+import { ago, counted, deadline, due, number, time } from './ui-format.js';
 
 const PAGE_SIZE = 25;
 const since = entry => time(entry.since, ago(entry.since));
@@ -15,18 +15,18 @@ const STATES = {
   dead: { tab: 'Dead', noun: 'dead letter', columns: { Died: since, Error: entry => text(entry.error, 'bad') } },
 };
 
-export async function readList({ timer, state, order, group, after }) {
+export async function readList({ timer, state, stage, order, group, after }) {
   const path = `/${encodeURIComponent(timer)}`;
-  const countOf = listed => read(`${path}/count`, { state: listed, group }).then(({ count }) => count);
+  const countOf = listed => read(`${path}/count`, { state: listed, stage, group }).then(({ count }) => count);
   const [page, count, retrying] = await Promise.all([
-    read(`${path}/timers`, { state, order, group, after, limit: PAGE_SIZE }),
+    read(`${path}/timers`, { state, stage, order, group, after, limit: PAGE_SIZE }),
     countOf(state),
     state === 'firing' && countOf('retrying'), // A timer's card counts both as firing.
   ]);
   return { ...page, count, retrying };
 }
 
-export function showList({ timer, state, order, group, after }, list) {
+export function showList({ timer, state, stage, order, group, after }, list) {
   $('#list').hidden = false;
   $('#list-title').textContent = timer;
   show($('#states'), Object.entries(STATES).map(([name, { tab }]) =>
@@ -42,13 +42,20 @@ export function showList({ timer, state, order, group, after }, list) {
       element('div', { class: 'actions' },
         group ? stopGroupButton(group) : state === 'dead' && list.count > 0 && allDeadLettersButtons(timer))),
     state === 'paused' && orders(timer, order),
+    state === 'pending' && list.stages.length > 0 && stages(timer, list.stages, stage),
     list.entries.length > 0 && table(list.entries, entry => `${timer} ${entry.since} ${entry.sessionId}`, {
       Session: entry => element('a', { href: linkToSession(entry.sessionId) }, text(entry.sessionId)),
       Group: entry => entry.group && element('a', { href: linkToList({ timer, group: entry.group }) }, text(entry.group)),
       Stage: entry => entry.stage,
       ...columns,
+      ...(stage && { [`Deadline of ${stage}`]: entry => entry.deadlines[stage] ? deadline(entry.deadlines[stage]) : 'passed' }),
     }, entry => entry.state === 'DEAD' ? deadLetterButtons(timer, entry.sessionId) : fireNowButton(timer, entry.sessionId, entry)),
     (after || list.next) && pages(timer, after, list.next));
+}
+
+function stages(timer, names, chosen) {
+  const link = (words, stage) => element('a', { href: linkToList({ timer, stage }), 'aria-current': stage === chosen && 'true' }, words);
+  return element('nav', { key: 'stages', 'aria-label': 'Order' }, link('By next deadline'), names.map(name => link(`By ${name}`, name)));
 }
 
 function orders(timer, chosen) {

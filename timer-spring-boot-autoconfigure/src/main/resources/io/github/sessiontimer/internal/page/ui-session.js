@@ -3,7 +3,7 @@ import { deadLetterButtons, eraseButton, stopSessionButton, timerButtons } from 
 import { linkToSession } from './ui-address.js';
 import { read } from './ui-api.js';
 import { $, element, show, table, text } from './ui-dom.js';
-import { ago, due, localTime, time, toneOf } from './ui-format.js';
+import { ago, deadline, due, localTime, span, time, toneOf } from './ui-format.js';
 
 export async function readSession(id) {
   const [{ timers, deadLetters }, { history }] = await Promise.all([read('/session', { id }), read('/history', { id })]);
@@ -27,8 +27,12 @@ export function showSession(id, session) {
     session.timers.length === 0 ? remark('This session has no running timer.') : table(session.timers, timer => timer.name, {
       Timer: timer => timer.name,
       State: timer => element('span', { class: `badge ${toneOf(timer.state)}` }, timer.state.toLowerCase()),
-      Stage: timer => timer.stage,
+      Stage: timer => timer.occurrence > 1 ? `${timer.stage} #${timer.occurrence}` : timer.stage,
       Due: due,
+      ...(session.timers.some(timer => timer.usedSeconds != null) && {
+        Used: timer => timer.usedSeconds != null && span(timer.usedSeconds),
+        Deadlines: timer => Object.entries(timer.deadlines).map(([stage, at]) => element('div', {}, `${stage}: `, deadline(at))),
+      }),
     }, timer => timerButtons(timer.name, id, timer)),
     session.deadLetters.length > 0 && deadLetterTable(id, session.deadLetters),
     element('h3', {}, 'History'),

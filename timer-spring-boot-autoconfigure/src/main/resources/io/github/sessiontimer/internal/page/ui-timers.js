@@ -9,7 +9,7 @@ export function showTimers({ namespace, timers }, chosen) {
   show($('#timers'), Object.entries(timers).map(([name, timer]) =>
     element('li', { key: name, class: name === chosen ? 'panel chosen' : 'panel', 'aria-label': name },
       element('div', { class: 'bar' },
-        element('h3', {}, element('a', { href: linkToList({ timer: name }) }, name)),
+        element('h3', {}, element('a', { href: linkToList({ timer: name, stage: null }) }, name)),
         badges(timer)),
       element('div', { class: 'counts' }, ['pending', 'firing', 'paused', 'dead'].map(state => count(name, state, timer[state]))),
       element('div', {}, timer.notes.map(note => element('p', { class: 'warn' }, note))),

@@ -61,7 +61,8 @@ record MemorySearch(MemoryTimerStore store, String namespace) implements TimerSe
     public CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard) {
         return store.atomically(now -> store.table(timer).entries().values().stream()
                 .flatMap(entry -> Listed.of(entry).stream())
-                .filter(listed -> listed.state() == TimerStatus.State.PENDING || listed.state() == TimerStatus.State.RETRYING)
+                .filter(listed ->
+                        listed.state() == TimerStatus.State.PENDING || listed.state() == TimerStatus.State.RETRYING)
                 .filter(listed -> listed.time() <= now)
                 .collect(Collectors.toMap(
                         listed -> Objects.requireNonNullElse(listed.countdown().group, Turns.NO_GROUP),
@@ -102,8 +103,7 @@ record MemorySearch(MemoryTimerStore store, String namespace) implements TimerSe
         Map<Position, Listed> selected = new TreeMap<>();
         store.table(selection.timer())
                 .entries()
-                .forEach((sessionId, entry) -> Listed.of(entry).stream()
-                        .filter(listed -> listed.isIn(selection, now))
+                .forEach((sessionId, entry) -> Listed.in(entry, selection, now)
                         .forEach(listed -> selected.put(listed.position(sessionId), listed)));
         return selected;
     }

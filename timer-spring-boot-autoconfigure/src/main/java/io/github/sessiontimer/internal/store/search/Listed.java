@@ -4,6 +4,7 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Countdown;
 import io.github.sessiontimer.internal.model.Entry;
+import io.github.sessiontimer.internal.model.StageDeadlines;
 import io.github.sessiontimer.internal.model.StoredStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A countdown as lists have it.
@@ -64,10 +66,35 @@ public record Listed(Countdown countdown, TimerStatus.State state, long time, lo
                 .collect(Collectors.toSet());
     }
 
-    public boolean isIn(TimerSearch.Selection selection, long now) {
-        long dueAt = state == TimerStatus.State.PAUSED ? now + time : countdown.dueAt;
+    /** Returns the timer that runs as a stage's own list has it, or null if that does not. */
+    public static @Nullable Listed byStage(Entry entry, String stage) {
+        Countdown current = entry.current;
+        Long deadline = current == null ? null : current.stageDeadlines.get(stage);
+        if (current == null || deadline == null) {
+            return null;
+        }
+        boolean paused = current.isPaused() && !stage.equals(StageDeadlines.UNKNOWN_STAGE);
+        long time = paused ? Math.max(0, deadline - current.pausedAt.orElseThrow()) : deadline;
+        TimerStatus.State state = paused ? TimerStatus.State.PAUSED : TimerStatus.State.PENDING;
+        return new Listed(current, state, Math.min(time, Placement.LATEST), 0, false);
+    }
+
+    /** Returns what a list has of this entry. */
+    public static Stream<Listed> in(Entry entry, TimerSearch.Selection selection, long now) {
+        String stage = selection.listedStage();
+        return (stage == null ? of(entry).stream() : Stream.ofNullable(byStage(entry, stage)))
+                .filter(listed -> listed.isIn(selection, now));
+    }
+
+    private boolean isIn(TimerSearch.Selection selection, long now) {
+        boolean byStage = selection.listedStage() != null;
+        long dueAt = state == TimerStatus.State.PAUSED ? now + time : byStage ? time : countdown.dueAt;
         return state == selection.state()
                 && (selection.group() == null || selection.group().equals(countdown.group))
+                && (selection.stage() == null
+                        || byStage
+                        || countdown.stage == null
+                        || countdown.stage.equals(selection.stage()))
                 && dueAt < selection.dueBefore().orElse(Long.MAX_VALUE);
     }
 

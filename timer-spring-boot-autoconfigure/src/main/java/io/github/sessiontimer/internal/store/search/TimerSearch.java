@@ -48,12 +48,28 @@ public interface TimerSearch {
     /** Returns what these timers remember of one session: timer by timer, and for each timer oldest first. */
     CompletableFuture<List<TimerHistoryEntry>> history(String sessionId, List<TimerDefinition> timers);
 
-    /** Which timers a list has. The state is never {@code FIRED}. */
+    /**
+     * Which timers a list has. The state is never {@code FIRED}.
+     *
+     * @param stage the stored name of the stage whose deadline counts, if that is not the one that a timer is in
+     */
     record Selection(
             TimerDefinition timer,
             TimerStatus.State state,
             @Nullable String group,
-            OptionalLong dueBefore) {}
+            OptionalLong dueBefore,
+            @Nullable String stage) {
+
+        public Selection(
+                TimerDefinition timer, TimerStatus.State state, @Nullable String group, OptionalLong dueBefore) {
+            this(timer, state, group, dueBefore, null);
+        }
+
+        /** Returns the stage if it has a list of its own. The first stage only narrows the ordinary list. */
+        public @Nullable String listedStage() {
+            return timer.firstStage().storedAs().equals(stage) ? null : stage;
+        }
+    }
 
     /**
      * A place in a list, which stays meaningful after the timer that was there has gone.

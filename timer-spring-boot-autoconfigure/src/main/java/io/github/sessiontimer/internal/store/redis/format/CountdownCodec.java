@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -64,20 +65,27 @@ public final class CountdownCodec {
     private static final List<Field> FIELDS = List.of(Field.values());
     private static final int BODY_LENGTH_BYTES = 3;
 
+    /** The bit of a body's length which says that it begins with the stages' deadlines. Scripts read those. */
+    private static final int HAS_STAGE_DEADLINES = 1 << 23;
+
     private CountdownCodec() {}
 
     static void write(Countdown countdown, ByteWriter out) {
-        out.time(countdown.dueAt).time(countdown.dueAt).raw(afterTimes(countdown, countdown.dueAt));
+        out.time(countdown.dueAt).time(countdown.dueAt).raw(afterTimes(countdown, countdown.dueAt, Set.of()));
     }
 
-    /** Returns all of the countdown that follows its anchor and its deadline. */
-    public static byte[] afterTimes(Countdown countdown, long anchor) {
-        byte[] body = body(countdown, anchor);
+    /**
+     * Returns all of the countdown that follows its anchor and its deadline.
+     *
+     * @param movingStages those whose deadlines count from the anchor
+     */
+    public static byte[] afterTimes(Countdown countdown, long anchor, Set<String> movingStages) {
+        byte[] body = body(countdown, anchor, movingStages);
         return new ByteWriter(64 + body.length)
                 .shortText(countdown.stage)
                 .shortText(countdown.group)
                 .shortText(Attachments.nameOf(countdown.payload, countdown))
-                .number(body.length, BODY_LENGTH_BYTES)
+                .number(body.length | (countdown.stageDeadlines.isEmpty() ? 0 : HAS_STAGE_DEADLINES), BODY_LENGTH_BYTES)
                 .raw(body)
                 .toBytes();
     }
@@ -87,6 +95,7 @@ public final class CountdownCodec {
         return countdown.stage == null
                 && countdown.group == null
                 && countdown.payload == null
+                && countdown.stageDeadlines.isEmpty()
                 && maskOf(countdown) == 0;
     }
 
@@ -120,9 +129,17 @@ public final class CountdownCodec {
                 | Field.NO_ORIGIN.bitIf(c.origin.isEmpty() && c.spanBegan.isPresent());
     }
 
-    private static byte[] body(Countdown c, long anchor) {
+    private static byte[] body(Countdown c, long anchor, Set<String> movingStages) {
         long mask = maskOf(c);
-        ByteWriter out = new ByteWriter(Field.PAYLOAD.isIn(mask) ? 320 : 32).compact(mask);
+        ByteWriter out = new ByteWriter(Field.PAYLOAD.isIn(mask) ? 320 : 32);
+        if (!c.stageDeadlines.isEmpty()) {
+            new TreeMap<>(c.stageDeadlines).forEach((stage, deadline) -> {
+                boolean moves = movingStages.contains(stage);
+                out.shortText(stage).oneByte(moves ? 1 : 0).number(deadline - (moves ? anchor : 0), Long.BYTES);
+            });
+            out.shortText(null);
+        }
+        out.compact(mask);
         for (Field field : FIELDS) {
             if (field.isIn(mask)) {
                 writeField(field, c, anchor, out);
@@ -172,7 +189,15 @@ public final class CountdownCodec {
         countdown.group = in.shortText();
         String attachment = in.shortText();
         countdown.payload = attachment == null ? null : new Blob(null, attachment);
-        ByteReader body = new ByteReader(in.raw(in.number(BODY_LENGTH_BYTES)));
+        long length = in.number(BODY_LENGTH_BYTES);
+        ByteReader body = new ByteReader(in.raw(length & ~HAS_STAGE_DEADLINES));
+        if ((length & HAS_STAGE_DEADLINES) != 0) {
+            Map<String, Long> deadlines = new HashMap<>(4);
+            for (String stage = body.shortText(); stage != null; stage = body.shortText()) {
+                deadlines.put(stage, (body.oneByte() == 0 ? 0 : anchor) + body.number(Long.BYTES));
+            }
+            countdown.stageDeadlines = Map.copyOf(deadlines);
+        }
         long mask = body.compact();
         for (Field field : FIELDS) {
             if (field.isIn(mask)) {

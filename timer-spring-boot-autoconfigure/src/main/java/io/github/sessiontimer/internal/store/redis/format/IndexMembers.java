@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.store.redis.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.model.Countdown;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IndexMembers {
 
+    private static final int STAGE_LIST = 0xFD;
     private static final int LANE = 0xFE;
     private static final int END_OF_NAME = 0xFF;
     private static final char SUCCESSOR = 's';
@@ -43,7 +45,11 @@ public final class IndexMembers {
             }
             // A claim does not read the deadline, so firing members have no time.
             long time = listed.state() == TimerStatus.State.FIRING ? 0 : listed.time();
-            byte[] listing = listing(letterOf(listed.state(), isQueued && countdown.isSame(entry.head())), time, listed.tie(), sessionId);
+            byte[] listing = listing(
+                    letterOf(listed.state(), isQueued && countdown.isSame(entry.head())),
+                    time,
+                    listed.tie(),
+                    sessionId);
             if (countdown.group != null) {
                 members.add(under(countdown.group, listing));
                 successorGroup = countdown.group.equals(successorGroup) ? null : successorGroup;
@@ -55,6 +61,12 @@ public final class IndexMembers {
                 members.add(inLane(lane, listing));
             }
         }
+        for (String stage : entry.current == null ? Set.<String>of() : entry.current.stageDeadlines.keySet()) {
+            Listed listed = requireNonNull(Listed.byStage(entry, stage));
+            byte[] listing = listing(letterOf(listed.state(), false), listed.time(), 0, sessionId);
+            members.add(inListOf(stage, listing));
+            members.add(inListOf(stage, under(listed.countdown().group, listing)));
+        }
         if (successorGroup != null) {
             members.add(under(successorGroup, listing(SUCCESSOR, 0, 0, sessionId)));
         }
@@ -62,13 +74,26 @@ public final class IndexMembers {
     }
 
     /** Returns the member that a countdown has, or would have, at this place of a list. */
-    public static byte[] at(@Nullable String group, TimerStatus.State state, boolean queued, TimerSearch.Position position) {
+    public static byte[] at(
+            @Nullable String group, TimerStatus.State state, boolean queued, TimerSearch.Position position) {
         return under(
                 group,
                 listing(
-                        letterOf(state, queued), position.time(),
+                        letterOf(state, queued),
+                        position.time(),
                         position.tie(),
                         position.sessionId().getBytes(UTF_8)));
+    }
+
+    /** Returns the member as a stage's own list has it, or as it is for no stage. */
+    public static byte[] inListOf(@Nullable String stage, byte[] member) {
+        return stage == null
+                ? member
+                : new ByteWriter(66 + member.length)
+                        .oneByte(STAGE_LIST)
+                        .raw(prefix(stage))
+                        .raw(member)
+                        .toBytes();
     }
 
     /** Returns what all members of the group begin with. */
@@ -82,13 +107,13 @@ public final class IndexMembers {
     }
 
     /** Returns the place of the tie in the group's members, counted from 1 as in Lua. */
-    public static int tieAt(@Nullable String group) {
-        return prefix(group).length + 1 + ByteWriter.TIME_BYTES + 1;
+    public static int tieAt(@Nullable String stage, @Nullable String group) {
+        return inListOf(stage, prefix(group)).length + 1 + ByteWriter.TIME_BYTES + 1;
     }
 
-    public static TimerSearch.Position parse(@Nullable String group, byte[] member) {
+    public static TimerSearch.Position parse(@Nullable String stage, @Nullable String group, byte[] member) {
         ByteReader in = new ByteReader(member);
-        in.raw(prefix(group).length + 1);
+        in.raw(inListOf(stage, prefix(group)).length + 1);
         return new TimerSearch.Position(in.time(), in.number(in.oneByte()), in.rest());
     }
 
@@ -116,7 +141,8 @@ public final class IndexMembers {
     private static byte[] inLane(LanePlace place, byte[] listing) {
         return new ByteWriter(32 + listing.length)
                 .oneByte(LANE)
-                .raw(prefix(place.lane())).raw(prefix(place.group()))
+                .raw(prefix(place.lane()))
+                .raw(prefix(place.group()))
                 .time(place.time())
                 .time(place.ticket())
                 .raw(listing)

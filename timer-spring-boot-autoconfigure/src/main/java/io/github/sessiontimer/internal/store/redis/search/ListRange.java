@@ -39,11 +39,12 @@ public sealed interface ListRange {
         if (state == TimerStatus.State.FIRING && selection.group() == null) {
             return List.of(leases());
         }
-        ListRange listed = new OfIndex(selection.group(), state, false, last, null);
-        if (state != TimerStatus.State.PENDING && state != TimerStatus.State.RETRYING) {
+        ListRange listed = new OfIndex(selection.listedStage(), selection.group(), state, false, last, null);
+        if (selection.listedStage() != null
+                || (state != TimerStatus.State.PENDING && state != TimerStatus.State.RETRYING)) {
             return List.of(listed);
         }
-        ListRange queued = new OfIndex(selection.group(), state, true, last, null);
+        ListRange queued = new OfIndex(null, selection.group(), state, true, last, null);
         Placement.Band band = state == TimerStatus.State.PENDING ? Placement.Band.PENDING : Placement.Band.RETRYING;
         return selection.group() != null
                 ? List.of(queued, listed)
@@ -72,33 +73,43 @@ public sealed interface ListRange {
         }
     }
 
-    /** The members of a group, or of the empty group, that are in one state and have a time up to {@code last}. */
-    record OfIndex(@Nullable String group, TimerStatus.State state, boolean queued, long last, TimerSearch.@Nullable Position after)
+    /** The members of a group, or of the empty group, that are in one state and have a time up to {@code last}. With a stage, they are those of its own list. */
+    record OfIndex(
+            @Nullable String stage,
+            @Nullable String group,
+            TimerStatus.State state,
+            boolean queued,
+            long last,
+            TimerSearch.@Nullable Position after)
             implements ListRange {
 
         @Override
         public Request describe() {
-            byte[] before = after == null ? bound('(', firstAt(0)) : bound('[', IndexMembers.at(group, state, queued, after));
-            return between(group, before, bound('(', firstAt(last + 1)));
+            byte[] before = after == null ? bound('(', firstAt(0)) : bound('[', at(after));
+            return between(stage, group, before, bound('(', firstAt(last + 1)));
         }
 
         private byte[] firstAt(long time) {
-            return IndexMembers.at(group, state, queued, new TimerSearch.Position(time, 0, ""));
+            return at(new TimerSearch.Position(time, 0, ""));
+        }
+
+        private byte[] at(TimerSearch.Position position) {
+            return IndexMembers.inListOf(stage, IndexMembers.at(group, state, queued, position));
         }
 
         @Override
         public ListRange after(TimerSearch.Position position) {
-            return new OfIndex(group, state, queued, last, position);
+            return new OfIndex(stage, group, state, queued, last, position);
         }
     }
 
     /** Returns all members of a group, in whatever state. */
     static Request wholeGroup(String group) {
-        return between(group, bound('(', IndexMembers.prefix(group)), bound('(', IndexMembers.end(group)));
+        return between(null, group, bound('(', IndexMembers.prefix(group)), bound('(', IndexMembers.end(group)));
     }
 
-    private static Request between(@Nullable String group, byte[] before, byte[] last) {
-        return new Request().put("before", before).put("last", last).put("tieAt", IndexMembers.tieAt(group));
+    private static Request between(@Nullable String stage, @Nullable String group, byte[] before, byte[] last) {
+        return new Request().put("before", before).put("last", last).put("tieAt", IndexMembers.tieAt(stage, group));
     }
 
     private static byte[] bound(char bracket, byte[] member) {

@@ -74,8 +74,8 @@ public record ListReader(Shard shard, TimerDefinition timer) {
         return run(List.of(ListRange.wholeGroup(group)), skip, limit).thenApply(reply -> {
             Reply range = reply.list(1).list(0);
             List<String> sessionIds = IntStream.range(0, range.list(1).size())
-                    .mapToObj(i ->
-                            IndexMembers.parse(group, range.list(1).bytes(i)).sessionId())
+                    .mapToObj(i -> IndexMembers.parse(null, group, range.list(1).bytes(i))
+                            .sessionId())
                     .toList();
             return new TimerSearch.GroupMembers(sessionIds, skip + sessionIds.size() >= range.number(0));
         });
@@ -93,7 +93,7 @@ public record ListReader(Shard shard, TimerDefinition timer) {
         for (int i = 0; i < records.size(); i++) {
             byte[] score = range instanceof ListRange.OfIndex ? new byte[0] : members.bytes(2 * i + 1);
             TimerSearch.Position position = range instanceof ListRange.OfIndex listed
-                    ? IndexMembers.parse(listed.group(), members.bytes(i))
+                    ? IndexMembers.parse(listed.stage(), listed.group(), members.bytes(i))
                     : new TimerSearch.Position(
                             requireNonNull(Scores.parse(score)).time(), 0, members.text(2 * i));
             StoredEntry stored = StoredEntry.read(records.bytes(i), score, now);

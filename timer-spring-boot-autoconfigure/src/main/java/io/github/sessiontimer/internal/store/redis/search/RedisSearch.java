@@ -110,8 +110,7 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
 
     private static Stream<Match> matches(Selection selection, ListReader.Stretch stretch) {
         return stretch.rows().stream()
-                .flatMap(row -> Listed.of(row.entry()).stream()
-                        .filter(listed -> listed.isIn(selection, stretch.now()))
+                .flatMap(row -> Listed.in(row.entry(), selection, stretch.now())
                         .map(listed -> new Match(row.position().sessionId(), listed))
                         .filter(match -> selection.state() == TimerStatus.State.FIRING
                                 || match.position().equals(row.position())));
@@ -137,7 +136,8 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
     @Override
     public CompletableFuture<OptionalLong> count(Selection selection, int shard) {
 
-        if (selection.dueBefore().isPresent() && !isSortedByDeadline(selection)) {
+        boolean isNarrowed = selection.stage() != null && selection.listedStage() == null;
+        if (isNarrowed || (selection.dueBefore().isPresent() && !isSortedByDeadline(selection))) {
             return completedFuture(OptionalLong.empty());
         }
         return bounded(rangesOf(selection, shard)
@@ -154,8 +154,8 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
 
     @Override
     public CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard) {
-        return new BacklogReader(request ->
-                        bounded(shards.get(shard).check(ScriptCall.check(StoreScripts.BACKLOG, List.of(timer), request))))
+        return new BacklogReader(request -> bounded(
+                        shards.get(shard).check(ScriptCall.check(StoreScripts.BACKLOG, List.of(timer), request))))
                 .read(new byte[0]);
     }
 

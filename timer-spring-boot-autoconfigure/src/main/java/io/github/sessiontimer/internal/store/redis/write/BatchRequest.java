@@ -34,6 +34,7 @@ final class BatchRequest {
                 name,
                 ScriptCall.describe(part.timer)
                         .put("remember", Micros.of(part.timer.remember()))
+                        .flag("listsStages", part.timer.listsStages())
                         .put("ids", part.ids)
                         .put("steps", part.steps)));
         Request request = new Request()

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.store.redis.write;
 import static java.util.Objects.requireNonNull;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.internal.definition.StagePlan;
 import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Command;
@@ -12,7 +13,10 @@ import io.github.sessiontimer.internal.model.Transition;
 import io.github.sessiontimer.internal.store.redis.format.CountdownCodec;
 import io.github.sessiontimer.internal.store.redis.format.RecordKind;
 import io.github.sessiontimer.internal.store.redis.script.PackedList;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,8 +71,10 @@ final class FastStep {
         asOf = backdating.startedAt().isPresent() ? backdating.startedAt() : caller.asOf();
         long left = start.time() - backdating.used();
         boolean countsBack = hours != null && left < 0;
+        boolean stagesMayWaitForDeadline = start.absolute() && start.timer().listsStages();
         if ((hours != null && calendar == null)
-                || (asOf.isEmpty() && (bodyVariesWithTime || deadlineMayBeCut || countsBack))) {
+                || (asOf.isEmpty()
+                        && (bodyVariesWithTime || deadlineMayBeCut || countsBack || stagesMayWaitForDeadline))) {
             return false;
         }
         long anchor = asOf.orElse(calendar == null ? roughlyNow : DeadlineForecast.from(roughlyNow));
@@ -76,7 +82,6 @@ final class FastStep {
         transition.apply(start);
         Countdown first = requireNonNull(transition.entry().current);
         kind = RecordKind.of(transition.entry());
-        countdown = CountdownCodec.afterTimes(first, anchor);
         restarts = start.restart();
         span = first.dueAt - anchor;
         if (asOf.isEmpty() && start.absolute()) {
@@ -90,7 +95,36 @@ final class FastStep {
             }
             validFrom = OptionalLong.of(anchor);
         }
+        Set<String> movingStages = asOf.isPresent() ? Set.of() : movingStages(start, first, calendar, anchor);
+        if (movingStages == null) {
+            return false;
+        }
+        countdown = CountdownCodec.afterTimes(first, anchor, movingStages);
         return kind != RecordKind.HEADED;
+    }
+
+    /** Returns the listed stages whose deadlines move with the clock, or null if one neither does nor stands still. */
+    private static @Nullable Set<String> movingStages(
+            Command.Start start, Countdown first, @Nullable BusinessHours calendar, long anchor) {
+        if (calendar == null || first.stageDeadlines.isEmpty()) {
+            return first.stageDeadlines.keySet();
+        }
+        Set<String> moving = new HashSet<>(4);
+        StagePlan plan = new StagePlan(start.timer(), first.ownStages);
+        for (Map.Entry<String, Long> stage : first.stageDeadlines.entrySet()) {
+            long after = stage.getKey().equals(first.stage)
+                    ? 0
+                    : plan.after(start.timer().stageOrFirst(stage.getKey()));
+            long left =
+                    Math.max(start.time(), after) - start.rules().backdating().used();
+            DeadlineForecast forecast = DeadlineForecast.of(calendar, anchor, left, stage.getValue());
+            if (forecast == null) {
+                return null;
+            } else if (forecast.movesWithClock()) {
+                moving.add(stage.getKey());
+            }
+        }
+        return moving;
     }
 
     private void standStillAt(long deadline) {

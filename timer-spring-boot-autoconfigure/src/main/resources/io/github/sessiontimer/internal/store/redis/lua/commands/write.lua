@@ -5,7 +5,7 @@
 --   counts           whether a call stores something new, or needs a ticket
 --   lane, instance   name the sender, for reservations and for history
 --   timers           each with `ids`, the sessions of its calls in their order; their `steps` (lib/fast-calls);
---                    `remember`; and `keepHistory` if it keeps any
+--                    `remember`; `listsStages`; and `keepHistory` if it keeps any
 --   calls            for each call: whether it is for the fast path, whether it stores something new, a map or false,
 --                    the number of its timers, and the place of each. The map may have `writes` (lib/writes), `mark`
 --                    (lib/marks) and `contends` (lib/reservations). A call with nothing to do only reads.

@@ -21,12 +21,12 @@ local HEADER_LENGTH = format.HEADER_LENGTH
 local byte, max, pack, unpackBytes = string.byte, math.max, struct.pack, struct.unpack
 
 -- The timer at hand. It runs if it has a `dueAt`.
-local kind, startHigh, startLow, stopHigh, stopLow, forgetAt, dueAt, stage, group, headEnd
+local kind, startHigh, startLow, stopHigh, stopLow, forgetAt, dueAt, stage, group, headEnd, listsStages
 
 -- Returns false if the timer is not for the fast path.
 local function open(record, score, now)
   kind, startHigh, startLow, stopHigh, stopLow = format.PLAIN, 0, 0, 0, 0
-  forgetAt, dueAt, stage, group = 0, score and tonumber(score), '', ''
+  forgetAt, dueAt, stage, group, listsStages = 0, score and tonumber(score), '', '', false
   if not record then return not dueAt or (dueAt >= format.PENDING and dueAt < format.RETRYING) end
   if #record == HEADER_LENGTH + 7 and byte(record) == format.NUMBERS then
     kind, startHigh, startLow, stopHigh, stopLow, forgetAt = unpackBytes(NUMBERS_RECORD, record)
@@ -35,7 +35,8 @@ local function open(record, score, now)
     end
     return true
   end
-  dueAt, stage, group, headEnd = format.head(record)
+  local _
+  dueAt, stage, group, headEnd, _, listsStages = format.head(record)
   if not dueAt then return false end
   kind, startHigh, startLow, stopHigh, stopLow = unpackBytes(HEADER, record)
   return kind ~= format.HEADED
@@ -138,7 +139,7 @@ function fastCalls.apply(shard, call, n)
   local place = timer.place
   local id, stored = timer.ids[place], timer.records[place]
   if not open(stored, timer.scores[place], shard.now) then return nil end
-  local oldGroup, oldTime = queuePlace()
+  local listedStages, oldGroup, oldTime = listsStages, queuePlace()
   local letters, record, score, notes = decide(shard, timer, place)
   local newGroup, newTime = queuePlace()
   local laterLetters = letters and (not call[n + 1] and '' or fastCalls.apply(shard, call, n + 1))
@@ -154,6 +155,10 @@ function fastCalls.apply(shard, call, n)
   if oldGroup ~= newGroup or oldTime ~= newTime then
     if oldGroup then saveQueuePlace(timer, id, 'left', saves.unlist, oldGroup, oldTime) end
     if newGroup then saveQueuePlace(timer, id, 'entered', saves.list, newGroup, newTime) end
+  end
+  if letters ~= 'A' then
+    if listedStages then include('lib/stage-lists').each(timer, id, stored, saves.unlist) end
+    if timer.listsStages and record then include('lib/stage-lists').each(timer, id, record, saves.list) end
   end
   if notes then saves.history(timer, { id = id, notes = notes }) end
   return letters .. laterLetters

@@ -10,17 +10,21 @@ local format = {
   -- The letters, in the index, of a pending and a retrying head that wait in their group's queue.
   QUEUED = 'W', QUEUED_RETRY = 'R',
   HEADER_LENGTH = 19,
+  -- The bit of a body's length which says that it begins with the deadlines of stages.
+  HAS_STAGE_DEADLINES = 2 ^ 23,
 }
 
--- Returns the deadline, stage and group of the record's first countdown, the place of its last byte, and its
--- attachment.
+-- Returns the deadline, stage and group of the record's first countdown, the place of its last byte, its attachment,
+-- and the place of its stages' deadlines if it has any.
 -- Returns nothing if the record has no countdown to claim, or is cut short.
 function format.head(record)
   local kind = string.byte(record) or 0
   if kind < format.WAITING or kind > format.HEADED then return end
   local ok, _, dueAt, stage, group, attachment, length, body =
     pcall(struct.unpack, '>I7I7Bc0Bc0Bc0I3', record, format.HEADER_LENGTH + 1)
-  if ok and body + length - 1 <= #record then return dueAt, stage, group, body + length - 1, attachment end
+  if not ok then return end
+  local last = body + length % format.HAS_STAGE_DEADLINES - 1
+  if last <= #record then return dueAt, stage, group, last, attachment, length >= format.HAS_STAGE_DEADLINES and body end
 end
 
 function format.isLeased(record) return (string.byte(record) or 0) >= format.CLAIMED end
