@@ -14,8 +14,12 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
+@ExtendWith(OutputCaptureExtension.class)
 class CalendarBeansTest {
 
     private static final BusinessHours TOKYO = BusinessHours.in(ZoneId.of("Asia/Tokyo"))
@@ -45,6 +49,23 @@ class CalendarBeansTest {
     void withoutAResolverAnUnknownNameStopsStartUp() {
         runner.run(context -> assertRefused(context)
                 .contains("session-timer.timers.sla.hours: tenant-7", "business-hours: desk", "BusinessHoursResolver"));
+    }
+
+    @Test
+    void startUpLogsTheWeekAndTheNextClosedDates(CapturedOutput log) {
+        runner.withBean(TenantHours.class)
+                .withPropertyValues("session-timer.business-hours.desk.closed=2020-01-01, 2049-12-24..2049-12-27")
+                .run(context -> assertThat(log)
+                        .contains(
+                                "Business hours 'desk': Europe/Berlin, open mon-fri 09:00-17:00. Next closed dates: 2049-12-24, 2049-12-27.")
+                        .doesNotContain("are past"));
+    }
+
+    @Test
+    void startUpWarnsWhenAllClosedDatesArePast(CapturedOutput log) {
+        runner.withBean(TenantHours.class)
+                .withPropertyValues("session-timer.business-hours.desk.closed=2020-01-01")
+                .run(context -> assertThat(log).contains("'desk' are past; the last is 2020-01-01"));
     }
 
     @Test
