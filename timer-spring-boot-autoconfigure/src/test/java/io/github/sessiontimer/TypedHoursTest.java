@@ -28,6 +28,9 @@ class TypedHoursTest {
             Sa 22:00-02:00; Su off                            => sat 22:00-24:00; sun 00:00-02:00
             Mo,Tu,Th 08:00-12:00,13:00-17:30                  => mon-tue 08:00-12:00, 13:00-17:30; thu 08:00-12:00, 13:00-17:30
             Mo-Fr 9-17; Dec 24 09:00-13:00; Dec 25 off        => mon-fri 09:00-17:00, special Dec 24 09:00-13:00
+            Mo 8-12, 13-17; Sa 9-12                           => mon 08:00-12:00, 13:00-17:00; sat 09:00-12:00
+            Sa 9-12 Uhr                                       => sat 09:00-12:00
+            Monday9 AM–5 PMTuesdayClosedWednesdayOpen 24 hours => mon 09:00-17:00; wed 00:00-24:00
             M-F 9am-5pm                                       => mon-fri 09:00-17:00
             M-Th 9a-5p                                        => mon-thu 09:00-17:00
             9am-5pm Mon-Fri                                   => mon-fri 09:00-17:00
@@ -124,6 +127,9 @@ class TypedHoursTest {
             open    => 9-13¶Mon 14-17                    => no days before '9-13'
             open    => Mon 9-17¶Friday (Christmas) 9-13  => Line 2 has '(christmas)'
             open    => mon 08:00-10pm                    => before or after noon
+            open    => daily 7-11                        => before or after noon
+            open    => mon 9-17; tue 9-5                 => before or after noon
+            open    => mon 9-17; wed 2-6                 => before or after noon
             open    => wed 2-6                           => 02:00-06:00 or 14:00-18:00
             open    => S 10-14                           => 's', which is no day
             open    => weekends 10-14                    => differs between countries

@@ -54,7 +54,10 @@ final class BacklogHistory {
     private void step() {
         int kind = twins.claims.isEmpty() ? 0 : random.nextInt(20);
         if (kind < 11) {
-            twins.poll(stages, twins.claims.isEmpty() ? List.of() : acknowledgements(), random.nextInt(2) * Poll.MAX_WEIGHT / Poll.RECORD_WEIGHT);
+            twins.poll(
+                    stages,
+                    twins.claims.isEmpty() ? List.of() : acknowledgements(),
+                    random.nextInt(2) * Poll.MAX_WEIGHT / Poll.RECORD_WEIGHT);
         } else if (kind < 16) {
             twins.apply(Stream.generate(() -> new Twins.Call(session(), List.of(command())))
                     .limit(1 + random.nextInt(4))

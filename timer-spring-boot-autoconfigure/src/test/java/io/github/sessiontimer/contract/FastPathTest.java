@@ -153,7 +153,18 @@ class FastPathTest {
             Set<String> stages =
                     timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());
             Poll poll = new Poll(
-                    timer, 0, stages, List.of(), now(), 1, GroupRooms.UNLIMITED, "token", LEASE, Poll.MAX_BYTES, true, random.nextBoolean());
+                    timer,
+                    0,
+                    stages,
+                    List.of(),
+                    now(),
+                    1,
+                    GroupRooms.UNLIMITED,
+                    "token",
+                    LEASE,
+                    Poll.MAX_BYTES,
+                    true,
+                    random.nextBoolean());
             List<Claim> claims = redis.poll(poll).join().claims();
             assertThat(memory.poll(poll).join().claims()).hasSameSizeAs(claims);
             for (Claim claim : claims) {

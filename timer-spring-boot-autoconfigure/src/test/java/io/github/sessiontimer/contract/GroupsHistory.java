@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
 final class GroupsHistory {
 
     private static final List<String> GROUPS = List.of("", "a", "a b", "big", "é\"\0");
-    private static final List<String> SESSIONS = IntStream.range(0, 300).mapToObj(n -> "s" + n).toList();
+    private static final List<String> SESSIONS =
+            IntStream.range(0, 300).mapToObj(n -> "s" + n).toList();
 
     private final Twins twins;
     private final TimerDefinition timer;
@@ -35,19 +36,27 @@ final class GroupsHistory {
     }
 
     void play(int steps) {
-        twins.apply(SESSIONS.stream().map(id -> new Twins.Call(id, List.of(start()))).toList());
+        twins.apply(SESSIONS.stream()
+                .map(id -> new Twins.Call(id, List.of(start())))
+                .toList());
         for (int i = 0; i < steps; i++) {
             int settled = twins.claims.size();
             twins.groupRooms = new GroupRooms(1 + random.nextInt(20), someGroups(3), someGroups(4));
-            twins.poll(Set.of(TimerDefinition.ONLY_STAGE), List.of(), 1 + random.nextInt(random.nextBoolean() ? 3 : 20));
+            twins.poll(
+                    Set.of(TimerDefinition.ONLY_STAGE), List.of(), 1 + random.nextInt(random.nextBoolean() ? 3 : 20));
             List<Claim> claimed = twins.claims.subList(0, twins.claims.size() - settled);
-            twins.poll(Set.of(TimerDefinition.ONLY_STAGE), claimed.stream().map(this::settlement).toList(), 0);
+            twins.poll(
+                    Set.of(TimerDefinition.ONLY_STAGE),
+                    claimed.stream().map(this::settlement).toList(),
+                    0);
             Command<?> command = random.nextBoolean() ? start() : new Command.Stop(timer, OptionalLong.empty());
             twins.apply(List.of(new Twins.Call(SESSIONS.get(random.nextInt(SESSIONS.size())), List.of(command))));
             twins.clock.skip(ofMillis(random.nextInt(100)));
             twins.compareCountsAndDeadLetters();
         }
-        twins.apply(SESSIONS.stream().map(id -> new Twins.Call(id, List.of(new Command.Erase(timer)))).toList());
+        twins.apply(SESSIONS.stream()
+                .map(id -> new Twins.Call(id, List.of(new Command.Erase(timer))))
+                .toList());
         twins.poll(Set.of(TimerDefinition.ONLY_STAGE), List.of(), 1);
     }
 

@@ -320,7 +320,19 @@ class StorePropertiesTest {
     }
 
     private static Poll poll(TimerDefinition timer) {
-        return new Poll(timer, 0, Set.of("timeout"), List.of(), 0, 9, GroupRooms.UNLIMITED, "t", ofSeconds(9), Poll.MAX_BYTES, true, false);
+        return new Poll(
+                timer,
+                0,
+                Set.of("timeout"),
+                List.of(),
+                0,
+                9,
+                GroupRooms.UNLIMITED,
+                "t",
+                ofSeconds(9),
+                Poll.MAX_BYTES,
+                true,
+                false);
     }
 
     /** A poll that recovers a lost lease leaves the claim to the next. */

@@ -121,7 +121,9 @@ final class Twins {
         assertThat(Set.copyOf(actual.buried())).as("buried").isEqualTo(Set.copyOf(expected.buried()));
         assertThat(actual.nextIn()).as("next poll").isIn(expected.nextIn(), 0L);
         if (actual.nextIn() > 0) {
-            assertThat(actual.groups() == Poll.Groups.PASSED_OVER).as("passed over").isEqualTo(expected.groups() == Poll.Groups.PASSED_OVER);
+            assertThat(actual.groups() == Poll.Groups.PASSED_OVER)
+                    .as("passed over")
+                    .isEqualTo(expected.groups() == Poll.Groups.PASSED_OVER);
         }
         assertThat(actual.claims()).allMatch(claim -> claim.dueAt() <= actual.now());
         claims.addAll(0, actual.claims());
@@ -147,8 +149,14 @@ final class Twins {
 
     void compareCountsAndDeadLetters() {
         alike("counts", store -> store.counts(timer).join());
-        alike("due by group", store -> store.search().backlog(timer, 0).join().entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getKey().isEmpty() ? each.getValue().due() : each.getValue())));
+        alike(
+                "due by group",
+                store -> store.search().backlog(timer, 0).join().entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                each -> each.getKey().isEmpty()
+                                        ? each.getValue().due()
+                                        : each.getValue())));
         alike("counts of many", store -> store.counts(0, List.of(timer)).join());
         Set<String> stages =
                 timer.stages().stream().map(TimerDefinition.Stage::name).collect(Collectors.toSet());

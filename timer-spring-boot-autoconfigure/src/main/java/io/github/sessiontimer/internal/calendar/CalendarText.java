@@ -82,6 +82,9 @@ public final class CalendarText {
         int line;
     }
 
+    /** A table that is copied from a web page can lose the spaces between its cells. */
+    private static final String BETWEEN_CELLS = "(?<=day)(?=closed|open)|(?<=[ap]m|closed|hours)(?=\\p{L}{3,6}day)";
+
     private static final int MAX_CHARS = 100_000;
     private static final int MAX_DATES = 20_000;
     private static final List<Pattern> PATTERNS =
@@ -92,6 +95,7 @@ public final class CalendarText {
     private final List<Token> days = new ArrayList<>();
     private final List<Token> hours = new ArrayList<>();
 
+    private boolean on24HourClock;
     private boolean hoursCameFirst;
 
     /** The break before the latest clause, if that had only days. */
@@ -122,6 +126,7 @@ public final class CalendarText {
         String text = written.lines()
                 .map(one -> TypedText.clean(one)
                         .replaceFirst("^- ", "")
+                        .replaceAll(BETWEEN_CELLS, " ")
                         .replaceAll(" (to|through|thru|until|till) ", " - "))
                 .collect(Collectors.joining("\n"));
         List<Matcher> matchers =
@@ -141,6 +146,7 @@ public final class CalendarText {
             } else if (token.kind() == Kind.DATES && text.startsWith("/", at)) {
                 throw CalendarTextException.has(token.text() + "/", "could begin a range or a list", DatesText.FIX);
             }
+            on24HourClock |= token.kind() == Kind.SPAN && TimeSpanText.shows24HourClock(token.text());
             if (token.kind() != Kind.FILLER) {
                 tokens.add(token);
             }
@@ -267,7 +273,9 @@ public final class CalendarText {
                         "Write only the times that are open, such as \"mon-fri 09:00-12:00, 13:00-17:00; sat closed\".");
             }
             if (token.kind() != Kind.CLOSED) {
-                before = token.kind() == Kind.SPAN ? TimeSpanText.read(token.text(), before) : OpenSpan.WHOLE_DAY;
+                before = token.kind() == Kind.SPAN
+                        ? TimeSpanText.read(token.text(), before, on24HourClock)
+                        : OpenSpan.WHOLE_DAY;
                 rule.spans.add(before);
             }
         }
@@ -356,7 +364,7 @@ public final class CalendarText {
         }
         throw CalendarTextException.has(
                 word,
-                word.startsWith("week")
+                word.matches("week(day|end)s?")
                         ? "is no day of the week, and differs between countries"
                         : "is no day of the week",
                 "Use mon, tue, wed, thu, fri, sat and sun, or a range such as mon-fri, and leave out zones and remarks.");

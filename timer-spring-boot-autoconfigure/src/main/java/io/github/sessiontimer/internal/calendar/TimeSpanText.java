@@ -15,12 +15,21 @@ final class TimeSpanText {
     /** Finds the text that {@link #read} takes. */
     static final String PATTERN = "(?:" + TIME + ") ?- ?(?:" + TIME + ")(?!(?<=[0-9])[0-9:])";
 
+    private static final Pattern OF_24_HOUR_CLOCK = Pattern.compile("(^|- ?)(1[3-9]|2[0-4])(?![0-9])|[0-9 ]u?h");
     private static final LocalTime LAST_MINUTE = LocalTime.of(23, 59);
 
     private TimeSpanText() {}
 
-    /** @param before the span that the same days were given just before this one */
-    static OpenSpan read(String text, @Nullable OpenSpan before) {
+    /** Returns whether the span has an hour or an ending that only the 24-hour clock has. */
+    static boolean shows24HourClock(String text) {
+        return OF_24_HOUR_CLOCK.matcher(text).find();
+    }
+
+    /**
+     * @param before the span that the same days were given just before this one
+     * @param on24HourClock whether a span of the same text shows that clock, so that "9-12" is in the morning
+     */
+    static OpenSpan read(String text, @Nullable OpenSpan before, boolean on24HourClock) {
         Time writtenFrom = Time.read(text.substring(0, text.indexOf('-')).strip());
         Time writtenTo = Time.read(text.substring(text.indexOf('-') + 1).strip());
         Time from = writtenFrom.asOpeningFor(writtenTo);
@@ -28,7 +37,7 @@ final class TimeSpanText {
         if (from.hour() == 24) {
             throw CalendarTextException.has(text, "opens at the end of the day", "Open at 00:00 on the next day.");
         }
-        if (couldBeAfternoon(from, to)) {
+        if (couldBeAfternoon(from, to, on24HourClock)) {
             LocalTime afternoon = to.hour() < 12 ? to.value().plusHours(12) : to.value();
             String example = to.value().isAfter(from.value())
                             && from.fitsEitherHalf()
@@ -64,7 +73,7 @@ final class TimeSpanText {
     }
 
     /** Returns whether the writer may have had a 12-hour clock in mind, and left out am or pm. */
-    private static boolean couldBeAfternoon(Time from, Time to) {
+    private static boolean couldBeAfternoon(Time from, Time to, boolean on24HourClock) {
         if (from.half() != null || to.half() != null) {
             return from.fitsEitherHalf() || to.fitsEitherHalf();
         }
@@ -72,7 +81,8 @@ final class TimeSpanText {
             return false;
         }
         boolean runsIntoNextDay = to.value().isBefore(from.value());
-        return !from.hasMinutes() || !to.hasMinutes() || (runsIntoNextDay && !to.leadingZero());
+        boolean bareHours = !from.hasMinutes() || !to.hasMinutes();
+        return (bareHours && !on24HourClock) || (runsIntoNextDay && !to.leadingZero());
     }
 
     /** One end of a span. Its {@code half} is "a" for am and "p" for pm. */
@@ -92,7 +102,7 @@ final class TimeSpanText {
                         : new Time(
                                 Integer.parseInt(parts.group(2)),
                                 minutes == null ? 0 : Integer.parseInt(minutes),
-                                minutes != null || text.contains("h"),
+                                minutes != null,
                                 text.startsWith("0"),
                                 parts.group(4));
                 if (time.exists()) {

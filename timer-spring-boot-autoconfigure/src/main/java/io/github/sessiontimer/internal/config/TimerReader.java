@@ -43,7 +43,9 @@ final class TimerReader {
                         timer.getOverdue().getAction()),
                 maxRate == null ? 0 : maxRate,
                 concurrency == null ? 0 : Math.min(workers, section.positive("concurrency", concurrency)),
-                groupConcurrency == null ? 0 : Math.min(workers, section.positive("group-concurrency", groupConcurrency)),
+                groupConcurrency == null
+                        ? 0
+                        : Math.min(workers, section.positive("group-concurrency", groupConcurrency)),
                 timer.getPriority(),
                 timer.isOrdered(),
                 timer.getRemember(),

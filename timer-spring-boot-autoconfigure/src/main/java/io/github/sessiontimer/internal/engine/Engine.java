@@ -87,7 +87,8 @@ public final class Engine {
         long listenedTo = timers.stream().filter(t -> !t.stages().isEmpty()).count();
         for (WatchedTimer watched : timers) {
             queuesByTimer.put(
-                    watched.timer().name(), new TimerQueue(watched, settings.workers(), listenedTo > 1, store.shards(), context.now()));
+                    watched.timer().name(),
+                    new TimerQueue(watched, settings.workers(), listenedTo > 1, store.shards(), context.now()));
         }
         this.listens = listenedTo > 0;
         this.waiting = new WaitingDeliveries(settings.workers());

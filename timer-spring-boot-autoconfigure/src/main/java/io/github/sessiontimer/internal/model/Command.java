@@ -273,7 +273,8 @@ public sealed interface Command<R> {
     }
 
     /** Has the dead letters that were made by this time delivered again, or a group's only, and answers their number. */
-    record Replay(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+    record Replay(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
         public Replay(TimerDefinition timer, long diedBy) {
             this(timer, diedBy, null);
         }
@@ -285,7 +286,8 @@ public sealed interface Command<R> {
     }
 
     /** Removes the dead letters that were made by this time, or a group's only, and answers their number. */
-    record Discard(TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+    record Discard(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
         public Discard(TimerDefinition timer, long diedBy) {
             this(timer, diedBy, null);
         }

@@ -37,8 +37,10 @@ record DeadLetters(Step step, long diedBy, @Nullable String group) {
     }
 
     private List<Countdown> take() {
-        Predicate<Countdown> isMeant = letter -> letter.diedAt <= diedBy && (group == null || group.equals(letter.group));
-        List<Countdown> letters = step.entry.deadLetters.stream().filter(isMeant).toList();
+        Predicate<Countdown> isMeant =
+                letter -> letter.diedAt <= diedBy && (group == null || group.equals(letter.group));
+        List<Countdown> letters =
+                step.entry.deadLetters.stream().filter(isMeant).toList();
         step.entry.deadLetters.removeIf(isMeant);
         return letters;
     }

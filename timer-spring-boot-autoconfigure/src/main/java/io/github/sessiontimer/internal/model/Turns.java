@@ -31,12 +31,21 @@ public final class Turns {
      * @param take claims up to so many of a group's timeouts, and returns how many it has
      */
     public static void share(
-            List<String> groups, Map<String, Integer> running, IntSupplier room, ToIntBiFunction<String, Integer> take) {
+            List<String> groups,
+            Map<String, Integer> running,
+            IntSupplier room,
+            ToIntBiFunction<String, Integer> take) {
         List<String> left = new ArrayList<>(groups);
         Map<String, Integer> held = new HashMap<>(running);
         while (!left.isEmpty() && room.getAsInt() > 0) {
-            int[] levels = left.stream().mapToInt(group -> held.getOrDefault(group, 0)).distinct().sorted().toArray();
-            List<String> takers = left.stream().filter(group -> held.getOrDefault(group, 0) == levels[0]).toList();
+            int[] levels = left.stream()
+                    .mapToInt(group -> held.getOrDefault(group, 0))
+                    .distinct()
+                    .sorted()
+                    .toArray();
+            List<String> takers = left.stream()
+                    .filter(group -> held.getOrDefault(group, 0) == levels[0])
+                    .toList();
             int lead = levels.length > 1 ? levels[1] - levels[0] : Integer.MAX_VALUE;
             int share = Math.min(lead, Math.max(1, room.getAsInt() / takers.size()));
             for (int i = 0; i < takers.size() && room.getAsInt() > 0; i++) {

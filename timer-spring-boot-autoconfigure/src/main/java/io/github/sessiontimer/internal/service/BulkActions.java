@@ -50,7 +50,8 @@ record BulkActions(StoreCalls calls) {
     }
 
     /** Applies a command to the dead letters that exist now and died by then. One that dies again lies after these. */
-    long applyToDeadLetters(TimerDefinition timer, @Nullable String group, Instant diedBy, LongFunction<Command<Integer>> commandUpTo) {
+    long applyToDeadLetters(
+            TimerDefinition timer, @Nullable String group, Instant diedBy, LongFunction<Command<Integer>> commandUpTo) {
         Selection dead = new Selection(timer, TimerStatus.State.DEAD, group, OptionalLong.empty());
         long changed = 0;
         for (ShardWalk walk : ShardWalk.onEveryShard(calls, dead, null, ROUND)) {

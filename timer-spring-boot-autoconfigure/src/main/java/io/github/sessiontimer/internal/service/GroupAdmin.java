@@ -47,12 +47,14 @@ record GroupAdmin(KnownTimers known, StoreCalls calls) {
             throw new IllegalArgumentException("The limit is " + limit + ". Use one from 1 to " + MAX_LIMIT + ".");
         }
         Map<String, DueCount> counts = new HashMap<>();
-        for (Map<String, DueCount> ofShard : onEveryShard(shard -> calls.store().search().backlog(timer, shard))) {
+        for (Map<String, DueCount> ofShard :
+                onEveryShard(shard -> calls.store().search().backlog(timer, shard))) {
             ofShard.forEach((group, count) -> counts.merge(group, count, DueCount::plus));
         }
         Set<String> suspended = suspended();
         return counts.entrySet().stream()
-                .sorted(Comparator.comparingLong((Map.Entry<String, DueCount> each) -> each.getValue().since())
+                .sorted(Comparator.comparingLong((Map.Entry<String, DueCount> each) ->
+                                each.getValue().since())
                         .thenComparing(Map.Entry::getKey))
                 .limit(limit)
                 .map(each -> new GroupBacklog(
@@ -64,7 +66,9 @@ record GroupAdmin(KnownTimers known, StoreCalls calls) {
     }
 
     private <T> List<T> onEveryShard(IntFunction<CompletableFuture<T>> call) {
-        return ShardCalls.fewAtATime(calls.store().shards(), call).stream().map(this::await).toList();
+        return ShardCalls.fewAtATime(calls.store().shards(), call).stream()
+                .map(this::await)
+                .toList();
     }
 
     private <T> T await(CompletableFuture<T> call) {

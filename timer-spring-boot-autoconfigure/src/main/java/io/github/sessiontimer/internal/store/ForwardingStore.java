@@ -79,7 +79,8 @@ public abstract class ForwardingStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+    public CompletableFuture<Set<String>> suspendGroup(
+            String group, int shard, boolean suspended, List<TimerDefinition> timers) {
         return delegate().suspendGroup(group, shard, suspended, timers);
     }
 

@@ -99,7 +99,8 @@ public interface TimerStore extends AutoCloseable {
      * @param timers those in which a resume takes effect at once. In any other it does so within seconds.
      * @return the groups that are suspended now. If {@link #MAX_SUSPENDED_GROUPS} were before, no other is added.
      */
-    CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers);
+    CompletableFuture<Set<String>> suspendGroup(
+            String group, int shard, boolean suspended, List<TimerDefinition> timers);
 
     CompletableFuture<Set<String>> suspendedGroups(int shard);
 

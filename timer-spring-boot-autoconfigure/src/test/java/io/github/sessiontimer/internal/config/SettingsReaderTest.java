@@ -60,7 +60,7 @@ class SettingsReaderTest {
                 ofMinutes(5),
                 new Retry(10, ofSeconds(1), ofMinutes(5)),
                 new Overdue(ofMinutes(1), Overdue.Action.FIRE),
-0,
+                0,
                 0,
                 0,
                 0,

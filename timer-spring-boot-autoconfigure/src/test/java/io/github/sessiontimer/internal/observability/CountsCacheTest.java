@@ -31,7 +31,7 @@ class CountsCacheTest {
             Duration.ZERO,
             new TimerDefinition.Retry(1, Duration.ZERO, Duration.ZERO),
             new TimerDefinition.Overdue(Duration.ZERO, TimerDefinition.Overdue.Action.FIRE),
-0,
+            0,
             0,
             1,
             0,

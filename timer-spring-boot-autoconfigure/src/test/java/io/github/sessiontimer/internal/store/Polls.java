@@ -24,7 +24,19 @@ public final class Polls {
             int room,
             String token,
             Duration lease) {
-        return new Poll(timer, shard, stages, settlements, 0, room, GroupRooms.UNLIMITED, token, lease, Poll.MAX_BYTES, true, false);
+        return new Poll(
+                timer,
+                shard,
+                stages,
+                settlements,
+                0,
+                room,
+                GroupRooms.UNLIMITED,
+                token,
+                lease,
+                Poll.MAX_BYTES,
+                true,
+                false);
     }
 
     /** Polls a second time if the first has only recovered a lost lease, as an engine would. */
@@ -36,7 +48,8 @@ public final class Polls {
         Poll.Reply second = store.poll(of(
                         poll.timer(), poll.shard(), poll.stages(), List.of(), poll.room(), poll.token(), poll.lease()))
                 .join();
-        return new Poll.Reply(second.now(), second.nextIn(), second.claims(), first.results(), first.buried(), second.groups());
+        return new Poll.Reply(
+                second.now(), second.nextIn(), second.claims(), first.results(), first.buried(), second.groups());
     }
 
     public static Settlement handled(Claim claim) {

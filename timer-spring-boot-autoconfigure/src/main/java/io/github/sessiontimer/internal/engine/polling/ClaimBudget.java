@@ -144,7 +144,8 @@ final class ClaimBudget {
             return Allowance.NONE;
         }
         TimerUsage own = usageOf(queue);
-        int room = roomOf(own, freeWorkers(queue, own, expectedWorkers, own.expected) - queue.keptForGroups(), own.expected);
+        int room = roomOf(
+                own, freeWorkers(queue, own, expectedWorkers, own.expected) - queue.keptForGroups(), own.expected);
         if (room > 0) {
             return new Allowance(room, own.roomsWithinLimit(), MIN_POLL_BYTES);
         }

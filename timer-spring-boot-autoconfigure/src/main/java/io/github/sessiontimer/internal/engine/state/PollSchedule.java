@@ -30,8 +30,9 @@ public final class PollSchedule {
     /** Times are compared by their difference, which a span of centuries would make overflow. */
     private static final long MAX_MICROS = TimeUnit.DAYS.toMicros(100 * 365);
 
-    private static final Comparator<TimerQueue> BY_PRIORITY =
-            Comparator.comparingInt((TimerQueue queue) -> queue.timer.priority()).reversed();
+    private static final Comparator<TimerQueue> BY_PRIORITY = Comparator.comparingInt(
+                    (TimerQueue queue) -> queue.timer.priority())
+            .reversed();
 
     private final NavigableSet<TimerShard> upcoming = new TreeSet<>(PollSchedule::byDueTime);
 

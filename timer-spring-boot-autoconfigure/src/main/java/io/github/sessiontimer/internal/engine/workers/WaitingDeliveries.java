@@ -102,14 +102,18 @@ public final class WaitingDeliveries {
         if (queue.running >= queue.concurrency || !Turns.mayTake(queue.running, free, queue.keptForTimers)) {
             return null;
         }
-        int freeForTimer = Math.min(queue.concurrency - queue.running, free - (queue.running == 0 ? 0 : queue.keptForTimers));
+        int freeForTimer =
+                Math.min(queue.concurrency - queue.running, free - (queue.running == 0 ? 0 : queue.keptForTimers));
         Delivery suspect = queue.suspects.peekFirst();
-        if (suspect != null && maySuspectBegin(now) && mayGroupTake(queue, queue.runningIn(suspect.groupName()), freeForTimer)) {
+        if (suspect != null
+                && maySuspectBegin(now)
+                && mayGroupTake(queue, queue.runningIn(suspect.groupName()), freeForTimer)) {
             return suspect;
         }
         GroupLoad fewest = null;
         for (GroupLoad group : queue.line) {
-            if ((fewest == null || group.running < fewest.running) && now - group.waiting.getFirst().confirmedAt <= CONFIRMED_FOR) {
+            if ((fewest == null || group.running < fewest.running)
+                    && now - group.waiting.getFirst().confirmedAt <= CONFIRMED_FOR) {
                 fewest = group;
             }
             if (fewest != null && fewest.running == 0) {

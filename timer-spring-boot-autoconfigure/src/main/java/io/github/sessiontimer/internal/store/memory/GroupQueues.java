@@ -31,7 +31,11 @@ final class GroupQueues {
 
     /** Moves a session's head. Either place may be null. */
     void move(String sessionId, @Nullable QueuePlace from, @Nullable QueuePlace to, long now) {
-        List<String> groups = Stream.of(from, to).filter(Objects::nonNull).map(QueuePlace::group).distinct().toList();
+        List<String> groups = Stream.of(from, to)
+                .filter(Objects::nonNull)
+                .map(QueuePlace::group)
+                .distinct()
+                .toList();
         groups.forEach(group -> upcoming.remove(placeOf(group)));
         if (from != null) {
             of(from.group(), from.retry()).remove(new TimerSearch.Position(from.time(), 0, sessionId));

@@ -39,7 +39,9 @@ final class Lanes {
     void move(String sessionId, @Nullable LanePlace from, @Nullable LanePlace to) {
         if (from != null) {
             partAt(from).waiting().remove(new TimerSearch.Position(from.time(), from.ticket(), sessionId));
-            lane(from.lane()).computeIfPresent(from.group(), (group, part) -> part.waiting().isEmpty() ? null : part);
+            lane(from.lane())
+                    .computeIfPresent(
+                            from.group(), (group, part) -> part.waiting().isEmpty() ? null : part);
         }
         if (to != null) {
             partAt(to).waiting().add(new TimerSearch.Position(to.time(), to.ticket(), sessionId));
@@ -63,10 +65,12 @@ final class Lanes {
     }
 
     private Optional<Part> nextIn(NavigableMap<String, Part> lane, Predicate<String> accepts, long now) {
-        List<Part> accepted = Stream.concat(lane.tailMap(lastTurn, false).values().stream(), lane.headMap(lastTurn, true).values().stream())
+        List<Part> accepted = Stream.concat(
+                        lane.tailMap(lastTurn, false).values().stream(), lane.headMap(lastTurn, true).values().stream())
                 .filter(part -> accepts.test(part.group()))
                 .toList();
-        return accepted.stream().min(Comparator.comparingLong(part -> Math.max(now, TimerTable.firstTime(part.waiting()))));
+        return accepted.stream()
+                .min(Comparator.comparingLong(part -> Math.max(now, TimerTable.firstTime(part.waiting()))));
     }
 
     private Part partAt(LanePlace place) {

@@ -81,7 +81,8 @@ final class MemoryPoll {
         }
         claims.sort(Comparator.comparingLong(Claim::dueAt));
         Poll.Groups groups = hasPassedOver ? Poll.Groups.PASSED_OVER : hasGroups ? Poll.Groups.SOME : Poll.Groups.NONE;
-        return new Poll.Reply(now, nextAt == Poll.NEVER ? nextAt : Math.max(0, nextAt - now), claims, results, buried, groups);
+        return new Poll.Reply(
+                now, nextAt == Poll.NEVER ? nextAt : Math.max(0, nextAt - now), claims, results, buried, groups);
     }
 
     private Poll.Result settle(Settlement settlement) {
@@ -113,7 +114,8 @@ final class MemoryPoll {
         }
         notBefore = isHeldUp && claims.isEmpty() ? now + HELD_UP_RECHECK : notBefore;
         long paced = interval > 0 ? (long) Math.ceil(table.pacedUntil) : 0;
-        return Math.max(table.nextClaimAt(poll.watched(), takesSuspect, this::accepts, now), Math.max(notBefore, paced));
+        return Math.max(
+                table.nextClaimAt(poll.watched(), takesSuspect, this::accepts, now), Math.max(notBefore, paced));
     }
 
     private void claimInTurns() {
@@ -211,7 +213,8 @@ final class MemoryPoll {
         if (!obstacles.isEmpty()) {
             return 0;
         }
-        claimFrom(!retrying.isEmpty()
+        claimFrom(
+                !retrying.isEmpty()
                         ? retrying
                         : Stream.concat(
                                         Stream.of(table.band(Placement.Band.PENDING)),

@@ -61,7 +61,8 @@ record MemorySearch(MemoryTimerStore store, String namespace) implements TimerSe
     public CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard) {
         return store.atomically(now -> store.table(timer).entries().values().stream()
                 .flatMap(entry -> Listed.of(entry).stream())
-                .filter(listed -> listed.state() == TimerStatus.State.PENDING || listed.state() == TimerStatus.State.RETRYING)
+                .filter(listed ->
+                        listed.state() == TimerStatus.State.PENDING || listed.state() == TimerStatus.State.RETRYING)
                 .filter(listed -> listed.time() <= now)
                 .collect(Collectors.toMap(
                         listed -> Objects.requireNonNullElse(listed.countdown().group, Turns.NO_GROUP),

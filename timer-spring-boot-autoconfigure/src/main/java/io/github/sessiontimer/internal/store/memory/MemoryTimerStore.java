@@ -157,7 +157,8 @@ public final class MemoryTimerStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+    public CompletableFuture<Set<String>> suspendGroup(
+            String group, int shard, boolean suspended, List<TimerDefinition> timers) {
         return atomically(now -> {
             if (!suspended) {
                 suspendedGroups.remove(group);

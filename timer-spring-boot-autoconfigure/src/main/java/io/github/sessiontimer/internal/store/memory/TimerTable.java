@@ -115,7 +115,8 @@ final class TimerTable {
         if (suspended || watched.stages().isEmpty()) {
             return Poll.NEVER;
         }
-        boolean isGroupDue = queues.rotation().stream().anyMatch(group -> !group.equals(Turns.NO_GROUP) && accepts.test(group));
+        boolean isGroupDue =
+                queues.rotation().stream().anyMatch(group -> !group.equals(Turns.NO_GROUP) && accepts.test(group));
         return Math.min(
                 Math.min(firstTime(band(Placement.Band.FIRING)), nextRestAt(watched, withSuspects, accepts, now)),
                 isGroupDue ? now : queues.nextJoinAt());

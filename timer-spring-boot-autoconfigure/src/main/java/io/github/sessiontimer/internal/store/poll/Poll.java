@@ -30,7 +30,9 @@ public record Poll(
         Set<String> stages,
         List<Settlement> settlements,
         long storeTime,
-        int room, GroupRooms groupRooms, String token,
+        int room,
+        GroupRooms groupRooms,
+        String token,
         Duration lease,
         int maxBytes,
         boolean takesSuspect,
@@ -57,13 +59,36 @@ public record Poll(
 
     /** Returns a poll of the same timer and shard that makes these settlements and claims nothing. */
     public Poll onlySettling(List<Settlement> others, long newStoreTime) {
-        return new Poll(timer, shard, stages, others, newStoreTime, 0, GroupRooms.UNLIMITED, token, lease, maxBytes, takesSuspect, false);
+        return new Poll(
+                timer,
+                shard,
+                stages,
+                others,
+                newStoreTime,
+                0,
+                GroupRooms.UNLIMITED,
+                token,
+                lease,
+                maxBytes,
+                takesSuspect,
+                false);
     }
 
     /** Returns this poll with provisional claims, and room for so many. */
     public Poll provisionally(int newRoom) {
         return new Poll(
-                timer, shard, stages, settlements, storeTime, newRoom, groupRooms, token, lease, maxBytes, takesSuspect, true);
+                timer,
+                shard,
+                stages,
+                settlements,
+                storeTime,
+                newRoom,
+                groupRooms,
+                token,
+                lease,
+                maxBytes,
+                takesSuspect,
+                true);
     }
 
     /** Returns what it costs to settle this claim in this way, so that no poll holds the store for long. */
@@ -85,7 +110,8 @@ public record Poll(
      * @param claims by deadline
      * @param results one for each settlement
      */
-    public record Reply(long now, long nextIn, List<Claim> claims, List<Result> results, List<Burial> buried, Groups groups) {}
+    public record Reply(
+            long now, long nextIn, List<Claim> claims, List<Result> results, List<Burial> buried, Groups groups) {}
 
     /** What a poll has seen of its timer's groups. */
     public enum Groups {

@@ -209,7 +209,8 @@ public final class RedisTimerStore implements TimerStore {
     }
 
     @Override
-    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+    public CompletableFuture<Set<String>> suspendGroup(
+            String group, int shard, boolean suspended, List<TimerDefinition> timers) {
         return bounded(suspensions(shard).ofGroup(group, suspended, timers));
     }
 

@@ -43,7 +43,11 @@ public final class IndexMembers {
             }
             // A claim does not read the deadline, so firing members have no time.
             long time = listed.state() == TimerStatus.State.FIRING ? 0 : listed.time();
-            byte[] listing = listing(letterOf(listed.state(), isQueued && countdown.isSame(entry.head())), time, listed.tie(), sessionId);
+            byte[] listing = listing(
+                    letterOf(listed.state(), isQueued && countdown.isSame(entry.head())),
+                    time,
+                    listed.tie(),
+                    sessionId);
             if (countdown.group != null) {
                 members.add(under(countdown.group, listing));
                 successorGroup = countdown.group.equals(successorGroup) ? null : successorGroup;
@@ -62,11 +66,13 @@ public final class IndexMembers {
     }
 
     /** Returns the member that a countdown has, or would have, at this place of a list. */
-    public static byte[] at(@Nullable String group, TimerStatus.State state, boolean queued, TimerSearch.Position position) {
+    public static byte[] at(
+            @Nullable String group, TimerStatus.State state, boolean queued, TimerSearch.Position position) {
         return under(
                 group,
                 listing(
-                        letterOf(state, queued), position.time(),
+                        letterOf(state, queued),
+                        position.time(),
                         position.tie(),
                         position.sessionId().getBytes(UTF_8)));
     }
@@ -116,7 +122,8 @@ public final class IndexMembers {
     private static byte[] inLane(LanePlace place, byte[] listing) {
         return new ByteWriter(32 + listing.length)
                 .oneByte(LANE)
-                .raw(prefix(place.lane())).raw(prefix(place.group()))
+                .raw(prefix(place.lane()))
+                .raw(prefix(place.group()))
                 .time(place.time())
                 .time(place.ticket())
                 .raw(listing)

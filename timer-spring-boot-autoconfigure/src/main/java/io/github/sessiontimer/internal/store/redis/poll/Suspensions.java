@@ -48,7 +48,10 @@ public record Suspensions(Shard shard, Duration callTimeout) {
     private CompletableFuture<Reply> change(Script script, List<TimerDefinition> timers, Request request) {
         long givesUpAt = System.nanoTime() + callTimeout.toNanos();
         return shard.runPrepared(
-                        () -> ScriptCall.check(script, timers, new Request().putAll(request).put("notAfter", shard.redisTimeBy(givesUpAt))),
+                        () -> ScriptCall.check(
+                                script,
+                                timers,
+                                new Request().putAll(request).put("notAfter", shard.redisTimeBy(givesUpAt))),
                         false)
                 .exceptionallyCompose(failure -> Failures.mayHaveHappened(failure)
                         ? new CompletableFuture<>()

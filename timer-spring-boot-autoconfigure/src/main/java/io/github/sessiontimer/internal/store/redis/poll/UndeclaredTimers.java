@@ -60,7 +60,8 @@ public final class UndeclaredTimers {
     }
 
     private CompletableFuture<?> sweep(TimerDefinition timer) {
-        Poll poll = new Poll(timer, index, Set.of(), List.of(), 0, 0, GroupRooms.UNLIMITED, "sweep", Duration.ZERO, 0, false, false);
+        Poll poll = new Poll(
+                timer, index, Set.of(), List.of(), 0, 0, GroupRooms.UNLIMITED, "sweep", Duration.ZERO, 0, false, false);
         long until = System.nanoTime() + TEND_EVERY / 2;
         return sweepOn(poll, until);
     }

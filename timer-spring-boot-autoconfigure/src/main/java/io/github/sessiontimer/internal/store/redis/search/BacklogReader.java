@@ -43,7 +43,8 @@ final class BacklogReader {
     private Map<String, DueCount> finish() {
         counts.computeIfPresent(
                 Turns.NO_GROUP,
-                (group, all) -> all.due() > unqueuedInGroups ? new DueCount(all.due() - unqueuedInGroups, all.since()) : null);
+                (group, all) ->
+                        all.due() > unqueuedInGroups ? new DueCount(all.due() - unqueuedInGroups, all.since()) : null);
         return counts;
     }
 }

@@ -73,12 +73,18 @@ public sealed interface ListRange {
     }
 
     /** The members of a group, or of the empty group, that are in one state and have a time up to {@code last}. */
-    record OfIndex(@Nullable String group, TimerStatus.State state, boolean queued, long last, TimerSearch.@Nullable Position after)
+    record OfIndex(
+            @Nullable String group,
+            TimerStatus.State state,
+            boolean queued,
+            long last,
+            TimerSearch.@Nullable Position after)
             implements ListRange {
 
         @Override
         public Request describe() {
-            byte[] before = after == null ? bound('(', firstAt(0)) : bound('[', IndexMembers.at(group, state, queued, after));
+            byte[] before =
+                    after == null ? bound('(', firstAt(0)) : bound('[', IndexMembers.at(group, state, queued, after));
             return between(group, before, bound('(', firstAt(last + 1)));
         }
 

@@ -154,8 +154,8 @@ public record RedisSearch(List<Shard> shards, Keys keys, Scheduler scheduler, Du
 
     @Override
     public CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard) {
-        return new BacklogReader(request ->
-                        bounded(shards.get(shard).check(ScriptCall.check(StoreScripts.BACKLOG, List.of(timer), request))))
+        return new BacklogReader(request -> bounded(
+                        shards.get(shard).check(ScriptCall.check(StoreScripts.BACKLOG, List.of(timer), request))))
                 .read(new byte[0]);
     }
 
