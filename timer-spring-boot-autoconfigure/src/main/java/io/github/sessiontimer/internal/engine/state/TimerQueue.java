@@ -28,6 +28,9 @@ public final class TimerQueue {
     /** The stages that this instance listens to. With none, its polls only sweep. */
     public final Set<String> stages;
 
+    /** Whether its listeners return futures or publishers, and so are not expected to block. */
+    public final boolean waitsWithoutThread;
+
     /** The most workers that the timer may hold. */
     public final int concurrency;
 
@@ -67,6 +70,7 @@ public final class TimerQueue {
     public TimerQueue(WatchedTimer watched, int workers, boolean sharesWorkers, int shards, long now) {
         this.timer = watched.timer();
         this.stages = Set.copyOf(watched.stages());
+        this.waitsWithoutThread = watched.waitsWithoutThread();
         // By default a timer leaves an eighth of the workers to the others. One that was given all of them may take
         // all.
         int kept = Turns.kept(workers, sharesWorkers);
