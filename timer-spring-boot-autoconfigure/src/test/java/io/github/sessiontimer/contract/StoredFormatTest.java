@@ -31,6 +31,8 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import io.github.sessiontimer.internal.store.redis.format.CountdownCodec;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -175,7 +177,18 @@ class StoredFormatTest extends Contract {
                 unpinned.add(field.getName());
             }
         }
-        assertThat(unpinned).as("those outside the body").containsExactlyInAnyOrder("lease", "stage", "group");
+        assertThat(unpinned).as("those outside the body").containsExactlyInAnyOrder("lease", "stage", "group", "stageDeadlines"); }
+
+    @Test
+    void theDeadlinesOfStagesComeFirstInTheBodyAndHaveMembers() {
+        Entry entry = new Entry();
+        entry.current = due(c -> c.stageDeadlines = Map.of("b", 2000L));
+
+        assertThat(HexFormat.of().formatHex(CountdownCodec.afterTimes(entry.current, 1000, Set.of("b"))))
+                .isEqualTo("000000" + "80000d" + "0162" + "01" + "00000000000003e8" + "00" + "00");
+        assertThat(HexFormat.of().formatHex(RecordCodec.encode(entry))).endsWith("0162" + "00" + "00000000000007d0" + "0000");
+        assertThat(IndexMembers.of(entry, new byte[] {'a'})).map(HexFormat.of()::formatHex)
+                .containsExactly("fd62ff" + "ff70" + "000000000007d0" + "00" + "61");
     }
 
     static Stream<Arguments> entries() {

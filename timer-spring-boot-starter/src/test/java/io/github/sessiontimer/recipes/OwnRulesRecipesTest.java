@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.doAnswer;
-import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.never;
 import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
@@ -36,7 +35,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
-/** The recipes for tenants, SLAs and rate limits. Each test begins on a Friday at 15:00 in Berlin. */
+/** The recipes for tenants and rate limits. Each test begins on a Friday at 15:00 in Berlin. */
 @SpringBootTest
 @AutoConfigureTestTimers(start = "2027-03-05T15:00+01:00")
 class OwnRulesRecipesTest {
@@ -59,8 +58,7 @@ class OwnRulesRecipesTest {
     @Autowired
     TenantChats tenantChats;
 
-    @Autowired
-    ResolutionSla sla;
+    
 
     @MockitoBean
     Chats chats;
@@ -68,8 +66,7 @@ class OwnRulesRecipesTest {
     @MockitoBean
     Tenants tenants;
 
-    @MockitoBean
-    Tickets tickets;
+    
 
     @MockitoBean
     Sms sms;
@@ -83,8 +80,7 @@ class OwnRulesRecipesTest {
         };
         doAnswer(note).when(chats).say(any(), any());
         doAnswer(note).when(chats).close(any());
-        doAnswer(note).when(tickets).remind(any());
-        doAnswer(note).when(tickets).breach(any());
+        
     }
 
     private void advanceTo(String inBerlin) {
@@ -109,62 +105,6 @@ class OwnRulesRecipesTest {
         advanceTo("2027-03-08T00:00");
 
         assertThat(timeline).containsExactly("say a Fri 15:10", "close a Fri 15:30", "close b Sat 09:45");
-    }
-
-    @Test
-    void neitherTheWeekendNorAHoldCountsTowardsTheSla() {
-        sla.onOpened("a");
-        sla.onOpened("held");
-        time.advance(ofHours(1));
-        sla.onHold("held");
-        advanceTo("2027-03-09T06:00");
-        sla.onReleased("held");
-        advanceTo("2027-03-10T00:00");
-
-        assertThat(timeline)
-                .containsExactly(
-                        "remind a Mon 10:00", "breach a Mon 11:00", "remind held Tue 11:00", "breach held Tue 12:00");
-    }
-
-    @Test
-    void theUrgentTimesCountFromTheOpeningAndReviveNoSolvedTicket() {
-        List.of("early", "late", "solved").forEach(sla::onOpened);
-        time.advance(ofMinutes(10));
-        sla.onUrgent("early");
-        sla.onSolved("solved");
-        sla.onUrgent("solved");
-        time.advance(ofMinutes(80));
-        sla.onUrgent("late");
-        advanceTo("2027-03-10T00:00");
-
-        assertThat(timeline)
-                .containsExactly(
-                        "remind early Fri 15:30",
-                        "breach early Fri 16:00",
-                        "remind late Fri 16:30",
-                        "breach late Fri 16:30");
-    }
-
-    @Test
-    void aTicketOnHoldStaysOnHoldAsItBecomesUrgent() {
-        sla.onOpened("a");
-        time.advance(ofMinutes(10));
-        sla.onHold("a");
-        sla.onUrgent("a");
-        advanceTo("2027-03-08T12:00");
-        sla.onReleased("a");
-        time.advance(ofHours(1));
-
-        assertThat(timeline).containsExactly("remind a Mon 12:20", "breach a Mon 12:50");
-    }
-
-    @Test
-    void aReminderThatKeepsFailingDoesNotDelayTheBreach() {
-        doThrow(new IllegalStateException("no mail server")).when(tickets).remind(any());
-        sla.onOpened("a");
-        advanceTo("2027-03-10T00:00");
-
-        assertThat(timeline).containsExactly("breach a Mon 11:00");
     }
 
     private void remindNow(String customer) {

@@ -50,10 +50,7 @@ class RecipesApplication {
         return mock(Tenants.class);
     }
 
-    @Bean
-    Tickets tickets() {
-        return mock(Tickets.class);
-    }
+    
 
     @Bean
     Sms sms() {

@@ -21,6 +21,22 @@ class PageViewsTest extends InTheBrowser {
     }
 
     @Test
+    void anSlaIsListedByItsBreachAndShowsItsTimeUsed() {
+        timer("reply").start("early-reminder", in("acme").stage("remind", Duration.ofHours(1)));
+        timer("reply").start("early-breach", in("acme").used(Duration.ofMinutes(95)));
+        open("?timer=reply");
+        assertThat(rows().first()).containsText("early-reminder");
+
+        link("By breach").click();
+
+        assertThat(rows().first()).containsText("early-breach");
+        link("early-breach").click();
+        assertThat(page.locator("#session td[data-label=Used]")).containsText("35");
+        assertThat(page.locator("#session td[data-label=Deadlines] time")).hasCount(2);
+        screenshot("sla");
+    }
+
+    @Test
     void theViewOutlastsALogin() {
         open("");
         page.locator("#search input").fill(MARKUP);

@@ -12,6 +12,10 @@ import io.github.sessiontimer.test.TestTimers;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import java.time.Instant;
+import io.github.sessiontimer.StartOptions;
+import static java.time.Duration.ofMinutes;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -50,6 +54,17 @@ class TestKitTest {
 
     @Autowired
     TransactionTemplate transaction;
+
+    @Test
+    void aBackdatedStartCountsFromItsOwnTime() {
+        Instant opened = time.now().minus(ofMinutes(4));
+        StartOptions options = StartOptions.defaults().startedAt(opened).used(ofMinutes(5));
+        transaction.executeWithoutResult(status -> timers.change("imported").start("default", options).applyInTransaction());
+
+        time.advance(ofHours(1));
+
+        assertThat(time.fired()).map(SessionTimeoutEvent::dueAt).containsExactly(opened.plus(ofMinutes(10)));
+    }
 
     /** Repeated, since a row of one test must not reach the store of the next. */
     @RepeatedTest(3)

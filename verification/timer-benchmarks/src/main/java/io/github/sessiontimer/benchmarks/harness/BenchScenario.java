@@ -34,10 +34,7 @@ public enum BenchScenario {
     LATENESS,
     BACKLOG,
     DESK_BACKLOG,
-    STAGED_BACKLOG,
-    IDLE,
-    MANY_TIMERS,
-    TIMERS_AND_SHARDS,
+    STAGED_BACKLOG, BACKDATED(64), IDLE, MANY_TIMERS, TIMERS_AND_SHARDS,
     OUTBOX_COMMITS,
     OUTBOX_LATENESS,
     OUTBOX_BACKLOG,
@@ -80,7 +77,7 @@ public enum BenchScenario {
             case NETWORK_200, NETWORK_64, NETWORK_16, NETWORK_4, NETWORK_1, NETWORK_LATENCY -> Setup.of(PLAIN, NETWORK);
             case DESK_BACKLOG -> Setup.of(NUMBERED, LOOPBACK);
             case STAGED_BACKLOG -> Setup.of(Setup.Workload.STAGED, LOOPBACK);
-            case IDLE -> Setup.declaring(IDLE_TIMERS, SHARDS);
+            case BACKDATED -> Setup.of(Setup.Workload.BACKDATED, LOOPBACK); case IDLE -> Setup.declaring(IDLE_TIMERS, SHARDS);
             case MANY_TIMERS -> Setup.declaring(MANY, SHARDS);
             case TIMERS_AND_SHARDS -> Setup.declaring(settings.timers(), settings.shards());
             default -> Setup.of(PLAIN, LOOPBACK);
@@ -94,7 +91,7 @@ public enum BenchScenario {
             case TENANTS_LOOPBACK -> Optional.of(Setup.of(DESK, LOOPBACK));
             case ROUND_TRIPS -> Optional.of(Setup.of(PLAIN, Route.SLOW_NETWORK));
             case DESK_BACKLOG, STAGED_BACKLOG -> Optional.of(Setup.of(PLAIN, LOOPBACK));
-            case MANY_TIMERS -> Optional.of(Setup.declaring(1, SHARDS));
+            case BACKDATED -> Optional.of(Setup.of(Setup.Workload.SLA, LOOPBACK)); case MANY_TIMERS -> Optional.of(Setup.declaring(1, SHARDS));
             default -> Optional.empty();
         };
     }

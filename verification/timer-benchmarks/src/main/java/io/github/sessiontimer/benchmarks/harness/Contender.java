@@ -42,7 +42,7 @@ public enum Contender {
         }
         return switch (this) {
             case STARTER -> true;
-            case RELEASE -> !scenario.isStudy() && !scenario.isOutbox();
+            case RELEASE -> !scenario.isStudy() && scenario != BenchScenario.BACKDATED && !scenario.isOutbox();
             case DB_SCHEDULER -> scenario.isOutbox() && scenario != BenchScenario.OUTBOX_RELAY;
             case RECIPE -> scenario.compareTo(BACKLOG) <= 0;
             case SCRIPT ->

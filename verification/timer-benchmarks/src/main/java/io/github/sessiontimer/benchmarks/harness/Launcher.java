@@ -30,7 +30,7 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
     SubjectProcess launch(String... flags) {
         boolean desk = setup.workload() == Setup.Workload.DESK;
         Class<?> sessionTimer = switch (setup.workload()) {
-            case PLAIN, NUMBERED, STAGED -> Starter.class;
+            case PLAIN, NUMBERED, STAGED, SLA, BACKDATED -> Starter.class;
             case DESK -> ChatDesk.class;
             case TENANTS -> TenantDesk.class;
         };
@@ -64,7 +64,9 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
         command.add("-D" + Starter.TIMERS_PROPERTY + "=" + setup.timers());
         command.add("-D" + Starter.NUMBERED_PROPERTY + "=" + setup.isNumbered());
         command.add("-D" + Starter.STAGED_PROPERTY + "=" + (setup.workload() == Setup.Workload.STAGED));
-        if (setup.shards() > 1) {
+        command.add("-D" + Starter.SLA_PROPERTY + "=" + setup.isSla());
+command.add("-D" + Starter.BACKDATED_PROPERTY + "=" + (setup.workload() == Setup.Workload.BACKDATED));
+if (setup.shards() > 1) {
             command.add("-Dsession-timer.shards=" + setup.shards());
         }
         command.addAll(List.of(flags));

@@ -12,6 +12,10 @@ record Setup(Workload workload, Route route, int timers, int shards) {
         NUMBERED,
         /** The same on a timer with two stages, so a timeout that is handled sets the next deadline. */
         STAGED,
+        /** The same with stages that count from the start, in business hours. */
+        SLA,
+        /** The same, with each start up to half an hour in the past. */
+        BACKDATED,
         /** Each call is a chat message, which stops one timer and starts another. */
         DESK,
         /** A desk whose chats belong to 1,000 tenants, each with its own stages and business hours. */
@@ -19,8 +23,9 @@ record Setup(Workload workload, Route route, int timers, int shards) {
     }
 
     boolean isNumbered() {
-        return workload == Workload.NUMBERED || workload == Workload.STAGED;
-    }
+        return workload == Workload.NUMBERED || workload == Workload.STAGED || isSla(); }
+
+boolean isSla() { return workload == Workload.SLA || workload == Workload.BACKDATED; }
 
     static Setup of(Workload workload, Route route) {
         return new Setup(workload, route, 1, 1);

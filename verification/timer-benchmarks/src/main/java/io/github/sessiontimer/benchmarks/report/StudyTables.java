@@ -60,7 +60,7 @@ record StudyTables(Results results) {
 
     String finding() {
         MarkdownTable pages = new MarkdownTable("", "Among 100,000, ms", "Among a million, ms", "Ratio");
-        for (String page : List.of(FindingStudy.PAGE, FindingStudy.GROUP_PAGE)) {
+        for (String page : List.of(FindingStudy.PAGE, FindingStudy.GROUP_PAGE, FindingStudy.STAGE_PAGE)) {
             Results.Series few = ours(BenchScenario.FINDING, page, Metric.P50_MILLIS);
             Results.Series many = ours(BenchScenario.FINDING, page + FindingStudy.AMONG_MORE, Metric.P50_MILLIS);
             pages.add(page, few, many, ratio(many.over(few)));
@@ -73,7 +73,7 @@ record StudyTables(Results results) {
 
         MarkdownTable costs = new MarkdownTable("", "Bytes of Redis per timer", "Redis CPU per start, µs");
         for (String kind :
-                List.of(FindingStudy.PLAIN, FindingStudy.GROUPED, FindingStudy.REMEMBERED, FindingStudy.FULL_HISTORY)) {
+                List.of(FindingStudy.PLAIN, FindingStudy.GROUPED, FindingStudy.FROM_START, FindingStudy.REMEMBERED, FindingStudy.FULL_HISTORY)) {
             costs.add(
                     kind,
                     ours(BenchScenario.FINDING, kind, Metric.BYTES_PER_TIMER),

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -39,6 +40,13 @@ public final class Starter implements Timers {
     /** The system property that gives the timer a second stage, which is never due within a run. */
     public static final String STAGED_PROPERTY = "bench.staged";
 
+    /** The system property that makes the timer an SLA: two stages that count from the start, in business hours. */
+    public static final String SLA_PROPERTY = "bench.sla";
+
+    /** The system property that has each start count from up to half an hour ago. */
+    public static final String BACKDATED_PROPERTY = "bench.backdated";
+
+    private static final boolean BACKDATED = Boolean.getBoolean(BACKDATED_PROPERTY);
     private static final boolean NUMBERED = Boolean.getBoolean(NUMBERED_PROPERTY);
 
     private final AtomicLong sequence = new AtomicLong();
@@ -62,6 +70,17 @@ public final class Starter implements Timers {
                     "close",
                     "session-timer.timers.default.stages[1].after",
                     LONG_TIMEOUT.toString()));
+        }
+        if (Boolean.getBoolean(SLA_PROPERTY)) {
+            properties.putAll(Map.of(
+                    "session-timer.business-hours.office.zone", "Europe/Berlin",
+                    "session-timer.business-hours.office.open", "mon-fri 09:00-17:00",
+                    "session-timer.timers.default.hours", "office",
+                    "session-timer.timers.default.stages-from", "start",
+                    "session-timer.timers.default.stages[0].name", "remind",
+                    "session-timer.timers.default.stages[0].after", "3h",
+                    "session-timer.timers.default.stages[1].name", "breach",
+                    "session-timer.timers.default.stages[1].after", "4h"));
         }
         context = SpringHost.run(Application.class, deliveryLog, properties);
         timers = names.stream()
@@ -93,11 +112,9 @@ public final class Starter implements Timers {
         return timers.get(timers.size() == 1 ? 0 : Math.floorMod(sessionId.hashCode(), timers.size()));
     }
 
-    private StartOptions options() {
-        return NUMBERED
+    private StartOptions options() { StartOptions options = NUMBERED
                 ? StartOptions.defaults().sequence(sequence.incrementAndGet()).payload(Desk.PAYLOAD)
-                : StartOptions.defaults();
-    }
+                : StartOptions.defaults(); return BACKDATED ? options.startedAt(Instant.now().minusSeconds(ThreadLocalRandom.current().nextInt(1800))) : options; }
 
     @Override
     public Optional<Pipeline> pipeline() {

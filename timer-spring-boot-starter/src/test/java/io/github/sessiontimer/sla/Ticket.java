@@ -1,0 +1,4 @@
+package io.github.sessiontimer.sla;
+
+
+record Ticket(String id, String tenant, boolean urgent) {}
