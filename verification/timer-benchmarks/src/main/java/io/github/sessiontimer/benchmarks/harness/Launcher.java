@@ -31,7 +31,7 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
     SubjectProcess launch(String... flags) {
         boolean desk = setup.workload() == Setup.Workload.DESK;
         Class<?> sessionTimer = switch (setup.workload()) {
-            case PLAIN, NUMBERED, STAGED, SLOW -> Starter.class;
+            case PLAIN, NUMBERED, STAGED, SLOW, SLA, BACKDATED -> Starter.class;
             case DESK -> ChatDesk.class;
             case TENANTS -> TenantDesk.class;
             case GROUPED_DESK -> GroupedDesk.class;
@@ -71,7 +71,9 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
         if (setup.workload() == Setup.Workload.SLOW) {
             command.add("-D" + Starter.HANDLER_MILLIS_PROPERTY + "=" + NeighbourMeasurements.HANDLER_MILLIS);
         }
-        if (setup.shards() > 1) {
+        command.add("-D" + Starter.SLA_PROPERTY + "=" + setup.isSla());
+command.add("-D" + Starter.BACKDATED_PROPERTY + "=" + (setup.workload() == Setup.Workload.BACKDATED));
+if (setup.shards() > 1) {
             command.add("-Dsession-timer.shards=" + setup.shards());
         }
         command.addAll(List.of(flags));
