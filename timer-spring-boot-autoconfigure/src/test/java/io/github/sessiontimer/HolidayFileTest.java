@@ -113,7 +113,7 @@ class HolidayFileTest {
     void noTimeZoneIsFetchedEvenIfTheHostHasTurnedThatOn() throws IOException {
         String updates = "net.fortuna.ical4j.timezone.update.enabled";
         System.setProperty(updates, "true");
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String zone = "BEGIN:VTIMEZONE\nTZID:Own\nTZURL:http://127.0.0.1:%d/\nEND:VTIMEZONE\nBEGIN:VEVENT"
                     .formatted(server.getLocalPort());
             String file = file("DTSTART;TZID=Own:20270301T000000 DURATION:P1D").replace("BEGIN:VEVENT", zone);
