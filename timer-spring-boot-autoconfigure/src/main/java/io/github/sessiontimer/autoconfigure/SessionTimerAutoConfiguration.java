@@ -5,6 +5,7 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SettingsReader;
 import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.lifecycle.EngineClock;
@@ -101,6 +102,7 @@ public final class SessionTimerAutoConfiguration {
                 new Commits(context),
                 payloads,
                 clock,
+                Randomness.SHARED,
                 traces.getIfAvailable(() -> timer -> null));
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -128,8 +128,8 @@ public record TimerDefinition(
     }
 
     /** Returns a random span of 0 to {@link #jitter}. */
-    public long drawJitter() {
-        return jitter.isZero() ? 0 : ThreadLocalRandom.current().nextLong(Micros.of(jitter) + 1);
+    public long drawJitter(RandomGenerator random) {
+        return jitter.isZero() ? 0 : random.nextLong(Micros.of(jitter) + 1);
     }
 
     /** One step of a timer, due this long after the start, or after the step before it was handled. */

@@ -72,6 +72,7 @@ public final class Engine {
     private volatile long lastQuickTurnAt;
     private volatile boolean started;
     private volatile @Nullable Long graceEndsAt;
+    private @Nullable Long settlingEndsAt;
 
     public Engine(
             TimerStore store,
@@ -119,6 +120,22 @@ public final class Engine {
         Thread thread = new Thread(this::run, "session-timer-poller");
         thread.setDaemon(!listens);
         thread.start();
+    }
+
+    /**
+     * Instead of {@link #start()}, for a caller that lends its own thread. It calls {@link #runHandler()} and {@link
+     * #step()} soon after each time that {@code wake} has run, and when a step says so.
+     */
+    public void startWithoutThreads(Runnable wake) {
+        started = true;
+        context.alarm().ringAt(wake);
+        context.locked(workers::makeNoThreads);
+        listenForHints();
+    }
+
+    /** Runs the next handler on the calling thread, until it ends or waits. Returns false if there is none. */
+    public boolean runHandler() {
+        return workers.runOne();
     }
 
     /**
@@ -215,30 +232,42 @@ public final class Engine {
 
     private void run() {
         try {
-            Long graceEnd = graceEndsAt;
-            for (; graceEnd == null; graceEnd = graceEndsAt) {
-                context.alarm().sleep(turn());
+            while (!stopped.isDone()) {
+                context.alarm().sleep(step());
             }
-            turnUntil(graceEnd, () -> workers.running().isEmpty());
-            context.locked(workers::interruptAll);
-            turnUntil(
-                    context.now() + FINAL_SETTLE_WAIT,
-                    () -> workers.running().isEmpty()
-                            && context.schedule().isSettled()
-                            && calendarLookups.isIdle()
-                            && notices.isIdle());
-
-            notices.close();
-            log.summarize();
         } finally {
             stopped.complete(null);
         }
     }
 
-    private void turnUntil(long deadline, Supplier<Boolean> done) {
-        while (!context.locked(done) && deadline - context.now() > 0) {
-            context.alarm().sleep(Math.min(turn(), WAIT_CHECK_INTERVAL));
+    /** Gives the poller one turn, or takes a stop further. Returns the nanoseconds until the next step is needed. */
+    public long step() {
+        Long graceEnd = graceEndsAt;
+        if (graceEnd == null) {
+            return turn();
         }
+        if (settlingEndsAt == null && isOver(graceEnd, () -> workers.running().isEmpty())) {
+            context.locked(workers::interruptAll);
+            settlingEndsAt = context.now() + FINAL_SETTLE_WAIT;
+        }
+        if (settlingEndsAt != null && isOver(settlingEndsAt, this::isSettled)) {
+            notices.close();
+            log.summarize();
+            stopped.complete(null);
+            return 0;
+        }
+        return Math.min(turn(), WAIT_CHECK_INTERVAL);
+    }
+
+    private boolean isOver(long deadline, Supplier<Boolean> done) {
+        return context.locked(done) || deadline - context.now() <= 0;
+    }
+
+    private boolean isSettled() {
+        return workers.running().isEmpty()
+                && context.schedule().isSettled()
+                && calendarLookups.isIdle()
+                && notices.isIdle();
     }
 
     /** Returns how many nanoseconds the calling thread may sleep. */

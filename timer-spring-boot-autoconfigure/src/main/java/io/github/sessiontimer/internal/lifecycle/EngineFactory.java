@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.lifecycle;
 
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.engine.Engine;
 import io.github.sessiontimer.internal.engine.host.EngineObserver;
 import io.github.sessiontimer.internal.engine.host.EngineSettings;
@@ -58,6 +59,7 @@ public final class EngineFactory {
                         threads.workers(),
                         context.getBeanProvider(LogContext.class).getIfAvailable(() -> LogContext.NONE),
                         clock::nanoTime,
+                        Randomness.SHARED,
                         context.getBean(Calendars.class)),
                 listeners.watchedTimers(),
                 handler(listeners),

@@ -3,6 +3,7 @@ package io.github.sessiontimer.internal.service;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * is still in the queue, so a watchdog adds threads for as long as the queue does not move. It adds them slowly once
  * the pool is large. There is no upper limit, because such callbacks would deadlock at it. An idle pool has no threads.
  */
-final class CallbackPool implements AutoCloseable {
+final class CallbackPool implements Executor, AutoCloseable {
 
     private static final int USUAL_THREADS = 2;
     private static final int MANY_THREADS = 256;
@@ -45,7 +46,8 @@ final class CallbackPool implements AutoCloseable {
         watchdog.allowCoreThreadTimeOut(true);
     }
 
-    void execute(Runnable completion) {
+    @Override
+    public void execute(Runnable completion) {
         pool.execute(completion);
         watch();
     }

@@ -28,7 +28,7 @@ public final class StoreCalls implements AutoCloseable {
 
     private final TimerStore store;
     private final CallObserver observer;
-    private final CallbackPool callbacks;
+    private final Executor callbacks;
     private final CalendarCalls calendarCalls;
 
     public StoreCalls(
@@ -37,15 +37,20 @@ public final class StoreCalls implements AutoCloseable {
             ThreadFactories threads,
             Calendars calendars,
             Duration commandTimeout) {
+        this(store, observer, new CallbackPool(threads.callbacks()), calendars, commandTimeout);
+    }
+
+    public StoreCalls(
+            TimerStore store, CallObserver observer, Executor callbacks, Calendars calendars, Duration commandTimeout) {
         this.store = store;
         this.observer = observer;
-        this.callbacks = new CallbackPool(threads.callbacks());
+        this.callbacks = callbacks;
         this.calendarCalls = new CalendarCalls(store, calendars, commandTimeout);
     }
 
     /** Returns the threads on which the application's callbacks run. */
     public Executor callbacks() {
-        return callbacks::execute;
+        return callbacks;
     }
 
     TimerStore store() {
@@ -172,6 +177,8 @@ public final class StoreCalls implements AutoCloseable {
 
     @Override
     public void close() {
-        callbacks.close();
+        if (callbacks instanceof CallbackPool own) {
+            own.close();
+        }
     }
 }

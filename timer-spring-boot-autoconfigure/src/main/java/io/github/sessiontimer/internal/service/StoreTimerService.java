@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.random.RandomGenerator;
 
 /**
  * The timer "default", which also gives access to the other timers. Not final, so that the application's aspects can
@@ -38,15 +39,16 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
             Commits commits,
             Payloads payloads,
             InstantSource clock,
+            RandomGenerator random,
             TraceCapture traces) {
-        super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock, traces), calls);
+        super(new TimerCommands(settings.timer(DEFAULT_TIMER), payloads, clock, random, traces), calls);
         this.settings = settings;
         this.known = new KnownTimers(settings, calls.store());
         this.calls = calls;
         this.outbox = outbox;
         this.commits = commits;
         for (TimerDefinition timer : settings.timers()) {
-            TimerCommands commands = new TimerCommands(timer, payloads, clock, traces);
+            TimerCommands commands = new TimerCommands(timer, payloads, clock, random, traces);
             timers.put(timer.name(), new StoreTimer(commands, calls));
             everyStop.addAll(commands.stop());
         }

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class TimerCommands {
     private final TimerDefinition timer;
     private final Payloads payloads;
     private final InstantSource clock;
+    private final RandomGenerator random;
     private final TraceCapture traces;
     private final StageOptions stages;
     private final long timeout;
@@ -30,10 +32,16 @@ final class TimerCommands {
     private final List<Command.Stop> usualStop;
     private final List<Command.Status> status;
 
-    TimerCommands(TimerDefinition timer, Payloads payloads, InstantSource clock, TraceCapture traces) {
+    TimerCommands(
+            TimerDefinition timer,
+            Payloads payloads,
+            InstantSource clock,
+            RandomGenerator random,
+            TraceCapture traces) {
         this.timer = timer;
         this.payloads = payloads;
         this.clock = clock;
+        this.random = random;
         this.traces = traces;
         this.stages = new StageOptions(timer);
         this.timeout = Micros.of(timer.firstStage().after());
@@ -47,14 +55,15 @@ final class TimerCommands {
     }
 
     List<Command.Start> start() {
-        return traced(timer.jitter().isZero() ? usualStart : plainStart(timer, timeout + timer.drawJitter(), false));
+        return traced(
+                timer.jitter().isZero() ? usualStart : plainStart(timer, timeout + timer.drawJitter(random), false));
     }
 
     List<Command.Start> start(Duration ownTimeout) {
         Limits.checkSpan("timeout", ownTimeout);
         return timer.stagesFromStart()
                 ? start(StartOptions.defaults().timeout(ownTimeout))
-                : traced(plainStart(timer, Micros.of(ownTimeout) + timer.drawJitter(), true));
+                : traced(plainStart(timer, Micros.of(ownTimeout) + timer.drawJitter(random), true));
     }
 
     List<Command.Start> start(@Nullable StartOptions given) {
@@ -66,7 +75,7 @@ final class TimerCommands {
         OptionalLong ownTime = timeOf(options);
         return traced(List.of(new Command.Start(
                 timer,
-                ownTime.orElseGet(() -> plan.after(plan.first())) + timer.drawJitter(),
+                ownTime.orElseGet(() -> plan.after(plan.first())) + timer.drawJitter(random),
                 options.getDeadline().isPresent(),
                 ownTime.isPresent(),
                 options.isRestart() || timer.restartOnStart(),

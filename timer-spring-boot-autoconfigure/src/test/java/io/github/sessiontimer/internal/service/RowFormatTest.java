@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SettingsReader;
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.outbox.table.RowFormat;
@@ -60,6 +61,7 @@ class RowFormatTest {
             settings.timer("t"),
             new Payloads(new GenericApplicationContext(), null),
             InstantSource.system(),
+            Randomness.SHARED,
             name -> null);
 
     @Test

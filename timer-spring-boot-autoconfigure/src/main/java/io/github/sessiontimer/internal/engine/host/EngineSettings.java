@@ -4,6 +4,7 @@ import io.github.sessiontimer.internal.hours.Calendars;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
 
 /**
  * The settings that all timers share.
@@ -20,4 +21,5 @@ public record EngineSettings(
         ThreadFactory workerThreads,
         LogContext logContext,
         LongSupplier nanoTime,
+        RandomGenerator random,
         Calendars calendars) {}

@@ -38,7 +38,8 @@ public final class CalendarLookups {
                         if (reason == null) {
                             pending.caller = pending.caller.knowing(hours, calendar);
                         } else {
-                            pending.ending = Endings.withoutCalendar(pending.ending, reason);
+                            pending.ending = Endings.withoutCalendar(
+                                    pending.ending, reason, context.settings().random());
                         }
                         unanswered--;
                         context.schedule().settleSoon(timerShard, pending);

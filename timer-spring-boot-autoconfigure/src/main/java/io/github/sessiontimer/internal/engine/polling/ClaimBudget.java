@@ -8,7 +8,7 @@ import io.github.sessiontimer.internal.engine.workers.WaitingDeliveries;
 import io.github.sessiontimer.internal.engine.workers.Worker;
 import io.github.sessiontimer.internal.engine.workers.Workers;
 import io.github.sessiontimer.internal.store.poll.Poll;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -60,7 +60,7 @@ final class ClaimBudget {
         long bytes;
     }
 
-    private final Map<TimerQueue, Usage> usages = new HashMap<>();
+    private final Map<TimerQueue, Usage> usages = new LinkedHashMap<>();
 
     /** By priority, the workers that expected deliveries will take. With the two sums, no poll has to visit all timers. */
     private final NavigableMap<Integer, Double> workersToCome = new TreeMap<>();

@@ -9,9 +9,18 @@ public final class Alarm {
 
     private final AtomicBoolean rung = new AtomicBoolean();
     private volatile @Nullable Thread sleeper;
+    private volatile @Nullable Runnable bell;
+
+    /** Has each ring tell a caller that does not sleep here. */
+    public void ringAt(Runnable newBell) {
+        bell = newBell;
+    }
 
     public void ring() {
-        if (!rung.get() && !rung.getAndSet(true)) {
+        Runnable own = bell;
+        if (own != null) {
+            own.run();
+        } else if (!rung.get() && !rung.getAndSet(true)) {
             LockSupport.unpark(sleeper);
         }
     }

@@ -164,6 +164,10 @@ public final class Delivery implements Timeout {
         return snooze;
     }
 
+    long drawJitter() {
+        return timer().drawJitter(context.settings().random());
+    }
+
     public int payloadBytes() {
         byte[] payload = claim.payload();
         return payload == null ? 0 : payload.length;

@@ -7,7 +7,7 @@ import io.github.sessiontimer.internal.engine.log.Causes;
 import io.github.sessiontimer.internal.model.Ending;
 import java.time.Duration;
 import java.util.OptionalLong;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 
 /** Tells the model how a delivery has ended in this instance. */
 public final class Endings {
@@ -31,13 +31,11 @@ public final class Endings {
 
     public static Ending handled(Delivery delivery) {
         Duration snooze = delivery.snoozed();
-        return snooze != null
-                ? new Ending.Snoozed(Micros.of(snooze))
-                : new Ending.Handled(delivery.timer().drawJitter());
+        return snooze != null ? new Ending.Snoozed(Micros.of(snooze)) : new Ending.Handled(delivery.drawJitter());
     }
 
     /** Of the exceptions that have a say in the retry, the outermost decides. */
-    public static Ending failed(Throwable failure) {
+    public static Ending failed(Throwable failure, RandomGenerator random) {
         Throwable deciding = Causes.of(failure).stream()
                 .filter(cause -> cause instanceof PermanentFailureException || cause instanceof RetryAfterException)
                 .findFirst()
@@ -48,15 +46,14 @@ public final class Endings {
                 deciding instanceof RetryAfterException chosen
                         ? OptionalLong.of(Micros.of(chosen.delay()))
                         : OptionalLong.empty(),
-                ThreadLocalRandom.current().nextDouble());
+                random.nextDouble());
     }
 
     public static Ending overdue(Delivery delivery) {
-        return new Ending.Overdue(delivery.timer().drawJitter());
+        return new Ending.Overdue(delivery.drawJitter());
     }
 
-    public static Ending withoutCalendar(Ending wanted, Throwable reason) {
-        return new Ending.WithoutCalendar(
-                wanted, Causes.describe(reason), ThreadLocalRandom.current().nextDouble());
+    public static Ending withoutCalendar(Ending wanted, Throwable reason, RandomGenerator random) {
+        return new Ending.WithoutCalendar(wanted, Causes.describe(reason), random.nextDouble());
     }
 }

@@ -13,7 +13,7 @@ import io.github.sessiontimer.internal.store.poll.LeaseId;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,7 +58,7 @@ public final class LeaseKeeper {
         if (nextRoundAt - now > 0) {
             return nextRoundAt - now;
         }
-        Map<TimerShard, List<Delivery>> toRenew = new HashMap<>();
+        Map<TimerShard, List<Delivery>> toRenew = new LinkedHashMap<>();
         List<Worker> stuck = new ArrayList<>();
         boolean holding = context.locked(() -> {
             List<Worker> running = workers.running();
@@ -122,7 +122,7 @@ public final class LeaseKeeper {
         try (LogContext.Scope unused = context.failures().scopeOf(delivery)) {
             context.failures().handlerFailed(delivery, failure);
         }
-        Ending ending = Endings.failed(failure);
+        Ending ending = Endings.failed(failure, context.settings().random());
         context.locked(() -> workers.abandon(worker, ending, context.now()));
     }
 

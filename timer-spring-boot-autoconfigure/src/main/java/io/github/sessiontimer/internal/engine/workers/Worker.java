@@ -163,7 +163,7 @@ public final class Worker {
             return Endings.handled(current);
         }
         context.failures().handlerFailed(current, failure);
-        return Endings.failed(failure);
+        return Endings.failed(failure, context.settings().random());
     }
 
     /** The host's shutdown can also interrupt a task that the handler waits for, on one of its own executors. */

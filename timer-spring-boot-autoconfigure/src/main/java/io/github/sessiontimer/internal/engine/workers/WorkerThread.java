@@ -35,11 +35,8 @@ final class WorkerThread {
                 if (last.thread == null) {
                     workers.abandonedThreadEnded();
                     return null;
-                } else if (ending == null) {
-                    workers.suspend(last);
-                } else {
-                    workers.finish(last, ending, context.now());
                 }
+                workers.putDown(last, ending);
             }
             return workers.take(this, last == null);
         } finally {

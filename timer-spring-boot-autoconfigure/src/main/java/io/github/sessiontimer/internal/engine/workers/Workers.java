@@ -40,6 +40,7 @@ public final class Workers {
     /** Workers whose wait may be over. Any thread adds to it, without the lock. */
     private final Queue<Worker> resumable = new ConcurrentLinkedQueue<>();
 
+    private boolean makesThreads = true;
     private int idle;
     private int stuck;
     private long lastThreadMadeAt;
@@ -84,7 +85,9 @@ public final class Workers {
         if (next == null) {
             return;
         }
-        if (idle > 0) {
+        if (!makesThreads) {
+            context.alarm().ring();
+        } else if (idle > 0) {
             waking = true;
             workArrived.signal();
         } else if (pool.size() < Math.max(capacity(), running.size()) && needsThread(next, now)) {
@@ -131,9 +134,8 @@ public final class Workers {
         }
         while (!closed || !running.isEmpty()) {
             long now = context.now();
-            Worker worker = nextResumable() != null ? resumable.remove() : begin(now);
+            Worker worker = attachNext(now);
             if (worker != null) {
-                worker.attach();
                 caller.busySince = now;
                 wakeOne(now);
                 return worker;
@@ -147,6 +149,38 @@ public final class Workers {
         return null;
     }
 
+    /** Leaves the handlers to whoever hears the alarm, and calls {@link #runOne}. */
+    public void makeNoThreads() {
+        makesThreads = false;
+    }
+
+    /** Runs the next handler until it ends or waits, and returns false if there is none. Called without the lock. */
+    public boolean runOne() {
+        Worker worker = context.locked(() -> attachNext(context.now()));
+        if (worker != null) {
+            Ending ending = worker.proceed();
+            context.locked(() -> putDown(worker, ending));
+        }
+        return worker != null;
+    }
+
+    private @Nullable Worker attachNext(long now) {
+        Worker worker = nextResumable() != null ? resumable.remove() : begin(now);
+        if (worker != null) {
+            worker.attach();
+        }
+        return worker;
+    }
+
+    /** Takes the thread from a worker. With no ending, its handler waits. */
+    void putDown(Worker worker, @Nullable Ending ending) {
+        if (ending == null) {
+            suspend(worker);
+        } else {
+            finish(worker, ending, context.now());
+        }
+    }
+
     private @Nullable Worker begin(long now) {
         Delivery delivery = nextWaiting(now);
         if (delivery == null) {
@@ -158,8 +192,7 @@ public final class Workers {
         return worker;
     }
 
-    /** Takes the thread from a worker whose handler waits. */
-    void suspend(Worker worker) {
+    private void suspend(Worker worker) {
         worker.thread = null;
         if (worker.interruption != null) {
             resumable.add(worker);
@@ -189,7 +222,7 @@ public final class Workers {
         }
     }
 
-    void finish(Worker worker, Ending ending, long now) {
+    private void finish(Worker worker, Ending ending, long now) {
         Delivery delivery = worker.delivery;
         waiting.ended(delivery, now);
         delivery.timerShard.queue.recordHandlerTime(now - worker.begunAt);
