@@ -22,6 +22,7 @@
     <module>verification/timer-outbox-tests</module>
     <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
+    <module>verification/timer-simulation</module>
     <module>sample-chat-service</module>
   </modules>
 
