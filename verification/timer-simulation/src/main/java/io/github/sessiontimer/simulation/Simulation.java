@@ -38,6 +38,9 @@ public final class Simulation {
         faults.begin();
         world.runFor(scenario.span());
         new WindDown(world, operator).run();
+ if (world.database != null) {
+ world.database.close();
+ }
     }
 
     public Journal journal() {

@@ -36,10 +36,15 @@ public final class Action {
     public int stage = -1;
 
     public long after;
+    public long startedAt = NONE;
+    public long used;
     public String hours;
     public String group;
     public String payload;
     public boolean restart;
+
+    /** Whether it leaves out the dead letters that, by the shard's clock, are still to die. */
+    public boolean upToNow;
 
     /** What the library will draw as a start's jitter. */
     public long jitter;
@@ -49,6 +54,10 @@ public final class Action {
         this.timer = timer;
     }
 
+    public boolean isStepOfChange() {
+ return kind.compareTo(Kind.RESCHEDULE) <= 0;
+ }
+
     @Override
     public String toString() {
         return kind.name().toLowerCase(Locale.ROOT)
@@ -57,7 +66,9 @@ public final class Action {
                 + (timeout == NONE ? "" : " timeout=" + Times.seconds(timeout))
                 + (deadline == NONE ? "" : " deadline=" + Times.show(deadline))
                 + (stage < 0 ? "" : " " + timer.stageName(stage) + "=" + (after == SKIP ? "skip" : Times.seconds(after)))
-                + (jitter == 0 ? "" : " jitter=" + Times.seconds(jitter))
+                + (startedAt == NONE ? "" : " startedAt=" + Times.show(startedAt))
+ + (used == 0 ? "" : " used=" + Times.seconds(used))
+ + (jitter == 0 ? "" : " jitter=" + Times.seconds(jitter))
                 + (hours == null ? "" : " hours=" + hours)
                 + (group == null ? "" : " group=" + group)
                 + (payload == null ? "" : " payload=" + payload);

@@ -27,11 +27,11 @@ record Adjustments(Expected timer, Call call, Moment at) {
     }
 
     private boolean isStale(boolean isPause) {
-        if (timer.pausesAndResumes.outdates(call.number(), at) || timer.stops.outdates(call.number(), at)) {
+        if (timer.pausesAndResumes.outdates(call.number(), at.step()) || timer.stops.outdates(call.number(), at.step())) {
             return true;
         }
         if (call.number() != NONE) {
-            timer.pausesAndResumes.set(call.number(), at);
+            timer.pausesAndResumes.set(call.number(), at.step());
             timer.highestIsPause = isPause;
         }
         return false;
@@ -67,6 +67,7 @@ record Adjustments(Expected timer, Call call, Moment at) {
                 run.retryAt = Math.min(run.retryAt, at.now());
             } else if (run.dueAt > at.now() || timer.rules.overdue() != TimerRules.Overdue.FIRE) {
                 run.dueAt = at.now();
+                run.usedWhenDue = run.snoozed ? run.usedWhenDue : NONE;
                 run.countedFrom = NONE;
                 run.startOrder = 0;
             }
@@ -87,12 +88,22 @@ record Adjustments(Expected timer, Call call, Moment at) {
         run.group = change.group == null ? run.group : change.group;
         run.startOrder = 0;
         boolean skipsStage = change.stage == run.stage && change.after == Action.SKIP;
+        Occurrences occurrences = new Occurrences(run, at);
+        boolean fromStart = timer.rules.fromStart();
         if (run.heldBy != null) {
+            if (fromStart && (change.hours != null || run.after(run.stage) != oldAfter)) {
+                occurrences.countFromStart();
+            } else if (change.hours != null) {
+                run.usedWhenDue = NONE;
+            }
             run.hours = change.hours == null ? run.hours : change.hours;
-        } else if (skipsStage && !run.hasStageToCome()) {
+        } else if (skipsStage && run.nextStage() < 0) {
             timer.remove(run);
         } else {
             if (run.isRetrying()) {
+                if (change.hours == null) {
+                    occurrences.fix();
+                }
                 run.dueAt = run.retryAt;
                 run.countedFrom = NONE;
                 run.withinLifetime = false;
@@ -102,6 +113,17 @@ record Adjustments(Expected timer, Call call, Moment at) {
             run.ownTimeout = change.stage == run.stage ? NONE : run.ownTimeout;
             if (skipsStage) {
                 run.goOnTo(run.nextStage());
+            }
+            boolean recounts = hasNewAfter || change.hours != null;
+            if (change.timeout != NONE || change.deadline != NONE || (recounts && !fromStart)) {
+                run.usedWhenDue = NONE;
+            } else if (recounts) {
+                occurrences.countFromStart();
+            }
+            if (change.stage >= 0 && occurrences.isOvertaken()) {
+                run.goOnTo(run.nextStage());
+                occurrences.countFromStart();
+                hasNewAfter = true;
             }
             move(run, change, hasNewAfter);
         }
@@ -121,8 +143,8 @@ record Adjustments(Expected timer, Call call, Moment at) {
         } else if (!fromStart && (hasNewAfter || change.hours != null)) {
             run.dueIn(hasNewAfter ? run.after(run.stage) : left, true, at);
         } else if (hasNewAfter || change.hours != null) {
-            run.dueFromStart(run.after(run.stage), 0, true, at);
-        } else if (change.stage >= 0 && run.isNextStageDueBy(run.dueAt - 1, at)) {
+            run.dueFromStart(run.after(run.stage) + new Occurrences(run, at).sinceFirst(), 0, true, at);
+        } else if (change.stage >= 0 && run.nextStageAfter() != NONE && run.timeWhenUsed(run.nextStageAfter(), at) < run.dueAt) {
             run.dueFromStart(run.after(run.nextStage()), 0, true, at);
         } else {
             return;
@@ -131,7 +153,7 @@ record Adjustments(Expected timer, Call call, Moment at) {
             run.dueAt = oldDueAt;
             run.countedFrom = NONE;
         }
-        if (run.snoozed && run.isNextStageDueBy(run.dueAt, at)) {
+        if (run.snoozed && run.hasUsedBy(run.nextStageAfter(), run.dueAt, at)) {
             run.goOnTo(run.nextStage());
             run.dueFromStart(run.after(run.stage), 0, false, at);
         }

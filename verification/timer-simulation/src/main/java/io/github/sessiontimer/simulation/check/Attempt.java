@@ -4,11 +4,11 @@ package io.github.sessiontimer.simulation.check;
 public final class Attempt {
 
     /** What a handler is told of its timeout. */
-    public record Event(String stage, long dueAt, int attempt, long number, String group, String payload) {
+    public record Event(String stage, int occurrence, long dueAt, int attempt, long number, String group, String payload) {
 
         @Override
         public String toString() {
-            return stage + " due " + Times.show(dueAt) + ", attempt " + attempt
+            return stage + (occurrence == 1 ? "" : " #" + occurrence) + " due " + Times.show(dueAt) + ", attempt " + attempt
                     + (number == Times.NONE ? "" : ", number " + number)
                     + (group == null ? "" : ", group " + group)
                     + (payload == null ? "" : ", payload " + payload);
@@ -35,6 +35,11 @@ public final class Attempt {
     boolean eitherCause;
 
     boolean announced;
+
+    /** Whether it waits for its session's rows in the outbox, and how many had been committed at the claim. */
+    boolean provisional;
+
+    int rowsCommitted;
     boolean reported;
 
     // What the ledger says of it. Its times are by the shard's clock.
@@ -43,10 +48,18 @@ public final class Attempt {
     boolean isRetry;
     long startOrder;
     boolean lapses;
+    boolean missed;
+    boolean mayBeMissed;
+    boolean hasFollower;
     boolean handledBefore;
     boolean mayGiveWay;
     boolean suspect;
     boolean lastByCount;
+
+    public void awaitRows(int committed) {
+        provisional = true;
+        rowsCommitted = committed;
+    }
 
     public Attempt(TimerRules timer, String session, Event event, Host host, long claimedAt) {
         this.timer = timer;

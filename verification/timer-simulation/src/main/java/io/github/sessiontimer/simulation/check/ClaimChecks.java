@@ -15,7 +15,12 @@ public final class ClaimChecks {
     /** While nothing fails and a worker is free, no timeout waits longer than this for the next claim. */
     private static final long ON_TIME = 100 * MILLI;
 
+    /** More groups than the workload has. */
+    private static final int GROUPS = 8;
+
     private record Made(Attempt attempt, long at) {}
+
+    private record Turn(long at, Set<String> served, Predicate<String> couldServe) {}
 
     private final TimerRules timer;
     private final Weather weather;
@@ -29,6 +34,11 @@ public final class ClaimChecks {
 
     /** The last first delivery of each group, or of the whole timer if that is ordered. */
     private final Map<String, Made> lastOfGroup = new HashMap<>();
+
+    private final Map<String, Long> lastClaimOfGroup = new HashMap<>();
+
+    /** The latest polls that have claimed anything, the newest first. */
+    private final Deque<Turn> turns = new ArrayDeque<>();
 
     private long lastClaimAt;
 
@@ -47,10 +57,30 @@ public final class ClaimChecks {
         this.lastClaimAt = since;
     }
 
+    /** Comes before a poll's claims. The predicate accepts the groups of which its instance holds nothing. */
+    public void polled(Predicate<String> couldServe, long now) {
+        turns.addFirst(new Turn(now, new HashSet<>(), couldServe));
+        if (turns.size() > 2 * GROUPS) {
+            turns.removeLast();
+        }
+    }
+
+    public void refunded(long claims) {
+        burst -= claims;
+    }
+
     public void claimed(Attempt attempt, long now) {
         long waitsSince = Math.max(attempt.claimableAt, since);
         if (!attempt.suspect) {
-            checkPunctuality(attempt.host, attempt.claimedAt, waitsSince, now);
+            String group = attempt.event.group();
+            boolean takesTurns = heardAlike && !timer.ordered();
+            Long lastOfItsGroup = lastClaimOfGroup.put(group, now);
+            long unservedSince = Math.max(waitsSince, !takesTurns ? lastClaimAt : lastOfItsGroup == null ? since : lastOfItsGroup);
+            checkPunctuality(attempt.host.busyAt(timer, group, attempt.claimedAt), attempt.claimedAt, unservedSince, now);
+            if (takesTurns && unservedSince < now) {
+                checkTurns(group, unservedSince);
+            }
+            turns.getFirst().served.add(group);
             checkOrder(attempt, waitsSince, now);
         }
         if (timer.maxRate() > 0) {
@@ -63,7 +93,7 @@ public final class ClaimChecks {
 
     /** An instance has taken back a lease that had run out. */
     public void recovered(Attempt lost, Host host, long simulatedNow, long now) {
-        checkPunctuality(host, simulatedNow, Math.max(lost.leaseEnd, since), now);
+        checkPunctuality(host.tightAt(timer, simulatedNow), simulatedNow, Math.max(lost.leaseEnd, lastClaimAt), now);
     }
 
     /** An ordered timer waits for its handler, and then for the retry. */
@@ -73,10 +103,10 @@ public final class ClaimChecks {
         heldUpUntil = Math.max(heldUpUntil, now + wait);
     }
 
-    private void checkPunctuality(Host host, long simulatedNow, long waitsSince, long now) {
-        long excusedAt = Math.max(weather.calmSince(), host.busyAt(timer, simulatedNow));
-        long neglect = Math.min(now - Math.max(waitsSince, lastClaimAt), simulatedNow - excusedAt);
-        long allowed = ON_TIME + (timer.maxRate() > 0 ? SECOND / timer.maxRate() : 0);
+    private void checkPunctuality(long busyAt, long simulatedNow, long waitsSince, long now) {
+        long excusedAt = Math.max(weather.calmSince(), busyAt);
+        long neglect = Math.min(now - waitsSince, simulatedNow - excusedAt);
+        long allowed = ON_TIME + (timer.maxRate() > 0 ? GROUPS * SECOND / timer.maxRate() : 0);
         if (timer.ordered()) {
             neglect = Math.min(neglect, now - heldUpUntil);
             allowed += pollInterval + weather.lease();
@@ -84,6 +114,21 @@ public final class ClaimChecks {
         if (neglect > allowed) {
             throw new Violation("A timeout has waited " + Times.seconds(neglect)
                     + " s for its claim, while nothing failed and the instance had workers free.");
+        }
+    }
+
+    /** Fair: while a group waits, no other has more than one turn, beside one that it may have had first. */
+    private void checkTurns(String group, long unservedSince) {
+        Map<String, Integer> turnsOfOthers = new HashMap<>(4);
+        for (Turn turn : turns) {
+            if (turn.at <= unservedSince) {
+                return;
+            }
+            for (String other : turn.couldServe.test(group) ? turn.served : Set.<String>of()) {
+                if (turnsOfOthers.merge(other, 1, Integer::sum) > 2) {
+                    throw new Violation("The group " + other + " has had three turns while the group " + group + " waited.");
+                }
+            }
         }
     }
 

@@ -14,6 +14,12 @@ record Endings(Expected timer, Run run, Moment at) {
             run.retryAt = run.clock(at.now());
             return;
         }
+        if (report.kind() == Report.Kind.MISSED && !report.withoutCalendar()) {
+            if (occurrences().isNextDue()) {
+                run.caughtUp = occurrences().goOn();
+            }
+            return;
+        }
         run.attempts++;
         if (report.withoutCalendar() || report.isFailure()) {
             run.handled |= report.kind() == Report.Kind.HANDLED;
@@ -37,19 +43,22 @@ record Endings(Expected timer, Run run, Moment at) {
         run.heldBy = null;
         run.attempts++;
         run.failures += run.announced ? 1 : 0;
-        if (run.announced && run.failures >= timer.rules.retry().maxAttempts() && !canGiveUp()) {
+        if (run.announced && run.failures >= timer.rules.retry().maxAttempts() && !run.hasFollower()) {
             die();
         } else {
             run.retryAt = run.clock(at.now());
         }
     }
 
-    private boolean canGiveUp() {
-        return timer.rules.fromStart() && run.hasStageToCome();
+    private Occurrences occurrences() {
+        return new Occurrences(run, at);
     }
 
     private void endStage(long jitter) {
-        if (!run.hasStageToCome()) {
+        if (occurrences().goOn()) {
+            return;
+        }
+        if (run.nextStage() < 0) {
             timer.remove(run);
             return;
         }
@@ -68,17 +77,21 @@ record Endings(Expected timer, Run run, Moment at) {
             timer.remove(run);
             return;
         }
+        long follower = occurrences().follower();
         long dueAt = run.dueAt;
         run.beginAnew();
         run.snoozed = true;
         run.dueIn(delay, true, at);
-        if (run.isNextStageDueBy(run.dueAt, at)) {
+        if (run.hasUsedBy(follower, run.dueAt, at)) {
             run.dueAt = dueAt;
             endStage(0);
         }
     }
 
     private void lapse(long jitter) {
+        if (occurrences().goOn()) {
+            return;
+        }
         if (timer.rules.overdue() == TimerRules.Overdue.DROP || run.owed) {
             timer.remove(run);
             return;
@@ -93,7 +106,8 @@ record Endings(Expected timer, Run run, Moment at) {
         long wait = report.isFailure() && report.span() != NONE ? report.span() : retry.waitAfter(run.failures);
         long retryAt = run.clock(at.now()) + wait + (long) (wait * retry.jitter() * report.draw());
         boolean forGood = report.kind() == Report.Kind.FAILED_FOR_GOOD || run.failures + 1 >= retry.maxAttempts();
-        if (canGiveUp() && !report.withoutCalendar() && (forGood || run.isNextStageDueBy(retryAt, at))) {
+        long follower = report.withoutCalendar() ? NONE : occurrences().follower();
+ if (follower != NONE && (forGood || run.hasUsedBy(follower, retryAt, at))) {
             endStage(0);
         } else if (forGood) {
             die();
@@ -107,6 +121,7 @@ record Endings(Expected timer, Run run, Moment at) {
         timer.remove(run);
         run.pausedAt = NONE;
         run.retryAt = NONE;
+        run.diedAt = at.now();
         timer.dead.add(run);
     }
 }

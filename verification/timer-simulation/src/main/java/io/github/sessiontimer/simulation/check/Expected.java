@@ -11,13 +11,13 @@ final class Expected {
     /** The highest sequence number of one kind. The steps of one call share theirs. */
     static final class Highest {
         long number = NONE;
-        private Object call;
+        private long call;
 
-        boolean outdates(long other, Object otherCall) {
+        boolean outdates(long other, long otherCall) {
             return other != NONE && (number > other || (number == other && call != otherCall));
         }
 
-        void set(long newNumber, Object newCall) {
+        void set(long newNumber, long newCall) {
             number = newNumber;
             call = newCall;
         }

@@ -26,7 +26,8 @@ public final class HandlerChecks {
         this.lastInOrder = new Attempt[timers.size()];
     }
 
-    public void confirmed(Attempt attempt, boolean announces, long now) {
+    public void confirmed(Attempt attempt, boolean announces, boolean confirms, long now) {
+ attempt.provisional &= !confirms;
         attempt.confirmedAt = now;
         attempt.announced |= announces;
     }
@@ -37,6 +38,8 @@ public final class HandlerChecks {
         TimerRules timer = attempt.timer;
         Violation.unless(attempt.begunAt == NONE && !attempt.reported, "A handler begins for a claim that is over.");
         Violation.unless(!attempt.lapses, "A handler begins for a timeout that is overdue.");
+        Violation.unless(!attempt.missed, "An occurrence is delivered although a later one is due.");
+        Violation.unless(!attempt.provisional, "A handler begins for a claim that was not confirmed.");
         Violation.unless(!attempt.handledBefore, "A handler runs again for want of a calendar.");
         Violation.unless(host.graceEnd == Long.MAX_VALUE, "A handler begins during a shutdown.");
         long allowed = CONFIRMED_FOR + (weather.isCalmSince(attempt.claimedAt) ? SLACK : weather.lease() / 2);
@@ -44,14 +47,13 @@ public final class HandlerChecks {
             throw new Violation("A handler begins " + Times.seconds(now - attempt.confirmedAt)
                     + " s after the store last confirmed its claim.");
         }
-        Violation.unless(host.running.size() < host.workers(), "More handlers run than there are workers.");
-        Violation.unless(host.runningOf(timer) < host.workersFor(timer), "A timer has more than its concurrency.");
+        checkWorkers(attempt);
         if (attempt.suspect) {
             Violation.unless(attempt.announced, "A suspect begins without telling the store.");
             Violation.unless(host.running.stream().noneMatch(other -> other.suspect), "Two suspects run at once.");
         }
         if (saysLastAttempt != attempt.lastByCount) {
-            Violation.unless(saysLastAttempt && timer.fromStart(), "isLastAttempt() is wrong.");
+            Violation.unless(saysLastAttempt && attempt.hasFollower, "isLastAttempt() is wrong.");
         }
         if (timer.ordered()) {
             Attempt last = lastInOrder[timer.index()];
@@ -62,6 +64,17 @@ public final class HandlerChecks {
         }
         attempt.begunAt = now;
         host.running.add(attempt);
+    }
+
+    private static void checkWorkers(Attempt attempt) {
+        Host host = attempt.host;
+        TimerRules timer = attempt.timer;
+        int free = Math.min(host.workers() - host.running.size(), host.workersFor(timer) - host.runningOf(timer));
+        int held = host.runningOf(timer, attempt.event.group());
+        boolean hasGroups = attempt.event.group() != null || host.runningOf(timer) > held;
+        Violation.unless(free > 0, "More handlers run than workers and concurrency allow.");
+        Violation.unless(held == 0 || free > 1 || !hasGroups, "A group that holds a worker gets the last free one.");
+        Violation.unless(timer.groupConcurrency() == 0 || held < timer.groupConcurrency(), "A group exceeds group-concurrency.");
     }
 
     public void ends(Attempt attempt, Report outcome, long now) {
@@ -87,6 +100,7 @@ public final class HandlerChecks {
         boolean agrees;
         if (attempt.begunAt == NONE) {
             agrees = kind == Report.Kind.HANDED_BACK
+ || (kind == Report.Kind.MISSED && attempt.mayBeMissed)
                     || (attempt.lapses
                             ? kind == Report.Kind.OVERDUE
                             : attempt.handledBefore

@@ -14,8 +14,13 @@ public final class Host {
 
     final List<Attempt> running = new ArrayList<>();
 
-    /** For each timer, when the instance last had a reason to leave it waiting. */
-    private final long[] busyAt;
+    /** For each timer, when no worker was last free for it, and when none was for a group that holds one. */
+    private final long[] fullAt;
+
+    private final long[] tightAt;
+
+    /** For each timer and group, when it last held a worker. */
+    private final List<Map<String, Long>> heldAt = new ArrayList<>();
 
     /** When its shutdown interrupts the handlers. */
     long graceEnd = Long.MAX_VALUE;
@@ -23,7 +28,9 @@ public final class Host {
     public Host(int workers, List<Set<Integer>> stages) {
         this.workers = workers;
         this.stages = stages;
-        this.busyAt = new long[stages.size()];
+        this.fullAt = new long[stages.size()];
+ this.tightAt = new long[stages.size()];
+ stages.forEach(timer -> heldAt.add(new HashMap<>()));
     }
 
     public void shutsDown(long endOfGrace) {
@@ -59,24 +66,54 @@ public final class Host {
         return count;
     }
 
-    private boolean isBusyFor(TimerRules timer) {
+    int runningOf(TimerRules timer, String group) {
+        int count = 0;
         for (Attempt attempt : running) {
-            if (attempt.timer.priority() > timer.priority()) {
-                return true;
-            }
+            count += attempt.timer.index() == timer.index() && Objects.equals(attempt.event.group(), group) ? 1 : 0;
         }
-        // The last free worker may be kept for another group.
-        return running.size() >= Math.max(1, workers - 1) || runningOf(timer) >= Math.max(1, workersFor(timer) - 1);
+        return count;
     }
 
-    long busyAt(TimerRules timer, long now) {
-        return isBusyFor(timer) ? now : busyAt[timer.index()];
+    /** Returns how many more workers the timer could have now. The last one is kept for timers that hold none. */
+    private int freeFor(TimerRules timer) {
+        int held = 0;
+        for (Attempt attempt : running) {
+            if (attempt.timer.priority() > timer.priority()) {
+                return 0;
+            }
+            held += attempt.timer.index() == timer.index() ? 1 : 0;
+        }
+        return Math.min(workers - running.size() - Math.min(held, 1), workersFor(timer) - held);
+    }
+
+    private void noteLoad(TimerRules timer, long now) {
+        int free = freeFor(timer);
+        if (free <= 0) {
+            fullAt[timer.index()] = now;
+        }
+        if (free <= 1 || timer.groupConcurrency() > 0) {
+            tightAt[timer.index()] = now;
+        }
+    }
+
+    /** Returns when the instance last had a reason to leave this group's timeouts waiting. */
+    long busyAt(TimerRules timer, String group, long now) {
+        noteLoad(timer, now);
+        long groupHeldAt = runningOf(timer, group) > 0 ? now : heldAt.get(timer.index()).getOrDefault(group, 0L);
+        return Math.max(fullAt[timer.index()], Math.min(tightAt[timer.index()], groupHeldAt));
+    }
+
+    /** The same for any group. */
+    long tightAt(TimerRules timer, long now) {
+        noteLoad(timer, now);
+        return tightAt[timer.index()];
     }
 
     void end(Attempt attempt, List<TimerRules> timers, long now) {
-        for (TimerRules timer : timers) {
-            busyAt[timer.index()] = busyAt(timer, now);
+        for (int i = 0; i < timers.size(); i++) {
+            noteLoad(timers.get(i), now);
         }
+        heldAt.get(attempt.timer.index()).put(attempt.event.group(), now);
         running.remove(attempt);
     }
 }

@@ -22,7 +22,10 @@ public final class Ledger {
     private final List<Map<String, Expected>> timers = new ArrayList<>();
     private final List<Map<Attempt, Run>> held = new ArrayList<>();
     private final boolean[] suspended;
-    private long calls;
+    private final Set<String> suspendedGroups = new HashSet<>();
+
+    /** For each session, how many of its rows in the outbox have been applied. */
+    private final Map<String, Integer> rows = new HashMap<>();
 
     public Ledger(int timerCount) {
         for (int i = 0; i < timerCount; i++) {
@@ -32,7 +35,37 @@ public final class Ledger {
         suspended = new boolean[timerCount];
     }
 
-    /** Each step of a call has the same {@link Moment}, and no other call has it. */
+    /** Each row is applied once, and in order. They are counted from 1. */
+    public void row(String session, int row) {
+        Violation.unlessEqual("The row that is applied", rows.merge(session, 1, Integer::sum), row);
+    }
+
+    public int rowsOf(String session) {
+        return rows.getOrDefault(session, 0);
+    }
+
+    /** Returns the claim that waits for the session's rows, which a call does not see, or null. */
+    public Attempt provisionalClaim(TimerRules rules, String session) {
+        Expected timer = timers.get(rules.index()).get(session);
+        Run head = timer == null ? null : timer.head();
+        return head != null && head.provisional ? head.heldBy : null;
+    }
+
+    public void undo(Attempt provisional) {
+        held.get(provisional.timer.index()).remove(provisional).heldBy = null;
+    }
+
+    /** A call that has changed nothing leaves a provisional claim standing. */
+    public void redo(Attempt provisional) {
+        Expected timer = timerOf(provisional);
+        Run run = timer == null ? null : timer.head();
+        Violation.unless(
+                run != null && run.provisional && !run.isPaused() && provisional.event.equals(run.event()),
+                "A provisional claim has outlasted a change.");
+        run.heldBy = provisional;
+        held.get(provisional.timer.index()).put(provisional, run);
+    }
+
     public void call(TimerRules rules, String session, Call call, Action action, Moment at, Object result) {
         Map<String, Expected> sessions = timers.get(rules.index());
         Expected timer = sessions.get(session);
@@ -46,7 +79,7 @@ public final class Ledger {
             Run head = timer.head();
             Attempt claim = head == null ? null : head.heldBy;
             Change change = new Change(timer);
-            Object expected = apply(timer, call, action, at);
+            Object expected = apply(timer, call, action, countedFrom(timer, call, action, at));
             boolean mayHaveFired = action.kind == Action.Kind.ERASE && rules.keepFired() > 0;
  if (!expected.equals(result) && !mayHaveFired) {
                 throw new Violation("The answer to " + action + " is " + result + ", and should be " + expected + ".");
@@ -59,15 +92,23 @@ public final class Ledger {
         forgetIfOver(timer, at.now());
     }
 
+    /** A row counts from its call, but not from before a pause. */
+    private static Moment countedFrom(Expected timer, Call call, Action action, Moment at) {
+        if (call.countsFrom() == NONE || action.kind == Action.Kind.STOP) {
+            return at;
+        }
+        return new Moment(at.step(), Math.max(call.countsFrom(), timer.running == null ? NONE : timer.running.pausedAt), at.calendars());
+    }
+
     private Object apply(Expected timer, Call call, Action action, Moment at) {
-        StartsAndStops starts = new StartsAndStops(timer, call, at, ++calls);
+        StartsAndStops starts = new StartsAndStops(timer, call, at);
         Adjustments adjustments = new Adjustments(timer, call, at);
         return switch (action.kind) {
             case START -> starts.start(action);
             case STOP -> starts.stop();
             case STOP_GROUP -> starts.stopGroup(action.group);
-            case REPLAY -> starts.replay();
-            case DISCARD -> starts.discard();
+            case REPLAY -> starts.replay(action);
+            case DISCARD -> starts.takeDeadLetters(action).size();
             case ERASE -> starts.erase();
             case PAUSE -> adjustments.pause();
             case RESUME -> adjustments.resume();
@@ -90,6 +131,7 @@ public final class Ledger {
         State waiting = run.isPaused() ? State.PAUSED : run.isRetrying() ? State.RETRYING : State.PENDING;
         Violation.unlessEqual("The state", run.heldBy == null ? waiting : State.FIRING, state);
         Violation.unlessEqual("The stage", run.rules.stageName(run.stage), status.stage());
+        Violation.unlessEqual("The occurrence", run.occurrence, status.occurrence());
         Violation.unlessEqual("The attempt", run.attempts + (run.heldBy == null ? 0 : 1), status.attempt());
         if (!run.isPaused()) {
             Violation.unlessSameTime("The deadline", run.dueAt, Times.of(status.dueAt()));
@@ -97,7 +139,7 @@ public final class Ledger {
     }
 
     /** Never early, never after a stop, and once. */
-    public void claim(Attempt attempt, long leaseEnd, long now) {
+    public void claim(Attempt attempt, long leaseEnd, boolean provisional, long now) {
         TimerRules rules = attempt.timer;
         Expected timer = timers.get(rules.index()).get(attempt.session);
         Run run = timer == null ? null : timer.head();
@@ -105,9 +147,8 @@ public final class Ledger {
         Violation.unless(run.heldBy == null, "A timeout is claimed while another claim holds it.");
         Violation.unless(!run.isPaused(), "A timeout is claimed while it is paused.");
         Violation.unless(!suspended[rules.index()], "A timeout is claimed while delivery is suspended.");
-        Attempt.Event expected = new Attempt.Event(
-                rules.stageName(run.stage), run.dueAt, run.attempts + 1, run.number, run.group, run.payload);
-        Violation.unlessEqual("The timeout", expected, attempt.event);
+        Violation.unless(!suspendedGroups.contains(run.group), "A timeout is claimed while its group is suspended.");
+        Violation.unlessEqual("The timeout", run.event(), attempt.event);
         Violation.unless(run.claimableAt() <= now, "A timeout is claimed early.");
         Violation.unless(attempt.host.listensTo(rules, run.stage), "An instance claims a stage that it does not hear.");
         Violation.unless(
@@ -115,6 +156,7 @@ public final class Ledger {
         run.heldBy = attempt;
         run.leaseEnd = leaseEnd;
         run.announced = false;
+        run.provisional = provisional;
         held.get(rules.index()).put(attempt, run);
 
         attempt.isRetry = run.isRetrying();
@@ -123,7 +165,10 @@ public final class Ledger {
                 && !run.isRetrying()
                 && now - Math.max(run.dueAt, run.heldUpUntil) > rules.overdueAfter();
         attempt.handledBefore = run.handled;
-        attempt.mayGiveWay = rules.fromStart() && run.hasStageToCome() && run.failures > 0;
+        attempt.hasFollower = run.hasFollower();
+        attempt.mayGiveWay = run.hasFollower() && run.failures > 0;
+        attempt.mayBeMissed = run.mayRecur() && !(run.caughtUp && !run.isRetrying());
+        attempt.missed = attempt.mayBeMissed && run.hours == null && new Occurrences(run, new Moment(0, now, null)).isMissed();
         attempt.suspect = run.attempts - run.failures >= 2;
         attempt.lastByCount = run.failures + 1 >= rules.retry().maxAttempts();
         attempt.claimableAt = Math.max(timer.changedAt, run.claimableAt());
@@ -133,12 +178,14 @@ public final class Ledger {
         return held.get(attempt.timer.index()).containsKey(attempt);
     }
 
-    public void renew(Attempt attempt, long leaseEnd, boolean announces, boolean answeredHeld) {
+    public void renew(Attempt attempt, long leaseEnd, boolean announces, boolean confirms, boolean answeredHeld) {
         Violation.unlessEqual("Whether the delivery is current", holds(attempt), answeredHeld);
         if (answeredHeld) {
             Run run = timerOf(attempt).head();
             run.leaseEnd = leaseEnd;
             run.announced |= announces;
+            run.provisional &= !confirms;
+            Violation.unless(!confirms || rowsOf(attempt.session) >= attempt.rowsCommitted, "A claim is admitted ahead of a committed row.");
         }
     }
 
@@ -178,6 +225,14 @@ public final class Ledger {
         suspended[rules.index()] = isSuspended;
     }
 
+    public void suspend(String group, boolean isSuspended) {
+        if (isSuspended) {
+            suspendedGroups.add(group);
+        } else {
+            suspendedGroups.remove(group);
+        }
+    }
+
     private Expected timerOf(Attempt attempt) {
         return timers.get(attempt.timer.index()).get(attempt.session);
     }
@@ -215,7 +270,7 @@ public final class Ledger {
                         timer.session,
                         timer.running != null && timer.running.isPaused(),
                         !timer.dead.isEmpty(),
-                        false,
+timer.running != null && timer.running.mayRecur() && timer.rules.mayRepeatForEver(),
                         timer.toString()))
                 .toList();
     }

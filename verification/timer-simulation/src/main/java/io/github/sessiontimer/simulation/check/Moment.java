@@ -2,8 +2,13 @@ package io.github.sessiontimer.simulation.check;
 
 import java.util.function.Function;
 
-/** A shard's time, and the calendars as the instance that acts at that time knows them. */
-public record Moment(long now, Function<String, OpenHours> calendars) {
+/**
+ * The circumstances of one step of a shard.
+ *
+ * @param step counts the shard's steps
+ * @param calendars as the instance that has asked for the step knows them
+ */
+public record Moment(long step, long now, Function<String, OpenHours> calendars) {
 
     OpenHours calendar(String hours) {
         OpenHours known = hours == null ? OpenHours.ALWAYS : calendars.apply(hours);

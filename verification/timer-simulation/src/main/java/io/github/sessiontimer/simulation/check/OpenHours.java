@@ -9,9 +9,15 @@ public record OpenHours(List<Closure> closures) {
 
     public record Closure(long from, long until) {}
 
-    /** Returns the time at which this much open time has passed, and at which it is open. */
+    /** Returns the time at which this much open time has passed, or was still to come, and at which it is open. */
     long plus(long from, long span) {
         long end = from + span;
+        if (span < 0) {
+            for (int i = closures.size() - 1; i >= 0 && closures.get(i).until() > end; i--) {
+                end -= Math.max(0, Math.min(from, closures.get(i).until()) - closures.get(i).from());
+            }
+            return end;
+        }
         for (int i = 0; i < closures.size() && closures.get(i).from() <= end; i++) {
             Closure closure = closures.get(i);
             end += Math.max(0, closure.until() - Math.max(from, closure.from()));

@@ -17,6 +17,7 @@ public record Report(Kind kind, long span, double draw, boolean withoutCalendar)
         FAILED,
         FAILED_FOR_GOOD,
         OVERDUE,
+        MISSED,
         HANDED_BACK,
         INTERRUPTED
     }

@@ -30,14 +30,24 @@ final class Run {
     boolean withinLifetime;
 
     /** It had used so much open time at its origin, and has been running since. */
-    long origin;
+    long origin = NONE;
 
     long usedAtOrigin;
 
     /** How long a postponement is, if the start has chosen that. */
     long ownTimeout = NONE;
 
+    int occurrence = 1;
+
+    /** The time used at which this occurrence is due. Until anything else moves the deadline, that tells it. */
+    long usedWhenDue = NONE;
+
+    /** Whether missed occurrences were passed over for this one. */
+    boolean caughtUp;
+
+    long diedAt;
     Attempt heldBy;
+    boolean provisional;
     long leaseEnd;
     boolean announced;
     int attempts;
@@ -93,7 +103,18 @@ final class Run {
     }
 
     boolean hasStageToCome() {
-        return nextStage() >= 0;
+        return nextStage() >= 0 || mayRecur();
+    }
+
+    /** Returns whether the stage occurs again, unless the next one comes first. */
+    boolean mayRecur() {
+        TimerRules.Stage declared = rules.stages().get(stage);
+        return declared.every() > 0 && !owed && afters[stage] != Action.SKIP && (declared.times() == 0 || occurrence < declared.times());
+    }
+
+    /** Returns whether something follows at a time that is known, which this delivery must not hold up. */
+    boolean hasFollower() {
+        return mayRecur() || (rules.fromStart() && nextStage() >= 0);
     }
 
     /** Counted from the start, a later stage that is brought forward takes the earlier ones along. */
@@ -108,6 +129,7 @@ final class Run {
         retryAt = NONE;
         attempts = 0;
         failures = 0;
+        caughtUp = false;
     }
 
     void goOnTo(int later) {
@@ -116,6 +138,8 @@ final class Run {
         snoozed = false;
         handled = false;
         ownTimeout = NONE;
+        occurrence = 1;
+        usedWhenDue = NONE;
     }
 
     void dueIn(long span, boolean cut, Moment at) {
@@ -123,7 +147,7 @@ final class Run {
     }
 
     void dueFromStart(long after, long jitter, boolean cut, Moment at) {
-        count(origin, Math.max(0, after - usedAtOrigin) + jitter, cut, at);
+        count(origin, after - usedAtOrigin + jitter, cut, at);
     }
 
     /** A deadline in the past counts as now. */
@@ -136,7 +160,7 @@ final class Run {
         withinLifetime = true;
     }
 
-    private void count(long from, long span, boolean cut, Moment at) {
+    void count(long from, long span, boolean cut, Moment at) {
         dueAt = Math.min(plus(from, span, at), cut ? lifetimeEnd : Long.MAX_VALUE);
         countedFrom = isPaused() || hours == null ? NONE : from;
         length = span;
@@ -147,13 +171,22 @@ final class Run {
         return isPaused() ? from + span : at.calendar(hours).plus(from, span);
     }
 
-    /** Returns whether stages count from the start, and the next one is due by this time. */
-    boolean isNextStageDueBy(long time, Moment at) {
-        if (!rules.fromStart() || !hasStageToCome()) {
-            return false;
-        }
-        long span = Math.max(0, after(nextStage()) - usedAtOrigin);
-        return origin + span <= time && plus(origin, span, at) <= time;
+    /** Returns the time used at which the next stage is due, if stages count from the start. */
+    long nextStageAfter() {
+        return rules.fromStart() && nextStage() >= 0 ? after(nextStage()) : NONE;
+    }
+
+    long timeWhenUsed(long used, Moment at) {
+        return plus(origin, used - usedAtOrigin, at);
+    }
+
+    /** False for {@link Times#NONE}. It needs the calendar only if all time would be enough. */
+    boolean hasUsedBy(long used, long time, Moment at) {
+        return used != NONE && origin + used - usedAtOrigin <= time && timeWhenUsed(used, at) <= time;
+    }
+
+    long usedAt(long time, Moment at) {
+        return usedAtOrigin + (isPaused() ? time - origin : openTime(origin, time, at) - openTime(time, origin, at));
     }
 
     /** Returns the stage's length less the open time used, both by the calendar as it is now. */
@@ -166,18 +199,19 @@ final class Run {
                 : Math.max(0, length - openTime(countedFrom, at.now(), at));
     }
 
-    private long openTime(long from, long to, Moment at) {
+    long openTime(long from, long to, Moment at) {
         return to <= from ? 0 : at.calendar(hours).between(from, to);
     }
 
     void pause(Moment at) {
-        if (rules.fromStart()) {
+        new Occurrences(this, at).fix();
+        if (origin != NONE) {
             usedAtOrigin += openTime(origin, at.now(), at);
+            origin = at.now();
         }
         if (heldBy == null && !isRetrying() && dueAt > at.now()) {
             dueAt = at.now() + left(at);
         }
-        origin = at.now();
         countedFrom = NONE;
         pausedAt = at.now();
     }
@@ -200,14 +234,18 @@ final class Run {
         if (lifetimeEnd != Long.MAX_VALUE) {
             lifetimeEnd = now + Math.max(0, lifetimeEnd - pausedAt);
         }
-        origin += now - pausedAt;
+        origin += origin == NONE ? 0 : now - pausedAt;
         pausedAt = NONE;
         startOrder = 0;
     }
 
+    Attempt.Event event() {
+        return new Attempt.Event(rules.stageName(stage), occurrence, dueAt, attempts + 1, number, group, payload);
+    }
+
     @Override
     public String toString() {
-        return rules.stageName(stage) + " due " + Times.show(dueAt)
+        return rules.stageName(stage) + (occurrence == 1 ? "" : " #" + occurrence) + " due " + Times.show(dueAt)
                 + (isRetrying() ? ", retry at " + Times.show(retryAt) : "")
                 + (isPaused() ? ", paused at " + Times.show(pausedAt) : "")
                 + (heldBy == null ? "" : ", claimed")

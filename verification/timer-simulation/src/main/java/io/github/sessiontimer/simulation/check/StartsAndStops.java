@@ -6,22 +6,18 @@ import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.StopResult;
 import java.util.List;
 
-/**
- * "What each call does" and "Sequence numbers", for the calls that begin and end timers.
- *
- * @param order the call's place among those of its shard
- */
-record StartsAndStops(Expected timer, Call call, Moment at, long order) {
+/** "What each call does" and "Sequence numbers", for the calls that begin and end timers. */
+record StartsAndStops(Expected timer, Call call, Moment at) {
 
     StartResult start(Action start) {
         long number = call.number();
-        if (timer.starts.outdates(number, at) || timer.stops.outdates(number, at)) {
+        if (timer.starts.outdates(number, at.step()) || timer.stops.outdates(number, at.step())) {
             return StartResult.STALE;
         }
         if (number != NONE) {
-            timer.starts.set(number, at);
+            timer.starts.set(number, at.step());
         }
-        boolean restart = start.restart || timer.rules.restartOnStart();
+        boolean restart = start.restart || call.restarts() || timer.rules.restartOnStart();
         Run old = timer.running;
         String group = start.group == null && restart && old != null ? old.group : start.group;
         if (restart) {
@@ -74,10 +70,15 @@ record StartsAndStops(Expected timer, Call call, Moment at, long order) {
         run.group = group;
         run.hours = start.hours == null ? rules.hours() : start.hours;
         run.pausedAt = pausedAt;
-        run.origin = run.clock(at.now());
-        run.startOrder = order;
+        run.startOrder = at.step();
+        long from = run.clock(start.startedAt == NONE ? at.now() : start.startedAt);
+        long used = start.used + (start.startedAt == NONE ? 0 : run.openTime(start.startedAt, from, at));
+        if (rules.fromStart() || run.hours != null) {
+            run.origin = from;
+            run.usedAtOrigin = used;
+        }
         run.lifetimeEnd = inheritedLifetimeEnd == Long.MAX_VALUE && rules.maxLifetime() > 0
-                ? run.origin + rules.maxLifetime()
+                ? from - used + rules.maxLifetime()
                 : inheritedLifetimeEnd;
         if (start.stage >= 0) {
             run.afters[start.stage] = start.after;
@@ -89,23 +90,23 @@ record StartsAndStops(Expected timer, Call call, Moment at, long order) {
         } else if (start.timeout != NONE) {
             run.afters[run.stage] = rules.fromStart() ? start.timeout : run.afters[run.stage];
             run.ownTimeout = start.timeout + start.jitter;
-            run.dueIn(run.ownTimeout, true, at);
+            run.count(from, run.ownTimeout - used, true, at);
         } else {
-            run.dueIn(run.after(run.stage) + start.jitter, true, at);
+            run.count(from, run.after(run.stage) + start.jitter - used, true, at);
         }
         return run;
     }
 
     StopResult stop() {
         long number = call.number();
-        if (timer.stops.outdates(number, at)) {
+        if (timer.stops.outdates(number, at.step())) {
             return StopResult.STALE;
         }
         if (number != NONE) {
-            timer.stops.set(number, at);
+            timer.stops.set(number, at.step());
             boolean endsPause = timer.highestIsPause && timer.pausesAndResumes.number <= number;
             if (timer.pausesAndResumes.number <= number) {
-                timer.pausesAndResumes.set(NONE, null);
+                timer.pausesAndResumes.set(NONE, 0);
                 timer.highestIsPause = false;
             }
             if (timer.starts.number > number) {
@@ -165,13 +166,13 @@ record StartsAndStops(Expected timer, Call call, Moment at, long order) {
     }
 
     /** The newest goes on with its later stages if no timer runs. Any other is an owed delivery. */
-    int replay() {
-        int letters = timer.dead.size();
-        while (!timer.dead.isEmpty()) {
-            Run letter = timer.dead.remove(0);
-            letter.beginAnew();
+    int replay(Action replay) {
+        List<Run> letters = takeDeadLetters(replay);
+        for (Run letter : letters) {
+            letter.attempts = 0;
+            letter.failures = 0;
             letter.retryAt = at.now();
-            if (timer.dead.isEmpty() && timer.running == null && !letter.owed) {
+            if (letter == letters.get(letters.size() - 1) && timer.running == null && !letter.owed) {
                 timer.running = letter;
                 timer.restsOn = timer.successor == null ? letter.number : timer.restsOn;
             } else {
@@ -179,12 +180,15 @@ record StartsAndStops(Expected timer, Call call, Moment at, long order) {
                 timer.owed.add(letter);
             }
         }
-        return letters;
+        return letters.size();
     }
 
-    int discard() {
-        int letters = timer.dead.size();
-        timer.dead.clear();
+    List<Run> takeDeadLetters(Action action) {
+        List<Run> letters = timer.dead.stream()
+                .filter(letter -> action.group == null || action.group.equals(letter.group))
+                .filter(letter -> !action.upToNow || letter.diedAt <= at.now())
+                .toList();
+        timer.dead.removeAll(letters);
         return letters;
     }
 
@@ -192,7 +196,7 @@ record StartsAndStops(Expected timer, Call call, Moment at, long order) {
         boolean existed = !timer.isForgotten(at.now());
         timer.all().forEach(timer::remove);
         timer.successor = null;
-        List.of(timer.starts, timer.stops, timer.pausesAndResumes).forEach(highest -> highest.set(NONE, null));
+        List.of(timer.starts, timer.stops, timer.pausesAndResumes).forEach(highest -> highest.set(NONE, 0));
         timer.highestIsPause = false;
         return existed;
     }

@@ -23,12 +23,14 @@ public record TimerRules(
         long overdueAfter,
         int maxRate,
         int concurrency,
+ int groupConcurrency,
         int priority,
         boolean ordered,
         long remember,
  long keepFired) {
 
-    public record Stage(String name, long after) {}
+    /** {@code every} and {@code times} are 0 where they are not set. */
+    public record Stage(String name, long after, long every, int times) {}
 
     public record Retry(int maxAttempts, long backoff, long maxBackoff, double jitter) {
 
@@ -41,6 +43,10 @@ public record TimerRules(
         FIRE,
         DROP,
         POSTPONE
+    }
+
+    public boolean mayRepeatForEver() {
+        return stages.stream().anyMatch(stage -> stage.every > 0 && stage.times == 0);
     }
 
     public String stageName(int stage) {

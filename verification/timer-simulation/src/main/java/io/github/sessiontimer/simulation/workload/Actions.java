@@ -32,7 +32,7 @@ final class Actions {
             return reschedule(timer, session);
         }
         Kind kind = draw < 58 ? Kind.STOP : draw < 68 ? Kind.PAUSE : draw < 82 ? Kind.RESUME : draw < 86 ? Kind.FIRE_NOW
-                : draw < 94 ? Kind.STATUS : draw < 98 ? Kind.REPLAY : draw < 99 ? Kind.DISCARD : Kind.ERASE;
+                : draw < 94 ? Kind.STATUS : draw < 98 ? Kind.REPLAY : draw < 99 ? Kind.DISCARD : Application.isInOutbox(session) ? Kind.STOP : Kind.ERASE;
         return new Action(kind, kind == Kind.ERASE ? null : timer);
     }
 
@@ -64,6 +64,11 @@ final class Actions {
             case 3 -> setStage(start, stage, stages > 1 ? Action.SKIP : span());
             case 4 -> start.hours = dice.pick(Almanac.NAMES);
             default -> {}
+        }
+        if (start.deadline == NONE && dice.chance(0.2)) {
+            long now = Math.min(world.shards.get(0).now(), world.shardOf(session).now());
+            start.startedAt = dice.chance(0.7) ? now - span() : NONE;
+            start.used = dice.chance(0.5) ? span() : 0;
         }
         return start;
     }

@@ -44,21 +44,28 @@ public final class Application {
         });
     }
 
+    static boolean isInOutbox(String session) {
+ return session.startsWith("order-");
+ }
+
     static boolean isOfBurst(String session) {
         return session.startsWith("burst-");
     }
 
     /** Most of its calls are for one timer. With numbers, they arrive in any order, and some twice. */
     private void converse() {
-        String session = "chat-" + ++sessions;
+        String session = (world.setup.hasOutbox() && dice.chance(0.7) ? "order-" : "chat-") + ++sessions;
         TimerRules usual = dice.pick(world.setup.timers());
         boolean numbered = dice.chance(0.35);
         long pace = dice.oneOf(300, 1000, 2500) * MILLI;
         long delay = 0;
-        for (int i = 0, count = dice.oneOf(2, 5, 12); i < count; i++, delay += dice.between(0, pace)) {
+        for (int i = 0, count = dice.oneOf(2, 5, 12); i < count && world.now() + delay <= scenario.span(); i++, delay += dice.between(0, pace)) {
             long number = numbered && (i == 0 || dice.chance(0.8)) ? i + 1 : NONE;
             boolean opens = i == 0;
             world.scheduler.after(delay, () -> send(session, callOf(session, usual, number, opens)));
+        }
+        if (usual.mayRepeatForEver()) {
+            world.scheduler.after(delay + 3 * SECOND, () -> calls.make(session, Call.of(new Action(Action.Kind.STOP, usual))));
         }
     }
 
@@ -74,18 +81,26 @@ public final class Application {
 
     private void send(String session, Call call) {
         if (call.number() == NONE) {
-            calls.make(session, call);
+            deliver(session, call);
             return;
         }
         for (int copies = dice.chance(0.1) ? 2 : 1; copies > 0; copies--) {
-            world.scheduler.after(dice.chance(0.6) ? 0 : dice.between(0, 3 * SECOND), () -> calls.make(session, call));
+            world.scheduler.after(dice.chance(0.6) ? 0 : dice.between(0, 3 * SECOND), () -> deliver(session, call));
+        }
+    }
+
+    private void deliver(String session, Call call) {
+        if (isInOutbox(session) && call.actions().stream().allMatch(Action::isStepOfChange) && dice.chance(0.9)) {
+            calls.write(session, call);
+        } else {
+            calls.make(session, call);
         }
     }
 
     /** Half of its timers are stopped, around their deadlines. */
     private void burst() {
         TimerRules timer = dice.chance(0.8) ? world.setup.timers().get(0) : dice.pick(world.setup.timers());
-        boolean slow = timer.ordered() || timer.maxRate() > 0 || timer.jitter() > 0;
+        boolean slow = timer.ordered() || timer.maxRate() > 0 || timer.jitter() > 0 || timer.mayRepeatForEver();
         int size = 1 + dice.below(slow ? 100 : scenario.burstSize());
         String group = dice.chance(0.5) ? dice.pick(Actions.GROUPS) : null;
         List<String> stopped = new ArrayList<>();
@@ -94,7 +109,7 @@ public final class Application {
             Action start = actions.plainStart(timer);
             start.group = group;
             calls.make(session, Call.of(start));
-            if (dice.chance(0.5)) {
+            if (dice.chance(0.5) || timer.mayRepeatForEver()) {
                 stopped.add(session);
             }
         }

@@ -36,7 +36,23 @@ record Calls(World world) {
                     expectOutagesOnly(changeOf(instance, session, call).applyAsync());
                 }
             });
-        } catch (SessionTimerException | IllegalArgumentException e) {
+        } catch (RuntimeException e) {
+            failUnlessExpected(e);
+        }
+    }
+
+    /** Makes it in a transaction, which sometimes rolls back. */
+    void write(String session, Call call) {
+        Instance instance = world.anyInstance();
+        if (instance == null || world.database.isAway()) {
+            return;
+        }
+        if (world.journal.about(session)) {
+            world.journal.tell(instance + " writes a row: " + call.actions() + call.circumstances());
+        }
+        try {
+            instance.outbox.write(session, call, changeOf(instance, session, call), world.dice.chance(0.9));
+        } catch (IllegalArgumentException e) {
             failUnlessExpected(e);
         }
     }
@@ -58,9 +74,9 @@ record Calls(World world) {
             case RESCHEDULE -> expectOutagesOnly(timer.reschedule(session, optionsOf(action)));
             case FIRE_NOW -> expectOutagesOnly(timer.fireNow(session));
             case STATUS -> expectOutagesOnly(timer.status(session));
-            case REPLAY -> instance.waitingFor(() -> instance.admin.replay(name, session));
-            case DISCARD -> instance.waitingFor(() -> instance.admin.discard(name, session));
-            case ERASE -> instance.waitingFor(() -> instance.admin.erase(session));
+            case REPLAY -> instance.runWaiting(() -> instance.admin.replay(name, session));
+            case DISCARD -> instance.runWaiting(() -> instance.admin.discard(name, session));
+            case ERASE -> instance.runWaiting(() -> instance.admin.erase(session));
             case STOP_GROUP -> throw new IllegalStateException("It is not for one session.");
         }
     }
@@ -89,6 +105,8 @@ record Calls(World world) {
             String stage = action.timer.stageName(action.stage);
             options = action.after == Action.SKIP ? options.skipStage(stage) : options.stage(stage, Times.duration(action.after));
         }
+        options = action.startedAt == NONE ? options : options.startedAt(Times.instant(action.startedAt));
+        options = action.used == 0 ? options : options.used(Times.duration(action.used));
         options = action.hours == null ? options : options.hours(action.hours);
         options = action.group == null ? options : options.group(action.group);
         options = action.payload == null ? options : options.payload(action.payload);
@@ -102,9 +120,11 @@ record Calls(World world) {
         });
     }
 
-    /** A call may fail for want of the store or of a calendar. */
+    /** A call may fail for want of the store or of a calendar, or because a clock has gone back past its {@code startedAt}. */
     void failUnlessExpected(Throwable failure) {
-        if (!(failure instanceof TimerStoreUnavailableException) && !String.valueOf(failure.getMessage()).contains("business hours")) {
+        String message = String.valueOf(failure.getMessage());
+        boolean isOutage = failure instanceof TimerStoreUnavailableException || failure instanceof OutboxDatabaseException;
+        if (!isOutage && !message.contains("business hours") && !message.contains("future")) {
             world.journal.fail(failure);
         }
     }

@@ -27,12 +27,17 @@ public final class Faults {
         SHUTDOWN(0.5),
         CLOCK_JUMP(0.4),
         OLDER_DATA(0.15),
-        MISSING_CALENDAR(0.4);
+        MISSING_CALENDAR(0.4),
+ DATABASE_OUTAGE(0);
 
-        final double share;
+        private final double share;
 
         Kind(double share) {
             this.share = share;
+        }
+
+        double share(boolean hasOutbox) {
+            return hasOutbox && (this == OLDER_DATA || this == DATABASE_OUTAGE) ? 0.7 : share;
         }
     }
 
@@ -83,6 +88,11 @@ public final class Faults {
             case SHUTDOWN -> shutDown(instance, span);
             case CLOCK_JUMP -> jump(shard, dice.chance(0.5) || jumpedBack > 40 * SECOND ? span : -span);
             case OLDER_DATA -> goBack(shard, dice.chance(0.2) ? world.now() : span);
+            case DATABASE_OUTAGE -> {
+                note(kind, "the database", span);
+                warn(span);
+                world.database.goAwayUntil(world.now() + span);
+            }
             case MISSING_CALENDAR -> hideCalendar(instance, dice.pick(Almanac.NAMES), span);
         }
     }
@@ -166,6 +176,10 @@ public final class Faults {
 
     private void hideCalendar(Instance instance, String name, long span) {
         note(Kind.MISSING_CALENDAR, instance + " lacks " + name, span);
+        if (world.setup.hasOutbox()) {
+            // A row that cannot be applied holds up its session's timeouts.
+            warn(span);
+        }
         instance.calendars.remove(name);
         world.scheduler.after(span, () -> instance.calendars.put(name, world.almanac.latest(name)));
     }

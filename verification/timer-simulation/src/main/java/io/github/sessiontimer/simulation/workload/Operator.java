@@ -38,16 +38,37 @@ public final class Operator {
     }
 
     private void act(TimerRules timer) {
-        switch (dice.below(8)) {
+        switch (dice.below(10)) {
             case 0, 1, 2 -> editCalendar(dice.pick(Almanac.NAMES));
             case 3 -> {
                 use("suspends " + timer.name(), null, admin -> admin.suspendDelivery(timer.name()));
                 world.scheduler.after(dice.between(0, 3 * SECOND), () -> resume(timer));
             }
             case 4 -> stopGroup(dice.pick(Actions.GROUPS));
-            case 5 -> use("discards all of " + timer.name(), new Action(Action.Kind.DISCARD, timer), admin -> admin.discardAll(timer.name()));
-            default -> use("replays all of " + timer.name(), new Action(Action.Kind.REPLAY, timer), admin -> admin.replayAll(timer.name()));
+            case 5, 6 -> {
+                String group = dice.pick(Actions.GROUPS);
+                use("suspends the group " + group, null, admin -> admin.suspendGroup(group));
+                world.scheduler.after(dice.between(0, 3 * SECOND), () -> resume(group));
+            }
+            default -> takeDeadLetters(timer, dice.chance(0.7));
         }
+    }
+
+    private void takeDeadLetters(TimerRules timer, boolean replays) {
+        Action action = new Action(replays ? Action.Kind.REPLAY : Action.Kind.DISCARD, timer);
+        action.upToNow = true;
+        action.group = dice.chance(0.3) ? dice.pick(Actions.GROUPS) : null;
+        use("calls " + action + " for all", action, admin -> {
+            if (action.group == null) {
+                var unused = replays ? admin.replayAll(timer.name()) : admin.discardAll(timer.name());
+            } else {
+                var unused = replays ? admin.replayAll(timer.name(), action.group) : admin.discardAll(timer.name(), action.group);
+            }
+        });
+    }
+
+    void resume(String group) {
+        use("resumes the group " + group, null, admin -> admin.resumeGroup(group));
     }
 
     void resume(TimerRules timer) {
@@ -83,10 +104,7 @@ public final class Operator {
         }
         world.journal.tell("an operator " + what);
         try {
-            instance.meaning(meaning == null ? null : Call.of(meaning), () -> instance.waitingFor(() -> {
-                work.accept(instance.admin);
-                return true;
-            }));
+            instance.meaning(meaning == null ? null : Call.of(meaning), () -> instance.runWaiting(() -> work.accept(instance.admin)));
         } catch (SessionTimerException e) {
             new Calls(world).failUnlessExpected(e);
         }

@@ -28,14 +28,16 @@ public record Scenario(
 
     public static Scenario draw(Dice dice) {
         boolean faultless = dice.chance(0.15);
-        List<Faults.Kind> faults = Stream.of(Faults.Kind.values()).filter(kind -> !faultless && dice.chance(kind.share)).toList();
+        boolean hasOutbox = dice.chance(0.1);
+        List<Faults.Kind> faults = Stream.of(Faults.Kind.values()).filter(kind -> !faultless && dice.chance(kind.share(hasOutbox))).toList();
         int shards = dice.oneOf(1, 1, 2, 3);
         Map<String, Object> properties = new LinkedHashMap<>();
         properties.put("session-timer.workers", dice.oneOf(1, 4, 8, 8, 16, 32));
         properties.put("session-timer.batch-size", dice.oneOf(20, 100, 500));
         properties.put("session-timer.lease", dice.oneOf(3, 4, 6) + "s");
         properties.put("session-timer.poll-interval", dice.oneOf(250, 1000) + "ms");
-        properties.put("session-timer.command-timeout", "400ms");
+        properties.put("session-timer.command-timeout", "1h");
+ properties.put("session-timer.outbox.enabled", hasOutbox);
         List<TimerRules> timers = new TimerDraw(dice, shards, properties).timers();
         Setup setup = new Setup(
                 timers,
@@ -43,14 +45,15 @@ public record Scenario(
                 shards,
                 dice.oneOf(200, 1000, 4000),
                 faults.contains(Faults.Kind.OLDER_DATA),
+ hasOutbox,
                 properties);
         return new Scenario(
                 setup,
                 faults,
                 40 * SECOND,
                 dice.oneOf(300, 1000, 5000) * MILLI,
-                dice.oneOf(10, 20, 50) * MILLI,
-                dice.oneOf(300, 2000, 5000),
+                (hasOutbox ? 80 : dice.oneOf(10, 20, 50)) * MILLI,
+                hasOutbox ? 100 : dice.oneOf(300, 2000, 5000),
                 dice.oneOf(10, 30, 60) / 100.0);
     }
 

@@ -32,7 +32,10 @@ record TimerDraw(Dice dice, int shards, Map<String, Object> properties) {
         int count = index == 0 ? 1 : dice.oneOf(1, 2, 3);
         for (long after = 0; stages.size() < count; ) {
             after = (fromStart ? after : 0) + millis(200, 1500);
-            stages.add(new TimerRules.Stage(count == 1 ? "timeout" : "s" + (stages.size() + 1), after));
+            long every = dice.chance(seldom) ? millis(150, 900) : 0;
+ boolean needsEnd = !fromStart && stages.size() + 1 < count;
+ int times = every > 0 && (needsEnd || dice.chance(0.6)) ? dice.oneOf(2, 3, 5) : 0;
+ stages.add(new TimerRules.Stage(count == 1 ? "timeout" : "s" + (stages.size() + 1), after, every, times));
         }
         long backoff = millis(20, 400);
         return new TimerRules(
@@ -50,6 +53,7 @@ record TimerDraw(Dice dice, int shards, Map<String, Object> properties) {
                 millis(200, 2000),
                 dice.chance(seldom) ? dice.oneOf(40, 200, 1000) : 0,
                 dice.chance(seldom) ? dice.oneOf(1, 3, 6) : 0,
+ dice.chance(seldom) ? dice.oneOf(1, 2) : 0,
                 dice.chance(seldom) ? dice.oneOf(-1, 1) : 0,
                 shards == 1 && dice.chance(seldom),
                 millis(1000, 6000),
@@ -76,6 +80,11 @@ record TimerDraw(Dice dice, int shards, Map<String, Object> properties) {
                 set.accept("stages[" + i + "].after", timer.stages().get(i).after());
             }
         }
+        for (int i = 0; i < timer.stages().size(); i++) {
+            String stage = timer.stages().size() == 1 ? "" : "stages[" + i + "].";
+            setUnlessZero.accept(stage + "every", timer.stages().get(i).every());
+            setUnlessZero.accept(stage + "times", timer.stages().get(i).times());
+        }
         if (timer.hours() != null) {
             set.accept("hours", timer.hours());
         }
@@ -92,6 +101,7 @@ record TimerDraw(Dice dice, int shards, Map<String, Object> properties) {
         set.accept("overdue.after", timer.overdueAfter());
         setUnlessZero.accept("max-rate", timer.maxRate());
         setUnlessZero.accept("concurrency", timer.concurrency());
+        setUnlessZero.accept("group-concurrency", timer.groupConcurrency());
         setUnlessZero.accept("priority", timer.priority());
         set.accept("ordered", timer.ordered());
         set.accept("remember", timer.remember());

@@ -20,7 +20,7 @@ import java.util.Set;
 public record WindDown(World world, Operator operator) {
 
     /** For the last conversations and faults. */
-    private static final long AFTERMATH = 35 * SECOND;
+    private static final long AFTERMATH = 12 * SECOND;
 
     private static final long ROUND = 2 * SECOND;
     private static final int MAX_ROUNDS = 100;
@@ -29,6 +29,8 @@ public record WindDown(World world, Operator operator) {
         world.runFor(AFTERMATH);
         step(this::checkDeadLetters);
         step(() -> world.setup.timers().forEach(operator::resume));
+        step(() -> Actions.GROUPS.forEach(operator::resume));
+        step(this::checkRows);
         for (int round = 0; round < MAX_ROUNDS && !leftovers().isEmpty(); round++) {
             step(() -> leftovers().forEach(this::release));
             world.runFor(ROUND);
@@ -54,6 +56,17 @@ public record WindDown(World world, Operator operator) {
         Action.Kind kind = left.endless() ? Action.Kind.STOP : left.paused() ? Action.Kind.RESUME : left.dead() ? Action.Kind.REPLAY : null;
         if (kind != null) {
             new Calls(world).make(left.session(), Call.of(new Action(kind, left.timer())));
+        }
+    }
+
+    private void checkRows() {
+        if (world.database != null) {
+            world.database.committed().forEach((session, rows) -> {
+                world.journal.about(session);
+                require(world.shardOf(session).ledger().rowsOf(session) == rows, "A committed row has not been applied.");
+            });
+            world.journal.about(null);
+            require(world.anyInstance().outbox.rowsLeft() == 0, "Rows are left in the outbox.");
         }
     }
 

@@ -20,17 +20,22 @@ final class Connection {
     private final World world;
     private final Jvm jvm;
     private final int place;
-    private final long timeout;
     private boolean waiting;
 
     Connection(World world, Jvm jvm, int place) {
         this.world = world;
         this.jvm = jvm;
         this.place = place;
-        this.timeout = Micros.of(world.settings.commandTimeout());
     }
 
     /** Runs code that waits for its replies. The one thread cannot wait, so those requests take no time. */
+    void runWaiting(Runnable code) {
+        waitingFor(() -> {
+            code.run();
+            return true;
+        });
+    }
+
     <T> T waitingFor(Supplier<T> code) {
         boolean before = waiting;
         waiting = true;
@@ -46,8 +51,8 @@ final class Connection {
         Network.Trouble trouble = world.network.between(place, shard);
         long there = jvm.hasEnded() ? Network.LOST : world.network.requestDelay(trouble);
         long back = world.network.replyDelay(trouble);
-        boolean arrives = there < timeout;
-        boolean returns = there + back < timeout;
+        boolean arrives = there < Setup.COMMAND_TIMEOUT;
+        boolean returns = there + back < Setup.COMMAND_TIMEOUT;
         if (waiting) {
             CompletableFuture<T> answer = arrives ? noting(onShard) : null;
             return returns ? answer : failedFuture(unavailable(trouble));
@@ -62,7 +67,7 @@ final class Connection {
             });
         }
         if (!returns) {
-            jvm.after(trouble.refuses() ? REFUSED_AFTER : timeout, () -> reply.completeExceptionally(unavailable(trouble)));
+            jvm.after(trouble.refuses() ? REFUSED_AFTER : Setup.COMMAND_TIMEOUT, () -> reply.completeExceptionally(unavailable(trouble)));
         }
         return reply;
     }
@@ -70,7 +75,7 @@ final class Connection {
     /** Sends a message from a shard, which may be lost. */
     void push(int shard, Runnable onInstance) {
         long delay = world.network.replyDelay(world.network.between(place, shard));
-        if (delay < timeout) {
+        if (delay < Setup.COMMAND_TIMEOUT) {
             jvm.after(delay, onInstance);
         }
     }

@@ -45,9 +45,6 @@ public final class Instance {
         throw new IllegalStateException("The library has asked for a thread.");
     };
 
-    /** The service's own limit is in real time, which must play no part. The connection has the one that counts. */
-    private static final Duration NO_LIMIT = Duration.ofDays(1);
-
     /** The longest that a thread takes to wake. */
     private static final int WAKE_DELAY = 200;
 
@@ -58,6 +55,9 @@ public final class Instance {
 
     /** The calendars that it knows. An edit reaches each instance at its own time. */
     public final Map<String, BusinessHours> calendars = new HashMap<>();
+
+    /** Null without the outbox. */
+    public final InstanceOutbox outbox;
 
     final Host host;
     final SimulatedStore store;
@@ -80,14 +80,17 @@ public final class Instance {
         this.connection = new Connection(world, jvm, place);
         this.store = new SimulatedStore(world, this, connection);
         Almanac.NAMES.forEach(hours -> calendars.put(hours, world.almanac.latest(hours)));
-        Calendars known = new Calendars(calendars, List::of, NO_LIMIT, NO_THREADS);
+        Calendars known = new Calendars(calendars, List::of, settings.commandTimeout(), NO_THREADS);
+
+        this.outbox = world.setup.hasOutbox() ? new InstanceOutbox(world, jvm, connection, store, known) : null;
+        Outbox rows = outbox == null ? Outbox.OFF : outbox.outbox;
 
         StaticListableBeanFactory noBeans = new StaticListableBeanFactory();
-        StoreCalls calls = new StoreCalls(store, CallObserver.NONE, Runnable::run, known, NO_LIMIT);
+        StoreCalls calls = new StoreCalls(store, CallObserver.NONE, Runnable::run, known, settings.commandTimeout());
         InstantSource clock = () -> Times.instant(world.shards.get(0).now());
         this.timers = new StoreTimerService(
-                settings, calls, Outbox.OFF, new Commits(noBeans), new Payloads(noBeans, null), clock, new ChosenJitter(), timer -> null);
-        this.admin = new StoreAdmin(settings, calls, Outbox.OFF);
+                settings, calls, rows, new Commits(noBeans), new Payloads(noBeans, null), clock, new ChosenJitter(), timer -> null);
+        this.admin = new StoreAdmin(settings, calls, rows);
 
         EngineSettings engineSettings = new EngineSettings(
                 settings.workers(),
@@ -100,7 +103,10 @@ public final class Instance {
                 world.dice.split(),
                 known);
         List<WatchedTimer> watched = world.setup.timers().stream().map(this::watched).toList();
-        this.engine = new Engine(store, engineSettings, watched, handlers.apply(this), List.of(), EngineObserver.NONE);
+        this.engine = new Engine(rows.guard(store), engineSettings, watched, handlers.apply(this), List.of(), EngineObserver.NONE);
+        if (outbox != null) {
+            outbox.startOrStop(JdbcOutbox::start);
+        }
         engine.startWithoutThreads(() -> stepIn(0));
         stepIn(0);
     }
@@ -148,8 +154,8 @@ public final class Instance {
     }
 
     /** Runs code that waits for the store. */
-    public <T> T waitingFor(Supplier<T> code) {
-        return connection.waitingFor(code);
+    public void runWaiting(Runnable code) {
+        connection.runWaiting(code);
     }
 
     public void drawNext(long jitter) {
@@ -171,7 +177,12 @@ public final class Instance {
     public CompletableFuture<Void> shutDown(long grace) {
         stopping = true;
         host.shutsDown(world.now() + grace);
-        return engine.stop(Times.duration(grace)).thenRun(jvm::end);
+        return engine.stop(Times.duration(grace)).thenRun(() -> {
+            if (outbox != null) {
+                outbox.startOrStop(JdbcOutbox::stop);
+            }
+            jvm.end();
+        });
     }
 
     public boolean isStopping() {

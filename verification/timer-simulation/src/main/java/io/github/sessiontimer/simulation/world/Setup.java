@@ -20,7 +20,11 @@ public record Setup(
         int shards,
         long latency,
         boolean keepsLog,
+ boolean hasOutbox,
         Map<String, Object> properties) {
+
+    /** The library's own limit is in real time, which must play no part. The simulated connections have this one. */
+    static final long COMMAND_TIMEOUT = 400 * MILLI;
 
     boolean isHeardAlike(TimerRules timer) {
         return listeners.stream()

@@ -22,6 +22,11 @@ record SimulatedSearch(SimulatedStore shards) implements TimerSearch {
     }
 
     @Override
+    public CompletableFuture<Map<String, DueCount>> backlog(TimerDefinition timer, int shard) {
+        return shards.read(shard, store -> store.search().backlog(timer, 0));
+    }
+
+    @Override
     public CompletableFuture<GroupMembers> members(TimerDefinition timer, int shard, String group, int skip, int limit) {
         return shards.read(shard, store -> store.search().members(timer, 0, group, skip, limit));
     }

@@ -38,8 +38,9 @@ public final class SimulatedShard implements HintListener {
     final int index;
     private final World world;
     private final Journal journal;
-    private final ShardData data;
+    final ShardData data;
     private List<ClaimChecks> claimChecks;
+    private long steps;
 
     SimulatedShard(World world, int index) {
         this.world = world;
@@ -63,6 +64,24 @@ public final class SimulatedShard implements HintListener {
         return data.store();
     }
 
+    /** As Redis does, it takes a row only in the generation for which that was read. */
+    CompletableFuture<List<Object>> applyRow(Change change, Instance from) {
+        Mark mark = change.mark();
+        Database.Row row = world.database.rowOf(mark);
+        boolean isMeant = mark.validity().generation().orElseThrow() == data.version().lineage().current().id();
+        Mark.Validity validity = isMeant ? mark.validity() : new Mark.Validity(0, 0, OptionalLong.empty());
+        boolean restarts = row.wasApplied && change.commands().stream().allMatch(command -> !(command instanceof Command.Start start) || start.restart());
+        Call call = new Call(row.call.actions(), row.call.number(), null, Math.min(row.calledAt, now()), restarts);
+        data.countWrite();
+        CompletableFuture<List<Object>> answer = apply(
+                change.marked(new Mark(mark.ledger(), mark.name(), mark.position(), mark.after(), mark.keptUntil(), validity)), call, from);
+        if (!answer.isCompletedExceptionally()) {
+            row.wasApplied = true;
+            data.changeLedger(ledger -> ledger.row(change.sessionId(), row.place));
+        }
+        return answer;
+    }
+
     CompletableFuture<List<Object>> apply(Change change, Call call, Instance from) {
         String session = change.sessionId();
         boolean tells = journal.about(session);
@@ -84,7 +103,17 @@ public final class SimulatedShard implements HintListener {
             if (tells) {
                 tell(from, action + call.circumstances() + " -> " + result);
             }
-            data.changeLedger(ledger -> ledger.call(rules, session, call, action, at, result));
+            Attempt provisional = action.kind == Action.Kind.STATUS || !world.setup.hasOutbox() ? null : ledger().provisionalClaim(rules, session);
+            boolean stands = provisional != null && firing(change.commands().get(i).timer()).contains(session);
+            data.changeLedger(ledger -> {
+                if (provisional != null) {
+                    ledger.undo(provisional);
+                }
+                ledger.call(rules, session, call, action, at, result);
+                if (stands) {
+                    ledger.redo(provisional);
+                }
+            });
             tellState(tells, rules, session);
         }
         return answer;
@@ -102,8 +131,11 @@ public final class SimulatedShard implements HintListener {
         if (poll.room() > 0) {
             findLostLeases(poll, rules, reply, from);
         }
+        if (!reply.claims().isEmpty()) {
+            claimChecks.get(rules.index()).polled(group -> Translation.hasTurnFor(poll, group), now());
+        }
         for (Claim claim : reply.claims()) {
-            claimed(claim, rules, reply.now() + Micros.of(poll.lease()), from);
+            claimed(claim, rules, poll, from);
         }
         return reply;
     }
@@ -129,9 +161,7 @@ public final class SimulatedShard implements HintListener {
         if (expired.isEmpty()) {
             return;
         }
-        TimerSearch.Selection firing = new TimerSearch.Selection(poll.timer(), TimerStatus.State.FIRING, null, OptionalLong.empty());
-        Set<String> stillHeld = new HashSet<>();
-        store().search().list(firing, 0, null, Integer.MAX_VALUE).join().found().forEach(found -> stillHeld.add(found.sessionId()));
+        Set<String> stillHeld = firing(poll.timer());
         reply.claims().forEach(claim -> stillHeld.remove(claim.lease().sessionId()));
         Moment at = momentOf(Caller.PLAIN);
         for (Attempt attempt : expired) {
@@ -148,16 +178,25 @@ public final class SimulatedShard implements HintListener {
         }
     }
 
-    private void claimed(Claim claim, TimerRules rules, long leaseEnd, Instance from) {
+    private Set<String> firing(TimerDefinition timer) {
+        TimerSearch.Selection firing = new TimerSearch.Selection(timer, TimerStatus.State.FIRING, null, OptionalLong.empty());
+        return store().search().list(firing, 0, null, Integer.MAX_VALUE).join().found().stream()
+                .map(TimerSearch.Found::sessionId).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private void claimed(Claim claim, TimerRules rules, Poll poll, Instance from) {
         String session = claim.lease().sessionId();
         Attempt attempt = new Attempt(rules, session, Translation.eventOf(claim), from.host, world.now());
         if (journal.about(session)) {
             tell(from, "claims " + rules.name() + ": " + attempt.event);
         }
         journal.digest(session.hashCode() * 31L + claim.dueAt());
+        if (poll.provisional()) {
+            attempt.awaitRows(world.database.committed().getOrDefault(session, 0));
+        }
         from.remember(claim.lease(), attempt);
         long now = now();
-        data.changeLedger(ledger -> ledger.claim(attempt, leaseEnd, now));
+        data.changeLedger(ledger -> ledger.claim(attempt, now + Micros.of(poll.lease()), poll.provisional(), now));
         claimChecks.get(rules.index()).claimed(attempt, now);
     }
 
@@ -165,15 +204,16 @@ public final class SimulatedShard implements HintListener {
         Set<LeaseId> lost = data.changeStore(store -> store.renew(timer, 0, leases, span, renewal)).join();
         long leaseEnd = now() + Micros.of(span);
         boolean announces = renewal == Lease.Renewal.BEGIN;
+ boolean confirms = renewal == Lease.Renewal.CONFIRM;
         for (LeaseId lease : leases) {
             Attempt attempt = from.attemptOf(lease);
             boolean held = !lost.contains(lease);
             if (journal.about(attempt.session)) {
                 tell(from, "renews " + timer.name() + " (" + renewal + ") -> " + (held ? "held" : "lost"));
             }
-            data.changeLedger(ledger -> ledger.renew(attempt, leaseEnd, announces, held));
+            data.changeLedger(ledger -> ledger.renew(attempt, leaseEnd, announces, confirms, held));
             if (held) {
-                world.handlerChecks.confirmed(attempt, announces, world.now());
+                world.handlerChecks.confirmed(attempt, announces, confirms, world.now());
             }
         }
         return lost;
@@ -186,10 +226,21 @@ public final class SimulatedShard implements HintListener {
         return data.changeStore(store -> store.suspend(timer, 0, suspended));
     }
 
+    CompletableFuture<Set<String>> suspendGroup(String group, boolean suspended, List<TimerDefinition> timers) {
+        data.changeLedger(ledger -> ledger.suspend(group, suspended));
+        forgetClaims();
+        return data.changeStore(store -> store.suspendGroup(group, 0, suspended, timers));
+    }
+
+    CompletableFuture<Void> refundRate(TimerDefinition timer, long claims) {
+        claimChecks.get(world.rulesOf(timer).index()).refunded(claims);
+        return data.changeStore(store -> store.refundRate(timer, 0, claims));
+    }
+
     public void jump(long span) {
         // Whether a store has swept what it has forgotten is its own affair, until its clock goes back.
         for (TimerDefinition timer : world.settings.timers()) {
-            Poll sweep = new Poll(timer, 0, Set.of(), List.of(), 0, 0, "sweep", Duration.ZERO, 0, false, false);
+            Poll sweep = new Poll(timer, 0, Set.of(), List.of(), 0, 0, GroupRooms.UNLIMITED, "sweep", Duration.ZERO, 0, false, false);
             data.changeStore(store -> store.poll(sweep)).join();
         }
         long before = now();
@@ -227,7 +278,7 @@ public final class SimulatedShard implements HintListener {
     }
 
     private Moment momentOf(Caller caller) {
-        return new Moment(now(), name -> world.almanac.twinOf(caller.calendars().apply(name)));
+        return new Moment(++steps, now(), name -> world.almanac.twinOf(caller.calendars().apply(name)));
     }
 
     private void tell(Instance from, String what) {

@@ -45,9 +45,10 @@ final class SimulatedStore implements TimerStore {
     /** For each shard and timer, the earliest deadline that the instance has been told of. Only an earlier one is a hint. */
     private final List<Map<String, long[]>> toldOf = new ArrayList<>();
 
-    /** By their tokens, the claims of the polls whose replies have not arrived. */
+    /** By their tokens, the claims of the polls that may still fail. */
     private final Map<String, List<Claim>> unanswered = new HashMap<>();
 
+    private final ShardView view;
     private HintListener listener;
 
     /** What the code that is running means by its changes. */
@@ -57,6 +58,7 @@ final class SimulatedStore implements TimerStore {
         this.world = world;
         this.instance = instance;
         this.connection = connection;
+        this.view = new ShardView(world, this);
         world.shards.forEach(shard -> toldOf.add(new HashMap<>()));
     }
 
@@ -72,11 +74,11 @@ final class SimulatedStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Object>> apply(Change change) {
-        Call meant = Objects.requireNonNull(call, "A change is sent that the application has not asked for.");
+        Call meant = change.mark() != null ? null : Objects.requireNonNull(call, "A change is sent that the application has not asked for.");
         SimulatedShard shard = world.shardOf(change.sessionId());
         Change fixed = withCalendarsAsTheyAre(change);
         CompletableFuture<List<Object>> reply = new CompletableFuture<>();
-        var unused = connection.send(shard.index, () -> shard.apply(fixed, meant, instance)).whenComplete((results, failure) -> {
+        var unused = send(shard.index, () -> meant == null ? shard.applyRow(fixed, instance) : shard.apply(fixed, meant, instance)).whenComplete((results, failure) -> {
             if (failure == null) {
                 reply.complete(results);
             } else {
@@ -99,17 +101,21 @@ final class SimulatedStore implements TimerStore {
 
     @Override
     public CompletableFuture<Poll.Reply> poll(Poll poll) {
-        return connection
-                .send(poll.shard(), () -> {
+        return send(poll.shard(), () -> {
                     Poll.Reply reply = world.shards.get(poll.shard()).poll(poll, instance);
                     if (!reply.claims().isEmpty()) {
                         unanswered.put(poll.token(), reply.claims());
                     }
-                    told(poll.shard(), poll.timer().storedAs())[0] = reply.nextIn() == Poll.NEVER ? Poll.NEVER : reply.now() + reply.nextIn();
+                    // With the outbox, the engine gets only the replies to provisional polls.
+ if (poll.provisional() || !world.setup.hasOutbox()) {
+ told(poll.shard(), poll.timer().storedAs())[0] = reply.nextIn() == Poll.NEVER ? Poll.NEVER : reply.now() + reply.nextIn();
+ }
                     return completedFuture(reply);
                 })
                 .thenApply(reply -> {
-                    unanswered.remove(poll.token());
+if (!poll.provisional() && poll.room() > 0) {
+ unanswered.remove(poll.token());
+ }
                     return reply;
                 });
     }
@@ -124,7 +130,7 @@ final class SimulatedStore implements TimerStore {
 
     private void release(Poll releases, long giveUpAt) {
         SimulatedShard shard = world.shards.get(releases.shard());
-        var unused = connection.send(shard.index, () -> completedFuture(shard.poll(releases, instance))).exceptionally(failure -> {
+        var unused = send(shard.index, () -> completedFuture(shard.poll(releases, instance))).exceptionally(failure -> {
             if (world.now() < giveUpAt) {
                 instance.jvm.after(RELEASE_PAUSE, () -> release(releases, giveUpAt));
             }
@@ -137,14 +143,24 @@ final class SimulatedStore implements TimerStore {
             TimerDefinition timer, int shard, List<LeaseId> leases, Duration extension, Lease.Renewal renewal) {
         List<LeaseId> copy = List.copyOf(leases);
         Supplier<CompletableFuture<Set<LeaseId>>> request = () ->
-                connection.send(shard, () -> completedFuture(world.shards.get(shard).renew(timer, copy, extension, renewal, instance)));
+                send(shard, () -> completedFuture(world.shards.get(shard).renew(timer, copy, extension, renewal, instance)));
         // A suspect's worker waits for this answer.
         return renewal == Lease.Renewal.BEGIN ? connection.waitingFor(request) : request.get();
     }
 
     @Override
     public CompletableFuture<Void> suspend(TimerDefinition timer, int shard, boolean suspended) {
-        return connection.send(shard, () -> world.shards.get(shard).suspend(timer, suspended));
+        return send(shard, () -> world.shards.get(shard).suspend(timer, suspended));
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+        return send(shard, () -> world.shards.get(shard).suspendGroup(group, suspended, timers));
+    }
+
+    @Override
+    public CompletableFuture<Set<String>> suspendedGroups(int shard) {
+        return read(shard, store -> store.suspendedGroups(0));
     }
 
     @Override
@@ -177,8 +193,22 @@ final class SimulatedStore implements TimerStore {
         return new SimulatedSearch(this);
     }
 
+    /** With the outbox, each reply also tells the shard's generation. */
+    <T> CompletableFuture<T> send(int shard, Supplier<CompletableFuture<T>> onShard) {
+        if (!world.setup.hasOutbox()) {
+            return connection.send(shard, onShard);
+        }
+        record Stamped<R>(CompletableFuture<R> answer, ShardData.Version version) {}
+        return connection
+                .send(shard, () -> completedFuture(new Stamped<>(onShard.get(), world.shards.get(shard).data.version())))
+                .thenCompose(stamped -> {
+                    view.saw(shard, stamped.version);
+                    return stamped.answer;
+                });
+    }
+
     <T> CompletableFuture<T> read(int shard, Function<MemoryTimerStore, CompletableFuture<T>> query) {
-        return connection.send(shard, () -> query.apply(world.shards.get(shard).store()));
+        return send(shard, () -> query.apply(world.shards.get(shard).store()));
     }
 
     @Override
@@ -211,17 +241,22 @@ final class SimulatedStore implements TimerStore {
 
     @Override
     public CompletableFuture<Void> refundRate(TimerDefinition timer, int shard, long claims) {
-        throw new UnsupportedOperationException();
+        return send(shard, () -> world.shards.get(shard).refundRate(timer, claims));
     }
 
     @Override
     public Marks marks() {
-        throw new UnsupportedOperationException();
+        return view;
+    }
+
+    @Override
+    public Losses losses() {
+        return view;
     }
 
     @Override
     public StoreClock clock() {
-        throw new UnsupportedOperationException();
+        return view;
     }
 
     @Override

@@ -19,11 +19,18 @@ final class Translation {
         byte[] payload = claim.payload();
         return new Attempt.Event(
                 claim.stage(),
+ claim.countdown().occurrence,
                 claim.dueAt(),
                 claim.attempt(),
                 claim.sequence().orElse(NONE),
                 claim.group(),
                 payload == null ? null : new String(payload, UTF_8));
+    }
+
+    /** Returns whether the poll's instance says that it holds nothing of this group. */
+    static boolean hasTurnFor(Poll poll, String group) {
+        String name = group == null ? Turns.NO_GROUP : group;
+        return poll.groupRooms().of(name) > 0 && !poll.groupRooms().running().containsKey(name);
     }
 
     static Report reportOf(Ending ending) {
@@ -33,6 +40,8 @@ final class Translation {
             return Report.of(Report.Kind.SNOOZED, snoozed.delay());
         } else if (ending instanceof Ending.Overdue overdue) {
             return Report.of(Report.Kind.OVERDUE, overdue.jitter());
+        } else if (ending instanceof Ending.Missed) {
+ return Report.of(Report.Kind.MISSED);
         } else if (ending instanceof Ending.Released released) {
             return Report.of(released.interrupted() ? Report.Kind.INTERRUPTED : Report.Kind.HANDED_BACK);
         } else if (ending instanceof Ending.Failed failed) {
@@ -44,8 +53,10 @@ final class Translation {
         return new Report(wanted.kind(), wanted.span(), stalled.draw(), true);
     }
 
-    /** Only a status needs it: the other results are public types. */
     static Object resultOf(Object result) {
-        return result instanceof Optional<?> status ? status.map(stored -> ((StoredStatus) stored).status()) : result;
+        if (result instanceof Stopped stopped) {
+ return stopped.result();
+ }
+ return result instanceof Optional<?> status ? status.map(stored -> ((StoredStatus) stored).status()) : result;
     }
 }

@@ -29,6 +29,10 @@ public final class World {
     public final Network network;
     public final Almanac almanac;
     public final Weather weather;
+
+    /** Null without the outbox. */
+    public final Database database;
+
     public final HandlerChecks handlerChecks;
     public final List<SimulatedShard> shards = new ArrayList<>();
 
@@ -49,8 +53,9 @@ public final class World {
         this.journal = new Journal(scheduler, watched);
         this.network = new Network(scheduler, dice, setup.latency());
         this.almanac = new Almanac(dice);
-        long recovery = Micros.of(settings.pollInterval().plus(settings.commandTimeout().multipliedBy(2))) + 250 * MILLI;
+        long recovery = Micros.of(settings.pollInterval()) + 2 * Setup.COMMAND_TIMEOUT + (setup.hasOutbox() ? 2500 : 250) * MILLI;
         this.weather = new Weather(recovery, Micros.of(settings.lease()));
+        this.database = setup.hasOutbox() ? new Database(scheduler) : null;
         this.handlerChecks = new HandlerChecks(setup.timers(), weather);
         setup.timers().forEach(timer -> rulesByName.put(timer.name(), timer));
         for (int index = 0; index < setup.shards(); index++) {
@@ -65,8 +70,14 @@ public final class World {
         }
     }
 
+    /** An instance does not start without its database. */
     public void restart(int place) {
-        instances.set(place, new Instance(this, place, ++started, handlers));
+        if (database != null && database.isAway()) {
+            scheduler.after(100 * MILLI, () -> restart(place));
+        } else {
+            weather.delays(now());
+            instances.set(place, new Instance(this, place, ++started, handlers));
+        }
     }
 
     /** Ends early at the first failure. */
