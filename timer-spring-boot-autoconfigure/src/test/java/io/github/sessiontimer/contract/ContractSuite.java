@@ -48,6 +48,12 @@ abstract class ContractSuite {
     class Order extends OrderContract {}
 
     @Nested
+    class TimeUsed extends TimeUsedContract {}
+
+    @Nested
+    class Repeats extends RepeatsContract {}
+
+    @Nested
     class Workers extends WorkersContract {}
 
     @Nested
@@ -61,6 +67,12 @@ abstract class ContractSuite {
 
     @Nested
     class Groups extends GroupsContract {}
+
+    @Nested
+    class Fairness extends FairnessContract {}
+
+    @Nested
+    class SuspendedGroups extends SuspendedGroupsContract {}
 
     @Nested
     class KeptHistory extends KeptHistoryContract {}

@@ -13,6 +13,7 @@ import io.github.sessiontimer.internal.model.Ending;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.testing.RedisExtension;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -105,7 +106,14 @@ class StorePropertiesTest {
         String three = "stages[0].name=nudge stages[0].after=1s stages[1].name=warn stages[1].after=3s "
                 + "stages[2].name=close stages[2].after=6s";
         return Arbitraries.of(
-                three, three + " stages-from=start", three + " stages-from=start jitter=1s", "stages-from=start", "");
+                three + " stages-from=start stages[0].every=1s stages[2].every=2s stages[2].times=3",
+                three + " stages[1].every=1s stages[1].times=2",
+                "timeout=1s every=2s",
+                three,
+                three + " stages-from=start",
+                three + " stages-from=start jitter=1s",
+                "stages-from=start",
+                "");
     }
 
     @Property(tries = 60, seed = "4", shrinking = ShrinkingMode.OFF)
@@ -134,6 +142,16 @@ class StorePropertiesTest {
         new BacklogHistory(twins, new Random(seed)).play(40);
 
         assertThat(twins.claims).hasSizeGreaterThanOrEqualTo(100);
+        assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
+    }
+
+    @Property(tries = 12, seed = "6", shrinking = ShrinkingMode.OFF)
+    void groupsTakeTheSameTurnsInBothStores(@ForAll("seeds") long seed, @ForAll boolean paced) {
+        Twins twins = new Twins(namespace, clock, Definitions.timer(NAME, paced ? "max-rate=50" : ""), redis);
+
+        new GroupsHistory(twins, new Random(seed)).play(80);
+
+        assertThat(twins.claims).hasSizeGreaterThanOrEqualTo(10);
         assertThat(Leftovers.in(RedisExtension.shared().admin(), namespace)).isEmpty();
     }
 
@@ -309,7 +327,19 @@ class StorePropertiesTest {
     }
 
     private static Poll poll(TimerDefinition timer) {
-        return new Poll(timer, 0, Set.of("timeout"), List.of(), 0, 9, "t", ofSeconds(9), Poll.MAX_BYTES, true, false);
+        return new Poll(
+                timer,
+                0,
+                Set.of("timeout"),
+                List.of(),
+                0,
+                9,
+                GroupRooms.UNLIMITED,
+                "t",
+                ofSeconds(9),
+                Poll.MAX_BYTES,
+                true,
+                false);
     }
 
     /** A poll that recovers a lost lease leaves the claim to the next. */

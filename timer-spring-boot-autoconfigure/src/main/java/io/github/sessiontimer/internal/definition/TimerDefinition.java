@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param hours the name of the calendar whose open time the timer counts, or null if it counts all time
  * @param maxRate deliveries a second over all instances, or 0 for no limit
  * @param concurrency the most workers that the timer may hold, or 0 to leave that to the engine
+ * @param groupConcurrency the most of them that one group may hold, or 0 for no limit of its own
  */
 public record TimerDefinition(
         String name,
@@ -32,6 +33,7 @@ public record TimerDefinition(
         Overdue overdue,
         double maxRate,
         int concurrency,
+        int groupConcurrency,
         int priority,
         boolean ordered,
         Duration remember,
@@ -105,6 +107,7 @@ public record TimerDefinition(
                 0,
                 0,
                 0,
+                0,
                 false,
                 remember,
                 Duration.ZERO,
@@ -115,6 +118,16 @@ public record TimerDefinition(
 
     public boolean declares(String stage) {
         return stages.stream().anyMatch(declared -> declared.name().equals(stage));
+    }
+
+    /** Returns the stage that an entry means by this stored name, if that stage repeats. */
+    public @Nullable Stage repeatingStage(@Nullable String stored) {
+        for (Stage stage : stages) {
+            if (stored == null || stage.storedAs().equals(stored)) {
+                return stage.every().isZero() ? null : stage;
+            }
+        }
+        return null;
     }
 
     /** Returns the stage that follows this one, or null after the last. */
@@ -132,8 +145,17 @@ public record TimerDefinition(
         return jitter.isZero() ? 0 : random.nextLong(Micros.of(jitter) + 1);
     }
 
-    /** One step of a timer, due this long after the start, or after the step before it was handled. */
-    public record Stage(String name, String storedAs, Duration after) {
+    /**
+     * One step of a timer, due this long after the start, or after the step before it was handled.
+     *
+     * @param every the time between its occurrences, or zero if it has only one
+     * @param times the most occurrences, or 0 for no limit
+     */
+    public record Stage(String name, String storedAs, Duration after, Duration every, int times) {
+
+        public Stage(String name, String storedAs, Duration after) {
+            this(name, storedAs, after, Duration.ZERO, 0);
+        }
 
         public Stage(String name, Duration after) {
             this(name, name, after);

@@ -49,6 +49,8 @@ public final class EngineFactory {
     }
 
     Engine start(TimeoutListeners listeners) {
+        DeliveryWitness witness =
+                context.getBeanProvider(DeliveryWitness.class).getIfAvailable(() -> DeliveryWitness.NONE);
         Engine engine = new Engine(
                 store,
                 new EngineSettings(
@@ -60,19 +62,23 @@ public final class EngineFactory {
                         context.getBeanProvider(LogContext.class).getIfAvailable(() -> LogContext.NONE),
                         clock::nanoTime,
                         Randomness.SHARED,
-                        context.getBean(Calendars.class)),
+                        context.getBean(Calendars.class),
+                        witness::failed),
                 listeners.watchedTimers(),
-                handler(listeners),
+                handler(listeners, witness),
                 listeners.deadLetterListeners(context),
                 context.getBeanProvider(EngineObserver.class).getIfAvailable(() -> EngineObserver.NONE));
         clock.drive(engine);
         return engine;
     }
 
-    private TimeoutHandler handler(TimeoutListeners listeners) {
+    private TimeoutHandler handler(TimeoutListeners listeners, DeliveryWitness witness) {
         Executor executor = callbacks.get();
-        TimeoutHandler handler = timeout ->
-                listeners.publish(new DeliveredEvent(context, settings.namespace(), timeout, payloads, executor));
+        TimeoutHandler handler = timeout -> {
+            DeliveredEvent event = new DeliveredEvent(context, settings.namespace(), timeout, payloads, executor);
+            witness.delivering(event);
+            return listeners.publish(event);
+        };
         List<HandlerDecorator> decorators =
                 context.getBeanProvider(HandlerDecorator.class).orderedStream().toList();
         for (int i = decorators.size() - 1; i >= 0; i--) {

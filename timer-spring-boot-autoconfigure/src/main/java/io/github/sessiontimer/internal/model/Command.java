@@ -108,7 +108,8 @@ public sealed interface Command<R> {
         }
 
         public Start withTrace(String trace) {
-            StartRules withTrace = new StartRules(rules.stages(), rules.hours(), rules.group(), trace);
+            StartRules withTrace =
+                    new StartRules(rules.stages(), rules.hours(), rules.group(), trace, rules.backdating());
             return new Start(timer, time, absolute, ownTimeout, restart, sequence, payload, withTrace);
         }
 
@@ -156,6 +157,25 @@ public sealed interface Command<R> {
         @Override
         public Stop numbered(long number) {
             return new Stop(timer, OptionalLong.of(number));
+        }
+    }
+
+    /** A stop that also tells how far the timer had come. */
+    record MeasuredStop(Stop stop) implements Command<Stopped> {
+        @Override
+        public TimerDefinition timer() {
+            return stop.timer();
+        }
+
+        @Override
+        public OptionalLong sequence() {
+            return stop.sequence();
+        }
+
+        @Override
+        public Stopped applyTo(Step step) {
+            Entry before = step.entry.copy();
+            return Stopped.of(stop.applyTo(step), step.timer, before, step.now);
         }
     }
 
@@ -272,19 +292,29 @@ public sealed interface Command<R> {
         }
     }
 
-    /** Has the dead letters that were made by this time delivered again, and answers how many there were. */
-    record Replay(TimerDefinition timer, long diedBy) implements Command<Integer> {
+    /** Has the dead letters that were made by this time delivered again, or a group's only, and answers their number. */
+    record Replay(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+        public Replay(TimerDefinition timer, long diedBy) {
+            this(timer, diedBy, null);
+        }
+
         @Override
         public Integer applyTo(Step step) {
-            return new DeadLetters(step).replay(diedBy);
+            return new DeadLetters(step, diedBy, group).replay();
         }
     }
 
-    /** Removes the dead letters that were made by this time, and answers how many there were. */
-    record Discard(TimerDefinition timer, long diedBy) implements Command<Integer> {
+    /** Removes the dead letters that were made by this time, or a group's only, and answers their number. */
+    record Discard(
+            TimerDefinition timer, long diedBy, @Nullable String group) implements Command<Integer> {
+        public Discard(TimerDefinition timer, long diedBy) {
+            this(timer, diedBy, null);
+        }
+
         @Override
         public Integer applyTo(Step step) {
-            return new DeadLetters(step).discard(diedBy);
+            return new DeadLetters(step, diedBy, group).discard();
         }
     }
 

@@ -10,7 +10,6 @@ import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.definition.Micros;
-import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
 import io.github.sessiontimer.internal.engine.host.EngineObserver;
@@ -112,7 +111,7 @@ abstract class EngineRig {
                         Thread::new,
                         logContext,
                         System::nanoTime,
-                        Randomness.SHARED,
+                        
                         Calendars.NONE),
                 Stream.concat(Stream.of(timer), otherTimers.stream())
                         .map(each -> new WatchedTimer(

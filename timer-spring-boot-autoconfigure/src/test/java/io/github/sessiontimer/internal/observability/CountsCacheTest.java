@@ -32,6 +32,7 @@ class CountsCacheTest {
             new TimerDefinition.Retry(1, Duration.ZERO, Duration.ZERO),
             new TimerDefinition.Overdue(Duration.ZERO, TimerDefinition.Overdue.Action.FIRE),
             0,
+            0,
             1,
             0,
             false,

@@ -1,8 +1,10 @@
 package io.github.sessiontimer.internal.engine.host;
 
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.hours.Calendars;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 
@@ -11,7 +13,7 @@ import java.util.random.RandomGenerator;
  *
  * @param workerThreads makes the handlers' threads
  * @param nanoTime a monotonic clock, such as {@code System::nanoTime}
- *
+ * @param onFailure hears why each attempt has failed
  */
 public record EngineSettings(
         int workers,
@@ -22,4 +24,18 @@ public record EngineSettings(
         LogContext logContext,
         LongSupplier nanoTime,
         RandomGenerator random,
-        Calendars calendars) {}
+        Calendars calendars,
+        Consumer<Throwable> onFailure) {
+
+    public EngineSettings(
+            int workers,
+            int batchSize,
+            Duration pollInterval,
+            Duration lease,
+            ThreadFactory workerThreads,
+            LogContext logContext,
+            LongSupplier nanoTime,
+            Calendars calendars) {
+        this(workers, batchSize, pollInterval, lease, workerThreads, logContext, nanoTime, Randomness.SHARED, calendars, failure -> {});
+    }
+}

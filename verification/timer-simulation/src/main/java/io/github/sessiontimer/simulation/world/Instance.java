@@ -101,7 +101,7 @@ public final class Instance {
                 LogContext.NONE,
                 jvm::nanoTime,
                 world.dice.split(),
-                known);
+                known, failure -> {});
         List<WatchedTimer> watched = world.setup.timers().stream().map(this::watched).toList();
         this.engine = new Engine(rows.guard(store), engineSettings, watched, handlers.apply(this), List.of(), EngineObserver.NONE);
         if (outbox != null) {
