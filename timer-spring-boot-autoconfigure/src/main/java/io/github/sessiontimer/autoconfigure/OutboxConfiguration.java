@@ -7,6 +7,7 @@ import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.lifecycle.EngineClock;
 import io.github.sessiontimer.internal.outbox.JdbcOutbox;
 import io.github.sessiontimer.internal.outbox.OutboxAdmin;
+import io.github.sessiontimer.internal.outbox.OutboxExecutors;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.transaction.Outbox;
 import javax.sql.DataSource;
@@ -63,7 +64,7 @@ class OutboxConfiguration {
                     choose(marked, any),
                     store,
                     calendars,
-                    clock.getIfAvailable(() -> EngineClock.SYSTEM)::nanoTime);
+                    clock.getIfAvailable(() -> EngineClock.SYSTEM)::nanoTime, OutboxExecutors.THREADS);
         }
 
         @Bean

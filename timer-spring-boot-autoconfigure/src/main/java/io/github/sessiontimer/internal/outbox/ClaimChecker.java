@@ -14,10 +14,11 @@ final class ClaimChecker implements AutoCloseable {
     private record Check(List<Long> sessionKeys, CompletableFuture<Set<Long>> waiting) {}
 
     private final RowApplier applier;
-    private final ScheduledExecutorService thread = OutboxThreads.named("claims");
+    private final ScheduledExecutorService thread;
     private final Queue<Check> checks = new ConcurrentLinkedQueue<>();
 
-    ClaimChecker(RowApplier applier) {
+    ClaimChecker(RowApplier applier, ScheduledExecutorService thread) {
+ this.thread = thread;
         this.applier = applier;
     }
 

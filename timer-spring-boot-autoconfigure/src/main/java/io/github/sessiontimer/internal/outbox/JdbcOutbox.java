@@ -30,20 +30,21 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
     private final HeldClaims held;
     private final CommitHook.Parts hookParts;
     private final ShardHealth health;
-    private final OwnThread ownThread = new OwnThread();
+    private final OwnThread ownThread;
 
     public JdbcOutbox(
-            Settings settings, DataSource dataSource, TimerStore store, Calendars calendars, LongSupplier nanoTime) {
+            Settings settings, DataSource dataSource, TimerStore store, Calendars calendars, LongSupplier nanoTime, OutboxExecutors executors) {
+ this.ownThread = new OwnThread(executors.onDemand());
         this.settings = settings;
         this.pollInterval = settings.outbox().pollInterval();
         this.store = store;
-        this.table = new OutboxTable(new OutboxConnections(dataSource), settings.namespace(), settings.outbox());
+        this.table = new OutboxTable(new OutboxConnections(dataSource), settings.namespace(), settings.outbox(), nanoTime);
         this.health = new ShardHealth(store);
         this.retention = new Retention(table, store, settings.outbox().retention());
-        this.cleaner = new RowCleaner(retention, store);
+        this.cleaner = new RowCleaner(retention, store, executors.background("cleaner"));
         RowApplier applier = new RowApplier(table, store, settings, calendars, health, cleaner, retention);
-        this.relay = new Relay(table, store, health, applier, cleaner, retention);
-        this.checker = new ClaimChecker(applier);
+        this.relay = new Relay(table, store, health, applier, cleaner, retention, executors.background("relay"));
+        this.checker = new ClaimChecker(applier, executors.background("claims"));
         this.held = new HeldClaims(store, nanoTime);
         this.hookParts = new CommitHook.Parts(
                 table.connections(), applier, new SharedReads(), health, relay, settings.commandTimeout());

@@ -3,9 +3,6 @@ package io.github.sessiontimer.internal.outbox;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
@@ -14,8 +11,11 @@ import java.util.function.Supplier;
  */
 final class OwnThread implements AutoCloseable {
 
-    private final ExecutorService thread = new ThreadPoolExecutor(
-            0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), OutboxThreads.factory("admin"));
+    private final ExecutorService thread;
+
+ OwnThread(ExecutorService thread) {
+ this.thread = thread;
+ }
 
     void run(Runnable work) {
         call(() -> {

@@ -45,7 +45,7 @@ final class Relay implements AutoCloseable {
     private final Retention retention;
     private final MarkSweeper sweeper;
     private final PassStart start;
-    private final ScheduledExecutorService thread = OutboxThreads.named("relay");
+    private final ScheduledExecutorService thread;
     private final AtomicBoolean woken = new AtomicBoolean();
 
     private @Nullable Future<?> passes;
@@ -60,7 +60,8 @@ final class Relay implements AutoCloseable {
             ShardHealth health,
             RowApplier applier,
             RowCleaner cleaner,
-            Retention retention) {
+            Retention retention, ScheduledExecutorService thread) {
+ this.thread = thread;
         this.table = table;
         this.store = store;
         this.health = health;

@@ -32,12 +32,13 @@ final class RowCleaner implements AutoCloseable {
 
     private final Retention retention;
     private final TimerStore store;
-    private final ScheduledExecutorService thread = OutboxThreads.named("cleaner");
+    private final ScheduledExecutorService thread;
     private final ReentrantLock deleting = new ReentrantLock();
 
     private Map<OutboxMark, Applied> waiting = new LinkedHashMap<>();
 
-    RowCleaner(Retention retention, TimerStore store) {
+    RowCleaner(Retention retention, TimerStore store, ScheduledExecutorService thread) {
+ this.thread = thread;
         this.retention = retention;
         this.store = store;
     }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +43,14 @@ public final class OutboxTable {
     private final OutboxConnections connections;
     private final OutboxSettings settings;
     private final RowWriter writer;
+    private final LongSupplier nanoTime;
     private final byte[] namespace;
 
     private volatile @Nullable Location location;
 
     /** Does not connect, as a context may be refreshed without its database. */
-    public OutboxTable(OutboxConnections connections, String namespace, OutboxSettings settings) {
+    public OutboxTable(OutboxConnections connections, String namespace, OutboxSettings settings, LongSupplier nanoTime) {
+ this.nanoTime = nanoTime;
         this.connections = connections;
         this.settings = settings;
         this.writer = new RowWriter(connections.dataSource);
@@ -207,9 +210,9 @@ public final class OutboxTable {
                 namespace,
                 id);
         return connections.borrow(connection -> {
-            long began = System.nanoTime();
+            long began = nanoTime.getAsLong();
             List<Position> positions = query.query(connection, row -> new Position(row.getLong(1), row.getLong(2)));
-            return new Page(positions, Duration.ofNanos(System.nanoTime() - began));
+            return new Page(positions, Duration.ofNanos(nanoTime.getAsLong() - began));
         });
     }
 
