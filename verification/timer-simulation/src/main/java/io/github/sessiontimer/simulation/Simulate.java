@@ -43,6 +43,9 @@ public final class Simulate implements Callable<Integer> {
     @Option(names = "--threads", paramLabel = "N", description = "How many seeds run at once. Default: 1.")
     private int threads = 1;
 
+    @Option(names = "--seconds", paramLabel = "N", description = "Begin no further seed after this time.")
+    private long timeLimit = Long.MAX_VALUE;
+
     @Option(names = "--keep-going", description = "Do not end at the first seed that fails.")
     private boolean keepGoing;
 
@@ -53,6 +56,7 @@ public final class Simulate implements Callable<Integer> {
     boolean help;
 
     private final Map<Count, Long> totals = new EnumMap<>(Count.class);
+    private final long began = System.nanoTime();
     private long taken;
     private long passed;
     private long failed;
@@ -64,7 +68,6 @@ public final class Simulate implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        long began = System.nanoTime();
         Executor ownThread = task -> new Thread(task).start();
         CompletableFuture.allOf(IntStream.range(0, Math.max(1, threads))
                         .mapToObj(thread -> CompletableFuture.runAsync(this::runSeeds, ownThread))
@@ -93,7 +96,7 @@ public final class Simulate implements Callable<Integer> {
     }
 
     private synchronized OptionalLong nextSeed() {
-        boolean goesOn = taken <= seeds.last - seeds.first && (keepGoing || failed == 0);
+        boolean goesOn = taken <= seeds.last - seeds.first && (keepGoing || failed == 0) && (taken == 0 || (System.nanoTime() - began) / 1e9 < timeLimit);
         return goesOn ? OptionalLong.of(seeds.first + taken++) : OptionalLong.empty();
     }
 

@@ -39,7 +39,7 @@ public final class Attempt {
     /** Whether it waits for its session's rows in the outbox, and how many had been committed at the claim. */
     boolean provisional;
 
-    int rowsCommitted;
+    int rowsCommitted = -1;
     boolean reported;
 
     // What the ledger says of it. Its times are by the shard's clock.
@@ -47,6 +47,7 @@ public final class Attempt {
     long leaseEnd;
     boolean isRetry;
     long startOrder;
+    long lapsesAfter;
     boolean lapses;
     boolean missed;
     boolean mayBeMissed;

@@ -3,8 +3,13 @@ package io.github.sessiontimer.simulation.check;
 import static io.github.sessiontimer.simulation.check.Times.MILLI;
 import static io.github.sessiontimer.simulation.check.Times.SECOND;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The order, the rate and the punctuality of one timer's claims on one shard. Each claim is held against those that were

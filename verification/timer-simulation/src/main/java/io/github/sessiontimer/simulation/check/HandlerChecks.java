@@ -94,12 +94,14 @@ public final class HandlerChecks {
     }
 
     /** Never lost: the store is told what the handler did, and nothing else. */
-    public void isReported(Attempt attempt, Report report) {
+    public void isReported(Attempt attempt, Report report, long shardTime) {
         attempt.reported = true;
         Report.Kind kind = report.kind();
         boolean agrees;
         if (attempt.begunAt == NONE) {
-            agrees = kind == Report.Kind.HANDED_BACK
+            // The outbox's check of a claim adds to its lateness, and so does a jump of the clock meanwhile.
+            boolean hasLapsedSince = attempt.rowsCommitted >= 0 && attempt.lapsesAfter < (weather.isSafeSince(attempt.claimedAt) ? shardTime : Long.MAX_VALUE);
+            agrees = kind == Report.Kind.HANDED_BACK || (kind == Report.Kind.OVERDUE && hasLapsedSince)
  || (kind == Report.Kind.MISSED && attempt.mayBeMissed)
                     || (attempt.lapses
                             ? kind == Report.Kind.OVERDUE

@@ -1,7 +1,10 @@
 package io.github.sessiontimer.simulation.check;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** One instance from its start to its end: what it listens to, and the handlers that it runs. */

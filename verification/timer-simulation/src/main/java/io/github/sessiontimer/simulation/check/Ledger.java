@@ -6,10 +6,12 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -161,9 +163,9 @@ public final class Ledger {
 
         attempt.isRetry = run.isRetrying();
         attempt.startOrder = run.startOrder;
-        attempt.lapses = rules.overdue() != TimerRules.Overdue.FIRE
-                && !run.isRetrying()
-                && now - Math.max(run.dueAt, run.heldUpUntil) > rules.overdueAfter();
+        attempt.lapsesAfter = rules.overdue() == TimerRules.Overdue.FIRE || run.isRetrying()
+                ? Long.MAX_VALUE : Math.max(run.dueAt, run.heldUpUntil) + rules.overdueAfter();
+        attempt.lapses = now > attempt.lapsesAfter;
         attempt.handledBefore = run.handled;
         attempt.hasFollower = run.hasFollower();
         attempt.mayGiveWay = run.hasFollower() && run.failures > 0;

@@ -1,3 +1,7 @@
+package io.github.sessiontimer.simulation.check;
+
+import static io.github.sessiontimer.simulation.check.Times.NONE;
+
 /** A stage that repeats: occurrence k is due (k - 1) times {@code every} after its deadline, in open time and less pauses. */
 record Occurrences(Run run, Moment at) {
 

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.simulation.workload;
 
 import static io.github.sessiontimer.simulation.check.Times.MILLI;
+import static io.github.sessiontimer.simulation.check.Times.NONE;
 
 import io.github.sessiontimer.simulation.check.Action;
 import io.github.sessiontimer.simulation.check.Action.Kind;

@@ -4,10 +4,10 @@ import static io.github.sessiontimer.simulation.check.Times.NONE;
 
 import io.github.sessiontimer.AsyncSessionTimer;
 import io.github.sessiontimer.SessionChange;
-import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.TimerStoreUnavailableException;
+import io.github.sessiontimer.internal.outbox.table.OutboxDatabaseException;
 import io.github.sessiontimer.simulation.check.Action;
 import io.github.sessiontimer.simulation.check.Call;
 import io.github.sessiontimer.simulation.check.Times;

@@ -28,7 +28,7 @@ public record Scenario(
 
     public static Scenario draw(Dice dice) {
         boolean faultless = dice.chance(0.15);
-        boolean hasOutbox = dice.chance(0.1);
+        boolean hasOutbox = dice.chance(0.08);
         List<Faults.Kind> faults = Stream.of(Faults.Kind.values()).filter(kind -> !faultless && dice.chance(kind.share(hasOutbox))).toList();
         int shards = dice.oneOf(1, 1, 2, 3);
         Map<String, Object> properties = new LinkedHashMap<>();

@@ -4,7 +4,6 @@ import static io.github.sessiontimer.simulation.check.Times.MILLI;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.github.sessiontimer.TimerStoreUnavailableException;
-import io.github.sessiontimer.internal.definition.Micros;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;

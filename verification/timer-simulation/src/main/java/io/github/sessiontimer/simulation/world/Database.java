@@ -1,5 +1,11 @@
+package io.github.sessiontimer.simulation.world;
+
+import io.github.sessiontimer.internal.store.marks.Mark;
+import io.github.sessiontimer.simulation.check.Call;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcConnectionPool;

@@ -1,5 +1,14 @@
+package io.github.sessiontimer.simulation.world;
+
+import io.github.sessiontimer.SessionChange;
+import io.github.sessiontimer.internal.hours.Calendars;
+import io.github.sessiontimer.internal.outbox.JdbcOutbox;
+import io.github.sessiontimer.internal.outbox.OutboxExecutors;
+import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.simulation.check.Call;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;

@@ -1,5 +1,7 @@
 package io.github.sessiontimer.simulation.world;
 
+import static io.github.sessiontimer.simulation.check.Times.MILLI;
+
 import io.github.sessiontimer.simulation.check.TimerRules;
 import java.util.List;
 import java.util.Map;

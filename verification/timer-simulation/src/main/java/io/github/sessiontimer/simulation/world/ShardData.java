@@ -1,5 +1,6 @@
 package io.github.sessiontimer.simulation.world;
 
+import io.github.sessiontimer.internal.store.loss.Lineage;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.simulation.check.Ledger;

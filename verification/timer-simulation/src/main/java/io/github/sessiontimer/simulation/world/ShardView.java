@@ -1,3 +1,15 @@
+package io.github.sessiontimer.simulation.world;
+
+import io.github.sessiontimer.internal.store.StoreClock;
+import io.github.sessiontimer.internal.store.loss.Lineage;
+import io.github.sessiontimer.internal.store.loss.Loss;
+import io.github.sessiontimer.internal.store.loss.Losses;
+import io.github.sessiontimer.internal.store.marks.Marks;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
 /** What one instance knows of the shards' clocks and generations, and its calls for marks. The clocks it knows exactly. */
 final class ShardView implements StoreClock, Losses, Marks {
 

@@ -3,8 +3,10 @@ package io.github.sessiontimer.simulation.world;
 import io.github.sessiontimer.DeadLetter;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.store.search.DueCount;
 import io.github.sessiontimer.internal.store.search.TimerSearch;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 

@@ -5,11 +5,14 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.definition.Micros;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.model.Caller;
+import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.model.Settled;
 import io.github.sessiontimer.internal.store.Change;
+import io.github.sessiontimer.internal.store.marks.Mark;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.HintListener;
 import io.github.sessiontimer.internal.store.poll.LeaseId;
 import io.github.sessiontimer.internal.store.poll.Poll;
@@ -31,6 +34,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /** The memory store as one shard. It takes each request as that arrives, and shows the checker what came of it. */
 public final class SimulatedShard implements HintListener {
@@ -149,7 +153,7 @@ public final class SimulatedShard implements HintListener {
             tell(from, "settles " + attempt.timer.name() + " as " + report + " -> " + settled);
         }
         journal.digest(attempt.session.hashCode() * 31L + settled.ordinal());
-        world.handlerChecks.isReported(attempt, report);
+        world.handlerChecks.isReported(attempt, report, now());
         data.changeLedger(ledger -> ledger.settle(attempt, report, at, settled != Settled.NOT_HELD));
         claimChecks.get(attempt.timer.index()).settled(report, now());
         tellState(tells, attempt.timer, attempt.session);

@@ -12,6 +12,7 @@ import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.StoreClock;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.github.sessiontimer.internal.store.loss.Losses;
 import io.github.sessiontimer.internal.store.marks.Marks;
 import io.github.sessiontimer.internal.store.memory.MemoryTimerStore;
 import io.github.sessiontimer.internal.store.poll.Claim;

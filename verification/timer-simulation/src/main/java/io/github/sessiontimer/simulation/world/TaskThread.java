@@ -1,8 +1,15 @@
+package io.github.sessiontimer.simulation.world;
+
+import static io.github.sessiontimer.simulation.check.Times.MILLI;
+
+import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /** Stands for a background thread whose tasks wait for the store. It ends with its process. */

@@ -4,8 +4,11 @@ import static io.github.sessiontimer.simulation.check.Times.NONE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.internal.model.Ending;
+import io.github.sessiontimer.internal.model.Stopped;
 import io.github.sessiontimer.internal.model.StoredStatus;
+import io.github.sessiontimer.internal.model.Turns;
 import io.github.sessiontimer.internal.store.poll.Claim;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import io.github.sessiontimer.simulation.check.Attempt;
 import io.github.sessiontimer.simulation.check.Report;
 import java.util.Optional;
