@@ -1,10 +1,12 @@
 package io.github.sessiontimer.internal.engine.host;
 
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.hours.Calendars;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
 
 /**
  * The settings that all timers share.
@@ -21,6 +23,7 @@ public record EngineSettings(
         ThreadFactory workerThreads,
         LogContext logContext,
         LongSupplier nanoTime,
+        RandomGenerator random,
         Calendars calendars,
         Consumer<Throwable> onFailure) {
 
@@ -33,6 +36,6 @@ public record EngineSettings(
             LogContext logContext,
             LongSupplier nanoTime,
             Calendars calendars) {
-        this(workers, batchSize, pollInterval, lease, workerThreads, logContext, nanoTime, calendars, failure -> {});
+        this(workers, batchSize, pollInterval, lease, workerThreads, logContext, nanoTime, Randomness.SHARED, calendars, failure -> {});
     }
 }
