@@ -64,7 +64,8 @@ class OutboxConfiguration {
                     choose(marked, any),
                     store,
                     calendars,
-                    clock.getIfAvailable(() -> EngineClock.SYSTEM)::nanoTime, OutboxExecutors.THREADS);
+                    clock.getIfAvailable(() -> EngineClock.SYSTEM)::nanoTime,
+                    OutboxExecutors.THREADS);
         }
 
         @Bean

@@ -108,7 +108,7 @@ class LeftoversTest extends Contract {
         List<String> before = leftovers();
         timers.start("b", rich.sequence(1));
         before.removeIf(sharedWithNeighbour -> sharedWithNeighbour.endsWith(":groups acme"));
-        int neighbours = leftovers().size() - before.size() ;
+        int neighbours = leftovers().size() - before.size();
 
         assertThat(admin.erase("a")).isTrue();
 

@@ -18,6 +18,7 @@ import io.github.sessiontimer.internal.model.Lease;
 import io.github.sessiontimer.internal.model.Numbers;
 import io.github.sessiontimer.internal.store.Polls;
 import io.github.sessiontimer.internal.store.redis.RedisTimerStore;
+import io.github.sessiontimer.internal.store.redis.format.CountdownCodec;
 import io.github.sessiontimer.internal.store.redis.format.IndexMembers;
 import io.github.sessiontimer.internal.store.redis.format.RecordCodec;
 import io.github.sessiontimer.internal.store.redis.format.Scores;
@@ -31,8 +32,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import io.github.sessiontimer.internal.store.redis.format.CountdownCodec;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -177,7 +176,10 @@ class StoredFormatTest extends Contract {
                 unpinned.add(field.getName());
             }
         }
-        assertThat(unpinned).as("those outside the body").containsExactlyInAnyOrder("lease", "stage", "group", "stageDeadlines"); }
+        assertThat(unpinned)
+                .as("those outside the body")
+                .containsExactlyInAnyOrder("lease", "stage", "group", "stageDeadlines");
+    }
 
     @Test
     void theDeadlinesOfStagesComeFirstInTheBodyAndHaveMembers() {
@@ -186,8 +188,10 @@ class StoredFormatTest extends Contract {
 
         assertThat(HexFormat.of().formatHex(CountdownCodec.afterTimes(entry.current, 1000, Set.of("b"))))
                 .isEqualTo("000000" + "80000d" + "0162" + "01" + "00000000000003e8" + "00" + "00");
-        assertThat(HexFormat.of().formatHex(RecordCodec.encode(entry))).endsWith("0162" + "00" + "00000000000007d0" + "0000");
-        assertThat(IndexMembers.of(entry, new byte[] {'a'})).map(HexFormat.of()::formatHex)
+        assertThat(HexFormat.of().formatHex(RecordCodec.encode(entry)))
+                .endsWith("0162" + "00" + "00000000000007d0" + "0000");
+        assertThat(IndexMembers.of(entry, new byte[] {'a'}))
+                .map(HexFormat.of()::formatHex)
                 .containsExactly("fd62ff" + "ff70" + "000000000007d0" + "00" + "61");
     }
 

@@ -144,7 +144,10 @@ class ScriptBudgetTest {
     private void startGroup(String group, int sessions) {
         StartRules rules = new StartRules(OwnStages.NONE, null, group);
         Command.Start start = new Command.Start(timer, 0, false, false, false, OptionalLong.empty(), null, rules);
-        IntStream.range(0, sessions).mapToObj(i -> store.apply(group + i, start)).toList().forEach(CompletableFuture::join);
+        IntStream.range(0, sessions)
+                .mapToObj(i -> store.apply(group + i, start))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     private void startAll(int sessions, OptionalLong sequence, int payloadBytes) {

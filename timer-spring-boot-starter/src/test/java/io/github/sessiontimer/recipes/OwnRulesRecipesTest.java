@@ -58,15 +58,11 @@ class OwnRulesRecipesTest {
     @Autowired
     TenantChats tenantChats;
 
-    
-
     @MockitoBean
     Chats chats;
 
     @MockitoBean
     Tenants tenants;
-
-    
 
     @MockitoBean
     Sms sms;
@@ -80,7 +76,6 @@ class OwnRulesRecipesTest {
         };
         doAnswer(note).when(chats).say(any(), any());
         doAnswer(note).when(chats).close(any());
-        
     }
 
     private void advanceTo(String inBerlin) {

@@ -50,8 +50,6 @@ class RecipesApplication {
         return mock(Tenants.class);
     }
 
-    
-
     @Bean
     Sms sms() {
         return mock(Sms.class);

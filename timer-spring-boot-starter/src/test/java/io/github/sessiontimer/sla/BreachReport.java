@@ -1,9 +1,9 @@
 package io.github.sessiontimer.sla;
 
-import java.time.Instant;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.TimerPage;
 import io.github.sessiontimer.TimerQuery;
+import java.time.Instant;
 
 class BreachReport {
     static TimerPage dueBefore(SessionTimerAdmin admin, String tenant, Instant time) {

@@ -1,13 +1,14 @@
 package io.github.sessiontimer.sla;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.test.AutoConfigureTestTimers;
 import io.github.sessiontimer.test.TestTimers;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @SpringBootTest
 @AutoConfigureTestTimers(start = "2027-03-25T15:00+01:00") // the day before Good Friday

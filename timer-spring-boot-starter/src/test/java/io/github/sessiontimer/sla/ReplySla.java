@@ -1,10 +1,5 @@
 package io.github.sessiontimer.sla;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import io.github.sessiontimer.BusinessHours;
 import io.github.sessiontimer.BusinessHoursResolver;
 import io.github.sessiontimer.OnSessionTimeout;
@@ -12,6 +7,11 @@ import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Service;
 
 @Service
@@ -26,15 +26,20 @@ class ReplySla implements BusinessHoursResolver {
     }
 
     void onImport(Ticket ticket, Instant waitingSince, Duration usedBefore) {
-        timers.timer("reply").start(ticket.id(), rulesOf(ticket).startedAt(waitingSince).used(usedBefore));
+        timers.timer("reply")
+                .start(ticket.id(), rulesOf(ticket).startedAt(waitingSince).used(usedBefore));
     }
 
     void onCustomerMessage(Ticket ticket, long number, Instant writtenAt) {
-        timers.change(ticket.id()).start("reply", rulesOf(ticket).startedAt(writtenAt)).sequence(number).apply();
+        timers.change(ticket.id())
+                .start("reply", rulesOf(ticket).startedAt(writtenAt))
+                .sequence(number)
+                .apply();
     }
 
     void onAgentReply(Ticket ticket, long number) {
-        SessionChange.Result result = timers.change(ticket.id()).stop("reply").sequence(number).apply();
+        SessionChange.Result result =
+                timers.change(ticket.id()).stop("reply").sequence(number).apply();
         result.used("reply").ifPresent(time -> desk.reportResponseTime(ticket.id(), time));
     }
 

@@ -1,37 +1,38 @@
 package io.github.sessiontimer.sla;
 
+import static java.time.Duration.ZERO;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.anyInt;
+import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.verifyNoInteractions;
+import static org.mockito.Mockito.verifyNoMoreInteractions;
+
+import io.github.sessiontimer.SessionTimerAdmin;
+import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerEntry;
+import io.github.sessiontimer.TimerQuery;
+import io.github.sessiontimer.autoconfigure.Page;
+import io.github.sessiontimer.test.AutoConfigureTestTimers;
+import io.github.sessiontimer.test.TestTimers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.SessionTimerAdmin;
-import io.github.sessiontimer.TimerQuery;
-import io.github.sessiontimer.TimerEntry;
-import io.github.sessiontimer.test.AutoConfigureTestTimers;
-import io.github.sessiontimer.test.TestTimers;
-import io.github.sessiontimer.autoconfigure.Page;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.mockito.Mockito.verify;
-import static org.mockito.Mockito.verifyNoInteractions;
-import static org.mockito.Mockito.verifyNoMoreInteractions;
-import static org.mockito.Mockito.doThrow;
-import static org.mockito.ArgumentMatchers.any;
-import static org.mockito.ArgumentMatchers.anyInt;
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofDays;
-import static java.time.Duration.ZERO;
 
 /** Each test begins on a Friday at 15:00 in Berlin. */
 @SpringBootTest
@@ -39,7 +40,8 @@ import static java.time.Duration.ZERO;
 class ReplySlaTest {
 
     private static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
-    private static final DateTimeFormatter DAY_AND_TIME = DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US).withZone(BERLIN);
+    private static final DateTimeFormatter DAY_AND_TIME =
+            DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US).withZone(BERLIN);
 
     private final Ticket a = new Ticket("a", "acme", false);
     private final Ticket b = new Ticket("b", "acme", false);
@@ -74,13 +76,19 @@ class ReplySlaTest {
     }
 
     private Instant breachOf(Ticket ticket) {
-        return timers.timer("reply").status(ticket.id()).orElseThrow().deadlines().get("breach");
+        return timers.timer("reply")
+                .status(ticket.id())
+                .orElseThrow()
+                .deadlines()
+                .get("breach");
     }
 
     @Test
     void theClassesRunHereAreThoseOnThePage() throws IOException {
         for (Page.Block block : Page.at("docs/sla.md").blocks("java")) {
-            Path source = Path.of("src/test/java/io/github/sessiontimer/sla", block.declaredTypes().get(0) + ".java");
+            Path source = Path.of(
+                    "src/test/java/io/github/sessiontimer/sla",
+                    block.declaredTypes().get(0) + ".java");
             assertThat(Files.readString(source)).as("%s", block).containsIgnoringWhitespaces(block.text());
         }
     }
@@ -129,7 +137,9 @@ class ReplySlaTest {
         sla.onPriorityChange(urgent(b));
         time.advance(ofMinutes(20));
 
-        assertThat(fired()).containsExactly("remind a Fri 15:30", "breach a Fri 16:00", "remind b Fri 16:30", "breach b Fri 16:30");
+        assertThat(fired())
+                .containsExactly(
+                        "remind a Fri 15:30", "breach a Fri 16:00", "remind b Fri 16:30", "breach b Fri 16:30");
     }
 
     @Test
@@ -186,7 +196,9 @@ class ReplySlaTest {
 
         List.of(a, b, unnumbered).forEach(ticket -> sla.onCustomerMessage(ticket, 4, time.now()));
 
-        assertThat(admin.list(TimerQuery.of("reply")).entries()).map(TimerEntry::sessionId).containsExactly("unnumbered");
+        assertThat(admin.list(TimerQuery.of("reply")).entries())
+                .map(TimerEntry::sessionId)
+                .containsExactly("unnumbered");
         verifyNoInteractions(desk);
     }
 }

@@ -1,15 +1,16 @@
 package io.github.sessiontimer.sla;
 
+import static org.mockito.Mockito.mock;
+
 import io.github.sessiontimer.autoconfigure.Page;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportSelector;
-import org.springframework.core.env.Environment;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
-import static org.mockito.Mockito.mock;
 
 /** The classes of docs/sla.md, configured by that page's own YAML. */
 @SpringBootConfiguration

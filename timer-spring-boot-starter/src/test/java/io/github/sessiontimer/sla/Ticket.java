@@ -1,4 +1,3 @@
 package io.github.sessiontimer.sla;
 
-
 record Ticket(String id, String tenant, boolean urgent) {}

@@ -18,7 +18,7 @@ final class ClaimChecker implements AutoCloseable {
     private final Queue<Check> checks = new ConcurrentLinkedQueue<>();
 
     ClaimChecker(RowApplier applier, ScheduledExecutorService thread) {
- this.thread = thread;
+        this.thread = thread;
         this.applier = applier;
     }
 

@@ -33,12 +33,18 @@ public class JdbcOutbox implements Outbox, SmartLifecycle, AutoCloseable {
     private final OwnThread ownThread;
 
     public JdbcOutbox(
-            Settings settings, DataSource dataSource, TimerStore store, Calendars calendars, LongSupplier nanoTime, OutboxExecutors executors) {
- this.ownThread = new OwnThread(executors.onDemand());
+            Settings settings,
+            DataSource dataSource,
+            TimerStore store,
+            Calendars calendars,
+            LongSupplier nanoTime,
+            OutboxExecutors executors) {
+        this.ownThread = new OwnThread(executors.onDemand());
         this.settings = settings;
         this.pollInterval = settings.outbox().pollInterval();
         this.store = store;
-        this.table = new OutboxTable(new OutboxConnections(dataSource), settings.namespace(), settings.outbox(), nanoTime);
+        this.table =
+                new OutboxTable(new OutboxConnections(dataSource), settings.namespace(), settings.outbox(), nanoTime);
         this.health = new ShardHealth(store);
         this.retention = new Retention(table, store, settings.outbox().retention());
         this.cleaner = new RowCleaner(retention, store, executors.background("cleaner"));

@@ -13,9 +13,9 @@ final class OwnThread implements AutoCloseable {
 
     private final ExecutorService thread;
 
- OwnThread(ExecutorService thread) {
- this.thread = thread;
- }
+    OwnThread(ExecutorService thread) {
+        this.thread = thread;
+    }
 
     void run(Runnable work) {
         call(() -> {

@@ -60,8 +60,9 @@ final class Relay implements AutoCloseable {
             ShardHealth health,
             RowApplier applier,
             RowCleaner cleaner,
-            Retention retention, ScheduledExecutorService thread) {
- this.thread = thread;
+            Retention retention,
+            ScheduledExecutorService thread) {
+        this.thread = thread;
         this.table = table;
         this.store = store;
         this.health = health;

@@ -38,7 +38,7 @@ final class RowCleaner implements AutoCloseable {
     private Map<OutboxMark, Applied> waiting = new LinkedHashMap<>();
 
     RowCleaner(Retention retention, TimerStore store, ScheduledExecutorService thread) {
- this.thread = thread;
+        this.thread = thread;
         this.retention = retention;
         this.store = store;
     }

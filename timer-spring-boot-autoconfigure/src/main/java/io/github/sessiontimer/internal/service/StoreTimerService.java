@@ -41,7 +41,9 @@ public class StoreTimerService extends StoreTimer implements SessionTimerService
             InstantSource clock,
             RandomGenerator random,
             TraceCapture traces) {
-        super(new TimerCommands(settings.namespace(), settings.timer(DEFAULT_TIMER), payloads, clock, random, traces), calls);
+        super(
+                new TimerCommands(settings.namespace(), settings.timer(DEFAULT_TIMER), payloads, clock, random, traces),
+                calls);
         this.settings = settings;
         this.known = new KnownTimers(settings, calls.store());
         this.calls = calls;

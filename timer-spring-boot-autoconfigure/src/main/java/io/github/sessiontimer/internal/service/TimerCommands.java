@@ -36,7 +36,12 @@ final class TimerCommands {
     private final List<Command.Status> status;
 
     TimerCommands(
-String namespace, TimerDefinition timer, Payloads payloads, InstantSource clock, RandomGenerator random, TraceCapture traces) {
+            String namespace,
+            TimerDefinition timer,
+            Payloads payloads,
+            InstantSource clock,
+            RandomGenerator random,
+            TraceCapture traces) {
         this.namespace = namespace;
         this.timer = timer;
         this.payloads = payloads;

@@ -104,15 +104,7 @@ abstract class EngineRig {
         Engine engine = new Engine(
                 over,
                 new EngineSettings(
-                        workers,
-                        500,
-                        pollInterval,
-                        lease,
-                        Thread::new,
-                        logContext,
-                        System::nanoTime,
-                        
-                        Calendars.NONE),
+                        workers, 500, pollInterval, lease, Thread::new, logContext, System::nanoTime, Calendars.NONE),
                 Stream.concat(Stream.of(timer), otherTimers.stream())
                         .map(each -> new WatchedTimer(
                                 each,

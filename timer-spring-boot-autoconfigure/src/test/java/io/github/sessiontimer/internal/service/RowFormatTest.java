@@ -52,6 +52,7 @@ class RowFormatTest {
             .withProperty("session-timer.timers.t.stages[1].name", "close")
             .withProperty("session-timer.timers.t.stages[1].after", "2s"));
     private final TimerCommands timer = new TimerCommands(
+            "app",
             settings.timer("t"),
             new Payloads(new GenericApplicationContext(), null),
             InstantSource.system(),

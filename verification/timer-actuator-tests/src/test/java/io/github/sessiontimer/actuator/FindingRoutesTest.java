@@ -34,9 +34,14 @@ class FindingRoutesTest {
         host = new Host(Host.builder(redis.properties())
                 .properties(Host.documented("access"))
                 .properties(
-                        "session-timer.shards=4", "session-timer.keep-history=1h", "session-timer.namespace=finding", "session-timer.timers.reply.stages-from=start",
-"session-timer.timers.reply.stages[0].name=remind", "session-timer.timers.reply.stages[0].after=3h",
-"session-timer.timers.reply.stages[1].name=breach", "session-timer.timers.reply.stages[1].after=4h")
+                        "session-timer.shards=4",
+                        "session-timer.keep-history=1h",
+                        "session-timer.namespace=finding",
+                        "session-timer.timers.reply.stages-from=start",
+                        "session-timer.timers.reply.stages[0].name=remind",
+                        "session-timer.timers.reply.stages[0].after=3h",
+                        "session-timer.timers.reply.stages[1].name=breach",
+                        "session-timer.timers.reply.stages[1].after=4h")
                 .run());
     }
 
@@ -53,12 +58,19 @@ class FindingRoutesTest {
         host.timer("reply").start("early breach", backdated.stage("breach", Duration.ofMinutes(200)));
 
         Answer session = host.get("sessiontimers/session?id=early+breach");
-        assertThat(((Number) session.at("timers.reply.usedSeconds")).doubleValue()).isBetween(599.0, 660.0);
-        assertThat(session.at("timers.reply.deadlines")).isEqualTo(
-                Map.of("remind", opened.plusSeconds(10_800).toString(), "breach", opened.plusSeconds(12_000).toString()));
+        assertThat(((Number) session.at("timers.reply.usedSeconds")).doubleValue())
+                .isBetween(599.0, 660.0);
+        assertThat(session.at("timers.reply.deadlines"))
+                .isEqualTo(Map.of(
+                        "remind",
+                        opened.plusSeconds(10_800).toString(),
+                        "breach",
+                        opened.plusSeconds(12_000).toString()));
         assertThat(host.get("sessiontimers/reply/timers?stage=breach").at("entries[*].sessionId"))
                 .isEqualTo(List.of("early breach", "early reminder"));
-        assertThat(host.get("sessiontimers/reply/count?stage=breach&dueBefore=" + opened.plusSeconds(13_000)).at("count")).isEqualTo(1);
+        assertThat(host.get("sessiontimers/reply/count?stage=breach&dueBefore=" + opened.plusSeconds(13_000))
+                        .at("count"))
+                .isEqualTo(1);
         assertThat(host.get("sessiontimers/reply/timers?stage=nope").body()).contains("remind, breach");
     }
 

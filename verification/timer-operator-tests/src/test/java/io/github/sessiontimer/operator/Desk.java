@@ -43,8 +43,12 @@ class Desk {
                         "session-timer.timers.sla.stages[0].after=3h",
                         "session-timer.timers.sla.stages[1].name=breach",
                         "session-timer.timers.sla.stages[1].after=1h",
-                        "session-timer.timers.reply.stages-from=start", "session-timer.timers.reply.stages[0].name=remind", "session-timer.timers.reply.stages[0].after=3h",
-"session-timer.timers.reply.stages[1].name=breach", "session-timer.timers.reply.stages[1].after=4h", "session-timer.timers.invoice.timeout=0s",
+                        "session-timer.timers.reply.stages-from=start",
+                        "session-timer.timers.reply.stages[0].name=remind",
+                        "session-timer.timers.reply.stages[0].after=3h",
+                        "session-timer.timers.reply.stages[1].name=breach",
+                        "session-timer.timers.reply.stages[1].after=4h",
+                        "session-timer.timers.invoice.timeout=0s",
                         "session-timer.timers.invoice.retry.max-attempts=1");
     }
 

@@ -403,7 +403,8 @@ class PromisesTest {
             List<CompletableFuture<Long>> identities = IntStream.range(0, 6)
                     .mapToObj(n -> CompletableFuture.supplyAsync(
                             () -> {
-                                OutboxTable table = new OutboxTable(new OutboxConnections(source), "shop", settings, System::nanoTime);
+                                OutboxTable table = new OutboxTable(
+                                        new OutboxConnections(source), "shop", settings, System::nanoTime);
                                 table.open();
                                 return table.identity();
                             },

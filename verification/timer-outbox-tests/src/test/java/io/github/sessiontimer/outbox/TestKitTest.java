@@ -7,15 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.test.AutoConfigureTestTimers;
 import io.github.sessiontimer.test.TestTimers;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
-import java.time.Instant;
-import io.github.sessiontimer.StartOptions;
-import static java.time.Duration.ofMinutes;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -59,7 +58,8 @@ class TestKitTest {
     void aBackdatedStartCountsFromItsOwnTime() {
         Instant opened = time.now().minus(ofMinutes(4));
         StartOptions options = StartOptions.defaults().startedAt(opened).used(ofMinutes(5));
-        transaction.executeWithoutResult(status -> timers.change("imported").start("default", options).applyInTransaction());
+        transaction.executeWithoutResult(
+                status -> timers.change("imported").start("default", options).applyInTransaction());
 
         time.advance(ofHours(1));
 

@@ -27,7 +27,8 @@ import picocli.CommandLine.Parameters;
 public final class PlantBugs implements Callable<Integer> {
 
     private static final Path SOURCES = Path.of(
-            System.getProperty("project.root", "."), "timer-spring-boot-autoconfigure/src/main/java/io/github/sessiontimer/internal");
+            System.getProperty("project.root", "."),
+            "timer-spring-boot-autoconfigure/src/main/java/io/github/sessiontimer/internal");
     private static final Pattern CAUGHT = Pattern.compile("(?m)^seed (\\d+) FAILED: (.*)");
     private static final long MAX_MINUTES = 20;
 
@@ -35,12 +36,15 @@ public final class PlantBugs implements Callable<Integer> {
 
         /** Line breaks play no part, so that formatting the source does not outdate the bug. */
         String plantIn(String source) {
-            String tokens = Pattern.compile("\\w+|\\S").matcher(right).results()
+            String tokens = Pattern.compile("\\w+|\\S")
+                    .matcher(right)
+                    .results()
                     .map(token -> Pattern.quote(token.group()))
                     .collect(Collectors.joining("\\s*"));
             Matcher place = Pattern.compile(tokens).matcher(source);
             if (place.results().count() != 1) {
-                throw new IllegalStateException(file + " does not have this exactly once. Update planted-bugs.txt: " + right);
+                throw new IllegalStateException(
+                        file + " does not have this exactly once. Update planted-bugs.txt: " + right);
             }
             return place.replaceFirst(Matcher.quoteReplacement(wrong));
         }
@@ -55,7 +59,10 @@ public final class PlantBugs implements Callable<Integer> {
     @Option(names = "--no-build", description = "Use the last build.")
     boolean noBuild;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this text.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this text.")
     boolean help;
 
     public static void main(String[] args) {
@@ -72,7 +79,10 @@ public final class PlantBugs implements Callable<Integer> {
                     Matcher caught = CAUGHT.matcher(simulate(bug, copy));
                     boolean isCaught = caught.find();
                     missed += isCaught ? 0 : 1;
-                    System.out.println(isCaught ? "seed " + caught.group(1) + "\t" + bug.name + "\t" + caught.group(2) : "MISSED\t" + bug.name);
+                    System.out.println(
+                            isCaught
+                                    ? "seed " + caught.group(1) + "\t" + bug.name + "\t" + caught.group(2)
+                                    : "MISSED\t" + bug.name);
                 } catch (IllegalStateException outdated) {
                     missed++;
                     System.out.println("OUTDATED\t" + bug.name + "\t" + outdated.getMessage());
@@ -89,7 +99,11 @@ public final class PlantBugs implements Callable<Integer> {
             return Stream.of(new String(list.readAllBytes(), UTF_8).split("\n\n", 0))
                     .filter(paragraph -> !paragraph.startsWith("#"))
                     .map(paragraph -> paragraph.lines().toList())
-                    .map(lines -> new Bug(lines.get(0), lines.get(1), lines.get(2).substring(1), lines.get(3).substring(1)))
+                    .map(lines -> new Bug(
+                            lines.get(0),
+                            lines.get(1),
+                            lines.get(2).substring(1),
+                            lines.get(3).substring(1)))
                     .toList();
         }
     }
@@ -99,14 +113,32 @@ public final class PlantBugs implements Callable<Integer> {
         Path original = SOURCES.resolve(bug.file);
         Path patched = Files.writeString(copy.resolve(original.getFileName()), bug.plantIn(Files.readString(original)));
         String classPath = System.getProperty("java.class.path");
-        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-nowarn", "-cp", classPath, "-d", copy.toString(), patched.toString()) != 0) {
+        if (ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-nowarn",
+                                "-cp",
+                                classPath,
+                                "-d",
+                                copy.toString(),
+                                patched.toString())
+                != 0) {
             throw new IllegalStateException("It does not compile. Update planted-bugs.txt.");
         }
         Path output = copy.resolve("output");
         Process simulation = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn400m",
-                        "-cp", copy + File.pathSeparator + classPath, Simulate.class.getName(), "--seeds", "1.." + seeds)
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-Xmn400m",
+                        "-cp",
+                        copy + File.pathSeparator + classPath,
+                        Simulate.class.getName(),
+                        "--seeds",
+                        "1.." + seeds)
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();

@@ -26,18 +26,27 @@ public final class Simulate implements Callable<Integer> {
 
         static Seeds parse(String text) {
             String[] ends = text.split("\\.\\.", -1);
-            if (ends.length > 2 || !Stream.of(ends).allMatch(end -> end.matches("\\d{1,18}"))
+            if (ends.length > 2
+                    || !Stream.of(ends).allMatch(end -> end.matches("\\d{1,18}"))
                     || Long.parseLong(ends[0]) > Long.parseLong(ends[ends.length - 1])) {
-                throw new CommandLine.TypeConversionException("'" + text + "' is neither a seed, such as 7, nor a rising range, such as 1..100.");
+                throw new CommandLine.TypeConversionException(
+                        "'" + text + "' is neither a seed, such as 7, nor a rising range, such as 1..100.");
             }
             return new Seeds(Long.parseLong(ends[0]), Long.parseLong(ends[ends.length - 1]));
         }
     }
 
-    @Option(names = {"--seed", "--seeds"}, required = true, paramLabel = "N|A..B", description = "One seed, or a range.")
+    @Option(
+            names = {"--seed", "--seeds"},
+            required = true,
+            paramLabel = "N|A..B",
+            description = "One seed, or a range.")
     private Seeds seeds;
 
-    @Option(names = "--session", paramLabel = "ID", description = "Print the settings, and all that happens to this session.")
+    @Option(
+            names = "--session",
+            paramLabel = "ID",
+            description = "Print the settings, and all that happens to this session.")
     private String session;
 
     @Option(names = "--threads", paramLabel = "N", description = "How many seeds run at once. Default: 1.")
@@ -52,7 +61,10 @@ public final class Simulate implements Callable<Integer> {
     @Option(names = "--no-build", description = "Use the last build.")
     boolean noBuild;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this text.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this text.")
     boolean help;
 
     private final Map<Count, Long> totals = new EnumMap<>(Count.class);
@@ -63,7 +75,9 @@ public final class Simulate implements Callable<Integer> {
     private long digest;
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Simulate()).registerConverter(Seeds.class, Seeds::parse).execute(args));
+        System.exit(new CommandLine(new Simulate())
+                .registerConverter(Seeds.class, Seeds::parse)
+                .execute(args));
     }
 
     @Override
@@ -75,9 +89,17 @@ public final class Simulate implements Callable<Integer> {
                 .join();
         double seconds = (System.nanoTime() - began) / 1e9;
         String counts = Stream.of(Count.values())
-                .map(count -> String.format(Locale.ROOT, "%,d %s", totals.get(count), count.name().toLowerCase(Locale.ROOT)))
+                .map(count -> String.format(
+                        Locale.ROOT, "%,d %s", totals.get(count), count.name().toLowerCase(Locale.ROOT)))
                 .collect(Collectors.joining(", "));
-        System.out.printf(Locale.ROOT, "%,d passed, %,d failed: %s, in %.1f s, %,.0f timers a second%n", passed, failed, counts, seconds, totals.get(Count.TIMERS) / seconds);
+        System.out.printf(
+                Locale.ROOT,
+                "%,d passed, %,d failed: %s, in %.1f s, %,.0f timers a second%n",
+                passed,
+                failed,
+                counts,
+                seconds,
+                totals.get(Count.TIMERS) / seconds);
         System.out.printf("digest %016x%n", digest);
         return failed == 0 ? 0 : 1;
     }
@@ -86,7 +108,8 @@ public final class Simulate implements Callable<Integer> {
         for (OptionalLong seed = nextSeed(); seed.isPresent(); seed = nextSeed()) {
             Simulation run = new Simulation(seed.getAsLong(), session);
             if (session != null) {
-                System.out.println(run.describeSetup() + "\n" + String.join("\n", run.journal().story()));
+                System.out.println(run.describeSetup() + "\n"
+                        + String.join("\n", run.journal().story()));
             }
             if (run.hasFailed()) {
                 System.out.println(run.describeFailure());
@@ -96,13 +119,16 @@ public final class Simulate implements Callable<Integer> {
     }
 
     private synchronized OptionalLong nextSeed() {
-        boolean goesOn = taken <= seeds.last - seeds.first && (keepGoing || failed == 0) && (taken == 0 || (System.nanoTime() - began) / 1e9 < timeLimit);
+        boolean goesOn = taken <= seeds.last - seeds.first
+                && (keepGoing || failed == 0)
+                && (taken == 0 || (System.nanoTime() - began) / 1e9 < timeLimit);
         return goesOn ? OptionalLong.of(seeds.first + taken++) : OptionalLong.empty();
     }
 
     /** The digests are added up, so the order in which seeds end plays no part. */
     private synchronized void add(Simulation run) {
-        Stream.of(Count.values()).forEach(count -> totals.merge(count, run.journal().countOf(count), Long::sum));
+        Stream.of(Count.values())
+                .forEach(count -> totals.merge(count, run.journal().countOf(count), Long::sum));
         digest += run.journal().digest();
         failed += run.hasFailed() ? 1 : 0;
         passed += run.hasFailed() ? 0 : 1;

@@ -38,9 +38,9 @@ public final class Simulation {
         faults.begin();
         world.runFor(scenario.span());
         new WindDown(world, operator).run();
- if (world.database != null) {
- world.database.close();
- }
+        if (world.database != null) {
+            world.database.close();
+        }
     }
 
     public Journal journal() {
@@ -69,7 +69,9 @@ public final class Simulation {
     }
 
     String describeSetup() {
-        return world.setup.properties().entrySet().stream().map(Object::toString).collect(Collectors.joining("\n"))
-                + "\nshards=" + world.setup.shards() + "\nlisteners=" + world.setup.listeners();
+        return world.setup.properties().entrySet().stream()
+                        .map(Object::toString)
+                        .collect(Collectors.joining("\n")) + "\nshards=" + world.setup.shards() + "\nlisteners="
+                + world.setup.listeners();
     }
 }

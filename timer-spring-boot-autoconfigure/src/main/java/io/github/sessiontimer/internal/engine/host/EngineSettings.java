@@ -36,6 +36,16 @@ public record EngineSettings(
             LogContext logContext,
             LongSupplier nanoTime,
             Calendars calendars) {
-        this(workers, batchSize, pollInterval, lease, workerThreads, logContext, nanoTime, Randomness.SHARED, calendars, failure -> {});
+        this(
+                workers,
+                batchSize,
+                pollInterval,
+                lease,
+                workerThreads,
+                logContext,
+                nanoTime,
+                Randomness.SHARED,
+                calendars,
+                failure -> {});
     }
 }

@@ -49,8 +49,9 @@ public final class OutboxTable {
     private volatile @Nullable Location location;
 
     /** Does not connect, as a context may be refreshed without its database. */
-    public OutboxTable(OutboxConnections connections, String namespace, OutboxSettings settings, LongSupplier nanoTime) {
- this.nanoTime = nanoTime;
+    public OutboxTable(
+            OutboxConnections connections, String namespace, OutboxSettings settings, LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
         this.connections = connections;
         this.settings = settings;
         this.writer = new RowWriter(connections.dataSource);

@@ -34,7 +34,11 @@ public enum BenchScenario {
     LATENESS,
     BACKLOG,
     DESK_BACKLOG,
-    STAGED_BACKLOG, BACKDATED(64), IDLE, MANY_TIMERS, TIMERS_AND_SHARDS,
+    STAGED_BACKLOG,
+    BACKDATED(64),
+    IDLE,
+    MANY_TIMERS,
+    TIMERS_AND_SHARDS,
     OUTBOX_COMMITS,
     OUTBOX_LATENESS,
     OUTBOX_BACKLOG,
@@ -88,7 +92,8 @@ public enum BenchScenario {
             case GROUP_DESK_NETWORK -> Setup.of(Setup.Workload.GROUPED_DESK, NETWORK);
             case GROUP_DESK_LOOPBACK -> Setup.of(Setup.Workload.GROUPED_DESK, LOOPBACK);
             case STAGED_BACKLOG -> Setup.of(Setup.Workload.STAGED, LOOPBACK);
-            case BACKDATED -> Setup.of(Setup.Workload.BACKDATED, LOOPBACK); case IDLE -> Setup.declaring(IDLE_TIMERS, SHARDS);
+            case BACKDATED -> Setup.of(Setup.Workload.BACKDATED, LOOPBACK);
+            case IDLE -> Setup.declaring(IDLE_TIMERS, SHARDS);
             case MANY_TIMERS -> Setup.declaring(MANY, SHARDS);
             case TIMERS_AND_SHARDS -> Setup.declaring(settings.timers(), settings.shards());
             default -> Setup.of(PLAIN, LOOPBACK);
@@ -102,7 +107,8 @@ public enum BenchScenario {
             case TENANTS_LOOPBACK -> Optional.of(Setup.of(DESK, LOOPBACK));
             case ROUND_TRIPS -> Optional.of(Setup.of(PLAIN, Route.SLOW_NETWORK));
             case DESK_BACKLOG, STAGED_BACKLOG -> Optional.of(Setup.of(PLAIN, LOOPBACK));
-            case BACKDATED -> Optional.of(Setup.of(Setup.Workload.SLA, LOOPBACK)); case MANY_TIMERS -> Optional.of(Setup.declaring(1, SHARDS));
+            case BACKDATED -> Optional.of(Setup.of(Setup.Workload.SLA, LOOPBACK));
+            case MANY_TIMERS -> Optional.of(Setup.declaring(1, SHARDS));
             default -> Optional.empty();
         };
     }

@@ -36,7 +36,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 public final class FindingStudy {
 
     public static final String PAGE = "A page of 100";
-    public static final String GROUP_PAGE = "A page of 100 of one group"; public static final String STAGE_PAGE = "A page of 100 by a later stage";
+    public static final String GROUP_PAGE = "A page of 100 of one group";
+    public static final String STAGE_PAGE = "A page of 100 by a later stage";
 
     /** Follows the variant of a page for the same page among ten times as many timers. */
     public static final String AMONG_MORE = ", among ten times as many";
@@ -44,7 +45,8 @@ public final class FindingStudy {
     public static final String STOPPING = "Stopping a group";
     public static final String CLAIMING = "Claiming as many";
     public static final String PLAIN = "A plain timer";
-    public static final String GROUPED = "With a group"; public static final String FROM_START = "With two stages from the start";
+    public static final String GROUPED = "With a group";
+    public static final String FROM_START = "With two stages from the start";
     public static final String REMEMBERED = "With keep-history";
     public static final String FULL_HISTORY = "With a history of 50 changes";
 
@@ -84,12 +86,16 @@ public final class FindingStudy {
                         .web(WebApplicationType.NONE)
                         .bannerMode(Banner.Mode.OFF)
                         .properties(Map.<String, Object>copyOf(redis.properties()))
-                        .properties(sla("sla")).properties(sla("few-slas")).properties(sla("many-slas")) .properties(
+                        .properties(sla("sla"))
+                        .properties(sla("few-slas"))
+                        .properties(sla("many-slas"))
+                        .properties(
                                 "logging.level.root=error",
                                 "session-timer.namespace=bench",
                                 "session-timer.command-timeout=30s",
                                 "session-timer.timeout=1h",
-                                "session-timer.timers.few.timeout=1h", "session-timer.timers.many.timeout=1h",
+                                "session-timer.timers.few.timeout=1h",
+                                "session-timer.timers.many.timeout=1h",
                                 "session-timer.timers.claimed.timeout=0s",
                                 "session-timer.timers.remembered.keep-history=1h")
                         .run()) {
@@ -102,7 +108,12 @@ public final class FindingStudy {
     }
 
     private static String[] sla(String timer) {
-        return Stream.of("stages-from=start", "stages[0].name=remind", "stages[0].after=3h", "stages[1].name=breach", "stages[1].after=4h")
+        return Stream.of(
+                        "stages-from=start",
+                        "stages[0].name=remind",
+                        "stages[0].after=3h",
+                        "stages[1].name=breach",
+                        "stages[1].after=4h")
                 .map(key -> "session-timer.timers." + timer + "." + key)
                 .toArray(String[]::new);
     }
@@ -148,7 +159,8 @@ public final class FindingStudy {
         readings.add(cost(size, n -> timers.async().start(id(n))).named(PLAIN));
         forEach(size, n -> timers.async().stop(id(n)));
         readings.add(cost(size, n -> timers.async().start(id(n), IN_GROUP)).named(GROUPED));
-        readings.add(cost(size, n -> timers.timer("sla").async().start(id(n))).named(FROM_START)); readings.add(cost(size, n -> remembered.async().start(id(n))).named(REMEMBERED));
+        readings.add(cost(size, n -> timers.timer("sla").async().start(id(n))).named(FROM_START));
+        readings.add(cost(size, n -> remembered.async().start(id(n))).named(REMEMBERED));
 
         LongFunction<CompletionStage<?>> change = n -> remembered.async().start(id(size + n % sessions), restart);
         double bytes = cost(size, change).get(Metric.BYTES_PER_TIMER) * CHANGES_KEPT;
@@ -172,8 +184,13 @@ public final class FindingStudy {
         readings.addAll(comparePages(
                 GROUP_PAGE,
                 TimerQuery.of("few").group(GROUP),
-                TimerQuery.of("many").group(GROUP))); fill("few-slas", size); fill("many-slas", 10 * size);
-readings.addAll(comparePages(STAGE_PAGE, TimerQuery.of("few-slas").stage("breach"), TimerQuery.of("many-slas").stage("breach")));
+                TimerQuery.of("many").group(GROUP)));
+        fill("few-slas", size);
+        fill("many-slas", 10 * size);
+        readings.addAll(comparePages(
+                STAGE_PAGE,
+                TimerQuery.of("few-slas").stage("breach"),
+                TimerQuery.of("many-slas").stage("breach")));
         return readings;
     }
 

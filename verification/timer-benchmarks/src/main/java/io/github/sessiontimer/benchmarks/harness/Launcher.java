@@ -72,8 +72,8 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
             command.add("-D" + Starter.HANDLER_MILLIS_PROPERTY + "=" + NeighbourMeasurements.HANDLER_MILLIS);
         }
         command.add("-D" + Starter.SLA_PROPERTY + "=" + setup.isSla());
-command.add("-D" + Starter.BACKDATED_PROPERTY + "=" + (setup.workload() == Setup.Workload.BACKDATED));
-if (setup.shards() > 1) {
+        command.add("-D" + Starter.BACKDATED_PROPERTY + "=" + (setup.workload() == Setup.Workload.BACKDATED));
+        if (setup.shards() > 1) {
             command.add("-Dsession-timer.shards=" + setup.shards());
         }
         command.addAll(List.of(flags));

@@ -27,9 +27,12 @@ record Setup(Workload workload, Route route, int timers, int shards) {
     }
 
     boolean isNumbered() {
-        return workload == Workload.NUMBERED || workload == Workload.STAGED || isSla(); }
+        return workload == Workload.NUMBERED || workload == Workload.STAGED || isSla();
+    }
 
-boolean isSla() { return workload == Workload.SLA || workload == Workload.BACKDATED; }
+    boolean isSla() {
+        return workload == Workload.SLA || workload == Workload.BACKDATED;
+    }
 
     static Setup of(Workload workload, Route route) {
         return new Setup(workload, route, 1, 1);

@@ -17,7 +17,11 @@ enum Figure {
             "Messages a second of a desk with 1,000 tenants, loopback, 64 threads",
             BenchScenario.TENANTS_LOOPBACK,
             Metric.CALLS_PER_SECOND),
-    BACKDATED("Stops and backdated starts of an SLA a second, loopback, 64 threads", BenchScenario.BACKDATED, Metric.CALLS_PER_SECOND), ROUND_TRIPS(
+    BACKDATED(
+            "Stops and backdated starts of an SLA a second, loopback, 64 threads",
+            BenchScenario.BACKDATED,
+            Metric.CALLS_PER_SECOND),
+    ROUND_TRIPS(
             "Round trips of a pause, resume or reschedule, with stages and business hours",
             BenchScenario.ROUND_TRIPS,
             Metric.ROUND_TRIPS),

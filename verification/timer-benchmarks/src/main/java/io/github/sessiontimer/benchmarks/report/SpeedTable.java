@@ -18,7 +18,8 @@ public final class SpeedTable {
             Comparison.with(SCRIPT, Figure.DESK_CPU).mustReach(1.9),
             Comparison.with(RECIPE, Figure.DESK_MEMORY).mustReach(1.9),
             Comparison.withBaseline("Our fixed desk", Figure.TENANTS_NETWORK).mustReach(0.85),
-            Comparison.withBaseline("Our ordinary starts", Figure.BACKDATED).mustReach(0.85), Comparison.withBaseline("Our plain backlog", Figure.DESK_BACKLOG).mustReach(0.35),
+            Comparison.withBaseline("Our ordinary starts", Figure.BACKDATED).mustReach(0.85),
+            Comparison.withBaseline("Our plain backlog", Figure.DESK_BACKLOG).mustReach(0.35),
             Comparison.withBaseline("Our plain backlog", Figure.STAGED_BACKLOG).mustReach(0.25),
             Comparison.alone(Figure.DESK_BACKLOG_COMMAND)
                     .ofBaseline(Figure.BACKLOG_COMMAND.title)

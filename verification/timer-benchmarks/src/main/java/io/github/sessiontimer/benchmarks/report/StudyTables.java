@@ -72,8 +72,12 @@ record StudyTables(Results results) {
         holds.add("The longest script, ms", stopping, claiming, ratio(stopping.over(claiming)));
 
         MarkdownTable costs = new MarkdownTable("", "Bytes of Redis per timer", "Redis CPU per start, µs");
-        for (String kind :
-                List.of(FindingStudy.PLAIN, FindingStudy.GROUPED, FindingStudy.FROM_START, FindingStudy.REMEMBERED, FindingStudy.FULL_HISTORY)) {
+        for (String kind : List.of(
+                FindingStudy.PLAIN,
+                FindingStudy.GROUPED,
+                FindingStudy.FROM_START,
+                FindingStudy.REMEMBERED,
+                FindingStudy.FULL_HISTORY)) {
             costs.add(
                     kind,
                     ours(BenchScenario.FINDING, kind, Metric.BYTES_PER_TIMER),

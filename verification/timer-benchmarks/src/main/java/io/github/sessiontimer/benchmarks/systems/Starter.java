@@ -21,9 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -102,7 +102,9 @@ public final class Starter implements Timers, Grouping {
     @Override
     public boolean start(String sessionId) {
         SessionTimer timer = timerOf(sessionId);
-        return (NUMBERED || BACKDATED || groups.count() > 0 ? timer.start(sessionId, options(sessionId)) : timer.start(sessionId))
+        return (NUMBERED || BACKDATED || groups.count() > 0
+                        ? timer.start(sessionId, options(sessionId))
+                        : timer.start(sessionId))
                 == StartResult.STARTED;
     }
 
@@ -125,7 +127,8 @@ public final class Starter implements Timers, Grouping {
                 ? StartOptions.defaults().sequence(sequence.incrementAndGet()).payload(Desk.PAYLOAD)
                 : StartOptions.defaults();
         if (BACKDATED) {
-            options = options.startedAt(Instant.now().minusSeconds(ThreadLocalRandom.current().nextInt(1800)));
+            options = options.startedAt(
+                    Instant.now().minusSeconds(ThreadLocalRandom.current().nextInt(1800)));
         }
         return groups.count() == 0 ? options : options.group(groups.nameOf(sessionId));
     }

@@ -55,8 +55,8 @@ public final class Action {
     }
 
     public boolean isStepOfChange() {
- return kind.compareTo(Kind.RESCHEDULE) <= 0;
- }
+        return kind.compareTo(Kind.RESCHEDULE) <= 0;
+    }
 
     @Override
     public String toString() {
@@ -65,10 +65,12 @@ public final class Action {
                 + (restart ? " restart" : "")
                 + (timeout == NONE ? "" : " timeout=" + Times.seconds(timeout))
                 + (deadline == NONE ? "" : " deadline=" + Times.show(deadline))
-                + (stage < 0 ? "" : " " + timer.stageName(stage) + "=" + (after == SKIP ? "skip" : Times.seconds(after)))
+                + (stage < 0
+                        ? ""
+                        : " " + timer.stageName(stage) + "=" + (after == SKIP ? "skip" : Times.seconds(after)))
                 + (startedAt == NONE ? "" : " startedAt=" + Times.show(startedAt))
- + (used == 0 ? "" : " used=" + Times.seconds(used))
- + (jitter == 0 ? "" : " jitter=" + Times.seconds(jitter))
+                + (used == 0 ? "" : " used=" + Times.seconds(used))
+                + (jitter == 0 ? "" : " jitter=" + Times.seconds(jitter))
                 + (hours == null ? "" : " hours=" + hours)
                 + (group == null ? "" : " group=" + group)
                 + (payload == null ? "" : " payload=" + payload);

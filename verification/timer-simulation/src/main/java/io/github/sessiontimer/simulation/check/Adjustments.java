@@ -27,7 +27,8 @@ record Adjustments(Expected timer, Call call, Moment at) {
     }
 
     private boolean isStale(boolean isPause) {
-        if (timer.pausesAndResumes.outdates(call.number(), at.step()) || timer.stops.outdates(call.number(), at.step())) {
+        if (timer.pausesAndResumes.outdates(call.number(), at.step())
+                || timer.stops.outdates(call.number(), at.step())) {
             return true;
         }
         if (call.number() != NONE) {
@@ -144,7 +145,9 @@ record Adjustments(Expected timer, Call call, Moment at) {
             run.dueIn(hasNewAfter ? run.after(run.stage) : left, true, at);
         } else if (hasNewAfter || change.hours != null) {
             run.dueFromStart(run.after(run.stage) + new Occurrences(run, at).sinceFirst(), 0, true, at);
-        } else if (change.stage >= 0 && run.nextStageAfter() != NONE && run.timeWhenUsed(run.nextStageAfter(), at) < run.dueAt) {
+        } else if (change.stage >= 0
+                && run.nextStageAfter() != NONE
+                && run.timeWhenUsed(run.nextStageAfter(), at) < run.dueAt) {
             run.dueFromStart(run.after(run.nextStage()), 0, true, at);
         } else {
             return;

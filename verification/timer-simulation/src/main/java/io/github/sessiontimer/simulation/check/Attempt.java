@@ -4,11 +4,13 @@ package io.github.sessiontimer.simulation.check;
 public final class Attempt {
 
     /** What a handler is told of its timeout. */
-    public record Event(String stage, int occurrence, long dueAt, int attempt, long number, String group, String payload) {
+    public record Event(
+            String stage, int occurrence, long dueAt, int attempt, long number, String group, String payload) {
 
         @Override
         public String toString() {
-            return stage + (occurrence == 1 ? "" : " #" + occurrence) + " due " + Times.show(dueAt) + ", attempt " + attempt
+            return stage + (occurrence == 1 ? "" : " #" + occurrence) + " due " + Times.show(dueAt) + ", attempt "
+                    + attempt
                     + (number == Times.NONE ? "" : ", number " + number)
                     + (group == null ? "" : ", group " + group)
                     + (payload == null ? "" : ", payload " + payload);

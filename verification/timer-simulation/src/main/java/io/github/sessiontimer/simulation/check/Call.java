@@ -21,7 +21,9 @@ public record Call(List<Action> actions, long number, Attempt handlerOf, long co
     }
 
     public String circumstances() {
-        return (number == Times.NONE ? "" : " number " + number) + (handlerOf == null ? "" : " by its handler")
- + (countsFrom == Times.NONE ? "" : " from a row of " + Times.show(countsFrom)) + (restarts ? ", restored" : "");
+        return (number == Times.NONE ? "" : " number " + number)
+                + (handlerOf == null ? "" : " by its handler")
+                + (countsFrom == Times.NONE ? "" : " from a row of " + Times.show(countsFrom))
+                + (restarts ? ", restored" : "");
     }
 }

@@ -80,8 +80,10 @@ public final class ClaimChecks {
             String group = attempt.event.group();
             boolean takesTurns = heardAlike && !timer.ordered();
             Long lastOfItsGroup = lastClaimOfGroup.put(group, now);
-            long unservedSince = Math.max(waitsSince, !takesTurns ? lastClaimAt : lastOfItsGroup == null ? since : lastOfItsGroup);
-            checkPunctuality(attempt.host.busyAt(timer, group, attempt.claimedAt), attempt.claimedAt, unservedSince, now);
+            long unservedSince =
+                    Math.max(waitsSince, !takesTurns ? lastClaimAt : lastOfItsGroup == null ? since : lastOfItsGroup);
+            checkPunctuality(
+                    attempt.host.busyAt(timer, group, attempt.claimedAt), attempt.claimedAt, unservedSince, now);
             if (takesTurns && unservedSince < now) {
                 checkTurns(group, unservedSince);
             }
@@ -131,7 +133,8 @@ public final class ClaimChecks {
             }
             for (String other : turn.couldServe.test(group) ? turn.served : Set.<String>of()) {
                 if (turnsOfOthers.merge(other, 1, Integer::sum) > 2) {
-                    throw new Violation("The group " + other + " has had three turns while the group " + group + " waited.");
+                    throw new Violation(
+                            "The group " + other + " has had three turns while the group " + group + " waited.");
                 }
             }
         }

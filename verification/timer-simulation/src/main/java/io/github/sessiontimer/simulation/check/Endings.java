@@ -96,7 +96,9 @@ record Endings(Expected timer, Run run, Moment at) {
             timer.remove(run);
             return;
         }
-        long after = run.afters[run.stage] == Action.SKIP ? timer.rules.stages().get(run.stage).after() : run.afters[run.stage];
+        long after = run.afters[run.stage] == Action.SKIP
+                ? timer.rules.stages().get(run.stage).after()
+                : run.afters[run.stage];
         run.beginAnew();
         run.dueIn((run.ownTimeout == NONE ? after : run.ownTimeout) + jitter, false, at);
     }
@@ -107,7 +109,7 @@ record Endings(Expected timer, Run run, Moment at) {
         long retryAt = run.clock(at.now()) + wait + (long) (wait * retry.jitter() * report.draw());
         boolean forGood = report.kind() == Report.Kind.FAILED_FOR_GOOD || run.failures + 1 >= retry.maxAttempts();
         long follower = report.withoutCalendar() ? NONE : occurrences().follower();
- if (follower != NONE && (forGood || run.hasUsedBy(follower, retryAt, at))) {
+        if (follower != NONE && (forGood || run.hasUsedBy(follower, retryAt, at))) {
             endStage(0);
         } else if (forGood) {
             die();

@@ -27,7 +27,7 @@ public final class HandlerChecks {
     }
 
     public void confirmed(Attempt attempt, boolean announces, boolean confirms, long now) {
- attempt.provisional &= !confirms;
+        attempt.provisional &= !confirms;
         attempt.confirmedAt = now;
         attempt.announced |= announces;
     }
@@ -74,7 +74,8 @@ public final class HandlerChecks {
         boolean hasGroups = attempt.event.group() != null || host.runningOf(timer) > held;
         Violation.unless(free > 0, "More handlers run than workers and concurrency allow.");
         Violation.unless(held == 0 || free > 1 || !hasGroups, "A group that holds a worker gets the last free one.");
-        Violation.unless(timer.groupConcurrency() == 0 || held < timer.groupConcurrency(), "A group exceeds group-concurrency.");
+        Violation.unless(
+                timer.groupConcurrency() == 0 || held < timer.groupConcurrency(), "A group exceeds group-concurrency.");
     }
 
     public void ends(Attempt attempt, Report outcome, long now) {
@@ -100,9 +101,11 @@ public final class HandlerChecks {
         boolean agrees;
         if (attempt.begunAt == NONE) {
             // The outbox's check of a claim adds to its lateness, and so does a jump of the clock meanwhile.
-            boolean hasLapsedSince = attempt.rowsCommitted >= 0 && attempt.lapsesAfter < (weather.isSafeSince(attempt.claimedAt) ? shardTime : Long.MAX_VALUE);
-            agrees = kind == Report.Kind.HANDED_BACK || (kind == Report.Kind.OVERDUE && hasLapsedSince)
- || (kind == Report.Kind.MISSED && attempt.mayBeMissed)
+            boolean hasLapsedSince = attempt.rowsCommitted >= 0
+                    && attempt.lapsesAfter < (weather.isSafeSince(attempt.claimedAt) ? shardTime : Long.MAX_VALUE);
+            agrees = kind == Report.Kind.HANDED_BACK
+                    || (kind == Report.Kind.OVERDUE && hasLapsedSince)
+                    || (kind == Report.Kind.MISSED && attempt.mayBeMissed)
                     || (attempt.lapses
                             ? kind == Report.Kind.OVERDUE
                             : attempt.handledBefore

@@ -32,8 +32,8 @@ public final class Host {
         this.workers = workers;
         this.stages = stages;
         this.fullAt = new long[stages.size()];
- this.tightAt = new long[stages.size()];
- stages.forEach(timer -> heldAt.add(new HashMap<>()));
+        this.tightAt = new long[stages.size()];
+        stages.forEach(timer -> heldAt.add(new HashMap<>()));
     }
 
     public void shutsDown(long endOfGrace) {
@@ -102,7 +102,8 @@ public final class Host {
     /** Returns when the instance last had a reason to leave this group's timeouts waiting. */
     long busyAt(TimerRules timer, String group, long now) {
         noteLoad(timer, now);
-        long groupHeldAt = runningOf(timer, group) > 0 ? now : heldAt.get(timer.index()).getOrDefault(group, 0L);
+        long groupHeldAt =
+                runningOf(timer, group) > 0 ? now : heldAt.get(timer.index()).getOrDefault(group, 0L);
         return Math.max(fullAt[timer.index()], Math.min(tightAt[timer.index()], groupHeldAt));
     }
 

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 public final class Ledger {
 
     /** A session's timer that is not over, and what keeps it from ending by itself. */
-    public record Leftover(TimerRules timer, String session, boolean paused, boolean dead, boolean endless, String state) {}
+    public record Leftover(
+            TimerRules timer, String session, boolean paused, boolean dead, boolean endless, String state) {}
 
     private final List<Map<String, Expected>> timers = new ArrayList<>();
     private final List<Map<Attempt, Run>> held = new ArrayList<>();
@@ -83,7 +84,7 @@ public final class Ledger {
             Change change = new Change(timer);
             Object expected = apply(timer, call, action, countedFrom(timer, call, action, at));
             boolean mayHaveFired = action.kind == Action.Kind.ERASE && rules.keepFired() > 0;
- if (!expected.equals(result) && !mayHaveFired) {
+            if (!expected.equals(result) && !mayHaveFired) {
                 throw new Violation("The answer to " + action + " is " + result + ", and should be " + expected + ".");
             }
             change.end(at.now());
@@ -99,7 +100,10 @@ public final class Ledger {
         if (call.countsFrom() == NONE || action.kind == Action.Kind.STOP) {
             return at;
         }
-        return new Moment(at.step(), Math.max(call.countsFrom(), timer.running == null ? NONE : timer.running.pausedAt), at.calendars());
+        return new Moment(
+                at.step(),
+                Math.max(call.countsFrom(), timer.running == null ? NONE : timer.running.pausedAt),
+                at.calendars());
     }
 
     private Object apply(Expected timer, Call call, Action action, Moment at) {
@@ -164,13 +168,15 @@ public final class Ledger {
         attempt.isRetry = run.isRetrying();
         attempt.startOrder = run.startOrder;
         attempt.lapsesAfter = rules.overdue() == TimerRules.Overdue.FIRE || run.isRetrying()
-                ? Long.MAX_VALUE : Math.max(run.dueAt, run.heldUpUntil) + rules.overdueAfter();
+                ? Long.MAX_VALUE
+                : Math.max(run.dueAt, run.heldUpUntil) + rules.overdueAfter();
         attempt.lapses = now > attempt.lapsesAfter;
         attempt.handledBefore = run.handled;
         attempt.hasFollower = run.hasFollower();
         attempt.mayGiveWay = run.hasFollower() && run.failures > 0;
         attempt.mayBeMissed = run.mayRecur() && !(run.caughtUp && !run.isRetrying());
-        attempt.missed = attempt.mayBeMissed && run.hours == null && new Occurrences(run, new Moment(0, now, null)).isMissed();
+        attempt.missed =
+                attempt.mayBeMissed && run.hours == null && new Occurrences(run, new Moment(0, now, null)).isMissed();
         attempt.suspect = run.attempts - run.failures >= 2;
         attempt.lastByCount = run.failures + 1 >= rules.retry().maxAttempts();
         attempt.claimableAt = Math.max(timer.changedAt, run.claimableAt());
@@ -187,7 +193,9 @@ public final class Ledger {
             run.leaseEnd = leaseEnd;
             run.announced |= announces;
             run.provisional &= !confirms;
-            Violation.unless(!confirms || rowsOf(attempt.session) >= attempt.rowsCommitted, "A claim is admitted ahead of a committed row.");
+            Violation.unless(
+                    !confirms || rowsOf(attempt.session) >= attempt.rowsCommitted,
+                    "A claim is admitted ahead of a committed row.");
         }
     }
 
@@ -263,7 +271,9 @@ public final class Ledger {
     }
 
     public long deadLetters(TimerRules rules) {
-        return timers.get(rules.index()).values().stream().mapToLong(timer -> timer.dead.size()).sum();
+        return timers.get(rules.index()).values().stream()
+                .mapToLong(timer -> timer.dead.size())
+                .sum();
     }
 
     public List<Leftover> leftovers() {
@@ -272,7 +282,7 @@ public final class Ledger {
                         timer.session,
                         timer.running != null && timer.running.isPaused(),
                         !timer.dead.isEmpty(),
-timer.running != null && timer.running.mayRecur() && timer.rules.mayRepeatForEver(),
+                        timer.running != null && timer.running.mayRecur() && timer.rules.mayRepeatForEver(),
                         timer.toString()))
                 .toList();
     }
@@ -285,7 +295,13 @@ timer.running != null && timer.running.mayRecur() && timer.rules.mayRepeatForEve
     private record Change(Expected timer, boolean wasLive, boolean owedAny, long start, long stop, long pause) {
 
         Change(Expected timer) {
-            this(timer, timer.isLive(), !timer.owed.isEmpty(), timer.starts.number, timer.stops.number, timer.pausesAndResumes.number);
+            this(
+                    timer,
+                    timer.isLive(),
+                    !timer.owed.isEmpty(),
+                    timer.starts.number,
+                    timer.stops.number,
+                    timer.pausesAndResumes.number);
         }
 
         void end(long now) {
@@ -296,8 +312,9 @@ timer.running != null && timer.running.mayRecur() && timer.rules.mayRepeatForEve
             if (timer.running == null && timer.successor == null) {
                 timer.restsOn = NONE;
             }
-            boolean hasNewNumber =
-                    start != timer.starts.number || stop != timer.stops.number || pause != timer.pausesAndResumes.number;
+            boolean hasNewNumber = start != timer.starts.number
+                    || stop != timer.stops.number
+                    || pause != timer.pausesAndResumes.number;
             if (timer.isLive()) {
                 timer.rememberedUntil = 0;
             } else if (wasLive || hasNewNumber) {

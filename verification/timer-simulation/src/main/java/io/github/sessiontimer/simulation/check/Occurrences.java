@@ -33,7 +33,8 @@ record Occurrences(Run run, Moment at) {
         fix();
         int times = run.rules.stages().get(run.stage).times();
         long used = run.usedWhenDue + steps * every();
-        boolean isOver = (times > 0 && run.occurrence + steps > times) || (run.nextStageAfter() != NONE && used >= run.nextStageAfter());
+        boolean isOver = (times > 0 && run.occurrence + steps > times)
+                || (run.nextStageAfter() != NONE && used >= run.nextStageAfter());
         return isOver ? NONE : used;
     }
 

@@ -14,7 +14,10 @@ public record OpenHours(List<Closure> closures) {
         long end = from + span;
         if (span < 0) {
             for (int i = closures.size() - 1; i >= 0 && closures.get(i).until() > end; i--) {
-                end -= Math.max(0, Math.min(from, closures.get(i).until()) - closures.get(i).from());
+                end -= Math.max(
+                        0,
+                        Math.min(from, closures.get(i).until())
+                                - closures.get(i).from());
             }
             return end;
         }

@@ -36,6 +36,8 @@ public record Report(Kind kind, long span, double draw, boolean withoutCalendar)
 
     @Override
     public String toString() {
-        return kind + (span == NONE || span == 0 ? "" : " " + Times.seconds(span)) + (withoutCalendar ? " without calendar" : "");
+        return kind
+                + (span == NONE || span == 0 ? "" : " " + Times.seconds(span))
+                + (withoutCalendar ? " without calendar" : "");
     }
 }

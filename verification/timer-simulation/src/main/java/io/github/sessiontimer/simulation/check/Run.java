@@ -109,7 +109,10 @@ final class Run {
     /** Returns whether the stage occurs again, unless the next one comes first. */
     boolean mayRecur() {
         TimerRules.Stage declared = rules.stages().get(stage);
-        return declared.every() > 0 && !owed && afters[stage] != Action.SKIP && (declared.times() == 0 || occurrence < declared.times());
+        return declared.every() > 0
+                && !owed
+                && afters[stage] != Action.SKIP
+                && (declared.times() == 0 || occurrence < declared.times());
     }
 
     /** Returns whether something follows at a time that is known, which this delivery must not hold up. */

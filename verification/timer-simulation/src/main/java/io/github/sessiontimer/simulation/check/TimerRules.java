@@ -23,11 +23,11 @@ public record TimerRules(
         long overdueAfter,
         int maxRate,
         int concurrency,
- int groupConcurrency,
+        int groupConcurrency,
         int priority,
         boolean ordered,
         long remember,
- long keepFired) {
+        long keepFired) {
 
     /** {@code every} and {@code times} are 0 where they are not set. */
     public record Stage(String name, long after, long every, int times) {}

@@ -32,15 +32,32 @@ final class Actions {
         } else if (draw < 48) {
             return reschedule(timer, session);
         }
-        Kind kind = draw < 58 ? Kind.STOP : draw < 68 ? Kind.PAUSE : draw < 82 ? Kind.RESUME : draw < 86 ? Kind.FIRE_NOW
-                : draw < 94 ? Kind.STATUS : draw < 98 ? Kind.REPLAY : draw < 99 ? Kind.DISCARD : Application.isInOutbox(session) ? Kind.STOP : Kind.ERASE;
+        Kind kind = draw < 58
+                ? Kind.STOP
+                : draw < 68
+                        ? Kind.PAUSE
+                        : draw < 82
+                                ? Kind.RESUME
+                                : draw < 86
+                                        ? Kind.FIRE_NOW
+                                        : draw < 94
+                                                ? Kind.STATUS
+                                                : draw < 98
+                                                        ? Kind.REPLAY
+                                                        : draw < 99
+                                                                ? Kind.DISCARD
+                                                                : Application.isInOutbox(session)
+                                                                        ? Kind.STOP
+                                                                        : Kind.ERASE;
         return new Action(kind, kind == Kind.ERASE ? null : timer);
     }
 
     /** Draws one of the steps that can have a number. */
     Action message(TimerRules timer, String session) {
         int draw = dice.below(100);
-        return draw < 50 ? start(timer, session) : new Action(draw < 75 ? Kind.STOP : draw < 87 ? Kind.PAUSE : Kind.RESUME, timer);
+        return draw < 50
+                ? start(timer, session)
+                : new Action(draw < 75 ? Kind.STOP : draw < 87 ? Kind.PAUSE : Kind.RESUME, timer);
     }
 
     Action plainStart(TimerRules timer) {
@@ -67,7 +84,8 @@ final class Actions {
             default -> {}
         }
         if (start.deadline == NONE && dice.chance(0.2)) {
-            long now = Math.min(world.shards.get(0).now(), world.shardOf(session).now());
+            long now =
+                    Math.min(world.shards.get(0).now(), world.shardOf(session).now());
             start.startedAt = dice.chance(0.7) ? now - span() : NONE;
             start.used = dice.chance(0.5) ? span() : 0;
         }
@@ -103,7 +121,8 @@ final class Actions {
     private long risingAfter(TimerRules timer, int stage) {
         List<TimerRules.Stage> stages = timer.stages();
         long least = stage == 0 ? 0 : stages.get(stage - 1).after() + 1;
-        return dice.between(least, stage + 1 < stages.size() ? stages.get(stage + 1).after() - 1 : least + 2000 * MILLI);
+        return dice.between(
+                least, stage + 1 < stages.size() ? stages.get(stage + 1).after() - 1 : least + 2000 * MILLI);
     }
 
     long span() {

@@ -45,8 +45,8 @@ public final class Application {
     }
 
     static boolean isInOutbox(String session) {
- return session.startsWith("order-");
- }
+        return session.startsWith("order-");
+    }
 
     static boolean isOfBurst(String session) {
         return session.startsWith("burst-");
@@ -59,13 +59,16 @@ public final class Application {
         boolean numbered = dice.chance(0.35);
         long pace = dice.oneOf(300, 1000, 2500) * MILLI;
         long delay = 0;
-        for (int i = 0, count = dice.oneOf(2, 5, 12); i < count && world.now() + delay <= scenario.span(); i++, delay += dice.between(0, pace)) {
+        for (int i = 0, count = dice.oneOf(2, 5, 12);
+                i < count && world.now() + delay <= scenario.span();
+                i++, delay += dice.between(0, pace)) {
             long number = numbered && (i == 0 || dice.chance(0.8)) ? i + 1 : NONE;
             boolean opens = i == 0;
             world.scheduler.after(delay, () -> send(session, callOf(session, usual, number, opens)));
         }
         if (usual.mayRepeatForEver()) {
-            world.scheduler.after(delay + 3 * SECOND, () -> calls.make(session, Call.of(new Action(Action.Kind.STOP, usual))));
+            world.scheduler.after(
+                    delay + 3 * SECOND, () -> calls.make(session, Call.of(new Action(Action.Kind.STOP, usual))));
         }
     }
 
@@ -74,8 +77,12 @@ public final class Application {
         if (dice.chance(0.15)) {
             steps.add(actions.message(dice.chance(0.7) ? usual : dice.pick(world.setup.timers()), session));
         }
-        steps.add(opens ? actions.start(usual, session)
-                : number != NONE || !steps.isEmpty() ? actions.message(usual, session) : actions.any(usual, session));
+        steps.add(
+                opens
+                        ? actions.start(usual, session)
+                        : number != NONE || !steps.isEmpty()
+                                ? actions.message(usual, session)
+                                : actions.any(usual, session));
         return new Call(steps, number, null);
     }
 

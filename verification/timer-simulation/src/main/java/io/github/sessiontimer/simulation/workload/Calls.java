@@ -67,7 +67,10 @@ record Calls(World world) {
         AsyncSessionTimer timer = instance.timers.timer(name).async();
         instance.drawNext(action.jitter);
         switch (action.kind) {
-            case START -> expectOutagesOnly(timer.start(session, number == NONE ? optionsOf(action) : optionsOf(action).sequence(number)));
+            case START ->
+                expectOutagesOnly(timer.start(
+                        session,
+                        number == NONE ? optionsOf(action) : optionsOf(action).sequence(number)));
             case STOP -> expectOutagesOnly(number == NONE ? timer.stop(session) : timer.stop(session, number));
             case PAUSE -> expectOutagesOnly(timer.pause(session));
             case RESUME -> expectOutagesOnly(timer.resume(session));
@@ -103,7 +106,9 @@ record Calls(World world) {
         options = action.deadline == NONE ? options : options.deadline(Times.instant(action.deadline));
         if (action.stage >= 0) {
             String stage = action.timer.stageName(action.stage);
-            options = action.after == Action.SKIP ? options.skipStage(stage) : options.stage(stage, Times.duration(action.after));
+            options = action.after == Action.SKIP
+                    ? options.skipStage(stage)
+                    : options.stage(stage, Times.duration(action.after));
         }
         options = action.startedAt == NONE ? options : options.startedAt(Times.instant(action.startedAt));
         options = action.used == 0 ? options : options.used(Times.duration(action.used));
@@ -123,7 +128,8 @@ record Calls(World world) {
     /** A call may fail for want of the store or of a calendar, or because a clock has gone back past its {@code startedAt}. */
     void failUnlessExpected(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
-        boolean isOutage = failure instanceof TimerStoreUnavailableException || failure instanceof OutboxDatabaseException;
+        boolean isOutage =
+                failure instanceof TimerStoreUnavailableException || failure instanceof OutboxDatabaseException;
         if (!isOutage && !message.contains("business hours") && !message.contains("future")) {
             world.journal.fail(failure);
         }

@@ -28,7 +28,7 @@ public final class Faults {
         CLOCK_JUMP(0.4),
         OLDER_DATA(0.15),
         MISSING_CALENDAR(0.4),
- DATABASE_OUTAGE(0);
+        DATABASE_OUTAGE(0);
 
         private final double share;
 
@@ -78,8 +78,13 @@ public final class Faults {
         long span = dice.chance(0.6) ? dice.between(1, BLIP) : dice.between(BLIP, dice.oneOf(1500, 7000) * MILLI);
         double loss = dice.oneOf(0, 30, 100) / 100.0;
         switch (kind) {
-            case LOST_MESSAGES -> disturb(kind, new Trouble(instance.place, someShard, loss % 1, loss == 0 ? 1 : 0.3, 0, false), span);
-            case LATE_MESSAGES -> disturb(kind, new Trouble(instance.place, someShard, 0, 0, dice.oneOf(20, 150, 500) * MILLI, false), span);
+            case LOST_MESSAGES ->
+                disturb(kind, new Trouble(instance.place, someShard, loss % 1, loss == 0 ? 1 : 0.3, 0, false), span);
+            case LATE_MESSAGES ->
+                disturb(
+                        kind,
+                        new Trouble(instance.place, someShard, 0, 0, dice.oneOf(20, 150, 500) * MILLI, false),
+                        span);
             case PARTITION -> disturb(kind, new Trouble(instance.place, someShard, 1, 1, 0, false), span);
             case OUTAGE -> disturb(kind, new Trouble(Network.ALL, shard, 1, 1, 0, dice.chance(0.5)), span);
             case CRASH -> crash(kind, instance, span);

@@ -62,7 +62,11 @@ public final class Handlers implements TimeoutHandler {
         if (world.now() > scenario.span() || !dice.chance(mischief)) {
             return end(attempt, Report.of(Report.Kind.HANDLED), null);
         }
-        long takes = dice.chance(0.3) ? 0 : dice.chance(0.98) ? dice.between(0, 150 * MILLI) : dice.between(0, 2 * attempt.timer.handlerTimeout());
+        long takes = dice.chance(0.3)
+                ? 0
+                : dice.chance(0.98)
+                        ? dice.between(0, 150 * MILLI)
+                        : dice.between(0, 2 * attempt.timer.handlerTimeout());
         meddle(timeout, attempt, takes);
         if (takes == 0) {
             return endAnyhow(timeout, attempt);
@@ -76,10 +80,17 @@ public final class Handlers implements TimeoutHandler {
     private void meddle(Timeout timeout, Attempt attempt, long takes) {
         String session = attempt.session;
         switch (dice.below(10)) {
-            case 0 -> calls.make(instance, session, new Call(List.of(new Action(Action.Kind.STOP, attempt.timer)), NONE, attempt));
-            case 1 -> calls.make(instance, session, new Call(List.of(actions.any(attempt.timer, session)), NONE, attempt));
-            case 2, 3, 4 -> world.scheduler.after(
-                    dice.between(0, takes), () -> calls.make(session, Call.of(actions.any(attempt.timer, session))));
+            case 0 ->
+                calls.make(
+                        instance,
+                        session,
+                        new Call(List.of(new Action(Action.Kind.STOP, attempt.timer)), NONE, attempt));
+            case 1 ->
+                calls.make(instance, session, new Call(List.of(actions.any(attempt.timer, session)), NONE, attempt));
+            case 2, 3, 4 ->
+                world.scheduler.after(
+                        dice.between(0, takes),
+                        () -> calls.make(session, Call.of(actions.any(attempt.timer, session))));
             case 5 -> timeout.isCurrentAsync().isDone();
             default -> {}
         }

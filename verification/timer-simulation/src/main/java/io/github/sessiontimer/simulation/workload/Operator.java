@@ -62,7 +62,9 @@ public final class Operator {
             if (action.group == null) {
                 var unused = replays ? admin.replayAll(timer.name()) : admin.discardAll(timer.name());
             } else {
-                var unused = replays ? admin.replayAll(timer.name(), action.group) : admin.discardAll(timer.name(), action.group);
+                var unused = replays
+                        ? admin.replayAll(timer.name(), action.group)
+                        : admin.discardAll(timer.name(), action.group);
             }
         });
     }
@@ -79,7 +81,8 @@ public final class Operator {
         world.journal.tell("the calendar " + name + " is edited");
         world.almanac.edit(name);
         for (Instance instance : world.instances) {
-            instance.jvm.after(dice.between(0, SECOND), () -> instance.calendars.replace(name, world.almanac.latest(name)));
+            instance.jvm.after(
+                    dice.between(0, SECOND), () -> instance.calendars.replace(name, world.almanac.latest(name)));
         }
     }
 
@@ -104,7 +107,9 @@ public final class Operator {
         }
         world.journal.tell("an operator " + what);
         try {
-            instance.meaning(meaning == null ? null : Call.of(meaning), () -> instance.runWaiting(() -> work.accept(instance.admin)));
+            instance.meaning(
+                    meaning == null ? null : Call.of(meaning),
+                    () -> instance.runWaiting(() -> work.accept(instance.admin)));
         } catch (SessionTimerException e) {
             new Calls(world).failUnlessExpected(e);
         }

@@ -24,12 +24,20 @@ import java.util.stream.Stream;
  * @param mischief the share of a conversation's handlers that do more than return
  */
 public record Scenario(
-        Setup setup, List<Faults.Kind> faults, long span, long faultGap, long conversationGap, int burstSize, double mischief) {
+        Setup setup,
+        List<Faults.Kind> faults,
+        long span,
+        long faultGap,
+        long conversationGap,
+        int burstSize,
+        double mischief) {
 
     public static Scenario draw(Dice dice) {
         boolean faultless = dice.chance(0.15);
         boolean hasOutbox = dice.chance(0.08);
-        List<Faults.Kind> faults = Stream.of(Faults.Kind.values()).filter(kind -> !faultless && dice.chance(kind.share(hasOutbox))).toList();
+        List<Faults.Kind> faults = Stream.of(Faults.Kind.values())
+                .filter(kind -> !faultless && dice.chance(kind.share(hasOutbox)))
+                .toList();
         int shards = dice.oneOf(1, 1, 2, 3);
         Map<String, Object> properties = new LinkedHashMap<>();
         properties.put("session-timer.workers", dice.oneOf(1, 4, 8, 8, 16, 32));
@@ -37,7 +45,7 @@ public record Scenario(
         properties.put("session-timer.lease", dice.oneOf(3, 4, 6) + "s");
         properties.put("session-timer.poll-interval", dice.oneOf(250, 1000) + "ms");
         properties.put("session-timer.command-timeout", "1h");
- properties.put("session-timer.outbox.enabled", hasOutbox);
+        properties.put("session-timer.outbox.enabled", hasOutbox);
         List<TimerRules> timers = new TimerDraw(dice, shards, properties).timers();
         Setup setup = new Setup(
                 timers,
@@ -45,7 +53,7 @@ public record Scenario(
                 shards,
                 dice.oneOf(200, 1000, 4000),
                 faults.contains(Faults.Kind.OLDER_DATA),
- hasOutbox,
+                hasOutbox,
                 properties);
         return new Scenario(
                 setup,
@@ -63,7 +71,8 @@ public record Scenario(
         for (int count = dice.oneOf(2, 2, 3, 4); places.size() < count; ) {
             List<Set<Integer>> heard = new ArrayList<>();
             for (TimerRules timer : timers) {
-                Set<Integer> stages = new TreeSet<>(IntStream.range(0, timer.stages().size()).boxed().toList());
+                Set<Integer> stages = new TreeSet<>(
+                        IntStream.range(0, timer.stages().size()).boxed().toList());
                 if (!places.isEmpty() && !timer.ordered() && dice.chance(0.1)) {
                     stages.remove(dice.below(stages.size()));
                 }

@@ -33,9 +33,9 @@ record TimerDraw(Dice dice, int shards, Map<String, Object> properties) {
         for (long after = 0; stages.size() < count; ) {
             after = (fromStart ? after : 0) + millis(200, 1500);
             long every = dice.chance(seldom) ? millis(150, 900) : 0;
- boolean needsEnd = !fromStart && stages.size() + 1 < count;
- int times = every > 0 && (needsEnd || dice.chance(0.6)) ? dice.oneOf(2, 3, 5) : 0;
- stages.add(new TimerRules.Stage(count == 1 ? "timeout" : "s" + (stages.size() + 1), after, every, times));
+            boolean needsEnd = !fromStart && stages.size() + 1 < count;
+            int times = every > 0 && (needsEnd || dice.chance(0.6)) ? dice.oneOf(2, 3, 5) : 0;
+            stages.add(new TimerRules.Stage(count == 1 ? "timeout" : "s" + (stages.size() + 1), after, every, times));
         }
         long backoff = millis(20, 400);
         return new TimerRules(
@@ -49,15 +49,17 @@ record TimerDraw(Dice dice, int shards, Map<String, Object> properties) {
                 dice.chance(seldom) ? millis(1, 300) : 0,
                 millis(500, 5000),
                 new TimerRules.Retry(dice.oneOf(1, 2, 3, 5), backoff, 3 * backoff, dice.chance(often) ? 0.5 : 0),
-                dice.chance(often) ? dice.pick(List.of(TimerRules.Overdue.DROP, TimerRules.Overdue.POSTPONE)) : TimerRules.Overdue.FIRE,
+                dice.chance(often)
+                        ? dice.pick(List.of(TimerRules.Overdue.DROP, TimerRules.Overdue.POSTPONE))
+                        : TimerRules.Overdue.FIRE,
                 millis(200, 2000),
                 dice.chance(seldom) ? dice.oneOf(40, 200, 1000) : 0,
                 dice.chance(seldom) ? dice.oneOf(1, 3, 6) : 0,
- dice.chance(seldom) ? dice.oneOf(1, 2) : 0,
+                dice.chance(seldom) ? dice.oneOf(1, 2) : 0,
                 dice.chance(seldom) ? dice.oneOf(-1, 1) : 0,
                 shards == 1 && dice.chance(seldom),
                 millis(1000, 6000),
- dice.chance(seldom) ? millis(1, 1000) : 0);
+                dice.chance(seldom) ? millis(1, 1000) : 0);
     }
 
     private long millis(long least, long most) {
@@ -66,7 +68,8 @@ record TimerDraw(Dice dice, int shards, Map<String, Object> properties) {
 
     private void write(TimerRules timer) {
         String prefix = "session-timer.timers." + timer.name() + ".";
-        BiConsumer<String, Object> set = (key, value) -> properties.put(prefix + key, value instanceof Long span ? span / MILLI + "ms" : value);
+        BiConsumer<String, Object> set =
+                (key, value) -> properties.put(prefix + key, value instanceof Long span ? span / MILLI + "ms" : value);
         BiConsumer<String, Number> setUnlessZero = (key, value) -> {
             if (value.longValue() != 0) {
                 set.accept(key, value);

@@ -36,11 +36,16 @@ public record WindDown(World world, Operator operator) {
             world.runFor(ROUND);
         }
         step(this::checkNoneIsLost);
-        world.runFor(world.setup.timers().stream().mapToLong(TimerRules::remember).max().orElseThrow() + ROUND);
+        world.runFor(world.setup.timers().stream()
+                        .mapToLong(TimerRules::remember)
+                        .max()
+                        .orElseThrow()
+                + ROUND);
         step(this::checkNothingIsLeft);
         step(() -> world.instances.forEach(instance -> instance.shutDown(0).isDone()));
         world.runFor(SECOND / 10);
-        step(() -> world.instances.forEach(instance -> require(instance.jvm.hasEnded(), instance + " still holds something.")));
+        step(() -> world.instances.forEach(
+                instance -> require(instance.jvm.hasEnded(), instance + " still holds something.")));
     }
 
     private void step(Runnable work) {
@@ -49,11 +54,15 @@ public record WindDown(World world, Operator operator) {
     }
 
     private List<Ledger.Leftover> leftovers() {
-        return world.shards.stream().flatMap(shard -> shard.ledger().leftovers().stream()).toList();
+        return world.shards.stream()
+                .flatMap(shard -> shard.ledger().leftovers().stream())
+                .toList();
     }
 
     private void release(Ledger.Leftover left) {
-        Action.Kind kind = left.endless() ? Action.Kind.STOP : left.paused() ? Action.Kind.RESUME : left.dead() ? Action.Kind.REPLAY : null;
+        Action.Kind kind = left.endless()
+                ? Action.Kind.STOP
+                : left.paused() ? Action.Kind.RESUME : left.dead() ? Action.Kind.REPLAY : null;
         if (kind != null) {
             new Calls(world).make(left.session(), Call.of(new Action(kind, left.timer())));
         }
@@ -63,7 +72,9 @@ public record WindDown(World world, Operator operator) {
         if (world.database != null) {
             world.database.committed().forEach((session, rows) -> {
                 world.journal.about(session);
-                require(world.shardOf(session).ledger().rowsOf(session) == rows, "A committed row has not been applied.");
+                require(
+                        world.shardOf(session).ledger().rowsOf(session) == rows,
+                        "A committed row has not been applied.");
             });
             world.journal.about(null);
             require(world.anyInstance().outbox.rowsLeft() == 0, "Rows are left in the outbox.");
@@ -73,9 +84,14 @@ public record WindDown(World world, Operator operator) {
     private void checkDeadLetters() {
         for (SimulatedShard shard : world.shards) {
             for (TimerRules timer : world.setup.timers()) {
-                long stored = shard.store().counts(world.settings.timer(timer.name()), 0).join().dead();
+                long stored = shard.store()
+                        .counts(world.settings.timer(timer.name()), 0)
+                        .join()
+                        .dead();
                 long expected = shard.ledger().deadLetters(timer);
-                require(stored == expected, timer.name() + " has " + stored + " dead letters, and should have " + expected + ".");
+                require(
+                        stored == expected,
+                        timer.name() + " has " + stored + " dead letters, and should have " + expected + ".");
             }
         }
     }
@@ -91,8 +107,13 @@ public record WindDown(World world, Operator operator) {
         for (SimulatedShard shard : world.shards) {
             for (TimerDefinition timer : world.settings.timers()) {
                 TimerCounts counts = shard.store().counts(timer, 0).join();
-                require(counts.pending() + counts.firing() + counts.paused() + counts.dead() == 0, timer.name() + " still has " + counts + ".");
-                long untilSweep = shard.store().lookAhead(0, List.of(new WatchedTimer(timer, Set.of()))).join().get(0);
+                require(
+                        counts.pending() + counts.firing() + counts.paused() + counts.dead() == 0,
+                        timer.name() + " still has " + counts + ".");
+                long untilSweep = shard.store()
+                        .lookAhead(0, List.of(new WatchedTimer(timer, Set.of())))
+                        .join()
+                        .get(0);
                 require(untilSweep == Poll.NEVER, timer.name() + " still has numbers that should have been swept.");
             }
         }

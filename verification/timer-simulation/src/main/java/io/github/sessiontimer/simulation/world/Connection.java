@@ -66,7 +66,9 @@ final class Connection {
             });
         }
         if (!returns) {
-            jvm.after(trouble.refuses() ? REFUSED_AFTER : Setup.COMMAND_TIMEOUT, () -> reply.completeExceptionally(unavailable(trouble)));
+            jvm.after(
+                    trouble.refuses() ? REFUSED_AFTER : Setup.COMMAND_TIMEOUT,
+                    () -> reply.completeExceptionally(unavailable(trouble)));
         }
         return reply;
     }

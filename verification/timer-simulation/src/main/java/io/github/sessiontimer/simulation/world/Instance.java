@@ -88,7 +88,14 @@ public final class Instance {
         StoreCalls calls = new StoreCalls(store, CallObserver.NONE, Runnable::run, known, settings.commandTimeout());
         InstantSource clock = () -> Times.instant(world.shards.get(0).now());
         this.timers = new StoreTimerService(
-                settings, calls, rows, new Commits(noBeans), new Payloads(noBeans, null), clock, new ChosenJitter(), timer -> null);
+                settings,
+                calls,
+                rows,
+                new Commits(noBeans),
+                new Payloads(noBeans, null),
+                clock,
+                new ChosenJitter(),
+                timer -> null);
         this.admin = new StoreAdmin(settings, calls, rows);
 
         EngineSettings engineSettings = new EngineSettings(
@@ -100,9 +107,12 @@ public final class Instance {
                 LogContext.NONE,
                 jvm::nanoTime,
                 world.dice.split(),
-                known, failure -> {});
-        List<WatchedTimer> watched = world.setup.timers().stream().map(this::watched).toList();
-        this.engine = new Engine(rows.guard(store), engineSettings, watched, handlers.apply(this), List.of(), EngineObserver.NONE);
+                known,
+                failure -> {});
+        List<WatchedTimer> watched =
+                world.setup.timers().stream().map(this::watched).toList();
+        this.engine = new Engine(
+                rows.guard(store), engineSettings, watched, handlers.apply(this), List.of(), EngineObserver.NONE);
         if (outbox != null) {
             outbox.startOrStop(JdbcOutbox::start);
         }

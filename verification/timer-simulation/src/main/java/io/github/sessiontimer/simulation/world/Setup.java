@@ -22,7 +22,7 @@ public record Setup(
         int shards,
         long latency,
         boolean keepsLog,
- boolean hasOutbox,
+        boolean hasOutbox,
         Map<String, Object> properties) {
 
     /** The library's own limit is in real time, which must play no part. The simulated connections have this one. */
@@ -31,6 +31,7 @@ public record Setup(
     boolean isHeardAlike(TimerRules timer) {
         return listeners.stream()
                 .map(place -> place.get(timer.index()))
-                .allMatch(stages -> stages.isEmpty() || stages.size() == timer.stages().size());
+                .allMatch(stages ->
+                        stages.isEmpty() || stages.size() == timer.stages().size());
     }
 }

@@ -66,7 +66,8 @@ final class ShardData implements InstantSource {
 
     <T> CompletableFuture<T> changeStore(Function<MemoryTimerStore, CompletableFuture<T>> change) {
         if (world.setup.keepsLog()) {
-            log.add(new Step(world.now(), now(), version, () -> change.apply(store).isDone()));
+            log.add(new Step(
+                    world.now(), now(), version, () -> change.apply(store).isDone()));
         }
         return change.apply(store);
     }
@@ -84,7 +85,8 @@ final class ShardData implements InstantSource {
 
     /** Comes before the change that it counts. */
     void countWrite() {
-        version = new Version(version.order + 1, version.lineage.at(version.lineage.current().writes() + 1));
+        version = new Version(
+                version.order + 1, version.lineage.at(version.lineage.current().writes() + 1));
     }
 
     /** {@code kept} is null if the shard is empty. */
@@ -98,7 +100,11 @@ final class ShardData implements InstantSource {
     /** Loses all that happened from this time of the simulation on. */
     void goBackTo(long time) {
         store = new MemoryTimerStore(world.settings.namespace(), this);
-        beginGeneration(log.stream().filter(step -> step.simulatedTime < time).reduce((earlier, later) -> later).map(Step::version).orElse(null));
+        beginGeneration(log.stream()
+                .filter(step -> step.simulatedTime < time)
+                .reduce((earlier, later) -> later)
+                .map(Step::version)
+                .orElse(null));
         ledger = new Ledger(world.setup.timers().size());
         log.removeIf(step -> step.simulatedTime >= time);
         for (Step step : log) {

@@ -62,7 +62,12 @@ final class ShardView implements StoreClock, Losses, Marks {
 
     @Override
     public CompletableFuture<Void> keepFor(int shard, String ledger, List<String> names, Duration span) {
-        return store.send(shard, () -> world.shards.get(shard).data.changeStore(memory -> memory.marks().keepFor(0, ledger, names, span)));
+        return store.send(
+                shard,
+                () -> world.shards
+                        .get(shard)
+                        .data
+                        .changeStore(memory -> memory.marks().keepFor(0, ledger, names, span)));
     }
 
     @Override

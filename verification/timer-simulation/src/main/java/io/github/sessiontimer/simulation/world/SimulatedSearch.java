@@ -29,7 +29,8 @@ record SimulatedSearch(SimulatedStore shards) implements TimerSearch {
     }
 
     @Override
-    public CompletableFuture<GroupMembers> members(TimerDefinition timer, int shard, String group, int skip, int limit) {
+    public CompletableFuture<GroupMembers> members(
+            TimerDefinition timer, int shard, String group, int skip, int limit) {
         return shards.read(shard, store -> store.search().members(timer, 0, group, skip, limit));
     }
 
@@ -41,7 +42,8 @@ record SimulatedSearch(SimulatedStore shards) implements TimerSearch {
     @Override
     public CompletableFuture<List<DeadLetter>> deadLettersOf(
             TimerDefinition timer, String sessionId, OptionalLong dueAt, int limit) {
-        return shards.read(shards.shardOf(sessionId), store -> store.search().deadLettersOf(timer, sessionId, dueAt, limit));
+        return shards.read(
+                shards.shardOf(sessionId), store -> store.search().deadLettersOf(timer, sessionId, dueAt, limit));
     }
 
     @Override

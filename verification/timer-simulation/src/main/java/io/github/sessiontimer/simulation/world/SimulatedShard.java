@@ -72,13 +72,19 @@ public final class SimulatedShard implements HintListener {
     CompletableFuture<List<Object>> applyRow(Change change, Instance from) {
         Mark mark = change.mark();
         Database.Row row = world.database.rowOf(mark);
-        boolean isMeant = mark.validity().generation().orElseThrow() == data.version().lineage().current().id();
+        boolean isMeant = mark.validity().generation().orElseThrow()
+                == data.version().lineage().current().id();
         Mark.Validity validity = isMeant ? mark.validity() : new Mark.Validity(0, 0, OptionalLong.empty());
-        boolean restarts = row.wasApplied && change.commands().stream().allMatch(command -> !(command instanceof Command.Start start) || start.restart());
+        boolean restarts = row.wasApplied
+                && change.commands().stream()
+                        .allMatch(command -> !(command instanceof Command.Start start) || start.restart());
         Call call = new Call(row.call.actions(), row.call.number(), null, Math.min(row.calledAt, now()), restarts);
         data.countWrite();
         CompletableFuture<List<Object>> answer = apply(
-                change.marked(new Mark(mark.ledger(), mark.name(), mark.position(), mark.after(), mark.keptUntil(), validity)), call, from);
+                change.marked(new Mark(
+                        mark.ledger(), mark.name(), mark.position(), mark.after(), mark.keptUntil(), validity)),
+                call,
+                from);
         if (!answer.isCompletedExceptionally()) {
             row.wasApplied = true;
             data.changeLedger(ledger -> ledger.row(change.sessionId(), row.place));
@@ -98,7 +104,9 @@ public final class SimulatedShard implements HintListener {
         Moment at = momentOf(change.caller());
         for (int i = 0; i < results.size(); i++) {
             Action action = call.actions().get(Math.min(i, call.actions().size() - 1));
-            TimerRules rules = action.timer != null ? action.timer : world.rulesOf(change.commands().get(i).timer());
+            TimerRules rules = action.timer != null
+                    ? action.timer
+                    : world.rulesOf(change.commands().get(i).timer());
             Object result = Translation.resultOf(results.get(i));
             if (result == StartResult.STARTED || result == StartResult.RESTARTED) {
                 journal.count(Journal.Count.TIMERS);
@@ -107,8 +115,11 @@ public final class SimulatedShard implements HintListener {
             if (tells) {
                 tell(from, action + call.circumstances() + " -> " + result);
             }
-            Attempt provisional = action.kind == Action.Kind.STATUS || !world.setup.hasOutbox() ? null : ledger().provisionalClaim(rules, session);
-            boolean stands = provisional != null && firing(change.commands().get(i).timer()).contains(session);
+            Attempt provisional = action.kind == Action.Kind.STATUS || !world.setup.hasOutbox()
+                    ? null
+                    : ledger().provisionalClaim(rules, session);
+            boolean stands = provisional != null
+                    && firing(change.commands().get(i).timer()).contains(session);
             data.changeLedger(ledger -> {
                 if (provisional != null) {
                     ledger.undo(provisional);
@@ -183,9 +194,11 @@ public final class SimulatedShard implements HintListener {
     }
 
     private Set<String> firing(TimerDefinition timer) {
-        TimerSearch.Selection firing = new TimerSearch.Selection(timer, TimerStatus.State.FIRING, null, OptionalLong.empty());
+        TimerSearch.Selection firing =
+                new TimerSearch.Selection(timer, TimerStatus.State.FIRING, null, OptionalLong.empty());
         return store().search().list(firing, 0, null, Integer.MAX_VALUE).join().found().stream()
-                .map(TimerSearch.Found::sessionId).collect(Collectors.toCollection(HashSet::new));
+                .map(TimerSearch.Found::sessionId)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private void claimed(Claim claim, TimerRules rules, Poll poll, Instance from) {
@@ -204,11 +217,13 @@ public final class SimulatedShard implements HintListener {
         claimChecks.get(rules.index()).claimed(attempt, now);
     }
 
-    Set<LeaseId> renew(TimerDefinition timer, List<LeaseId> leases, Duration span, Lease.Renewal renewal, Instance from) {
-        Set<LeaseId> lost = data.changeStore(store -> store.renew(timer, 0, leases, span, renewal)).join();
+    Set<LeaseId> renew(
+            TimerDefinition timer, List<LeaseId> leases, Duration span, Lease.Renewal renewal, Instance from) {
+        Set<LeaseId> lost = data.changeStore(store -> store.renew(timer, 0, leases, span, renewal))
+                .join();
         long leaseEnd = now() + Micros.of(span);
         boolean announces = renewal == Lease.Renewal.BEGIN;
- boolean confirms = renewal == Lease.Renewal.CONFIRM;
+        boolean confirms = renewal == Lease.Renewal.CONFIRM;
         for (LeaseId lease : leases) {
             Attempt attempt = from.attemptOf(lease);
             boolean held = !lost.contains(lease);
@@ -244,7 +259,8 @@ public final class SimulatedShard implements HintListener {
     public void jump(long span) {
         // Whether a store has swept what it has forgotten is its own affair, until its clock goes back.
         for (TimerDefinition timer : world.settings.timers()) {
-            Poll sweep = new Poll(timer, 0, Set.of(), List.of(), 0, 0, GroupRooms.UNLIMITED, "sweep", Duration.ZERO, 0, false, false);
+            Poll sweep = new Poll(
+                    timer, 0, Set.of(), List.of(), 0, 0, GroupRooms.UNLIMITED, "sweep", Duration.ZERO, 0, false, false);
             data.changeStore(store -> store.poll(sweep)).join();
         }
         long before = now();
@@ -261,7 +277,8 @@ public final class SimulatedShard implements HintListener {
     }
 
     private void forgetClaims() {
-        claimChecks = new ArrayList<>(world.setup.timers().stream().map(this::claimChecksOf).toList());
+        claimChecks = new ArrayList<>(
+                world.setup.timers().stream().map(this::claimChecksOf).toList());
     }
 
     private ClaimChecks claimChecksOf(TimerRules timer) {
@@ -282,7 +299,8 @@ public final class SimulatedShard implements HintListener {
     }
 
     private Moment momentOf(Caller caller) {
-        return new Moment(++steps, now(), name -> world.almanac.twinOf(caller.calendars().apply(name)));
+        return new Moment(
+                ++steps, now(), name -> world.almanac.twinOf(caller.calendars().apply(name)));
     }
 
     private void tell(Instance from, String what) {

@@ -75,18 +75,23 @@ final class SimulatedStore implements TimerStore {
 
     @Override
     public CompletableFuture<List<Object>> apply(Change change) {
-        Call meant = change.mark() != null ? null : Objects.requireNonNull(call, "A change is sent that the application has not asked for.");
+        Call meant = change.mark() != null
+                ? null
+                : Objects.requireNonNull(call, "A change is sent that the application has not asked for.");
         SimulatedShard shard = world.shardOf(change.sessionId());
         Change fixed = withCalendarsAsTheyAre(change);
         CompletableFuture<List<Object>> reply = new CompletableFuture<>();
-        var unused = send(shard.index, () -> meant == null ? shard.applyRow(fixed, instance) : shard.apply(fixed, meant, instance)).whenComplete((results, failure) -> {
-            if (failure == null) {
-                reply.complete(results);
-            } else {
-                // The service may now send the change again, with a calendar.
-                instance.meaning(meant, () -> reply.completeExceptionally(failure));
-            }
-        });
+        var unused = send(
+                        shard.index,
+                        () -> meant == null ? shard.applyRow(fixed, instance) : shard.apply(fixed, meant, instance))
+                .whenComplete((results, failure) -> {
+                    if (failure == null) {
+                        reply.complete(results);
+                    } else {
+                        // The service may now send the change again, with a calendar.
+                        instance.meaning(meant, () -> reply.completeExceptionally(failure));
+                    }
+                });
         return reply;
     }
 
@@ -96,7 +101,8 @@ final class SimulatedStore implements TimerStore {
             return change;
         }
         Map<String, BusinessHours> known = new HashMap<>(4);
-        Almanac.NAMES.forEach(name -> known.put(name, change.caller().calendars().apply(name)));
+        Almanac.NAMES.forEach(
+                name -> known.put(name, change.caller().calendars().apply(name)));
         return change.by(change.caller().knowing(known::get));
     }
 
@@ -108,15 +114,16 @@ final class SimulatedStore implements TimerStore {
                         unanswered.put(poll.token(), reply.claims());
                     }
                     // With the outbox, the engine gets only the replies to provisional polls.
- if (poll.provisional() || !world.setup.hasOutbox()) {
- told(poll.shard(), poll.timer().storedAs())[0] = reply.nextIn() == Poll.NEVER ? Poll.NEVER : reply.now() + reply.nextIn();
- }
+                    if (poll.provisional() || !world.setup.hasOutbox()) {
+                        told(poll.shard(), poll.timer().storedAs())[0] =
+                                reply.nextIn() == Poll.NEVER ? Poll.NEVER : reply.now() + reply.nextIn();
+                    }
                     return completedFuture(reply);
                 })
                 .thenApply(reply -> {
-if (!poll.provisional() && poll.room() > 0) {
- unanswered.remove(poll.token());
- }
+                    if (!poll.provisional() && poll.room() > 0) {
+                        unanswered.remove(poll.token());
+                    }
                     return reply;
                 });
     }
@@ -125,26 +132,30 @@ if (!poll.provisional() && poll.room() > 0) {
     public void releaseStranded(Poll failed, Duration age) {
         List<Claim> stranded = unanswered.remove(failed.token());
         if (stranded != null) {
-            release(failed.onlySettling(stranded.stream().map(Settlement::release).toList(), 0), world.now() + Micros.of(failed.lease()));
+            release(
+                    failed.onlySettling(
+                            stranded.stream().map(Settlement::release).toList(), 0),
+                    world.now() + Micros.of(failed.lease()));
         }
     }
 
     private void release(Poll releases, long giveUpAt) {
         SimulatedShard shard = world.shards.get(releases.shard());
-        var unused = send(shard.index, () -> completedFuture(shard.poll(releases, instance))).exceptionally(failure -> {
-            if (world.now() < giveUpAt) {
-                instance.jvm.after(RELEASE_PAUSE, () -> release(releases, giveUpAt));
-            }
-            return null;
-        });
+        var unused = send(shard.index, () -> completedFuture(shard.poll(releases, instance)))
+                .exceptionally(failure -> {
+                    if (world.now() < giveUpAt) {
+                        instance.jvm.after(RELEASE_PAUSE, () -> release(releases, giveUpAt));
+                    }
+                    return null;
+                });
     }
 
     @Override
     public CompletableFuture<Set<LeaseId>> renew(
             TimerDefinition timer, int shard, List<LeaseId> leases, Duration extension, Lease.Renewal renewal) {
         List<LeaseId> copy = List.copyOf(leases);
-        Supplier<CompletableFuture<Set<LeaseId>>> request = () ->
-                send(shard, () -> completedFuture(world.shards.get(shard).renew(timer, copy, extension, renewal, instance)));
+        Supplier<CompletableFuture<Set<LeaseId>>> request = () -> send(
+                shard, () -> completedFuture(world.shards.get(shard).renew(timer, copy, extension, renewal, instance)));
         // A suspect's worker waits for this answer.
         return renewal == Lease.Renewal.BEGIN ? connection.waitingFor(request) : request.get();
     }
@@ -155,7 +166,8 @@ if (!poll.provisional() && poll.room() > 0) {
     }
 
     @Override
-    public CompletableFuture<Set<String>> suspendGroup(String group, int shard, boolean suspended, List<TimerDefinition> timers) {
+    public CompletableFuture<Set<String>> suspendGroup(
+            String group, int shard, boolean suspended, List<TimerDefinition> timers) {
         return send(shard, () -> world.shards.get(shard).suspendGroup(group, suspended, timers));
     }
 
@@ -201,7 +213,10 @@ if (!poll.provisional() && poll.room() > 0) {
         }
         record Stamped<R>(CompletableFuture<R> answer, ShardData.Version version) {}
         return connection
-                .send(shard, () -> completedFuture(new Stamped<>(onShard.get(), world.shards.get(shard).data.version())))
+                .send(
+                        shard,
+                        () -> completedFuture(new Stamped<>(
+                                onShard.get(), world.shards.get(shard).data.version())))
                 .thenCompose(stamped -> {
                     view.saw(shard, stamped.version);
                     return stamped.answer;

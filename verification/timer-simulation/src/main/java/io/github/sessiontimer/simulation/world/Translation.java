@@ -22,7 +22,7 @@ final class Translation {
         byte[] payload = claim.payload();
         return new Attempt.Event(
                 claim.stage(),
- claim.countdown().occurrence,
+                claim.countdown().occurrence,
                 claim.dueAt(),
                 claim.attempt(),
                 claim.sequence().orElse(NONE),
@@ -44,7 +44,7 @@ final class Translation {
         } else if (ending instanceof Ending.Overdue overdue) {
             return Report.of(Report.Kind.OVERDUE, overdue.jitter());
         } else if (ending instanceof Ending.Missed) {
- return Report.of(Report.Kind.MISSED);
+            return Report.of(Report.Kind.MISSED);
         } else if (ending instanceof Ending.Released released) {
             return Report.of(released.interrupted() ? Report.Kind.INTERRUPTED : Report.Kind.HANDED_BACK);
         } else if (ending instanceof Ending.Failed failed) {
@@ -58,8 +58,8 @@ final class Translation {
 
     static Object resultOf(Object result) {
         if (result instanceof Stopped stopped) {
- return stopped.result();
- }
- return result instanceof Optional<?> status ? status.map(stored -> ((StoredStatus) stored).status()) : result;
+            return stopped.result();
+        }
+        return result instanceof Optional<?> status ? status.map(stored -> ((StoredStatus) stored).status()) : result;
     }
 }

@@ -53,7 +53,9 @@ public final class World {
         this.journal = new Journal(scheduler, watched);
         this.network = new Network(scheduler, dice, setup.latency());
         this.almanac = new Almanac(dice);
-        long recovery = Micros.of(settings.pollInterval()) + 2 * Setup.COMMAND_TIMEOUT + (setup.hasOutbox() ? 2500 : 250) * MILLI;
+        long recovery = Micros.of(settings.pollInterval())
+                + 2 * Setup.COMMAND_TIMEOUT
+                + (setup.hasOutbox() ? 2500 : 250) * MILLI;
         this.weather = new Weather(recovery, Micros.of(settings.lease()));
         this.database = setup.hasOutbox() ? new Database(scheduler) : null;
         this.handlerChecks = new HandlerChecks(setup.timers(), weather);
