@@ -103,8 +103,7 @@ record MemorySearch(MemoryTimerStore store, String namespace) implements TimerSe
         Map<Position, Listed> selected = new TreeMap<>();
         store.table(selection.timer())
                 .entries()
-                .forEach((sessionId, entry) -> Listed.of(entry).stream()
-                        .filter(listed -> listed.isIn(selection, now))
+                .forEach((sessionId, entry) -> Listed.in(entry, selection, now)
                         .forEach(listed -> selected.put(listed.position(sessionId), listed)));
         return selected;
     }

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.store.redis.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.model.Countdown;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IndexMembers {
 
+    private static final int STAGE_LIST = 0xFD;
     private static final int LANE = 0xFE;
     private static final int END_OF_NAME = 0xFF;
     private static final char SUCCESSOR = 's';
@@ -59,6 +61,12 @@ public final class IndexMembers {
                 members.add(inLane(lane, listing));
             }
         }
+        for (String stage : entry.current == null ? Set.<String>of() : entry.current.stageDeadlines.keySet()) {
+            Listed listed = requireNonNull(Listed.byStage(entry, stage));
+            byte[] listing = listing(letterOf(listed.state(), false), listed.time(), 0, sessionId);
+            members.add(inListOf(stage, listing));
+            members.add(inListOf(stage, under(listed.countdown().group, listing)));
+        }
         if (successorGroup != null) {
             members.add(under(successorGroup, listing(SUCCESSOR, 0, 0, sessionId)));
         }
@@ -77,6 +85,17 @@ public final class IndexMembers {
                         position.sessionId().getBytes(UTF_8)));
     }
 
+    /** Returns the member as a stage's own list has it, or as it is for no stage. */
+    public static byte[] inListOf(@Nullable String stage, byte[] member) {
+        return stage == null
+                ? member
+                : new ByteWriter(66 + member.length)
+                        .oneByte(STAGE_LIST)
+                        .raw(prefix(stage))
+                        .raw(member)
+                        .toBytes();
+    }
+
     /** Returns what all members of the group begin with. */
     public static byte[] prefix(@Nullable String group) {
         return under(group, new byte[] {(byte) END_OF_NAME});
@@ -88,13 +107,13 @@ public final class IndexMembers {
     }
 
     /** Returns the place of the tie in the group's members, counted from 1 as in Lua. */
-    public static int tieAt(@Nullable String group) {
-        return prefix(group).length + 1 + ByteWriter.TIME_BYTES + 1;
+    public static int tieAt(@Nullable String stage, @Nullable String group) {
+        return inListOf(stage, prefix(group)).length + 1 + ByteWriter.TIME_BYTES + 1;
     }
 
-    public static TimerSearch.Position parse(@Nullable String group, byte[] member) {
+    public static TimerSearch.Position parse(@Nullable String stage, @Nullable String group, byte[] member) {
         ByteReader in = new ByteReader(member);
-        in.raw(prefix(group).length + 1);
+        in.raw(inListOf(stage, prefix(group)).length + 1);
         return new TimerSearch.Position(in.time(), in.number(in.oneByte()), in.rest());
     }
 
