@@ -29,12 +29,23 @@ need_actionlint() { need actionlint actionlint actionlint; }
 need_stylua() { need stylua stylua stylua; }
 need_jq() { need jq jq jq with_apt jq; }
 need_prometheus() { need prometheus prometheus prometheus unpack_from_apt prometheus prometheus; }
-need_node() { need node nodejs node with_apt nodejs && need npm nodejs node with_apt npm; }
 need_curl() { need curl curl curl with_apt curl; }
 need_redis() { need redis-server redis-server redis redis_from_apt; }
 
 # For the test of a wrong clock, which preloads a library and is skipped where that cannot be done, except in CI.
 need_faketime() { [ "$(uname)" != Linux ] || have faketime || with_apt faketime || [ -z "${CI:-}" ] || missing faketime; }
+
+# The OpenAPI linter needs Node 20.19, and Debian 12 has 18. So ours goes first on the PATH, and apt is not tried.
+need_node() {
+  has_recent_node && return
+  [ -x "$TOOLS/node/bin/node" ] || with_micromamba node 'nodejs>=22' || with_brew node || true
+  export PATH="$TOOLS/node/bin:$PATH"
+  has_recent_node || missing "Node 20.19 or later, with npm,"
+}
+
+has_recent_node() {
+  have npm && node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 1000 + +b < 20019 ? 1 : 0)'
+}
 
 # conda-forge has no luacheck.
 need_luacheck() {

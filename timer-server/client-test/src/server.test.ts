@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { after, before, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import createClient from 'openapi-fetch';
+import pLimit from 'p-limit';
 import { Webhook } from 'standardwebhooks';
 import type { components, paths } from './openapi.js';
 import { freePort, killAll, run, runServer, startRedis, startServer, until } from './processes.js';
@@ -147,19 +148,23 @@ test('a replay gets exactly the timeouts that its trace implies, while one of tw
 
   // A JVM that has just started would fall behind the trace.
   await Promise.all(Array.from({ length: 16 }, async (_, chat) => {
-    for (let sequence = 0; sequence < Math.min(200, trace.length / 16); sequence++) {
+    for (let sequence = 0; sequence < Math.min(200, trace.length / 100); sequence++) {
       await send({ second: 0, sessionId: `${chat}`, sequence, isAgent: sequence % 4 < 2 }, 'warm-up ');
     }
     await send({ second: 0, sessionId: `${chat}`, sequence: 1000, isAgent: false }, 'warm-up ');
   }));
 
   const began = performance.now();
+  const senders = pLimit(16);
   let worstLag = 0;
   await Promise.all(bySession(trace).map(async (chat) => {
-    for (const message of chat) {
-      const at = began + (message.second * 1000) / SPEED;
+    for (const second of new Set(chat.map((message) => message.second))) {
+      const at = began + (second * 1000) / SPEED;
       await setTimeout(Math.max(0, at - performance.now()));
-      await send(message, 'replay ');
+      // Together, so that on a busy machine other chats cannot come between them for as long as the timeout.
+      await senders(async () => {
+        for (const message of chat.filter((each) => each.second === second)) await send(message, 'replay ');
+      });
       worstLag = Math.max(worstLag, performance.now() - at);
     }
   }));

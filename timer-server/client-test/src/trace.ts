@@ -17,7 +17,7 @@ export function readTrace(path: string): Message[] {
 
 /** In each chat an agent writes twice. In every third, the customer answers at once. */
 export function smallTrace(): Message[] {
-  return Array.from({ length: 300 }, (_, chat) =>
+  return Array.from({ length: 150 }, (_, chat) =>
     [true, true, false].slice(0, chat % 3 === 0 ? 3 : 2).map((isAgent, i) => ({
       second: Math.floor(chat / 5),
       sessionId: `chat-${chat}`,

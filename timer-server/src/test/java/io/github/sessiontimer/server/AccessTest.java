@@ -1,32 +1,30 @@
 package io.github.sessiontimer.server;
 
-import java.util.ArrayList;
+import static io.github.sessiontimer.server.Server.ALL_TOKEN;
+import static io.github.sessiontimer.server.Server.CHAT_TOKEN;
+import static io.github.sessiontimer.server.Server.PORT;
+import static io.github.sessiontimer.server.Server.SECRET;
+import static io.github.sessiontimer.server.Server.URL_KEY;
+import static io.github.sessiontimer.server.Server.actuator;
+import static io.github.sessiontimer.server.Server.awaitState;
+import static io.github.sessiontimer.server.Server.get;
+import static io.github.sessiontimer.server.Server.newId;
+import static io.github.sessiontimer.server.Server.post;
+import static io.github.sessiontimer.server.Server.postAs;
+import static io.github.sessiontimer.server.Server.process;
+import static io.github.sessiontimer.server.Server.receiver;
+import static io.github.sessiontimer.server.Server.request;
+import static io.github.sessiontimer.server.Server.send;
+import static io.github.sessiontimer.server.Server.status;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.sessiontimer.server.Server.Answer;
+import java.net.URI;
 import java.net.http.HttpRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.github.sessiontimer.server.Server.ALL_TOKEN;
-import static io.github.sessiontimer.server.Server.CHAT_TOKEN;
-import static io.github.sessiontimer.server.Server.URL_KEY;
-import static io.github.sessiontimer.server.Server.SECRET;
-import static io.github.sessiontimer.server.Server.PORT;
-import static io.github.sessiontimer.server.Server.receiver;
-import static io.github.sessiontimer.server.Server.process;
-import static io.github.sessiontimer.server.Server.post;
-import static io.github.sessiontimer.server.Server.postAs;
-import static io.github.sessiontimer.server.Server.get;
-import static io.github.sessiontimer.server.Server.status;
-import static io.github.sessiontimer.server.Server.awaitState;
-import static io.github.sessiontimer.server.Server.actuator;
-import static io.github.sessiontimer.server.Server.request;
-import static io.github.sessiontimer.server.Server.send;
-import static io.github.sessiontimer.server.Server.newId;
-
-import io.github.sessiontimer.server.Receiver.Hook;
-import io.github.sessiontimer.server.Server.Answer;
 
 class AccessTest {
 

@@ -1,22 +1,20 @@
 package io.github.sessiontimer.server;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.http.HttpRequest;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.github.sessiontimer.server.Server.ALL_TOKEN;
-import static io.github.sessiontimer.server.Server.post;
 import static io.github.sessiontimer.server.Server.get;
-import static io.github.sessiontimer.server.Server.status;
+import static io.github.sessiontimer.server.Server.newId;
+import static io.github.sessiontimer.server.Server.post;
 import static io.github.sessiontimer.server.Server.request;
 import static io.github.sessiontimer.server.Server.send;
-import static io.github.sessiontimer.server.Server.newId;
+import static io.github.sessiontimer.server.Server.status;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.sessiontimer.server.Receiver.Hook;
 import io.github.sessiontimer.server.Server.Answer;
+import java.net.http.HttpRequest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BadInputTest {
 

@@ -1,36 +1,33 @@
 package io.github.sessiontimer.server;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.BlockingQueue;
-import org.springframework.context.ConfigurableApplicationContext;
-import java.time.Duration;
-import java.util.HashMap;
+import static io.github.sessiontimer.server.Server.actuator;
+import static io.github.sessiontimer.server.Server.awaitEnd;
+import static io.github.sessiontimer.server.Server.newId;
+import static io.github.sessiontimer.server.Server.post;
+import static io.github.sessiontimer.server.Server.receiver;
+import static io.github.sessiontimer.server.Server.redis;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.sessiontimer.OnSessionTimeout;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerService;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import io.github.sessiontimer.StartOptions;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.springframework.boot.WebApplicationType;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.github.sessiontimer.server.Server.redis;
-import static io.github.sessiontimer.server.Server.receiver;
-import static io.github.sessiontimer.server.Server.post;
-import static io.github.sessiontimer.server.Server.awaitEnd;
-import static io.github.sessiontimer.server.Server.actuator;
-import static io.github.sessiontimer.server.Server.newId;
-
 import io.github.sessiontimer.server.Receiver.Hook;
-import io.github.sessiontimer.server.Server.Answer;
-
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** A JVM service in the server's namespace. */
 class JvmServiceTest {

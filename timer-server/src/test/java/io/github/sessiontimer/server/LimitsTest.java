@@ -1,36 +1,34 @@
 package io.github.sessiontimer.server;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.net.Socket;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.github.sessiontimer.testing.Wait;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.github.sessiontimer.server.Server.ALL_TOKEN;
 import static io.github.sessiontimer.server.Server.PORT;
-import static io.github.sessiontimer.server.Server.receiver;
-import static io.github.sessiontimer.server.Server.process;
-import static io.github.sessiontimer.server.Server.post;
-import static io.github.sessiontimer.server.Server.get;
-import static io.github.sessiontimer.server.Server.status;
 import static io.github.sessiontimer.server.Server.actuator;
-import static io.github.sessiontimer.server.Server.request;
+import static io.github.sessiontimer.server.Server.get;
 import static io.github.sessiontimer.server.Server.newId;
+import static io.github.sessiontimer.server.Server.post;
+import static io.github.sessiontimer.server.Server.process;
+import static io.github.sessiontimer.server.Server.receiver;
+import static io.github.sessiontimer.server.Server.request;
+import static io.github.sessiontimer.server.Server.status;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.server.Receiver.Hook;
+import io.github.sessiontimer.testing.Wait;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
-import io.github.sessiontimer.server.Server.Answer;
+import org.junit.jupiter.api.Test;
 
 /** The server has a heap of 96 MiB, and ends if that runs out. */
 class LimitsTest {

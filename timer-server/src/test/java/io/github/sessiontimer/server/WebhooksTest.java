@@ -1,28 +1,26 @@
 package io.github.sessiontimer.server;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.format.DateTimeFormatter;
-import java.time.Duration;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
+import static io.github.sessiontimer.server.Server.URL_KEY;
+import static io.github.sessiontimer.server.Server.actuator;
+import static io.github.sessiontimer.server.Server.awaitEnd;
+import static io.github.sessiontimer.server.Server.awaitState;
+import static io.github.sessiontimer.server.Server.newId;
+import static io.github.sessiontimer.server.Server.post;
+import static io.github.sessiontimer.server.Server.receiver;
+import static io.github.sessiontimer.server.Server.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.github.sessiontimer.server.Server.URL_KEY;
-import static io.github.sessiontimer.server.Server.receiver;
-import static io.github.sessiontimer.server.Server.post;
-import static io.github.sessiontimer.server.Server.status;
-import static io.github.sessiontimer.server.Server.awaitState;
-import static io.github.sessiontimer.server.Server.awaitEnd;
-import static io.github.sessiontimer.server.Server.actuator;
-import static io.github.sessiontimer.server.Server.newId;
-
 import io.github.sessiontimer.server.Receiver.Hook;
-import io.github.sessiontimer.server.Server.Answer;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WebhooksTest {
 
