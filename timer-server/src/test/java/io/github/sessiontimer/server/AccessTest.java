@@ -35,7 +35,10 @@ class AccessTest {
         List<Answer> answers = new ArrayList<>();
         get("/openapi.json").json().path("paths").properties().forEach(path -> {
             String route = path.getKey().substring("/v1".length()).replace("{timer}", "billing");
-            answers.add(path.getValue().has("get") ? send(request(token, route)) : postAs(token, route, "{'sessionId': '%s'}", id));
+            answers.add(
+                    path.getValue().has("get")
+                            ? send(request(token, route))
+                            : postAs(token, route, "{'sessionId': '%s'}", id));
         });
         return answers;
     }
@@ -43,9 +46,14 @@ class AccessTest {
     @Test
     void everyRouteNeedsAWholeToken() {
         for (String wrong : List.of("", "x", ALL_TOKEN.substring(1), ALL_TOKEN.substring(0, 35), ALL_TOKEN + "0")) {
-            assertThat(callEveryRoute(wrong)).hasSize(11).extracting(Answer::status).containsOnly(401);
+            assertThat(callEveryRoute(wrong))
+                    .hasSize(11)
+                    .extracting(Answer::status)
+                    .containsOnly(401);
         }
-        assertThat(send(HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + PORT + "/v1/ping"))).status()).isEqualTo(401);
+        assertThat(send(HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + PORT + "/v1/ping")))
+                        .status())
+                .isEqualTo(401);
         assertThat(status("billing", id).status()).isEqualTo(404);
     }
 
@@ -54,24 +62,33 @@ class AccessTest {
         post("/timers/billing/start", "{'sessionId': '%s'}", id);
         String dueAt = status("billing", id).text("dueAt");
 
-        assertThat(callEveryRoute(CHAT_TOKEN)).filteredOn(answer -> answer.status() == 403).hasSize(8);
+        assertThat(callEveryRoute(CHAT_TOKEN))
+                .filteredOn(answer -> answer.status() == 403)
+                .hasSize(8);
         for (String action : List.of("start", "stop", "pause", "resume", "reschedule")) {
-            String change = "{'sessionId': '%s', 'steps': [{'action': 'start', 'timer': 'idle'}, {'action': '%s', 'timer': 'billing'}]}";
+            String change =
+                    "{'sessionId': '%s', 'steps': [{'action': 'start', 'timer': 'idle'}, {'action': '%s', 'timer': 'billing'}]}";
             Answer answer = postAs(CHAT_TOKEN, "/changes", change, id, action);
             assertThat(answer.status()).isEqualTo(403);
             assertThat(answer.text("field")).isEqualTo("steps[1].timer");
         }
-        assertThat(postAs(CHAT_TOKEN, "/timers/none/start", "{}").body()).contains("idle, reply").doesNotContain("billing");
+        assertThat(postAs(CHAT_TOKEN, "/timers/none/start", "{}").body())
+                .contains("idle, reply")
+                .doesNotContain("billing");
         assertThat(status("idle", id).status()).isEqualTo(404);
         assertThat(status("billing", id).body()).contains("pending", dueAt);
     }
 
     @Test
     void stopAllStopsOnlyTheClientsTimers() {
-        post("/changes", "{'sessionId': '%s', 'steps': [{'action': 'start', 'timer': 'idle'}, {'action': 'start', 'timer': 'billing'}]}", id);
+        post(
+                "/changes",
+                "{'sessionId': '%s', 'steps': [{'action': 'start', 'timer': 'idle'}, {'action': 'start', 'timer': 'billing'}]}",
+                id);
         String stopAll = "{'sessionId': '%s', 'steps': [{'action': 'stop-all'}]}";
 
-        assertThat(postAs(CHAT_TOKEN, "/changes", stopAll, id).json().path("stops")).hasToString("{\"idle\":\"stopped\",\"reply\":\"not_found\"}");
+        assertThat(postAs(CHAT_TOKEN, "/changes", stopAll, id).json().path("stops"))
+                .hasToString("{\"idle\":\"stopped\",\"reply\":\"not_found\"}");
         assertThat(post("/changes", stopAll, id).body()).contains("\"billing\":\"stopped\"");
     }
 
@@ -83,12 +100,21 @@ class AccessTest {
         awaitState("idle", id, "dead");
         process.awaitLine("becomes a dead letter");
 
-        List<Answer> shown = Stream.of("/sessiontimers", "/sessiontimers/ui", "/sessiontimers/session?id=" + id, "/prometheus", "/health")
+        List<Answer> shown = Stream.of(
+                        "/sessiontimers",
+                        "/sessiontimers/ui",
+                        "/sessiontimers/session?id=" + id,
+                        "/prometheus",
+                        "/health")
                 .map(Server::actuator)
                 .toList();
         assertThat(shown).extracting(Answer::status).containsOnly(200);
         assertThat(actuator("/env").status()).isEqualTo(404);
-        assertThat(send(request(ALL_TOKEN, "").uri(URI.create("http://127.0.0.1:" + PORT + "/actuator/prometheus"))).status()).isEqualTo(404);
-        assertThat(shown + " " + process).contains("answered 500").doesNotContain(ALL_TOKEN, CHAT_TOKEN, SECRET.substring(6), URL_KEY);
+        assertThat(send(request(ALL_TOKEN, "").uri(URI.create("http://127.0.0.1:" + PORT + "/actuator/prometheus")))
+                        .status())
+                .isEqualTo(404);
+        assertThat(shown + " " + process)
+                .contains("answered 500")
+                .doesNotContain(ALL_TOKEN, CHAT_TOKEN, SECRET.substring(6), URL_KEY);
     }
 }

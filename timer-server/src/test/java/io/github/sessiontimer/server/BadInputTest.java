@@ -99,7 +99,10 @@ class BadInputTest {
     @Test
     void textThatIsNotUtf8AndUnknownParametersAreRefused() {
         byte[] latin = ("{\"sessionId\": \"" + id + "\", \"payload\": \"é\"}").getBytes(ISO_8859_1);
-        assertRefused(send(request(ALL_TOKEN, "/timers/idle/start").POST(HttpRequest.BodyPublishers.ofByteArray(latin))), "", "UTF-8");
+        assertRefused(
+                send(request(ALL_TOKEN, "/timers/idle/start").POST(HttpRequest.BodyPublishers.ofByteArray(latin))),
+                "",
+                "UTF-8");
         assertRefused(get("/timers/idle/status?sessionId=%E9"), "sessionId", "UTF-8");
         assertRefused(get("/timers/idle/status?sessionId=a&sessionId=b"), "sessionId", "twice");
         assertRefused(get("/timers/idle/status?id=a"), "id", "sessionId");

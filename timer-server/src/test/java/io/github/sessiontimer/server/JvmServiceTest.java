@@ -53,7 +53,10 @@ class JvmServiceTest {
         service = new SpringApplicationBuilder(Shop.class)
                 .web(WebApplicationType.NONE)
                 .properties(new HashMap<String, Object>(redis.properties()))
-                .run("--spring.config.location=classpath:timers.yml", "--spring.application.name=shop", "--session-timer.workers=2");
+                .run(
+                        "--spring.config.location=classpath:timers.yml",
+                        "--spring.application.name=shop",
+                        "--session-timer.workers=2");
     }
 
     @AfterAll
@@ -73,13 +76,16 @@ class JvmServiceTest {
     void aTimerWithoutAWebhookGoesToTheServiceThatListensToIt() throws Exception {
         post("/timers/in-jvm/start", "{'sessionId': '%s', 'payload': {'number': 9007199254740993, 'item': 'tea'}}", id);
 
-        assertThat(service.getBean(Shop.class).expired.poll(60, TimeUnit.SECONDS)).isEqualTo(new Order(9007199254740993L, "tea"));
-        assertThat(actuator("/sessiontimers").json().at("/timers/in-jvm/listeners/timeout")).hasToString("[]");
+        assertThat(service.getBean(Shop.class).expired.poll(60, TimeUnit.SECONDS))
+                .isEqualTo(new Order(9007199254740993L, "tea"));
+        assertThat(actuator("/sessiontimers").json().at("/timers/in-jvm/listeners/timeout"))
+                .hasToString("[]");
     }
 
     @Test
     void aServicesTimerReachesTheWebhookWithItsPayload() throws Exception {
-        assertThat(fireWith(new Order(9007199254740993L, "tea")).body()).contains("\"payload\":{\"number\":9007199254740993,\"item\":\"tea\"}");
+        assertThat(fireWith(new Order(9007199254740993L, "tea")).body())
+                .contains("\"payload\":{\"number\":9007199254740993,\"item\":\"tea\"}");
     }
 
     @Test
@@ -87,7 +93,9 @@ class JvmServiceTest {
         for (String bytes : List.of("hello", "", "1 2", "{\"a\": 1}, \"admin\": true", "\"open", "\"é\"", "[1,]")) {
             Hook hook = fireWith(bytes.getBytes(ISO_8859_1));
             assertThat(hook.data().has("payload")).as(bytes).isFalse();
-            assertThat(Base64.getDecoder().decode(hook.data().get("payloadBase64").asString())).isEqualTo(bytes.getBytes(ISO_8859_1));
+            assertThat(Base64.getDecoder()
+                            .decode(hook.data().get("payloadBase64").asString()))
+                    .isEqualTo(bytes.getBytes(ISO_8859_1));
         }
     }
 }

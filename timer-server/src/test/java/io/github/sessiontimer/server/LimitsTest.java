@@ -8,7 +8,6 @@ import static io.github.sessiontimer.server.Server.newId;
 import static io.github.sessiontimer.server.Server.post;
 import static io.github.sessiontimer.server.Server.process;
 import static io.github.sessiontimer.server.Server.receiver;
-import static io.github.sessiontimer.server.Server.request;
 import static io.github.sessiontimer.server.Server.status;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,7 +48,8 @@ class LimitsTest {
     }
 
     private static String head(String lastHeader) {
-        return "POST /v1/changes HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " + ALL_TOKEN + "\r\n" + lastHeader + "\r\n\r\n";
+        return "POST /v1/changes HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer " + ALL_TOKEN + "\r\n" + lastHeader
+                + "\r\n\r\n";
     }
 
     private static String statusLine(Socket socket) throws IOException {
@@ -68,7 +68,8 @@ class LimitsTest {
         String largest = "%-" + (512 << 10) + "s";
         String stop = "{\"sessionId\": \"" + id + "\"}";
         assertThat(post("/timers/idle/stop", largest, stop).status()).isEqualTo(200);
-        assertThat(post("/timers/idle/stop", largest + " ", stop).text("status")).isEqualTo("413");
+        assertThat(post("/timers/idle/stop", largest + " ", stop).text("status"))
+                .isEqualTo("413");
     }
 
     @Test
@@ -79,7 +80,8 @@ class LimitsTest {
                 stalled.add(open(head("Content-Length: 500001")));
                 stalled.get(i).getOutputStream().write(new byte[500_000]);
             }
-            assertThat(post("/timers/idle/start", "{'sessionId': '%s'}", id).status()).isEqualTo(200);
+            assertThat(post("/timers/idle/start", "{'sessionId': '%s'}", id).status())
+                    .isEqualTo(200);
             try (Socket trickling = open("POST /v1/changes HTTP/1.1\r\nX-Slow: ")) {
                 Wait.until("the trickle is answered", Duration.ofSeconds(60), () -> {
                     trickling.getOutputStream().write('x');
@@ -94,23 +96,53 @@ class LimitsTest {
             }
             assertThat(answers).containsExactly("408", "503");
 
-            kept.getOutputStream().write("GET /v1/ping HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
+            kept.getOutputStream()
+                    .write("GET /v1/ping HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
             String both = new String(kept.getInputStream().readAllBytes(), UTF_8);
-            assertThat(both.split("HTTP/1.1 401", -1)).as("an idle connection stays").hasSize(3);
+            assertThat(both.split("HTTP/1.1 401", -1))
+                    .as("an idle connection stays")
+                    .hasSize(3);
         } finally {
             for (Socket socket : stalled) {
                 socket.close();
             }
         }
-        assertThat(post("/timers/idle/stop", "%-500000s", "{\"sessionId\": \"" + id + "\"}").status()).isEqualTo(200);
+        assertThat(post("/timers/idle/stop", "%-500000s", "{\"sessionId\": \"" + id + "\"}")
+                        .status())
+                .isEqualTo(200);
+    }
+
+    @Test
+    void whatCannotBeReadAsARequestIsAProblemToo() throws Exception {
+        String tooLong = "a".repeat(10_000);
+        assertProblem("/v1/timers/idle/status?sessionId=auth0|42", "X: y", 400, "Percent-encode");
+        assertProblem("/v1/timers/idle/status?sessionId=100%", "X: y", 400, "Percent-encode");
+        assertProblem("/v1/timers/idle/status?sessionId=" + tooLong, "X: y", 414, "512 bytes");
+        assertProblem("/v1/ping", "X: " + tooLong, 431, "headers are too large");
+    }
+
+    private static void assertProblem(String address, String header, int status, String cause) throws IOException {
+        try (Socket socket =
+                open("GET " + address + " HTTP/1.1\r\nHost: test\r\nConnection: close\r\n" + header + "\r\n\r\n")) {
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .contains(" " + status + " ", "application/problem+json", "\"status\":" + status, cause)
+                    .endsWith("}");
+        }
     }
 
     private void startMany(int count, String options) {
-        IntStream.range(0, count).parallel().forEach(i -> assertThat(post("/timers/slow/start", "{'sessionId': '%s', " + options + "}", id + i).status()).isEqualTo(200));
+        IntStream.range(0, count)
+                .parallel()
+                .forEach(i -> assertThat(post("/timers/slow/start", "{'sessionId': '%s', " + options + "}", id + i)
+                                .status())
+                        .isEqualTo(200));
     }
 
     private List<Hook> arrived(int count) {
-        return IntStream.range(0, count).mapToObj(i -> receiver.of(id + i).peek()).filter(Objects::nonNull).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> receiver.of(id + i).peek())
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private void acknowledgeAll(int count) {
@@ -120,7 +152,10 @@ class LimitsTest {
                     hook.acknowledge();
                 }
             }
-            return arrived(count).stream().filter(hook -> hook.exchange().getResponseCode() > 0).count() == count;
+            return arrived(count).stream()
+                            .filter(hook -> hook.exchange().getResponseCode() > 0)
+                            .count()
+                    == count;
         });
     }
 
@@ -133,7 +168,8 @@ class LimitsTest {
         post("/timers/slow/start", "{'sessionId': 'group %s', 'group': 'alive'}", id);
         receiver.next("timer " + id).acknowledge();
         receiver.next("group " + id).acknowledge();
-        Matcher peak = Pattern.compile("(?m)^jvm_threads_peak_threads (\\d+)").matcher(actuator("/prometheus").body());
+        Matcher peak = Pattern.compile("(?m)^jvm_threads_peak_threads (\\d+)")
+                .matcher(actuator("/prometheus").body());
         assertThat(peak.find()).isTrue();
         assertThat(Integer.parseInt(peak.group(1))).isLessThan(100);
         assertThat(arrived(1300)).hasSizeBetween(1000, 1200);

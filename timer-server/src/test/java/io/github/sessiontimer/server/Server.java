@@ -1,22 +1,22 @@
 package io.github.sessiontimer.server;
 
-import java.util.Base64;
-import java.time.Duration;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.sessiontimer.testing.JavaProcess;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
 import io.github.sessiontimer.testing.Ports;
 import io.github.sessiontimer.testing.RedisServer;
+import io.github.sessiontimer.testing.Wait;
 import java.net.URI;
 import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import io.github.sessiontimer.testing.Wait;
-
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One server for all tests, in a JVM of its own with little memory, with its Redis and its receiver. */
 final class Server {
@@ -24,7 +24,8 @@ final class Server {
     static final String ALL_TOKEN = UUID.randomUUID().toString();
     static final String CHAT_TOKEN = UUID.randomUUID().toString();
     static final String URL_KEY = UUID.randomUUID().toString();
-    static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
+    static final String SECRET = "whsec_"
+            + Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
 
     static final int PORT = Ports.free();
     static final int MANAGEMENT_PORT = Ports.free();
@@ -32,7 +33,8 @@ final class Server {
     static final Receiver receiver = new Receiver();
     static final JavaProcess process = start();
 
-    private static final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     record Answer(int status, String contentType, String body) {
 
@@ -53,7 +55,16 @@ final class Server {
                 .jvmOptions("-XX:ActiveProcessorCount=4", "-Dio.netty.leakDetection.samplingInterval=8")
                 .properties(redis.properties())
                 .environment(Map.of(
-                        "ALL_TOKEN", ALL_TOKEN, "CHAT_TOKEN", CHAT_TOKEN, "SECRET", SECRET, "URL_KEY", URL_KEY, "RECEIVER", receiver.url()))
+                        "ALL_TOKEN",
+                        ALL_TOKEN,
+                        "CHAT_TOKEN",
+                        CHAT_TOKEN,
+                        "SECRET",
+                        SECRET,
+                        "URL_KEY",
+                        URL_KEY,
+                        "RECEIVER",
+                        receiver.url()))
                 .arguments(
                         "--spring.config.location=classpath:timers.yml,classpath:server.yml",
                         "--server.address=127.0.0.1",
@@ -70,7 +81,9 @@ final class Server {
     }
 
     static Answer postAs(String token, String path, String body, Object... values) {
-        return send(request(token, path).POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"').formatted(values))));
+        return send(request(token, path)
+                .POST(HttpRequest.BodyPublishers.ofString(
+                        body.replace('\'', '"').formatted(values))));
     }
 
     static Answer get(String path) {
@@ -82,7 +95,10 @@ final class Server {
     }
 
     static void awaitState(String timer, String sessionId, String state) {
-        Wait.until(sessionId + " is '" + state + "'", Duration.ofSeconds(60), () -> status(timer, sessionId).text("state").equals(state));
+        Wait.until(
+                sessionId + " is '" + state + "'",
+                Duration.ofSeconds(60),
+                () -> status(timer, sessionId).text("state").equals(state));
     }
 
     static void awaitEnd(String timer, String sessionId) {
@@ -99,8 +115,13 @@ final class Server {
     }
 
     static Answer send(HttpRequest.Builder request) {
-        HttpResponse<String> response = http.sendAsync(request.timeout(Duration.ofSeconds(60)).build(), HttpResponse.BodyHandlers.ofString()).join();
-        return new Answer(response.statusCode(), response.headers().firstValue("Content-Type").orElse(""), response.body());
+        HttpResponse<String> response = http.sendAsync(
+                        request.timeout(Duration.ofSeconds(60)).build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+        return new Answer(
+                response.statusCode(),
+                response.headers().firstValue("Content-Type").orElse(""),
+                response.body());
     }
 
     static String newId() {

@@ -1,11 +1,10 @@
 package io.github.sessiontimer.server;
 
-import org.junit.jupiter.api.Test;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
 
 class ThinnessTest {
 
@@ -14,7 +13,13 @@ class ThinnessTest {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("io.github.sessiontimer.internal..", "io.github.sessiontimer.autoconfigure..", "io.lettuce..", "org.springframework.data..")
-                .check(new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackagesOf(TimerServerApplication.class));
+                .resideInAnyPackage(
+                        "io.github.sessiontimer.internal..",
+                        "io.github.sessiontimer.autoconfigure..",
+                        "io.lettuce..",
+                        "org.springframework.data..")
+                .check(new ClassFileImporter()
+                        .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                        .importPackagesOf(TimerServerApplication.class));
     }
 }

@@ -33,7 +33,10 @@ class WebhooksTest {
 
     private String errorOfDeadLetter(String timer) {
         awaitState(timer, id, "dead");
-        return actuator("/sessiontimers/session?id=" + id).json().at("/deadLetters/" + timer + "/0/error").asString();
+        return actuator("/sessiontimers/session?id=" + id)
+                .json()
+                .at("/deadLetters/" + timer + "/0/error")
+                .asString();
     }
 
     @Test
@@ -42,10 +45,13 @@ class WebhooksTest {
 
         assertThat(hook.exchange().getRequestURI()).hasToString("/timeouts?key=" + URL_KEY);
         assertThat(hook.exchange().getRequestHeaders().getFirst("Content-Type")).isEqualTo("application/json");
-        String expected = "{'type':'timer.timeout','timestamp':'%1$s','data':{'sessionId':'%2$s','timer':'idle','stage':'timeout',"
-                + "'eventId':'%3$s','dueAt':'%1$s','attempt':1,'isLastAttempt':false,'occurrence':1,'deadlines':{'timeout':'%1$s'}}}";
+        String expected =
+                "{'type':'timer.timeout','timestamp':'%1$s','data':{'sessionId':'%2$s','timer':'idle','stage':'timeout',"
+                        + "'eventId':'%3$s','dueAt':'%1$s','attempt':1,'isLastAttempt':false,'occurrence':1,'deadlines':{'timeout':'%1$s'}}}";
         String webhookId = hook.exchange().getRequestHeaders().getFirst("webhook-id");
-        assertThat(hook.body()).isEqualTo(expected.replace('\'', '"').formatted(status("idle", id).text("dueAt"), id, webhookId));
+        assertThat(hook.body())
+                .isEqualTo(
+                        expected.replace('\'', '"').formatted(status("idle", id).text("dueAt"), id, webhookId));
         hook.acknowledge();
     }
 
@@ -60,7 +66,8 @@ class WebhooksTest {
     void aSnoozeFiresItAgainLater() throws Exception {
         fire("idle").answer(200, "{\"ok\": true, \"snooze\": \"10m\"}");
         awaitState("idle", id, "pending");
-        assertThat(Duration.parse(status("idle", id).text("remaining"))).isBetween(Duration.ofMinutes(8), Duration.ofMinutes(10));
+        assertThat(Duration.parse(status("idle", id).text("remaining")))
+                .isBetween(Duration.ofMinutes(8), Duration.ofMinutes(10));
     }
 
     @Test
@@ -80,15 +87,23 @@ class WebhooksTest {
     @ParameterizedTest
     @ValueSource(ints = {429, 503})
     void retryAfterSetsTheWait(int code) throws Exception {
-        String inAnHour = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusHours(1));
+        String inAnHour = DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                ZonedDateTime.now(ZoneOffset.UTC).plusHours(1));
         fire("idle").answer(code, "", "Retry-After", code == 429 ? "3600" : inAnHour);
 
         awaitState("idle", id, "retrying");
-        assertThat(Duration.parse(status("idle", id).text("remaining"))).isBetween(Duration.ofMinutes(58), Duration.ofMinutes(61));
+        assertThat(Duration.parse(status("idle", id).text("remaining")))
+                .isBetween(Duration.ofMinutes(58), Duration.ofMinutes(61));
     }
 
     @ParameterizedTest
-    @CsvSource({"500, Retry-After, 3600", "503, Retry-After, soon", "404, Server, none", "307, Location, /elsewhere", "302, Location, /elsewhere"})
+    @CsvSource({
+        "500, Retry-After, 3600",
+        "503, Retry-After, soon",
+        "404, Server, none",
+        "307, Location, /elsewhere",
+        "302, Location, /elsewhere"
+    })
     void anythingElseIsRetriedWithTheBackoffAndTheSameId(int code, String header, String value) throws Exception {
         Hook first = fire("idle");
         first.answer(code, "", header, value);
@@ -104,7 +119,8 @@ class WebhooksTest {
         Hook silent = fire("hasty");
         Hook trickling = receiver.next(id);
         trickling.exchange().sendResponseHeaders(200, 0);
-        assertThatThrownBy(() -> writeForever(trickling, new byte[1], Duration.ofMillis(50))).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> writeForever(trickling, new byte[1], Duration.ofMillis(50)))
+                .isInstanceOf(IOException.class);
 
         assertThat(errorOfDeadLetter("hasty")).contains("did not answer within 1000 ms");
         silent.exchange().close();
@@ -116,7 +132,8 @@ class WebhooksTest {
         Hook hook = fire("slow");
         hook.exchange().sendResponseHeaders(code, 0);
 
-        assertThatThrownBy(() -> writeForever(hook, new byte[1 << 16], Duration.ZERO)).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> writeForever(hook, new byte[1 << 16], Duration.ZERO))
+                .isInstanceOf(IOException.class);
         awaitState("slow", id, state);
     }
 

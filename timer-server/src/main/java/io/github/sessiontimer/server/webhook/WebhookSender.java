@@ -1,7 +1,5 @@
 package io.github.sessiontimer.server.webhook;
 
-import java.io.IOException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
@@ -11,6 +9,7 @@ import io.github.sessiontimer.server.config.Webhook;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

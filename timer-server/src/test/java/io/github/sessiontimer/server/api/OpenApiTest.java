@@ -1,34 +1,36 @@
 package io.github.sessiontimer.server.api;
 
-import java.util.stream.Collectors;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.StartResult;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStatus;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.github.sessiontimer.SessionTimeoutEvent;
-import io.github.sessiontimer.SessionTimerService;
 import java.util.Set;
-import io.github.sessiontimer.StartResult;
-import io.github.sessiontimer.StopResult;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.github.sessiontimer.TimerStatus;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.mockito.Mockito.mock;
-
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Holds the document to the code. Its lint and its generated types are in {@code client-test}. */
 class OpenApiTest {
 
-    private final Routes routes = new Routes(new TimerCalls(mock(SessionTimerService.class)));
-    private final JsonNode document = JsonMapper.shared().readTree(
-            routes.find("/v1/openapi.json").route().handler().answer(null, "", null).toCompletableFuture().join());
+    private final Routes routes = new Routes(new TimerCalls(/* timers= */ null));
+    private final JsonNode document = JsonMapper.shared()
+            .readTree(routes.find("/v1/openapi.json")
+                    .route()
+                    .handler()
+                    .answer(null, "", null)
+                    .toCompletableFuture()
+                    .join());
 
     private JsonNode resolve(JsonNode node) {
         return node.has("$ref") ? document.at(node.get("$ref").asString().substring(1)) : node;
@@ -47,34 +49,46 @@ class OpenApiTest {
     }
 
     private static List<String> wordsOf(Enum<?>[] values) {
-        return Stream.of(values).map(value -> value.name().toLowerCase(Locale.ROOT)).toList();
+        return Stream.of(values)
+                .map(value -> value.name().toLowerCase(Locale.ROOT))
+                .toList();
     }
 
     @Test
     void itHasEveryRouteWithItsFieldsAndNoOther() {
         Map<String, Set<String>> described = new TreeMap<>();
-        document.path("paths").forEachEntry((path, methods) -> methods.forEachEntry((method, operation) -> {
-            Set<String> fields = fieldsOf(resolve(operation.path("requestBody")).at("/content/application~1json/schema"));
-            operation.path("parameters").valueStream()
-                    .map(this::resolve)
-                    .filter(parameter -> parameter.path("in").asString().equals("query"))
-                    .forEach(parameter -> fields.add(parameter.path("name").asString()));
-            described.put(method.toUpperCase(Locale.ROOT) + " " + path, fields);
-        }));
+        document.path("paths")
+                .forEachEntry((path, methods) -> methods.forEachEntry((method, operation) -> {
+                    Set<String> fields =
+                            fieldsOf(resolve(operation.path("requestBody")).at("/content/application~1json/schema"));
+                    operation
+                            .path("parameters")
+                            .valueStream()
+                            .map(this::resolve)
+                            .filter(parameter -> parameter.path("in").asString().equals("query"))
+                            .forEach(parameter ->
+                                    fields.add(parameter.path("name").asString()));
+                    described.put(method.toUpperCase(Locale.ROOT) + " " + path, fields);
+                }));
 
-        assertThat(described).isEqualTo(routes.all().stream()
-                .collect(Collectors.toMap(route -> route.method() + " " + route.path(), route -> Set.copyOf(route.fields()))));
+        assertThat(described)
+                .isEqualTo(routes.all().stream()
+                        .collect(Collectors.toMap(
+                                route -> route.method() + " " + route.path(), route -> Set.copyOf(route.fields()))));
     }
 
     @Test
     void itHasEveryStepWithItsFieldsAndNoOther() {
         Map<String, Set<String>> described = new TreeMap<>();
         for (JsonNode step : schema("Step").path("oneOf")) {
-            wordsOf(resolve(step).at("/properties/action")).forEach(action -> described.put(action, fieldsOf(resolve(step))));
+            wordsOf(resolve(step).at("/properties/action"))
+                    .forEach(action -> described.put(action, fieldsOf(resolve(step))));
         }
 
         assertThat(described.remove("stopAll")).isEqualTo(described.get("stop-all"));
-        assertThat(described).isEqualTo(Action.OF_STEPS.stream().collect(Collectors.toMap(action -> action.word, action -> Set.copyOf(action.fieldsOfStep))));
+        assertThat(described)
+                .isEqualTo(Action.OF_STEPS.stream()
+                        .collect(Collectors.toMap(action -> action.word, action -> Set.copyOf(action.fieldsOfStep))));
     }
 
     @Test
@@ -82,11 +96,14 @@ class OpenApiTest {
         assertThat(wordsOf(schema("StartResult"))).isEqualTo(wordsOf(StartResult.values()));
         assertThat(wordsOf(schema("StopResult"))).isEqualTo(wordsOf(StopResult.values()));
         assertThat(wordsOf(schema("Status").at("/properties/state"))).isEqualTo(wordsOf(TimerStatus.State.values()));
-        assertThat(fieldsOf(schema("Status"))).containsExactlyInAnyOrderElementsOf(
-                Stream.of(TimerStatus.class.getRecordComponents()).map(RecordComponent::getName).toList());
-        assertThat(fieldsOf(schema("TimeoutEvent"))).containsAll(Stream.of(SessionTimeoutEvent.class.getDeclaredMethods())
-                .map(Method::getName)
-                .filter(name -> !name.startsWith("isCurrent") && !name.equals("snooze"))
-                .toList());
+        assertThat(fieldsOf(schema("Status")))
+                .containsExactlyInAnyOrderElementsOf(Stream.of(TimerStatus.class.getRecordComponents())
+                        .map(RecordComponent::getName)
+                        .toList());
+        assertThat(fieldsOf(schema("TimeoutEvent")))
+                .containsAll(Stream.of(SessionTimeoutEvent.class.getDeclaredMethods())
+                        .map(Method::getName)
+                        .filter(name -> !name.startsWith("isCurrent") && !name.equals("snooze"))
+                        .toList());
     }
 }

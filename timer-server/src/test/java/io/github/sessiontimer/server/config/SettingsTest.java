@@ -1,24 +1,25 @@
 package io.github.sessiontimer.server.config;
 
-import java.util.Base64;
-import org.springframework.core.io.ByteArrayResource;
-import org.springframework.core.env.ConfigurableEnvironment;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import org.springframework.boot.SpringApplication;
-import org.springframework.core.env.StandardEnvironment;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.springframework.boot.env.YamlPropertySourceLoader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ByteArrayResource;
 
 class SettingsTest {
 
@@ -30,7 +31,9 @@ class SettingsTest {
         ConfigurableEnvironment environment = new StandardEnvironment();
         String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
         environment.getPropertySources().replace(name, new SystemEnvironmentPropertySource(name, variables));
-        new YamlPropertySourceLoader().load("test", new ByteArrayResource(yaml.getBytes(UTF_8))).forEach(environment.getPropertySources()::addLast);
+        new YamlPropertySourceLoader()
+                .load("test", new ByteArrayResource(yaml.getBytes(UTF_8)))
+                .forEach(environment.getPropertySources()::addLast);
         return environment;
     }
 
@@ -69,7 +72,10 @@ class SettingsTest {
             CLIENT, webhooks: {idle: {url: URL, secret: SECRET, timeout: 15}}      | idle.timeout is '15'
             """)
     void aMistakeStopsStartUpAndNoSecretIsShown(String yaml, String message) {
-        String filled = yaml.replace("CLIENT", CLIENT).replace("TOKEN", TOKEN).replace("SECRET", SECRET).replace("URL", "'https://chat.test/a'");
+        String filled = yaml.replace("CLIENT", CLIENT)
+                .replace("TOKEN", TOKEN)
+                .replace("SECRET", SECRET)
+                .replace("URL", "'https://chat.test/a'");
 
         assertThatThrownBy(() -> read(filled, Map.of()))
                 .isInstanceOf(BadSettingsException.class)
@@ -81,7 +87,8 @@ class SettingsTest {
     @Test
     void environmentVariablesDeclareAndOverrideInBothSpellings() throws IOException {
         ServerSettings settings = read(
-                "webhooks: {agent-reply: {url: 'http://old.test'}, '[order.paid]': {url: 'http://shop_1:81/a', secret: " + SECRET + "}}",
+                "webhooks: {agent-reply: {url: 'http://old.test'}, '[order.paid]': {url: 'http://shop_1:81/a', secret: "
+                        + SECRET + "}}",
                 Map.of(
                         "TIMER_SERVER_PORT", "tcp://kubernetes-sets-this",
                         "TIMER_SERVER_CLIENTS_HELP_DESK_TOKEN", TOKEN,
@@ -93,9 +100,18 @@ class SettingsTest {
             assertThat(client.hasToken(TOKEN.getBytes(UTF_8))).isTrue();
             assertThat(client.timers()).containsExactly("idle", "agent-reply");
         });
-        assertThat(settings.webhooks()).containsExactlyInAnyOrder(
-                new Webhook("agent-reply", URI.create("https://new.test/key"), List.of(SECRET, SECRET), Duration.ofSeconds(15)),
-                new Webhook("order.paid", URI.create("http://shop_1:81/a"), List.of(SECRET), Duration.ofSeconds(15)));
+        assertThat(settings.webhooks())
+                .containsExactlyInAnyOrder(
+                        new Webhook(
+                                "agent-reply",
+                                URI.create("https://new.test/key"),
+                                List.of(SECRET, SECRET),
+                                Duration.ofSeconds(15)),
+                        new Webhook(
+                                "order.paid",
+                                URI.create("http://shop_1:81/a"),
+                                List.of(SECRET),
+                                Duration.ofSeconds(15)));
         assertThat(settings.toString()).doesNotContain(TOKEN, SECRET, "/key");
     }
 

@@ -1,7 +1,5 @@
 package io.github.sessiontimer.internal.listener;
 
-import java.util.Set;
-import io.github.sessiontimer.TimerSelector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,11 +7,13 @@ import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerSelector;
 import io.github.sessiontimer.autoconfigure.Heard;
 import io.github.sessiontimer.autoconfigure.Runners;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
