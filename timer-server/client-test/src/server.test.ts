@@ -6,13 +6,14 @@ import { setTimeout } from 'node:timers/promises';
 import createClient from 'openapi-fetch';
 import pLimit from 'p-limit';
 import { Webhook } from 'standardwebhooks';
+import { sendChange } from './changes.js';
 import type { components, paths } from './openapi.js';
 import { freePort, killAll, run, runServer, startRedis, startServer, until } from './processes.js';
 import { type Receiver, startReceiver } from './receiver.js';
 import { bySession, impliedTimeouts, type Message, readTrace, smallTrace, TIMEOUT_SECONDS } from './trace.js';
 
 /** At this speed, a trace of whole minutes has no message within 1.5 s of a deadline, which outlasts a lost lease. */
-const SPEED = 20;
+const SPEED = Number(process.env.SPEED ?? 20);
 const LEASE = '1s';
 
 const newSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
@@ -141,9 +142,8 @@ test('a replay gets exactly the timeouts that its trace implies, while one of tw
   async function send({ sessionId, sequence, isAgent }: Message, prefix: string) {
     const timeout = `${(TIMEOUT_SECONDS * 1000) / SPEED}ms`;
     const step: components['schemas']['Step'] = isAgent ? { action: 'start', timer: 'idle', timeout } : { action: 'stop', timer: 'idle' };
-    const call = (server: number) => clients[server].POST('/v1/changes', { body: { sessionId: prefix + sessionId, sequence, steps: [step] } });
-    const { error } = await call(servers[0].child.killed ? 1 : sequence % 2).catch(() => call(1));
-    assert.equal(error, undefined);
+    const call = (server: number) => sendChange(servers[server].url, env.CHAT_TOKEN, { sessionId: prefix + sessionId, sequence, steps: [step] });
+    assert.equal(await call(servers[0].child.killed ? 1 : sequence % 2).catch(() => call(1)), 200);
   }
 
   // A JVM that has just started would fall behind the trace.
@@ -155,7 +155,7 @@ test('a replay gets exactly the timeouts that its trace implies, while one of tw
   }));
 
   const began = performance.now();
-  const senders = pLimit(16);
+  const senders = pLimit(32);
   let worstLag = 0;
   await Promise.all(bySession(trace).map(async (chat) => {
     for (const second of new Set(chat.map((message) => message.second))) {
@@ -179,5 +179,6 @@ test('a replay gets exactly the timeouts that its trace implies, while one of tw
   t.diagnostic(`${timeouts().size} timeouts by webhook-id, of ${expected.length} implied, and ${repeats} repeats`);
   assert.equal(await servers[0].exited, null);
   const got = [...timeouts().values()].map(({ sessionId, sequence }) => `${sessionId} ${sequence}`);
-  assert.deepEqual(got.sort(), expected.map((each) => `replay ${each}`).sort());
+  const hint = worstLag > 30_000 / SPEED ? `The timeouts differ, and the replay fell behind. Try SPEED=${SPEED / 2}.` : undefined;
+  assert.deepEqual(got.sort(), expected.map((each) => `replay ${each}`).sort(), hint);
 });

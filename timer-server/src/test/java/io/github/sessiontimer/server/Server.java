@@ -52,7 +52,7 @@ final class Server {
     private static JavaProcess start() {
         JavaProcess started = JavaProcess.of(TimerServerApplication.class)
                 .jvmOptions("-Xmx96m", "-XX:MaxDirectMemorySize=64m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError")
-                .jvmOptions("-XX:ActiveProcessorCount=4", "-Dio.netty.leakDetection.samplingInterval=8")
+                .jvmOptions("-XX:ActiveProcessorCount=4", "-Dio.netty.leakDetection.samplingInterval=64")
                 .properties(redis.properties())
                 .environment(Map.of(
                         "ALL_TOKEN",
