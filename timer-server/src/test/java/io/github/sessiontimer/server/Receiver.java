@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.standardwebhooks.Webhook;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.github.sessiontimer.testing.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -48,7 +48,7 @@ final class Receiver {
 
     Receiver() {
         try {
-            server = HttpServer.create(new InetSocketAddress(Ports.LOOPBACK, 0), 2000);
+            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 2000);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
