@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
+import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerHistoryEntry;
 import io.github.sessiontimer.TimerPage;
@@ -87,7 +88,7 @@ class FindingTest {
                 assertThat(fieldsAtOnce(redis, "HMGET", ":records").stream()
                                 .mapToInt(fields -> fields)
                                 .sum())
-                        .isBetween(100, 300);
+                        .as("the schedule and the groups' queues are read side by side").isBetween(100, 400);
             }
         }
     }
@@ -150,7 +151,7 @@ class FindingTest {
     }
 
     @Test
-    void aDamagedIndexIsNamedAndItsTimersFireOnceItIsDeleted() {
+    void aDamagedIndexIsNamedAndOnceItIsDeletedAStartPutsItsTimerBack() {
         try (RedisServer redis = RedisServer.start();
                 Service service = Service.on(redis)) {
             Instance instance = service.startWithoutListener();
@@ -162,7 +163,7 @@ class FindingTest {
                     .hasMessageContaining(index);
 
             redis.admin().del(index);
-            service.start();
+            assertThat(service.start().timers().start("chat", OF_TENANT)).isEqualTo(StartResult.ALREADY_RUNNING);
             service.awaitTimeout("chat");
         }
     }

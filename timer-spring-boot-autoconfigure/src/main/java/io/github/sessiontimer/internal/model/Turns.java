@@ -13,6 +13,9 @@ public final class Turns {
     /** The name under which the timers without a group count as one group. No group is called so. */
     public static final String NO_GROUP = "";
 
+    /** Quick handlers bring room for many. Reading a few timeouts of each group then costs less than one of many groups. */
+    private static final int MAX_SHARES = 16;
+
     private Turns() {}
 
     /** Returns how many of so many workers are kept for whoever holds none. */
@@ -47,7 +50,7 @@ public final class Turns {
                     .filter(group -> held.getOrDefault(group, 0) == levels[0])
                     .toList();
             int lead = levels.length > 1 ? levels[1] - levels[0] : Integer.MAX_VALUE;
-            int share = Math.min(lead, Math.max(1, room.getAsInt() / takers.size()));
+            int share = Math.min(lead, Math.max(1, room.getAsInt() / Math.min(takers.size(), MAX_SHARES)));
             for (int i = 0; i < takers.size() && room.getAsInt() > 0; i++) {
                 int taken = take.applyAsInt(takers.get(i), share);
                 held.merge(takers.get(i), taken, Integer::sum);

@@ -90,7 +90,7 @@ while at <= #calls do
 end
 
 for _, timer in ipairs(timers) do
-  local damage = timer.saves.extras and shards.findDamage(timer)
+  local damage = saves.findDamage(timer)
   if damage then return { shard.now, 0, timer.name, damage } end
 end
 if request.ledgers then include('lib/marks').flush(shard) end

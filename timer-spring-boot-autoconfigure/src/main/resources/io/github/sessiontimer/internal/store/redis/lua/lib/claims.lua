@@ -7,6 +7,7 @@ local MAX_OBSTACLES = 100
 
 local claims = { MAX_OBSTACLES = MAX_OBSTACLES }
 
+local FIRING_LISTING = format.listing('f', 0, '')
 local LETTERS = { [format.PENDING] = 'p', [format.RETRYING] = 'r' }
 
 local function leaseBefore(request, flags)
@@ -115,7 +116,7 @@ local function claim(round, id, record, letter, time)
   end
   saves.record(timer, id, leased)
   saves.score(timer, id, format.FIRING + round.shard.now + request.lease)
-  if group ~= '' then saves.list(timer, group .. format.listing('f', 0, id)) end
+  if group ~= '' then saves.list(timer, group .. FIRING_LISTING .. id) end
   return true, group
 end
 

@@ -143,15 +143,15 @@ function fastCalls.apply(shard, call, n)
   if not laterLetters then return nil end
 
   if record ~= stored then saves.record(timer, id, record) end
+  if oldGroup and (oldGroup ~= newGroup or oldTime ~= newTime) then
+    saveQueuePlace(timer, id, 'left', saves.unlist, oldGroup, oldTime)
+  end
+  -- An unchanged record gets its place again too, which puts back a timer whose key has been evicted or deleted.
   if newGroup then
+    saveQueuePlace(timer, id, 'entered', saves.list, newGroup, newTime)
     if not oldGroup and (stored or timer.scores[place]) then saves.score(timer, id, false) end
   elseif record or stored or (letters ~= 'A' and letters ~= 'N') then
-    -- An unchanged record is scored again too, which puts back a timer that somebody has taken out of the schedule.
     saves.score(timer, id, score)
-  end
-  if oldGroup ~= newGroup or oldTime ~= newTime then
-    if oldGroup then saveQueuePlace(timer, id, 'left', saves.unlist, oldGroup, oldTime) end
-    if newGroup then saveQueuePlace(timer, id, 'entered', saves.list, newGroup, newTime) end
   end
   if notes then saves.history(timer, { id = id, notes = notes }) end
   return letters .. laterLetters

@@ -33,31 +33,38 @@ end
 -- Returns the earliest time in a queue, or math.huge.
 function queues.earliest(keys, group) return (select(2, queues.read(keys, group, -1, 0))) end
 
--- Gives a group the score of its queue's earliest time, or removes it. Returns that time.
-function queues.rescore(keys, group, time)
-  if time == math.huge then
-    redis.call('ZREM', keys.groups, group)
-  else
-    redis.call('ZADD', keys.groups, time, group)
-  end
-  return time
-end
-
--- Brings up to 1,000 groups up to date once their queues have changed. `changes` has, by group, the earliest time that
--- has `entered` and that has `left`. Returns the earliest score that has been lowered.
-function queues.update(keys, groups, changes, now)
-  local lowered = math.huge
-  for n, stored in ipairs(redis.call('ZMSCORE', keys.groups, unpack(groups))) do
-    local group, score = groups[n], tonumber(stored) or math.huge
-    local entered, left, isInRotation = changes.entered[group], changes.left[group], score < 0
-    if left and left <= (isInRotation and now or score) then
-      local time = queues.earliest(keys, group)
-      if not isInRotation or time > now then queues.rescore(keys, group, time) end
-      if time == entered then lowered = math.min(lowered, time) end
-    elseif entered and entered < score then
-      lowered = math.min(lowered, queues.rescore(keys, group, entered))
+-- Gives up to 500 groups their scores. `scores` has each group behind its own, where math.huge removes it.
+function queues.rescore(keys, scores)
+  local kept, removed = {}, {}
+  for n = 1, #scores, 2 do
+    if scores[n] == math.huge then
+      removed[#removed + 1] = scores[n + 1]
+    else
+      kept[#kept + 1], kept[#kept + 2] = scores[n], scores[n + 1]
     end
   end
+  if #kept > 0 then redis.call('ZADD', keys.groups, unpack(kept)) end
+  if #removed > 0 then redis.call('ZREM', keys.groups, unpack(removed)) end
+end
+
+-- Brings up to 500 groups up to date once their queues have changed. `changes` has, by group, the earliest time that
+-- has `entered` and that has `left`. Returns the earliest time that has entered and is now the first of its queue.
+function queues.update(keys, groups, changes, now)
+  local lowered, scores = math.huge, {}
+  for n, stored in ipairs(redis.call('ZMSCORE', keys.groups, unpack(groups))) do
+    local group, score, time = groups[n], tonumber(stored) or math.huge, nil
+    local entered, left, isInRotation = changes.entered[group], changes.left[group], score < 0
+    if left and left <= (isInRotation and now or score) then
+      time = queues.earliest(keys, group)
+    elseif entered and entered < score then
+      time = entered
+    end
+    if time and (time > now or not isInRotation) then
+      scores[#scores + 1], scores[#scores + 2] = time, group
+      if time == entered and time < lowered then lowered = time end
+    end
+  end
+  queues.rescore(keys, scores)
   return lowered
 end
 

@@ -9,7 +9,7 @@ local schedule = include('lib/schedule')
 
 local rotation = {}
 
-local FRONT, MAX_JOINING = -2 ^ 52, 100
+local FRONT, MAX_JOINING, MAX_SHARES = -2 ^ 52, 100, 16
 local REST = '\255' -- Stands for all that is in no group's queue. No group has this byte in its name.
 -- A resume wakes the group, unless its instance did not know of this timer.
 local SUSPENDED_RECHECK = 10000000
@@ -37,7 +37,7 @@ local function firstTurns(round)
   local request, now, keys, turns = round.shard.request, round.shard.now, round.timer.keys, {}
   for _, group in ipairs(members(keys, claims.roomLeft(round) + request.namedGroups)) do
     if round.suspendedGroups[group] then
-      queues.rescore(keys, group, now - now % SUSPENDED_RECHECK + SUSPENDED_RECHECK)
+      queues.rescore(keys, { now - now % SUSPENDED_RECHECK + SUSPENDED_RECHECK, group })
     elseif group == REST or claims.accepts(round, group) then
       turns[#turns + 1] = { group = group, held = request.running[group == REST and '' or group] or 0 }
     end
@@ -64,29 +64,38 @@ local function claimFromQueue(round, turn)
   local keys, now = round.timer.keys, round.shard.now
   while claims.hasRoom(round) and not turn.isEmpty do
     local due, nextAt = queues.read(keys, turn.group, now, claims.roomLeft(round), turn.lastRead)
+    -- A second read begins behind any retry that is not due yet, so only the first knows the queue's next time.
+    turn.nextAt = not turn.lastRead and nextAt
     turn.lastRead, turn.isEmpty = due[#due], claims.fromQueue(round, turn.group, due) and nextAt > now
   end
 end
 
 -- Returns how many it has claimed.
 local function take(round, turn, share, claimRest)
-  if turn.group ~= REST then return claims.ofGroup(round, turn.group, share, claimFromQueue, turn) end
+  if turn.group ~= REST then
+    local taken = claims.ofGroup(round, turn.group, share, claimFromQueue, turn)
+    round.weightLeft = round.weightLeft - 1 -- Finding a group's queue costs as much as a plain claim.
+    return taken
+  end
   local taken = claims.atMost(round, share, claimRest)
   turn.isEmpty = taken < share and claims.hasRoom(round)
   return taken
 end
 
 -- Those that have had a turn go to the back, and those with nothing more that is due leave.
-local function moveOn(keys, turns)
-  local moved = {}
+local function moveOn(round, turns)
+  local keys, scores = round.timer.keys, {}
   for _, turn in ipairs(turns) do
+    local score = turn.place
     if turn.isEmpty then
-      queues.rescore(keys, turn.group, turn.group == REST and math.huge or queues.earliest(keys, turn.group))
-    elseif turn.place then
-      moved[#moved + 1], moved[#moved + 2] = turn.place, turn.group
+      local isKnown = #round.obstacles == 0 and turn.nextAt
+      score = turn.group == REST and math.huge or isKnown or queues.earliest(keys, turn.group)
+    end
+    if score then
+      scores[#scores + 1], scores[#scores + 2] = score, turn.group
     end
   end
-  if #moved > 0 then redis.call('ZADD', keys.groups, unpack(moved)) end
+  queues.rescore(keys, scores)
   local front = members(keys, 2)
   if front[1] == REST and not front[2] then redis.call('ZREM', keys.groups, REST) end
 end
@@ -97,7 +106,7 @@ function rotation.claim(round, isRestDue, claimRest)
   while claims.hasRoom(round) do
     local takers, lead = fewest(turns)
     if #takers == 0 then break end
-    local share = math.min(lead, math.max(1, math.floor(claims.roomLeft(round) / #takers)))
+    local share = math.min(lead, math.max(1, math.floor(claims.roomLeft(round) / math.min(#takers, MAX_SHARES))))
     for _, turn in ipairs(takers) do
       if not claims.hasRoom(round) then break end
       local taken = take(round, turn, share, claimRest)
@@ -108,7 +117,7 @@ function rotation.claim(round, isRestDue, claimRest)
     end
   end
   saves.flush(round.shard, round.timer)
-  moveOn(round.timer.keys, turns)
+  moveOn(round, turns)
 end
 
 -- Returns when a group next has something that the caller may claim.

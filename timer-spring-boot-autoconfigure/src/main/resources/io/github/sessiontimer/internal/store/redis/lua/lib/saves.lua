@@ -13,9 +13,14 @@ end
 
 -- Returns the lists for the keys that most changes leave alone.
 function saves.extras(timer)
-  timer.saves.extras = timer.saves.extras
-    or { listed = {}, unlisted = {}, attached = {}, detached = {}, histories = {} }
+  timer.saves.extras = timer.saves.extras or { attached = {}, detached = {}, histories = {} }
   return timer.saves.extras
+end
+
+-- Returns those for the index, and by group the earliest time that has entered its queue, and that has left it.
+local function indexOf(timer)
+  timer.saves.index = timer.saves.index or { listed = {}, unlisted = {}, groups = {}, entered = {}, left = {} }
+  return timer.saves.index
 end
 
 local function add(list, value) list[#list + 1] = value end
@@ -38,16 +43,15 @@ function saves.record(timer, id, record)
   addPair(timer.saves.records, id, record)
 end
 
-function saves.list(timer, member) addPair(saves.extras(timer).listed, '0', member) end
+function saves.list(timer, member) addPair((timer.saves.index or indexOf(timer)).listed, '0', member) end
 
-function saves.unlist(timer, member) add(saves.extras(timer).unlisted, member) end
+function saves.unlist(timer, member) add((timer.saves.index or indexOf(timer)).unlisted, member) end
 
 -- Notes that something with this time has 'entered' or has 'left' a group's queue.
 function saves.queue(timer, group, change, time)
-  local all = timer.saves
-  all.queues = all.queues or { groups = {}, entered = {}, left = {} }
-  if not (all.queues.entered[group] or all.queues.left[group]) then add(all.queues.groups, group) end
-  all.queues[change][group] = math.min(all.queues[change][group] or time, time)
+  local index = timer.saves.index or indexOf(timer)
+  if not (index.entered[group] or index.left[group]) then add(index.groups, group) end
+  if time < (index[change][group] or math.huge) then index[change][group] = time end
 end
 
 -- `change` is { id, notes, erases }, for lib/history.
@@ -61,8 +65,8 @@ end
 
 -- A group that is due already tells nothing of this one, as pollers may be passing over it.
 local function updateGroups(shard, timer, changes)
-  for first = 1, #changes.groups, MAX_ARGUMENTS do
-    local groups = { unpack(changes.groups, first, math.min(first + MAX_ARGUMENTS - 1, #changes.groups)) }
+  for first = 1, #changes.groups, MAX_ARGUMENTS / 2 do
+    local groups = { unpack(changes.groups, first, math.min(first + MAX_ARGUMENTS / 2 - 1, #changes.groups)) }
     local time = include('lib/queues').update(timer.keys, groups, changes, shard.now)
     if time < shard.now + HINT_HORIZON and redis.call('ZCOUNT', timer.keys.groups, shard.now + 1, time - 1) == 0 then
       timer.saves.wakeAt = math.min(timer.saves.wakeAt, time)
@@ -82,21 +86,30 @@ local function hint(shard, timer)
   end
 end
 
+-- Returns an error if a key that is to be written has the wrong type. Reading has shown that the first two have not.
+function saves.findDamage(timer)
+  local shards, keys = include('lib/shards'), timer.keys
+  if timer.saves.extras then return shards.findDamage(timer) end
+  return timer.saves.index and (shards.findWrongType(keys.index, 'zset') or shards.findWrongType(keys.groups, 'zset'))
+end
+
 function saves.flush(shard, timer)
-  local keys, all, extras = timer.keys, timer.saves, timer.saves.extras
-  shard.hasChanged = shard.hasChanged or extras or #all.unscheduled + #all.scores + #all.removed + #all.records > 0
+  local keys, all, index, extras = timer.keys, timer.saves, timer.saves.index, timer.saves.extras
+  shard.hasChanged = shard.hasChanged or index or extras or #all.unscheduled + #all.scores + #all.removed + #all.records > 0
   run('ZREM', keys.schedule, all.unscheduled)
   run('ZADD', keys.schedule, all.scores)
   run('HDEL', keys.records, all.removed)
   run('HSET', keys.records, all.records)
+  if index then
+    run('ZREM', keys.index, index.unlisted)
+    run('ZADD', keys.index, index.listed)
+    updateGroups(shard, timer, index)
+  end
   if extras then
-    run('ZREM', keys.index, extras.unlisted)
-    run('ZADD', keys.index, extras.listed)
     run('HDEL', keys.attachments, extras.detached)
     run('HSET', keys.attachments, extras.attached)
     if #extras.histories > 0 then include('lib/history').write(shard, timer, extras.histories) end
   end
-  if all.queues then updateGroups(shard, timer, all.queues) end
   hint(shard, timer)
 end
 
