@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SettingsReader;
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.outbox.table.RowFormat;
@@ -51,9 +52,11 @@ class RowFormatTest {
             .withProperty("session-timer.timers.t.stages[1].name", "close")
             .withProperty("session-timer.timers.t.stages[1].after", "2s"));
     private final TimerCommands timer = new TimerCommands(
+            "app",
             settings.timer("t"),
             new Payloads(new GenericApplicationContext(), null),
             InstantSource.system(),
+            Randomness.SHARED,
             name -> null);
 
     @Test

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -43,6 +44,13 @@ public final class Starter implements Timers, Grouping {
     /** The system property that gives the timer a second stage, which is never due within a run. */
     public static final String STAGED_PROPERTY = "bench.staged";
 
+    /** The system property that makes the timer an SLA: two stages that count from the start, in business hours. */
+    public static final String SLA_PROPERTY = "bench.sla";
+
+    /** The system property that has each start count from up to half an hour ago. */
+    public static final String BACKDATED_PROPERTY = "bench.backdated";
+
+    private static final boolean BACKDATED = Boolean.getBoolean(BACKDATED_PROPERTY);
     private static final boolean NUMBERED = Boolean.getBoolean(NUMBERED_PROPERTY);
 
     private static final int GROUPS_ON_THE_PAGE = 20;
@@ -70,6 +78,17 @@ public final class Starter implements Timers, Grouping {
                     "session-timer.timers.default.stages[1].after",
                     LONG_TIMEOUT.toString()));
         }
+        if (Boolean.getBoolean(SLA_PROPERTY)) {
+            properties.putAll(Map.of(
+                    "session-timer.business-hours.office.zone", "Europe/Berlin",
+                    "session-timer.business-hours.office.open", "mon-fri 09:00-17:00",
+                    "session-timer.timers.default.hours", "office",
+                    "session-timer.timers.default.stages-from", "start",
+                    "session-timer.timers.default.stages[0].name", "remind",
+                    "session-timer.timers.default.stages[0].after", "3h",
+                    "session-timer.timers.default.stages[1].name", "breach",
+                    "session-timer.timers.default.stages[1].after", "4h"));
+        }
         context = SpringHost.run(Application.class, deliveryLog, properties);
         timers = names.stream()
                 .map(context.getBean(SessionTimerService.class)::timer)
@@ -83,7 +102,9 @@ public final class Starter implements Timers, Grouping {
     @Override
     public boolean start(String sessionId) {
         SessionTimer timer = timerOf(sessionId);
-        return (NUMBERED || groups.count() > 0 ? timer.start(sessionId, options(sessionId)) : timer.start(sessionId))
+        return (NUMBERED || BACKDATED || groups.count() > 0
+                        ? timer.start(sessionId, options(sessionId))
+                        : timer.start(sessionId))
                 == StartResult.STARTED;
     }
 
@@ -105,6 +126,10 @@ public final class Starter implements Timers, Grouping {
         StartOptions options = NUMBERED
                 ? StartOptions.defaults().sequence(sequence.incrementAndGet()).payload(Desk.PAYLOAD)
                 : StartOptions.defaults();
+        if (BACKDATED) {
+            options = options.startedAt(
+                    Instant.now().minusSeconds(ThreadLocalRandom.current().nextInt(1800)));
+        }
         return groups.count() == 0 ? options : options.group(groups.nameOf(sessionId));
     }
 

@@ -95,7 +95,10 @@ end
 
 function saves.flush(shard, timer)
   local keys, all, index, extras = timer.keys, timer.saves, timer.saves.index, timer.saves.extras
-  shard.hasChanged = shard.hasChanged or index or extras or #all.unscheduled + #all.scores + #all.removed + #all.records > 0
+  shard.hasChanged = shard.hasChanged
+    or index
+    or extras
+    or #all.unscheduled + #all.scores + #all.removed + #all.records > 0
   run('ZREM', keys.schedule, all.unscheduled)
   run('ZADD', keys.schedule, all.scores)
   run('HDEL', keys.records, all.removed)
