@@ -57,7 +57,10 @@ public final class Call {
     Decision decision;
 
     private final boolean grows;
-    private final boolean keepsHistory;
+
+    /** Whether it also writes history, or a group's queue. */
+    private final boolean isCostly;
+
     private int losses;
     private boolean goesAlone;
 
@@ -68,11 +71,20 @@ public final class Call {
         this.bytes = encodedSessionId.length + Command.payloadBytes(change.commands());
         addTimersOf(change);
         this.needsTicket = hasOrderedTimer();
-        this.keepsHistory = !timers.get(0).keepHistory().isZero();
+        this.isCostly = !timers.get(0).keepHistory().isZero() || startsInGroup(change);
         this.grows = change.grows();
         this.fast = FastCall.of(change, timers, roughlyNow);
         this.goesAlone =
                 change.mark() != null || needsTicket || change.commands().get(0) instanceof Command.Recover;
+    }
+
+    private static boolean startsInGroup(Change change) {
+        for (Command<?> command : change.commands()) {
+            if (command instanceof Command.Start start && start.rules().group() != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean hasOrderedTimer() {
@@ -158,7 +170,7 @@ public final class Call {
 
     /** Returns what it costs a script, in the units of {@link Poll#MAX_BATCH}. */
     int weight() {
-        int each = fast != null && !keepsHistory ? 2 : 4;
+        int each = fast != null && !isCostly ? 2 : 4;
         return each * timers.size();
     }
 

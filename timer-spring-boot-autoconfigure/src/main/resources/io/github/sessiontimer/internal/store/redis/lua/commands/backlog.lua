@@ -8,7 +8,7 @@ local format = include('lib/format')
 local schedule = include('lib/schedule')
 local shards = include('lib/shards')
 
-local MAX_READS = 200
+local MAX_READS = 100
 local WAITS = { p = true, r = true, [format.QUEUED] = true, [format.QUEUED_RETRY] = true }
 
 local request = cmsgpack.unpack(ARGV[1])
