@@ -142,7 +142,8 @@ final class MemoryPoll {
                     claimFrom(table.queues.of(group, true));
                     claimFrom(table.queues.of(group, false));
                 });
-        if (isRest && taken < share && roomLeft() > 0) {
+        // Running out of its own room shows nothing, and must not cost its place with the other instances.
+        if (isRest && taken < share && roomLeft() > 0 && roomLeftOf(group) > 0) {
             table.queues.leaveRotation(group);
         } else if (taken > 0) {
             table.queues.moveToBack(group);
@@ -178,6 +179,10 @@ final class MemoryPoll {
         return isOver ? 0 : room;
     }
 
+    private int roomLeftOf(String group) {
+        return poll.groupRooms().of(group) - takenBy.getOrDefault(group, 0);
+    }
+
     /** Claims with room for no more than so many, and returns how many it has. */
     private int atMost(int count, Runnable claiming) {
         int withheld = Math.max(0, room - count);
@@ -190,7 +195,7 @@ final class MemoryPoll {
 
     /** The same, within the room of one group. */
     private int ofGroup(String group, int count, Runnable claiming) {
-        int taken = atMost(Math.min(count, poll.groupRooms().of(group) - takenBy.getOrDefault(group, 0)), claiming);
+        int taken = atMost(Math.min(count, roomLeftOf(group)), claiming);
         takenBy.merge(group, taken, Integer::sum);
         return taken;
     }

@@ -47,6 +47,8 @@ end
 
 local function roomOf(round, group) return round.shard.request.groupRooms[group] or round.shard.request.groupRoom end
 
+function claims.roomLeftOf(round, group) return roomOf(round, group) - (round.takenBy[group] or 0) end
+
 -- Returns whether this poll may claim anything of a group. The empty one has the timers without a group.
 function claims.accepts(round, group)
   if round.suspendedGroups[group] then return false end

@@ -72,7 +72,8 @@ end
 local function take(round, turn, share, claimRest)
   if turn.group ~= REST then return claims.ofGroup(round, turn.group, share, claimFromQueue, turn) end
   local taken = claims.atMost(round, share, claimRest)
-  turn.isEmpty = taken < share and claims.hasRoom(round)
+  -- Running out of its own room shows nothing, and must not cost its place with the other instances.
+  turn.isEmpty = taken < share and claims.hasRoom(round) and claims.roomLeftOf(round, '') > 0
   return taken
 end
 
