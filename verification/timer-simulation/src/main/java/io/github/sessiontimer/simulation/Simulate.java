@@ -37,7 +37,7 @@ public final class Simulate implements Callable<Integer> {
     @Option(names = {"--seed", "--seeds"}, required = true, paramLabel = "N|A..B", description = "One seed, or a range.")
     private Seeds seeds;
 
-    @Option(names = "--session", paramLabel = "ID", description = "Print the settings, and all that happens to this session.")
+    @Option(names = "--session", paramLabel = "ID", description = "Print the settings, and all that happens to this session. A timer's name gives its polls.")
     private String session;
 
     @Option(names = "--threads", paramLabel = "N", description = "How many seeds run at once. Default: 1.")

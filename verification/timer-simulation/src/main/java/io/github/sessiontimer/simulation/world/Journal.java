@@ -34,7 +34,12 @@ public final class Journal {
     /** Names the session that the next checks are about, or null. Returns whether its story is wanted. */
     public boolean about(String session) {
         subject = session;
-        return watched != null && watched.equals(session);
+        return watches(session);
+ }
+
+ /** Returns whether the story of this session is wanted, or that of the polls of this timer. */
+ boolean watches(String name) {
+ return watched != null && watched.equals(name);
     }
 
     /** Adds a line to the story, if one is wanted. */
