@@ -23,6 +23,7 @@
     <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
     <module>verification/timer-simulation</module>
+    <module>timer-server</module>
     <module>sample-chat-service</module>
   </modules>
 
@@ -53,6 +54,7 @@
     <playwright.version>1.64.0</playwright.version>
     <redisson.version>4.8.0</redisson.version>
     <rqueue.version>3.2.0-RELEASE</rqueue.version>
+    <standardwebhooks.version>1.3.0</standardwebhooks.version>
   </properties>
 
   <dependencyManagement>

@@ -318,10 +318,41 @@ public sealed interface Command<R> {
         }
     }
 
+    /** Works out the deadlines by which lists find the timer, where a change or a move has had to leave that open. */
+    record ListStages(TimerDefinition timer) implements Command<Boolean> {
+        @Override
+        public Boolean applyTo(Step step) {
+            return StageDeadlines.workOut(step);
+        }
+
+        @Override
+        public boolean countsTime() {
+            return true;
+        }
+    }
+
     record Status(TimerDefinition timer) implements Command<Optional<StoredStatus>> {
         @Override
         public Optional<StoredStatus> applyTo(Step step) {
             return StoredStatus.of(timer, step.entry, step.now);
+        }
+    }
+
+    /** Asks whether the delivery with this event id has begun, and has not ended. */
+    record IsCurrent(TimerDefinition timer, String namespace, String sessionId, String eventId)
+            implements Command<Boolean> {
+        @Override
+        public Boolean applyTo(Step step) {
+            return step.entry.countdowns().stream()
+                    .filter(countdown -> countdown.lease != null || countdown.state == Countdown.State.RETRYING)
+                    .map(countdown -> EventIds.of(
+                            namespace,
+                            timer,
+                            sessionId,
+                            timer.stageOrFirst(countdown.stage),
+                            countdown.occurrence,
+                            countdown.dueAt))
+                    .anyMatch(eventId::equals);
         }
     }
 

@@ -33,6 +33,7 @@ public final class Transition {
         Entry seen = isAboutDelivery(command) ? entry : withoutProvisionalClaim(entry);
         Step step = new Step(command.timer(), seen.copy(), before.numbers, timeOf(command), ticket, caller);
         R result = command.applyTo(step);
+        StageDeadlines.update(step, seen);
         if (!command.timer().keepHistory().isZero()) {
             step.notes.forEach(note -> notes.add(note.at(now)));
         }
@@ -70,7 +71,8 @@ public final class Transition {
     private static boolean isAboutDelivery(Command<?> command) {
         return command instanceof Command.Settle
                 || command instanceof Command.Recover
-                || command instanceof Command.Status;
+                || command instanceof Command.Status
+                || command instanceof Command.IsCurrent;
     }
 
     private static Entry withoutProvisionalClaim(Entry entry) {

@@ -37,12 +37,15 @@ public enum Contender {
 
     /** Whether it takes part once it is named on the command line. */
     boolean canRun(BenchScenario scenario) {
+        if (scenario.isFairness()) {
+            return this == STARTER || (scenario == BenchScenario.BESIDE_BACKLOG && (this == RECIPE || this == BULLMQ));
+        }
         if (scenario.hasTenants()) {
             return isSessionTimer();
         }
         return switch (this) {
             case STARTER -> true;
-            case RELEASE -> !scenario.isStudy() && !scenario.isOutbox();
+            case RELEASE -> !scenario.isStudy() && scenario != BenchScenario.BACKDATED && !scenario.isOutbox();
             case DB_SCHEDULER -> scenario.isOutbox() && scenario != BenchScenario.OUTBOX_RELAY;
             case RECIPE -> scenario.compareTo(BACKLOG) <= 0;
             case SCRIPT ->

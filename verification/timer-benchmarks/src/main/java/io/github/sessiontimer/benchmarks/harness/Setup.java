@@ -12,14 +12,26 @@ record Setup(Workload workload, Route route, int timers, int shards) {
         NUMBERED,
         /** The same on a timer with two stages, so a timeout that is handled sets the next deadline. */
         STAGED,
+        /** The same with stages that count from the start, in business hours. */
+        SLA,
+        /** The same, with each start up to half an hour in the past. */
+        BACKDATED,
         /** Each call is a chat message, which stops one timer and starts another. */
         DESK,
         /** A desk whose chats belong to 1,000 tenants, each with its own stages and business hours. */
-        TENANTS
+        TENANTS,
+        /** A desk whose chats have groups, beside one whose chats have none. */
+        GROUPED_DESK,
+        /** Plain timers whose handler takes some milliseconds. */
+        SLOW
     }
 
     boolean isNumbered() {
-        return workload == Workload.NUMBERED || workload == Workload.STAGED;
+        return workload == Workload.NUMBERED || workload == Workload.STAGED || isSla();
+    }
+
+    boolean isSla() {
+        return workload == Workload.SLA || workload == Workload.BACKDATED;
     }
 
     static Setup of(Workload workload, Route route) {
