@@ -58,6 +58,9 @@ class HolidayFileTest {
             DTSTART:20270301 RRULE:FREQ=OFTEN             | has lost its rule 'FREQ=OFTEN'          | 2027-03-01
             DTSTART:20270301 RRULE:RSCALE=CHINESE;FREQ=YEARLY | has lost its rule                   | 2027-03-01
             DTSTART:20270301 RDATE:later                  | has lost its RDATE 'later'              | 2027-03-01
+            DTSTART:20270301 unfolded DTEND:20270303      | has lost its line 'unfolded'            | 2027-03-01 2027-03-02
+            DTSTART:20270301 cake;"tea RRULE:FREQ=YEARLY  | which is no property                    | 2027-03-01 2028-03-01
+            DTSTART:20270302 RECURRENCE-ID;RANGE=THISANDFUTURE:20270301 | moves only one date       | 2027-03-02
             """)
     void anEventThatClosesLessThanItSaysIsNamed(String event, String note, String dates, CapturedOutput log) {
         assertThat(closedBy(file("SUMMARY:Party " + event))).isEqualTo(dates == null ? "" : dates);

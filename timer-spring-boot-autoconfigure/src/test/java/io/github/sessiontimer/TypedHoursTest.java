@@ -3,9 +3,14 @@ package io.github.sessiontimer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.github.sessiontimer.internal.calendar.CalendarTextException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.MonthDay;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +54,9 @@ class TypedHoursTest {
             Opening hours:¶- Mon - 9:00 am - 5:00 pm¶- Tue - Closed => mon 09:00-17:00
             • Mon 9-17 | Tue 9-17.                            => mon-tue 09:00-17:00
             mon 0900-1730; tue 9h-17h30; wed 9.00-17.30 Uhr   => mon-wed 09:00-17:30
+            24/7/365                                          => mon-sun 00:00-24:00
+            Mo-Fr 08:00-18:00; Th 08:00-20:00                 => mon-wed 08:00-18:00; thu 08:00-20:00; fri 08:00-18:00
+            Mo-Fr 9-12, 13-17; Th-Fr 9-17                     => mon-wed 09:00-12:00, 13:00-17:00; thu-fri 09:00-17:00
             mon-fri 9-17, fri 9-17                            => mon-fri 09:00-17:00
             mon-fri 9-17, fri 16-20                           => mon-thu 09:00-17:00; fri 09:00-20:00
             """)
@@ -111,6 +119,10 @@ class TypedHoursTest {
             open    => Mo-Fr 08:00-18:00; Fr 08:00-13:00 => either "mon-thu 08:00-18:00; fri 08:00-13:00" or "mon-fri 08:00-18:00"
             open    => Fr 08:00-13:00; Mo-Fr 08:00-18:00 => '08:00-13:00', which adds nothing to fri
             open    => Mo-Fr 8-13,14-18; Fr 8-13         => adds nothing to fri
+            open    => Mo-Fr 8-13,14-18; Fr 7-13         => adds nothing to fri
+            open    => Fr,Sa 8-13; Mo-Fr 8-18            => adds nothing to fri
+            open    => mon 9:00-12:00, 6:00-9:00         => begin at 06:00 or 18:00
+            open    => mon 9:00-12:00, 7:00-10:00        => begin at 07:00 or 19:00
             open    => 24/7; Sat 10-14                   => "mon-fri 00:00-24:00; sat 10:00-14:00; sun 00:00-24:00"
             open    => Sat closed; Sat 10-14             => both closed and open
             open    => Mo-Fr 9-17; We 12:00-13:00 off    => both times and 'closed'
@@ -175,6 +187,44 @@ class TypedHoursTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> builder().closed("Jan 1..Dec 30;".repeat(5000)))
                 .withMessageContaining("more than 20000 dates");
+    }
+
+    @Test
+    void anyTextGivesACalendarThatCountsOrAShortRefusal() {
+        List<String> texts = List.of(
+                "Mo-Fr 08:00-12:00, 1-5 pm; Sa 22:00-02:00; Su off",
+                "9am-5pm Mon, Tue\nWednesday: Open 24 hours",
+                "Dec 24-26, March 3rd, 2038, 24.12.2027..2028/1/2",
+                "Dec 24 9-13; 20270220 closed");
+        List<String> pieces =
+                List.of("-|..|,|;|:|/|\n| |0|31|9999|24:00|pm|noon|Feb|s|off|24/7|%s|\u0130|\ud800".split("\\|", -1));
+        Instant from = Instant.parse("2027-12-23T10:00:00Z");
+        Random random = new Random(1);
+        int read = 0;
+        for (int i = 0; i < 3000; i++) {
+            int which = random.nextInt(texts.size());
+            StringBuilder edited = new StringBuilder(texts.get(which));
+            for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+                int at = random.nextInt(edited.length());
+                edited.replace(at, at + random.nextInt(3), pieces.get(random.nextInt(pieces.size())));
+            }
+            String text = edited.toString();
+            try {
+                BusinessHours hours = (switch (which) {
+                            case 2 -> builder().open("24/7").closed(text);
+                            case 3 -> builder().open("24/7").special(text);
+                            default -> builder().open(text);
+                        })
+                        .build();
+                assertThat(hours.between(from, hours.plus(from, Duration.ofHours(30))))
+                        .as(text)
+                        .hasHours(30);
+                read++;
+            } catch (CalendarTextException refusal) {
+                assertThat(refusal.getMessage()).as(text).hasLineCount(1).hasSizeLessThan(500);
+            }
+        }
+        assertThat(read).isPositive();
     }
 
     private static BusinessHours.Builder builder() {

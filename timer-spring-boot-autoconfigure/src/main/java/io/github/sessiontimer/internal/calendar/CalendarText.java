@@ -49,7 +49,7 @@ public final class CalendarText {
         BREAK("[,;|\n\\u2022\\u00B7]"),
         DATES(DatesText.PATTERN),
         SPAN(TimeSpanText.PATTERN),
-        ALWAYS("24 ?[/x] ?7(?![0-9])"),
+        ALWAYS("24 ?[/x] ?7(?: ?[/x] ?365)?(?![0-9])"),
         WHOLE_DAY("(?:24 ?(?:hours|hrs|h)(?: a day)?|all day)(?!\\p{L})"),
         // YAML makes false of the value off.
         CLOSED("(?:closed|off|false)(?: all day)?(?!\\p{L})"),

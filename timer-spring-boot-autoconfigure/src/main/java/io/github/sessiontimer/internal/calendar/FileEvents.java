@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import net.fortuna.ical4j.data.CalendarParserImpl;
 import net.fortuna.ical4j.data.ContentHandler;
@@ -25,7 +26,14 @@ import org.springframework.core.io.Resource;
  */
 final class FileEvents implements ContentHandler {
 
+    /** Holds an event's lines that are no property, such as the rest of a description that was not folded. */
+    static final String STRAY_LINE = "NO-PROPERTY";
+
+    /** Is there if an event replaces not only one occurrence of another, but the later ones too. */
+    static final String RANGE = "RANGE";
+
     private static final int MAX_BYTES = 5 * 1024 * 1024;
+    private static final Pattern PROPERTY_OR_FOLD = Pattern.compile("[ \t]|[^;:\"]+(:|; ?[\\w-]+=)");
 
     private final List<Event> events = new ArrayList<>();
     private final Deque<String> components = new ArrayDeque<>();
@@ -48,6 +56,8 @@ final class FileEvents implements ContentHandler {
                     .map(line -> line.matches("(?i)(BEGIN|END):\\w+\\s*")
                             ? line.strip().toUpperCase(Locale.ROOT)
                             : line)
+                    // The parser would take the next line for the rest of a stray one, and so lose a date or a rule.
+                    .map(line -> PROPERTY_OR_FOLD.matcher(line).lookingAt() ? line : STRAY_LINE + ":" + line)
                     .collect(Collectors.joining("\r\n", "", "\r\n"));
             if (!text.contains("BEGIN:VCALENDAR")) {
                 throw new CalendarTextException(
@@ -90,10 +100,14 @@ final class FileEvents implements ContentHandler {
 
     @Override
     public void propertyValue(String value) {
+        keep(property, value);
+    }
+
+    private void keep(String name, String value) {
         if ("VEVENT".equals(components.peek()) && !value.isBlank()) {
             events.get(events.size() - 1)
                     .properties()
-                    .computeIfAbsent(property, first -> new ArrayList<>())
+                    .computeIfAbsent(name, first -> new ArrayList<>())
                     .add(value.strip());
         }
     }
@@ -108,7 +122,11 @@ final class FileEvents implements ContentHandler {
     public void endProperty(String name) {}
 
     @Override
-    public void parameter(String name, String value) {}
+    public void parameter(String name, String value) {
+        if (name.equalsIgnoreCase(RANGE)) {
+            keep(RANGE, value);
+        }
+    }
 
     /** The values of an event's properties. Empty ones are left out. */
     record Event(Map<String, List<String>> properties) {

@@ -85,6 +85,15 @@ final class HolidayFile {
             notes.add(event + " closes nothing, as it is cancelled");
             return;
         }
+        if (!event.all(FileEvents.STRAY_LINE).isEmpty()) {
+            notes.add(event + " has lost its line " + CalendarTextException.quote(event.first(FileEvents.STRAY_LINE))
+                    + ", which is no property");
+        }
+        if (!event.all(FileEvents.RANGE).isEmpty()) {
+            notes.add(
+                    event
+                            + " moves only one date of its series, and not the later ones. End the series there, and begin a new one");
+        }
         LocalDateTime start;
         LocalDateTime end;
         try {

@@ -2,6 +2,7 @@ package io.github.sessiontimer.internal.calendar;
 
 import java.time.DayOfWeek;
 import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +20,9 @@ final class SpansByDay<D extends TemporalAccessor> {
     private static final int MAX_TYPED_SPANS_A_DAY = 48;
 
     private final Map<D, List<OpenSpan>> spans = new LinkedHashMap<>();
+
+    /** How many days the latest rule for each day has named. */
+    private final Map<D, Integer> daysOfRule = new HashMap<>();
 
     Map<D, List<OpenSpan>> all() {
         return spans;
@@ -41,8 +45,13 @@ final class SpansByDay<D extends TemporalAccessor> {
             if (earlier != null && earlier.isEmpty() && !added.isEmpty()) {
                 throw CalendarTextException.has(nameOf(day), "is both closed and open", "Name it only once.");
             }
-            List<OpenSpan> all =
-                    earlier == null || added.isEmpty() || earlier.equals(added) ? added : join(earlier, added);
+            // "mon-fri 8-18; fri 8-20" means the same whether its rules add up or the later one wins.
+            boolean lengthens = earlier != null
+                    && days.size() < daysOfRule.getOrDefault(day, 0)
+                    && minutesOutside(earlier, added).isEmpty();
+            List<OpenSpan> all = earlier == null || added.isEmpty() || earlier.equals(added) || lengthens
+                    ? added
+                    : join(earlier, added);
             if (all.size() > MAX_TYPED_SPANS_A_DAY) {
                 throw CalendarTextException.has(
                         nameOf(day), "has more than " + MAX_TYPED_SPANS_A_DAY + " spans", "Join some.");
@@ -59,6 +68,7 @@ final class SpansByDay<D extends TemporalAccessor> {
             merged.put(day, all);
         }
         spans.putAll(merged);
+        days.forEach(day -> daysOfRule.put(day, days.size()));
     }
 
     private String bothWays(Set<D> days, List<OpenSpan> added, Function<Map<D, List<OpenSpan>>, String> writer) {
@@ -73,18 +83,20 @@ final class SpansByDay<D extends TemporalAccessor> {
 
     private static @Nullable OpenSpan addingNothing(List<OpenSpan> all) {
         for (int i = all.size() - 1; i >= 0; i--) {
-            BitSet minutes = new BitSet();
-            minutes.set(all.get(i).from() / 60, all.get(i).to() / 60);
-            for (int other = 0; other < all.size(); other++) {
-                if (other != i) {
-                    minutes.clear(all.get(other).from() / 60, all.get(other).to() / 60);
-                }
-            }
-            if (minutes.isEmpty()) {
-                return all.get(i);
+            List<OpenSpan> others = new ArrayList<>(all);
+            OpenSpan span = others.remove(i);
+            if (minutesOutside(List.of(span), others).isEmpty()) {
+                return span;
             }
         }
         return null;
+    }
+
+    private static BitSet minutesOutside(List<OpenSpan> some, List<OpenSpan> others) {
+        BitSet minutes = new BitSet();
+        some.forEach(span -> minutes.set(span.from() / 60, span.to() / 60));
+        others.forEach(span -> minutes.clear(span.from() / 60, span.to() / 60));
+        return minutes;
     }
 
     private static List<OpenSpan> join(List<OpenSpan> some, List<OpenSpan> more) {

@@ -61,7 +61,10 @@ final class TimeSpanText {
         OpenSpan span = OpenSpan.of(from.value(), to.value().equals(LAST_MINUTE) ? LocalTime.MIDNIGHT : to.value());
         // As in "9:00-12:00, 1:00-5:00", and in a lone "1:00-5:00": few desks open before six in the morning.
         boolean unmarked = from.fitsEitherHalf() && !from.leadingZero() && to.half() == null;
-        boolean goesBack = unmarked && from.hour() < 10 && before != null && span.to() < before.from();
+        boolean goesBack = unmarked
+                && from.hour() < 10
+                && before != null
+                && (span.to() < before.from() || (span.from() < before.from() && to.hour() < 12));
         if (goesBack || (unmarked && from.hour() < 6 && to.fitsEitherHalf() && !to.leadingZero())) {
             throw new CalendarTextException(
                     "has '" + text + (goesBack ? "' after a later span, so it" : "', which")
