@@ -124,6 +124,29 @@ abstract class TimeUsedContract extends Contract {
     }
 
     @Test
+    void countedFromThePreviousStageATimerIsRebuiltFromItsDeadline() {
+        sla();
+        SessionTimer idle = timers.timer("idle");
+        clock.skip(ofHours(10));
+        idle.start("lost", IN_OFFICE);
+        advance(ofMinutes(4));
+        Instant toldAt = clock.instant();
+        TimerStatus told = idle.status("lost").orElseThrow();
+        advance(Duration.ofSeconds(30));
+
+        idle.start(
+                "rebuilt",
+                IN_OFFICE
+                        .startedAt(toldAt)
+                        .used(told.used().orElseThrow())
+                        .skipStage("warn")
+                        .deadline(told.dueAt()));
+
+        assertThat(told.deadlines()).containsExactly(entry("close", at(ofMinutes(10 * 60 + 5))));
+        assertThat(idle.status("rebuilt")).isEqualTo(idle.status("lost"));
+    }
+
+    @Test
     void whilePausedTimeUsedStandsStillAndDeadlinesAreThoseOfAResume() {
         SessionTimer sla = sla();
         clock.skip(ofHours(9));

@@ -71,7 +71,7 @@ class ReplySla implements BusinessHoursResolver {
 
     /** Takes what the tenant has typed, such as "M-F 9am-5pm". A refusal says what to correct. */
     void onHoursTyped(String tenant, ZoneId zone, String open) {
-        tenantHours.put(tenant, BusinessHours.in(zone).open(open).build());
+        tenantHours.put("tenant-" + tenant, BusinessHours.in(zone).open(open).build());
     }
 
     @Override
@@ -80,9 +80,10 @@ class ReplySla implements BusinessHoursResolver {
     }
 
     private StartOptions rulesOf(Ticket ticket) {
+        String own = "tenant-" + ticket.tenant();
         return StartOptions.defaults()
                 .group(ticket.tenant())
-                .hours(tenantHours.containsKey(ticket.tenant()) ? ticket.tenant() : "support")
+                .hours(tenantHours.containsKey(own) ? own : "support")
                 .stage("remind", Duration.ofMinutes(ticket.urgent() ? 30 : 120))
                 .stage("breach", Duration.ofHours(ticket.urgent() ? 1 : 4));
     }

@@ -120,7 +120,11 @@ class ReplySlaTest {
         time.advance(ZERO);
 
         assertThat(fired()).containsExactlyInAnyOrder("remind a Fri 14:30", "remind b Fri 11:00", "breach b Fri 12:00");
-        assertThat(BreachReport.dueBefore(admin, "acme", inBerlin("05T17:00")).entries())
+        assertThat(admin.list(TimerQuery.of("reply")
+                                .stage("breach")
+                                .group("acme")
+                                .dueBefore(inBerlin("05T17:00")))
+                        .entries())
                 .map(TimerEntry::sessionId)
                 .containsExactly("b", "a");
     }
@@ -185,6 +189,24 @@ class ReplySlaTest {
 
         assertThat(breachOf(a)).isEqualTo(inBerlin("08T10:00"));
         assertThat(breachOf(b)).isEqualTo(inBerlin("08T10:30"));
+    }
+
+    @Test
+    void aReplyThatTheNextMessageOvertakesHasNoResponseTime() {
+        sla.onCustomerMessage(a, 4, inBerlin("05T14:00"));
+        sla.onCustomerMessage(a, 6, inBerlin("05T14:30"));
+        sla.onAgentReply(a, 5);
+
+        assertThat(breachOf(a)).isEqualTo(inBerlin("08T10:30"));
+        verifyNoInteractions(desk);
+    }
+
+    @Test
+    void aTenantThatIsCalledAsTheDesksCalendarChangesOnlyItsOwnHours() {
+        sla.onHoursTyped("support", BERLIN, "24/7");
+        sla.onCustomerMessage(a, 1, time.now());
+
+        assertThat(breachOf(a)).isEqualTo(inBerlin("08T11:00"));
     }
 
     @Test
