@@ -21,8 +21,25 @@ tests:
         eval_time: 2m
         exp_alerts:
           - exp_labels: { job: chat, timer: idle, severity: critical }
-            exp_annotations: { summary: "A timeout of idle has waited 2m 0s for an instance to claim it" }
+            exp_annotations:
+              summary: "A timeout of idle has waited 2m 0s for an instance to claim it"
+              description: >-
+                Open /actuator/sessiontimers/ui. The timer's notes name the cause. If one tenant holds the workers or the
+                backlog, press "Suspend group" in its row.
       - { alertname: SessionTimerOverdue, eval_time: 210s, exp_alerts: [] }
+
+  - name: A suspended group's backlog is a warning after an hour
+    interval: 1m
+    input_series:
+      - series: session_timer_suspended_overdue_seconds{job="chat", instance="a", timer="idle"}
+        values: 0+60x70
+    alert_rule_test:
+      - { alertname: SessionTimerGroupSuspended, eval_time: 1h, exp_alerts: [] }
+      - alertname: SessionTimerGroupSuspended
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: { job: chat, timer: idle, severity: warning }
+            exp_annotations: { summary: "A timeout of idle has waited 1h 5m 0s for its group to be resumed" }
 
   - name: Gauges that are unknown on every instance fire, but not while one instance knows them
     interval: 30s

@@ -3,6 +3,7 @@
 groups:
   - name: session-timer
     rules:
+      # A suspended timer fires this, since every tenant waits. A suspended group does not, so it can fire for the others.
       - alert: SessionTimerOverdue
         expr: max by (job, timer) (session_timer_overdue_seconds) > 30
         for: 1m
@@ -10,6 +11,9 @@ groups:
           severity: critical
         annotations:
           summary: "A timeout of {{ $labels.timer }} has waited {{ $value | humanizeDuration }} for an instance to claim it"
+          description: >-
+            Open /actuator/sessiontimers/ui. The timer's notes name the cause. If one tenant holds the workers or the
+            backlog, press "Suspend group" in its row.
 
       # While the gauges are NaN or gone, SessionTimerOverdue cannot fire.
       - alert: SessionTimerUnobserved
@@ -55,6 +59,14 @@ groups:
           severity: warning
         annotations:
           summary: "Dead letters of {{ $labels.timer }}: {{ $value }}"
+
+      - alert: SessionTimerGroupSuspended
+        expr: max by (job, timer) (session_timer_suspended_overdue_seconds) > 3600
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "A timeout of {{ $labels.timer }} has waited {{ $value | humanizeDuration }} for its group to be resumed"
 
       - alert: SessionTimerLate
         expr: >-

@@ -12,6 +12,7 @@ session-timer:
 chat:
   instance: chat-1  # this instance's name on the page
   ports: ""         # where the browser finds chat-1, chat-2 and so on, if there are several
+  archive-time: 120ms  # what closing an imported chat takes
   tenants:
     acme:  # keeps the timers' own times
       warn-after: ${session-timer.timers.customer-idle.stages[0].after}

@@ -13,6 +13,8 @@ export const postMessage = (id, message) => call('POST', `${chatPath(id)}/messag
 export const setHold = (id, hold, revision) => call(hold ? 'PUT' : 'DELETE', `${chatPath(id)}/hold?revision=${revision}`);
 export const setPriority = (id, priority, revision) => call('PUT', `${chatPath(id)}/priority/${priority}?revision=${revision}`);
 export const getTenants = () => call('GET', '/api/tenants');
+export const importBatch = (name) => call('PUT', `/api/imports/${name}`);
+export const getBacklog = () => call('GET', '/api/backlog');
 export const getTimeouts = () => call('GET', '/api/timeouts');
 
 /** Repeats the call for as long as Redis or every instance is down. Any other failure is thrown. */

@@ -4,6 +4,7 @@ import { SIDES } from './chat.js';
 import { setUpCrowd } from './crowd.js';
 import { chat, chatId, refreshChat, write } from './current-chat.js';
 import { $, onPress, setText } from './dom.js';
+import { setUpImport } from './import.js';
 import { setUpLinks } from './links.js';
 import { setUpMessageForm } from './message-form.js';
 import { setUpTenants } from './tenants.js';
@@ -35,6 +36,7 @@ onPress($('#hold'), toggleHold);
 onPress($('#priority'), togglePriority);
 setUpTenants();
 setUpCrowd();
+setUpImport();
 setUpLinks();
 every(300, refresh);
 

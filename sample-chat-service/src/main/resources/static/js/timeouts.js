@@ -4,7 +4,7 @@ import { $, clockTime, element, replaceKeepingFocus, tinted, whenChanged } from 
 
 const ROWS = 5;
 
-const duration = (millis) => (millis < 1000 ? `${Number(millis.toFixed(1))} ms` : `${Number((millis / 1000).toFixed(1))} s`);
+export const duration = (millis) => (millis < 1000 ? `${Number(millis.toFixed(1))} ms` : `${Number((millis / 1000).toFixed(1))} s`);
 
 /** Takes the latest timeouts, newest first. */
 export const showTimeouts = whenChanged((timeouts) => {

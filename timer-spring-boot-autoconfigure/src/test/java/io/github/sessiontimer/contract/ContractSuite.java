@@ -66,5 +66,8 @@ abstract class ContractSuite {
     class KeptHistory extends KeptHistoryContract {}
 
     @Nested
+    class SuspendedOverdue extends SuspendedOverdueContract {}
+
+    @Nested
     class Input extends InputContract {}
 }

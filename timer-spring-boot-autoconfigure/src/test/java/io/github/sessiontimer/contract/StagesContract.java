@@ -109,7 +109,7 @@ abstract class StagesContract extends Contract {
         advance(ofSeconds(1));
         assertThat(timeline()).containsExactly("late warn at 6m1s");
         assertThat(first.store().counts(first.definition("idle")).join())
-                .isEqualTo(new TimerCounts(250, 0, 0, 249, ofSeconds(61), false, 0));
+                .isEqualTo(new TimerCounts(250, 0, 0, 249, ofSeconds(61), false, 0, ofSeconds(0)));
 
         heard.clear();
         instanceWith(new Closings(), IDLE);

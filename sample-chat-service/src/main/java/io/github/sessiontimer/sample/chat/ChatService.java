@@ -59,6 +59,16 @@ public class ChatService {
         return chat;
     }
 
+    /** Takes over a chat whose customer fell silent long ago, so that it is due to close at once. Safe to repeat. */
+    public void importOverdue(String id, String tenant) {
+        Chat chat = chats.update(
+                id, current -> current.forTenant(tenant).post(Sender.AGENT, "Anything else?", instance, "import"));
+        if (chat.messages().size() == 1) {
+            StartOptions overdue = StartOptions.defaults().skipStage("warn").stage("close", Duration.ZERO);
+            timers.change(id).start(CUSTOMER_IDLE, overdue.group(chat.tenant())).sequence(1).apply();
+        }
+    }
+
     public Chat hold(String id, boolean hold) {
         return hold(id, hold, null);
     }

@@ -38,6 +38,9 @@ class TimeoutLog {
     @EventListener
     @Order(Ordered.HIGHEST_PRECEDENCE)
     void add(SessionTimeoutEvent event) {
+        if (ImportController.isImported(event)) {
+            return; // They would crowd out all others.
+        }
         Instant now = clock.instant();
         double lateMillis = Duration.between(event.dueAt(), now).toNanos() / 1e6;
         var entry = new Entry(event.sessionId(), event.timer(), event.stage(), instance, now, lateMillis);

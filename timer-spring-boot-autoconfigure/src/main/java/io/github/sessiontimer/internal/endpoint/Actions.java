@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.endpoint;
 
 import static io.github.sessiontimer.internal.endpoint.Arguments.requiredField;
+import static io.github.sessiontimer.internal.endpoint.Responses.conflict;
 import static io.github.sessiontimer.internal.endpoint.Responses.noContent;
 import static io.github.sessiontimer.internal.endpoint.Responses.noContentIf;
 import static io.github.sessiontimer.internal.endpoint.Responses.ok;
@@ -13,8 +14,9 @@ import io.github.sessiontimer.StopResult;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.service.KnownTimers;
+import java.time.Instant;
 import java.util.OptionalLong;
-import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
@@ -36,19 +38,34 @@ public final class Actions {
     WebEndpointResponse<OperationResponseBody> onEveryTimer(
             @Nullable String action, @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
         return switch (requiredField("action", action)) {
-            case "stop-group" -> stopGroup(group, timer, sessionId);
+            case "suspend-group" -> suspendGroup(wholeGroup(group, timer, sessionId));
+            case "resume-group" -> resumeGroup(wholeGroup(group, timer, sessionId));
+            case "stop-group" -> ok(new Reports.Changed(admin.stopGroup(wholeGroup(group, timer, sessionId))));
             case "stop-session" -> stopSession(wholeSession(sessionId, group, timer));
             case "erase" ->
                 noContentIf(admin.erase(wholeSession(sessionId, group, timer)), "Redis has nothing of this session.");
-            default -> throw unknown(action, "stop-group, stop-session or erase");
+            default -> throw unknown(action, "suspend-group, resume-group, stop-group, stop-session or erase");
         };
     }
 
-    private WebEndpointResponse<OperationResponseBody> stopGroup(
-            @Nullable String group, @Nullable String timer, @Nullable String sessionId) {
-        refuseNarrowing("timer", timer, "stops the group's sessions of every timer");
-        refuseNarrowing("sessionId", sessionId, "stops all of the group's sessions");
-        return ok(new Reports.Changed(admin.stopGroup(requiredField("group", group))));
+    private WebEndpointResponse<OperationResponseBody> suspendGroup(String group) {
+        try {
+            admin.suspendGroup(group);
+            return noContent();
+        } catch (IllegalStateException tooMany) {
+            return conflict(String.valueOf(tooMany.getMessage()));
+        }
+    }
+
+    private WebEndpointResponse<OperationResponseBody> resumeGroup(String group) {
+        admin.resumeGroup(group);
+        return noContent();
+    }
+
+    private static String wholeGroup(@Nullable String group, @Nullable String timer, @Nullable String sessionId) {
+        refuseNarrowing("timer", timer, "is for the group's sessions of every timer");
+        refuseNarrowing("sessionId", sessionId, "is for all of the group's sessions");
+        return requiredField("group", group);
     }
 
     private WebEndpointResponse<OperationResponseBody> stopSession(String sessionId) {
@@ -66,7 +83,7 @@ public final class Actions {
 
     WebEndpointResponse<OperationResponseBody> onDelivery(
             String timer, @Nullable String action, @Nullable String group) {
-        refuseNarrowing("group", group, "is for the whole timer");
+        refuseNarrowing("group", group, "is for the whole timer. For one group, post suspend-group or resume-group to the endpoint itself");
         switch (requiredField("action", action)) {
             case "suspend" -> admin.suspendDelivery(timer);
             case "resume" -> admin.resumeDelivery(timer);
@@ -83,37 +100,28 @@ public final class Actions {
             @Nullable String diedBy) {
         String notFound = "This session has no dead letter of the timer '" + timer + "'.";
         return switch (requiredField("action", action)) {
-            case "replay" -> noContentIf(admin.replay(timer, ownerOfLetters(sessionId, diedBy)), notFound);
-            case "discard" -> noContentIf(admin.discard(timer, ownerOfLetters(sessionId, diedBy)), notFound);
+            case "replay" -> noContentIf(admin.replay(timer, ownerOfLetters(sessionId, group, diedBy)), notFound);
+            case "discard" -> noContentIf(admin.discard(timer, ownerOfLetters(sessionId, group, diedBy)), notFound);
             case "replay-all" ->
-                onAll(
-                        sessionId,
-                        group,
-                        () -> diedBy == null
-                                ? admin.replayAll(timer)
-                                : admin.replayAll(timer, Arguments.instant("diedBy", diedBy)));
+                onAll(sessionId, diedBy, by -> group == null ? admin.replayAll(timer, by) : admin.replayAll(timer, group, by));
             case "discard-all" ->
-                onAll(
-                        sessionId,
-                        group,
-                        () -> diedBy == null
-                                ? admin.discardAll(timer)
-                                : admin.discardAll(timer, Arguments.instant("diedBy", diedBy)));
+                onAll(sessionId, diedBy, by -> group == null ? admin.discardAll(timer, by) : admin.discardAll(timer, group, by));
             default -> throw unknown(action, "replay or discard, or replay-all or discard-all");
         };
     }
 
-    private static String ownerOfLetters(@Nullable String sessionId, @Nullable String diedBy) {
-        refuseNarrowing("diedBy", diedBy, "is for all of the session's dead letters of the timer");
+    private static String ownerOfLetters(@Nullable String sessionId, @Nullable String group, @Nullable String diedBy) {
+        String reach = "is for all of the session's dead letters of the timer";
+        refuseNarrowing("group", group, reach);
+        refuseNarrowing("diedBy", diedBy, reach);
         return requiredField("sessionId", sessionId);
     }
 
     private static WebEndpointResponse<OperationResponseBody> onAll(
-            @Nullable String sessionId, @Nullable String group, LongSupplier action) {
-        String reach = "is for all dead letters of the timer, where replay and discard are for one session";
-        refuseNarrowing("sessionId", sessionId, reach);
-        refuseNarrowing("group", group, reach);
-        return ok(new Reports.Changed(action.getAsLong()));
+            @Nullable String sessionId, @Nullable String diedBy, ToLongFunction<Instant> action) {
+        refuseNarrowing(
+                "sessionId", sessionId, "is for all dead letters of the timer or of a group, where replay and discard are for one session");
+        return ok(new Reports.Changed(action.applyAsLong(diedBy == null ? Instant.MAX : Arguments.instant("diedBy", diedBy))));
     }
 
     /** Whoever sends such a field expects it to narrow the action, which would then reach more timers than they meant. */
@@ -127,8 +135,10 @@ public final class Actions {
             String timer,
             @Nullable String action,
             @Nullable String sessionId,
+            @Nullable String group,
             @Nullable String remaining,
             @Nullable String deadline) {
+        refuseNarrowing("group", group, "is for the session's timer, whatever its group");
         String id = requiredField("sessionId", sessionId);
         if ("stop".equals(action) && !known.isDeclared(known.timer(timer))) {
             Limits.checkSessionId(id);

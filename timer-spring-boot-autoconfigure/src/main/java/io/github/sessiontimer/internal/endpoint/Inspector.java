@@ -1,5 +1,6 @@
 package io.github.sessiontimer.internal.endpoint;
 
+import io.github.sessiontimer.GroupBacklog;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerException;
 import io.github.sessiontimer.SessionTimerService;
@@ -20,6 +21,7 @@ import io.github.sessiontimer.internal.store.ShardCalls;
 import io.github.sessiontimer.internal.store.TimerStore;
 import io.github.sessiontimer.internal.store.search.TimerCounts;
 import io.github.sessiontimer.internal.store.search.TimerSearch.Selection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -42,6 +44,12 @@ public final class Inspector {
             "Timeouts are overdue in the stage '%1$s', which this instance does not"
                     + " declare. If the stage was renamed, give the new one 'stored-as: %1$s'. If it was dropped, declare it again"
                     + " until they have been handled, or stop their sessions.";
+
+    /** The groups' backlogs cost in proportion to their number, so the overview reads them only from here on. */
+    private static final Duration BEHIND = Duration.ofSeconds(1);
+
+    private static final int DEFAULT_GROUPS = 50;
+    private static final int MAX_GROUPS = 1000;
 
     private final Settings settings;
     private final TimerStore store;
@@ -76,7 +84,7 @@ public final class Inspector {
                 timers.put(timer.name(), report(timer, counts));
             }
         }
-        return new Reports.Overview(settings.namespace(), store.shards(), timers);
+        return new Reports.Overview(settings.namespace(), store.shards(), timers, admin.suspendedGroups());
     }
 
     /** Takes the earliest of the shards' clocks, so that whatever happens from now on, on any shard, is later. */
@@ -148,6 +156,16 @@ public final class Inspector {
                 group, timers.values().stream().mapToLong(Long::longValue).sum(), timers);
     }
 
+    GroupReports.Backlog backlog(String timer, ListParameters parameters) {
+        List<GroupBacklog> groups = admin.backlog(timer, parameters.limitOr(DEFAULT_GROUPS));
+        return new GroupReports.Backlog(
+                timer, groups.stream().map(GroupReports.Behind::of).toList());
+    }
+
+    GroupReports.Suspended suspendedGroups() {
+        return new GroupReports.Suspended(admin.suspendedGroups());
+    }
+
     Reports.SessionHistory history(String sessionId) {
         return new Reports.SessionHistory(
                 sessionId,
@@ -157,6 +175,7 @@ public final class Inspector {
     private Reports.Timer report(TimerDefinition timer, TimerCounts counts) {
         boolean declared = known.isDeclared(timer);
         Map<String, List<String>> listeners = declared ? lifecycle.listenersOf(timer) : Map.of();
+        GroupFindings groups = groupsOf(timer, counts);
         return new Reports.Timer(
                 counts.pending(),
                 counts.backlog(),
@@ -167,13 +186,27 @@ public final class Inspector {
                 counts.suspended(),
                 listeners,
                 declared ? lifecycle.pollAge(timer.name()).map(Reports::seconds).orElse(null) : null,
-                declared ? notes(timer, counts, listeners) : List.of(UNDECLARED_TIMER.formatted(timer.storedAs())));
+                groups.furthestBehind(),
+                declared ? notes(timer, counts, listeners, groups) : List.of(UNDECLARED_TIMER.formatted(timer.storedAs())));
     }
 
-    private List<String> notes(TimerDefinition timer, TimerCounts counts, Map<String, List<String>> listeners) {
+    private GroupFindings groupsOf(TimerDefinition timer, TimerCounts counts) {
+        if (counts.overdue().compareTo(BEHIND) < 0 && counts.suspendedOverdue().compareTo(BEHIND) < 0) {
+            return GroupFindings.NONE;
+        }
+        return new GroupFindings(
+                admin.backlog(timer.name(), MAX_GROUPS),
+                known.isDeclared(timer) ? lifecycle.workersByGroup(timer.name()) : Map.of());
+    }
+
+    private List<String> notes(TimerDefinition timer, TimerCounts counts, Map<String, List<String>> listeners, GroupFindings groups) {
         List<String> notes = new ArrayList<>();
         if (counts.suspended()) {
             notes.add("Delivery is suspended: no instance claims this timer until it is resumed.");
+        }
+        groups.suspensionNote(timer.ordered()).ifPresent(notes::add);
+        if (counts.overdue().compareTo(BEHIND) >= 0) {
+            notes.addAll(groups.causeNotes());
         }
         if (counts.overdue().isZero()) {
             return notes;

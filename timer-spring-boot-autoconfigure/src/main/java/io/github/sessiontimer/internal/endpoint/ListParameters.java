@@ -28,6 +28,10 @@ record ListParameters(
         return group == null || group.isEmpty() ? query : query.group(group);
     }
 
+    int limitOr(int fallback) {
+        return given(limit).map(ListParameters::readLimit).orElse(fallback);
+    }
+
     Optional<String> cursor() {
         return given(after);
     }

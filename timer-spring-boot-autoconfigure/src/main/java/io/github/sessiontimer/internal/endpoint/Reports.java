@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
@@ -21,12 +22,13 @@ public final class Reports {
         return duration.toMillis() / 1000.0;
     }
 
-    public record Overview(String namespace, int shards, Map<String, Timer> timers) implements OperationResponseBody {}
+    public record Overview(String namespace, int shards, Map<String, Timer> timers, Set<String> suspendedGroups) implements OperationResponseBody {}
 
     /**
      * One timer's shared counts, and this instance's part in it.
      *
      * @param listeners this instance's, by stage
+     * @param groupsBehind empty unless a timeout has been due for a second
      * @param notes what may hold up the backlog, as far as this instance can tell
      */
     public record Timer(
@@ -39,6 +41,7 @@ public final class Reports {
             boolean suspended,
             Map<String, List<String>> listeners,
             @Nullable Double pollAgeSeconds,
+            List<GroupReports.Behind> groupsBehind,
             List<String> notes) {}
 
     /** Redis's clock. */

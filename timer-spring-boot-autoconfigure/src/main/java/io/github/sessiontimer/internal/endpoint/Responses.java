@@ -13,6 +13,8 @@ import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 /** Gives each outcome of a route its HTTP status. */
 final class Responses {
 
+    private static final int STATUS_CONFLICT = 409;
+
     private Responses() {}
 
     /** Answers a failure with its message, which the host's error page would leave out. */
@@ -37,6 +39,10 @@ final class Responses {
 
     static WebEndpointResponse<OperationResponseBody> noContentIf(boolean found, String ifNotFound) {
         return found ? noContent() : problem(STATUS_NOT_FOUND, ifNotFound);
+    }
+
+    static WebEndpointResponse<OperationResponseBody> conflict(String reason) {
+        return problem(STATUS_CONFLICT, reason);
     }
 
     static WebEndpointResponse<OperationResponseBody> unknownSegment(String segment, String choices) {

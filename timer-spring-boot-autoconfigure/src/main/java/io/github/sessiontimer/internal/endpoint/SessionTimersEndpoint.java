@@ -52,7 +52,7 @@ public class SessionTimersEndpoint {
         return guarded(() -> ok(inspector.overview()));
     }
 
-    /** {@code GET /session}, {@code /history}, {@code /group}, {@code /time}, {@code /outbox}, and {@code /ui} with its files */
+    /** {@code GET /session}, {@code /history}, {@code /group}, {@code /suspended-groups}, {@code /time}, {@code /outbox}, and {@code /ui} with its files */
     @ReadOperation
     public Object read(@Selector String view, @Nullable String id) {
         Optional<WebEndpointResponse<?>> ofPage = operatorsPage.answer(view);
@@ -63,13 +63,14 @@ public class SessionTimersEndpoint {
             case "session" -> ok(inspector.session(requiredId(id)));
             case "history" -> ok(inspector.history(requiredId(id)));
             case "group" -> ok(inspector.group(requiredId(id)));
+            case "suspended-groups" -> ok(inspector.suspendedGroups());
             case "time" -> ok(inspector.time());
             case "outbox" -> ok(outbox.report());
-            default -> unknownSegment(view, "'session', 'history', 'group', 'time', 'outbox' or 'ui'");
+            default -> unknownSegment(view, "'session', 'history', 'group', 'suspended-groups', 'time', 'outbox' or 'ui'");
         });
     }
 
-    /** {@code GET /{timer}/dead-letters}, {@code /{timer}/timers} and {@code /{timer}/count} */
+    /** {@code GET /{timer}/dead-letters}, {@code /{timer}/timers}, {@code /{timer}/count} and {@code /{timer}/backlog} */
     @ReadOperation
     public WebEndpointResponse<OperationResponseBody> readTimer(
             @Selector String timer,
@@ -85,7 +86,8 @@ public class SessionTimersEndpoint {
             case "dead-letters" -> ok(inspector.deadLetters(timer, 0));
             case "timers" -> ok(inspector.list(timer, parameters));
             case "count" -> ok(inspector.count(parameters.toQuery(timer)));
-            default -> unknownSegment(view, "'dead-letters', 'timers' or 'count'");
+            case "backlog" -> ok(inspector.backlog(timer, parameters));
+            default -> unknownSegment(view, "'dead-letters', 'timers', 'count' or 'backlog'");
         });
     }
 
@@ -125,7 +127,7 @@ public class SessionTimersEndpoint {
             @Nullable String diedBy) {
         return guarded(() -> switch (view) {
             case "dead-letters" -> actions.onDeadLetters(timer, action, sessionId, group, diedBy);
-            case "session" -> actions.onSession(timer, action, sessionId, remaining, deadline);
+            case "session" -> actions.onSession(timer, action, sessionId, group, remaining, deadline);
             default -> unknownSegment(view, "'dead-letters' or 'session'");
         });
     }

@@ -32,6 +32,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,6 +146,14 @@ public final class Engine {
                 .mapToLong(timerShard -> Math.max(0, now - timerShard.answeredAt))
                 .max()
                 .orElse(0)));
+    }
+
+    /** Returns how many workers are in the timer's handlers, for each group that holds any. */
+    public Map<String, Integer> workersByGroup(String timer) {
+        TimerQueue queue = Objects.requireNonNull(queuesByTimer.get(timer), timer);
+        return context.locked(() -> queue.groups.values().stream()
+                .filter(group -> group.running > 0)
+                .collect(Collectors.toMap(group -> group.name, group -> group.running)));
     }
 
     /**

@@ -66,6 +66,12 @@ public final class EngineLifecycle implements SmartLifecycle, SmartInitializingS
         return Optional.ofNullable(engine).map(current -> current.pollAge(timer));
     }
 
+    /** Returns {@link Engine#workersByGroup}, or an empty map while no engine runs. */
+    public Map<String, Integer> workersByGroup(String timer) {
+        Engine current = engine;
+        return current == null ? Map.of() : current.workersByGroup(timer);
+    }
+
     /** Returns {@link Engine#behindFor()}, or nothing while no engine runs. */
     public Optional<Duration> behindFor() {
         return Optional.ofNullable(engine).map(Engine::behindFor);

@@ -83,8 +83,13 @@ public final class TimerGauges implements SmartLifecycle, AutoCloseable {
         age(
                 timer,
                 "overdue",
-                "How long the oldest unclaimed timeout has been due",
+                "How long the oldest unclaimed timeout has been due, without those of suspended groups",
                 () -> cache.current(timer).map(TimerCounts::overdue));
+        age(
+                timer,
+                "suspended.overdue",
+                "How long a suspended group's oldest timeout has been due",
+                () -> cache.current(timer).map(TimerCounts::suspendedOverdue));
     }
 
     private void count(String timer, String name, String description, ToLongFunction<TimerCounts> part) {

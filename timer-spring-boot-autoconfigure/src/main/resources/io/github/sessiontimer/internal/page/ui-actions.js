@@ -1,6 +1,7 @@
 // What each button asks, sends and reports.
 import { read, write } from './ui-api.js';
 import { button, confirmed } from './ui-button.js';
+import { groupName } from './ui-dom.js';
 import { counted, number } from './ui-format.js';
 
 const HANDLERS_GO_ON = 'A handler that has begun runs to its end.';
@@ -13,6 +14,18 @@ export function deliveryButton(timer, suspended) {
     if (!await confirmed(`${label} delivery of ${timer}?`, consequence, label)) return null;
     await write(`/${timer}`, { action: label.toLowerCase() });
     return `Delivery of ${timer} is ${outcome}.`;
+  }, 'delivery');
+}
+
+export function groupDeliveryButton(group, suspended) {
+  const [verb, consequence, outcome] = suspended
+    ? ['Resume', 'What has fallen due meanwhile is due at once, and takes turns with the other groups.', 'resumed']
+    : ['Suspend', 'No instance claims its timeouts, of any timer, until it is resumed. They use no attempts meanwhile. '
+      + `An ordered timer waits at the first of them, for all groups. ${HANDLERS_GO_ON}`, 'suspended on all instances'];
+  return button(`${verb} group`, group, async () => {
+    if (!await confirmed([`${verb} the group `, groupName(group), '?'], consequence, verb)) return null;
+    await write('', { action: `${verb.toLowerCase()}-group`, group });
+    return ['The group ', groupName(group), ` is ${outcome}.`];
   }, 'delivery');
 }
 
@@ -69,13 +82,15 @@ export function eraseButton(sessionId) {
   });
 }
 
-export function allDeadLettersButtons(timer) {
-  const all = (verb, done, consequence) => button(`${verb} all`, timer, async () => {
+/** Without a group, they are for the dead letters of all groups. */
+export function allDeadLettersButtons(timer, group) {
+  const all = (verb, done, consequence) => button(`${verb} all`, group ? `${timer} in ${group}` : timer, async () => {
     // The time is read before the count, so whatever has died by then is counted.
     const { now: diedBy } = await read('/time');
-    const { count } = await read(`/${timer}/count`, { state: 'dead' });
-    if (!await confirmed(`${verb} ${counted(count, 'dead letter')} of ${timer}?`, `${consequence} Any that die from now on are left alone.`, verb)) return null;
-    const { changed } = await write(`/${timer}/dead-letters`, { action: `${verb.toLowerCase()}-all`, diedBy });
+    const { count } = await read(`/${timer}/count`, { state: 'dead', group });
+    const question = [`${verb} ${counted(count, 'dead letter')} of ${timer}`, ...group ? [' in the group ', groupName(group)] : [], '?'];
+    if (!await confirmed(question, `${consequence} Any that die from now on are left alone.`, verb)) return null;
+    const { changed } = await write(`/${timer}/dead-letters`, { action: `${verb.toLowerCase()}-all`, group, diedBy });
     return `${done} ${counted(changed, 'dead letter')}.`;
   });
   return [all('Replay', 'Replayed', 'Their handlers run again.'), all('Discard', 'Discarded', 'They will never be delivered.')];
@@ -84,11 +99,11 @@ export function allDeadLettersButtons(timer) {
 export function stopGroupButton(group) {
   return button('Stop group', group, async () => {
     const { count, timers } = await read('/group', { id: group });
-    if (count === 0) return `The group ${group} has no timers.`;
+    if (count === 0) return ['The group ', groupName(group), ' has no timers.'];
     const parts = Object.entries(timers).filter(([, size]) => size).map(([name, size]) => `${number(size)} of ${name}`);
     const consequence = `It now has ${parts.join(', ')}, in every state, dead letters included. Any that it gains until then are stopped too. `
       + `${HANDLERS_GO_ON} Nothing keeps the application from starting the group's timers again.`;
-    if (!await confirmed(`Stop all timers of the group ${group}?`, consequence, 'Stop')) return null;
+    if (!await confirmed(['Stop all timers of the group ', groupName(group), '?'], consequence, 'Stop')) return null;
     const { changed } = await write('', { action: 'stop-group', group });
     return `Stopped ${counted(changed, 'timer')}.`;
   });

@@ -33,7 +33,7 @@ async function run(action) {
 export async function confirmed(question, consequence, verb) {
   const dialog = $('#confirm');
   const restoreFocus = rememberFocus();
-  $('#question').textContent = question;
+  $('#question').replaceChildren(...[question].flat());
   $('#consequence').textContent = consequence;
   $('#confirmed').textContent = verb;
   report('');

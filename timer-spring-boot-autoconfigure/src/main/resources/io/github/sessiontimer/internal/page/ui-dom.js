@@ -13,6 +13,9 @@ export function element(tag, { key, onclick, ...attributes } = {}, ...children) 
 
 export const text = (value, kind = '') => value && element('span', { class: `text ${kind}` }, value);
 
+/** A box shows the spaces around a name, and keeps a name of any direction from reordering its sentence. */
+export const groupName = group => text(group, 'name');
+
 /** `columns` maps each heading to a function of a row. On a phone each cell shows its own heading. */
 export function table(rows, keyOf, columns, actionsOf) {
   const headings = Object.keys(columns);

@@ -28,7 +28,9 @@ export function span(seconds) {
   return `${Math.floor(seconds / size)} ${unit}${rest ? ` ${rest} ${nextUnit}` : ''}`;
 }
 
-export const ago = instant => `${span((redisNow - Date.parse(instant)) / 1000)} ago`;
+export const secondsSince = instant => (redisNow - Date.parse(instant)) / 1000;
+
+export const ago = instant => `${span(secondsSince(instant))} ago`;
 
 export const localTime = instant =>
   new Date(instant).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });

@@ -1,8 +1,8 @@
 // One timer's sessions in one state, a page at a time.
-import { allDeadLettersButtons, deadLetterButtons, fireNowButton, stopGroupButton } from './ui-actions.js';
+import { allDeadLettersButtons, deadLetterButtons, fireNowButton, groupDeliveryButton, stopGroupButton } from './ui-actions.js';
 import { cursorBefore, linkToList, linkToSession, rememberPageBefore } from './ui-address.js';
 import { read } from './ui-api.js';
-import { $, element, show, table, text } from './ui-dom.js';
+import { $, element, groupName, show, table, text } from './ui-dom.js';
 import { ago, counted, due, number, time } from './ui-format.js';
 
 const PAGE_SIZE = 25;
@@ -26,7 +26,7 @@ export async function readList({ timer, state, order, group, after }) {
   return { ...page, count, retrying };
 }
 
-export function showList({ timer, state, order, group, after }, list) {
+export function showList({ timer, state, order, group, after }, list, suspendedGroups) {
   $('#list').hidden = false;
   $('#list-title').textContent = timer;
   show($('#states'), Object.entries(STATES).map(([name, { tab }]) =>
@@ -37,14 +37,15 @@ export function showList({ timer, state, order, group, after }, list) {
   show($('#list-content'),
     element('div', { class: 'bar' },
       element('p', { class: 'faint' }, counted(list.count, noun),
-        group && [' in the group ', text(group), ' · ', element('a', { href: linkToList({ group: null }) }, 'All groups')],
+        group && [' in the group ', groupName(group), ' · ', element('a', { href: linkToList({ group: null }) }, 'All groups')],
         list.retrying > 0 && [' · ', element('a', { href: linkToList({ timer, state: 'retrying' }) }, `${number(list.retrying)} more between two attempts`)]),
       element('div', { class: 'actions' },
-        group ? stopGroupButton(group) : state === 'dead' && list.count > 0 && allDeadLettersButtons(timer))),
+        state === 'dead' && list.count > 0 && allDeadLettersButtons(timer, group),
+        group && [groupDeliveryButton(group, suspendedGroups.includes(group)), stopGroupButton(group)])),
     state === 'paused' && orders(timer, order),
     list.entries.length > 0 && table(list.entries, entry => `${timer} ${entry.since} ${entry.sessionId}`, {
       Session: entry => element('a', { href: linkToSession(entry.sessionId) }, text(entry.sessionId)),
-      Group: entry => entry.group && element('a', { href: linkToList({ timer, group: entry.group }) }, text(entry.group)),
+      Group: entry => entry.group && element('a', { href: linkToList({ timer, group: entry.group }) }, groupName(entry.group)),
       Stage: entry => entry.stage,
       ...columns,
     }, entry => entry.state === 'DEAD' ? deadLetterButtons(timer, entry.sessionId) : fireNowButton(timer, entry.sessionId, entry)),

@@ -5,10 +5,12 @@ const SUCCESS_MILLIS = 8000;
 const FAILURE_MILLIS = 15_000;
 let clearing;
 
+/** A sentence is a string, or a list of strings and elements. */
 export function report(sentence, className = '') {
   clearTimeout(clearing);
   clearing = null;
-  Object.assign($('#outcome'), { textContent: sentence, className });
+  $('#outcome').className = className;
+  $('#outcome').replaceChildren(...[sentence].flat().filter(Boolean));
 }
 
 export function reportSuccess(sentence) {

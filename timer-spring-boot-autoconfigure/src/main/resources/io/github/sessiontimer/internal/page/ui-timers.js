@@ -12,20 +12,20 @@ export function showTimers({ namespace, timers }, chosen) {
         element('h3', {}, element('a', { href: linkToList({ timer: name }) }, name)),
         badges(timer)),
       element('div', { class: 'counts' }, ['pending', 'firing', 'paused', 'dead'].map(state => count(name, state, timer[state]))),
-      element('div', {}, timer.notes.map(note => element('p', { class: 'warn' }, note))),
+      element('div', {}, timer.notes.map(note => element('p', { class: 'text warn' }, note))),
       element('div', { class: 'listeners' },
         element('div', {}, listeners(timer.listeners)),
         deliveryButton(name, timer.suspended)))));
 }
 
 /** A timeout is a little overdue for the moment before it is claimed, which is no news. */
-function badges({ suspended, overdueSeconds, backlog }) {
+function badges({ suspended, overdueSeconds, backlog, groupsBehind }) {
   const badge = (tone, words) => element('span', { class: `badge ${tone}` }, words);
   const late = overdueSeconds >= 1;
   return [
     suspended && badge('warn', 'Suspended'),
     late && badge('bad', `${number(backlog)} overdue, by ${span(overdueSeconds)}`),
-    !suspended && !late && badge('good', 'On time'),
+    !suspended && !late && (groupsBehind.some(group => group.suspended) ? badge('warn', 'Suspended groups wait') : badge('good', 'On time')),
   ];
 }
 

@@ -4,6 +4,7 @@ import { read } from './ui-api.js';
 import { learnAccess } from './ui-button.js';
 import { $, element, show } from './ui-dom.js';
 import { setRedisTime } from './ui-format.js';
+import { showGroups } from './ui-groups.js';
 import { readList, showList } from './ui-list.js';
 import { letFailureExpire, report } from './ui-outcome.js';
 import { readSession, showSession } from './ui-session.js';
@@ -33,7 +34,8 @@ async function refresh() {
     completeAddress(wanted.timer);
     setRedisTime(now);
     showTimers(overview, wanted.timer);
-    showList(wanted, list);
+    showGroups(overview);
+    showList(wanted, list, overview.suspendedGroups);
     showSession(wanted.session, session);
     follow(wanted);
     showProblem(null);
@@ -63,7 +65,7 @@ function follow(wanted) {
   if (changed('session')) $('#search input').value = wanted.session ?? '';
   if (changed('session') && wanted.session) $('#session-title').focus();
   else if (changed('session')) $('#list-title').focus({ preventScroll: true });
-  else if (shown.timer && (changed('timer') || changed('after') || (changed('state') && !$('#list:focus-within')))) $('#list-title').focus();
+  else if (shown.timer && (changed('timer') || changed('after') || (changed('group') && $('#groups:focus-within')) || (changed('state') && !$('#list:focus-within')))) $('#list-title').focus();
   shown = wanted;
 }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class CountsCacheTest {
 
-    private static final TimerCounts COUNTS = new TimerCounts(7, 0, 0, 0, Duration.ZERO, false, 0);
+    private static final TimerCounts COUNTS = new TimerCounts(7, 0, 0, 0, Duration.ZERO, false, 0, Duration.ZERO);
 
     private static final TimerDefinition TIMER = new TimerDefinition(
             "idle",

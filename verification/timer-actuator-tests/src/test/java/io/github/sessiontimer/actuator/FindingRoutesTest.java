@@ -100,8 +100,11 @@ class FindingRoutesTest {
     @ParameterizedTest
     @CsvSource({
         "/flaky/dead-letters, discard-all, sessionId",
-        "/flaky/dead-letters, discard-all, group",
-        "/flaky/dead-letters, replay-all, group",
+        "/flaky/dead-letters, discard, group",
+        "/flaky/dead-letters, replay, group",
+        "/flaky/session, stop, group",
+        "'', suspend-group, timer",
+        "'', resume-group, sessionId",
         "/flaky, suspend, group",
         "/flaky/dead-letters, discard, diedBy",
         "'', erase, timer",

@@ -12,6 +12,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -26,6 +27,9 @@ class Desk {
 
     final Set<String> handled = ConcurrentHashMap.newKeySet();
     final Set<String> mended = ConcurrentHashMap.newKeySet();
+
+    /** The handlers of {@code default} hang until this is complete. */
+    volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
 
     static SpringApplicationBuilder builder(Map<String, String> redis) {
         return Hosts.builder(Hosts.Tracing.OFF, redis, Desk.class)
@@ -58,6 +62,7 @@ class Desk {
 
     @OnSessionTimeout("default")
     void closeChat(SessionTimeoutEvent event) {
+        gate.join();
         handled.add(event.sessionId());
     }
 

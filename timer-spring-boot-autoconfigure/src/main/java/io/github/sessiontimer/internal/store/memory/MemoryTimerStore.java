@@ -137,12 +137,12 @@ public final class MemoryTimerStore implements TimerStore {
     public CompletableFuture<Map<String, TimerCounts>> counts(int shard, List<TimerDefinition> timers) {
         return atomically(now -> timers.stream()
                 .collect(Collectors.toMap(
-                        TimerDefinition::name, timer -> table(timer).counts(now))));
+                        TimerDefinition::name, timer -> table(timer).counts(now, suspendedGroups))));
     }
 
     @Override
     public CompletableFuture<TimerCounts> counts(TimerDefinition timer, int shard) {
-        return atomically(now -> table(timer).counts(now));
+        return atomically(now -> table(timer).counts(now, suspendedGroups));
     }
 
     @Override

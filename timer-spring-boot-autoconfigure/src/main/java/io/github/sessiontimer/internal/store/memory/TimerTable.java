@@ -137,18 +137,26 @@ final class TimerTable {
         }
     }
 
-    TimerCounts counts(long now) {
+    TimerCounts counts(long now, Set<String> suspendedGroups) {
         Map<TimerStatus.State, Long> counts = new EnumMap<>(TimerStatus.State.class);
         long backlog = 0;
         long oldest = Math.min(now, firstTime(band(Placement.Band.FIRING)));
+        long oldestSuspended = now;
         for (Entry entry : entries.values()) {
             for (Listed listed : Listed.of(entry)) {
                 counts.merge(listed.state(), 1L, Long::sum);
                 boolean pending = listed.state() == TimerStatus.State.PENDING;
                 backlog += pending && listed.time() <= now ? 1 : 0;
-                oldest = pending || listed.state() == TimerStatus.State.RETRYING
-                        ? Math.min(oldest, listed.time())
-                        : oldest;
+                if (!pending && listed.state() != TimerStatus.State.RETRYING) {
+                    continue;
+                }
+                String group = listed.countdown().group;
+                // What is in the schedule always counts, as an ordered timer's suspended group holds up the others.
+                if (group != null && suspendedGroups.contains(group) && !listed.scheduled()) {
+                    oldestSuspended = Math.min(oldestSuspended, listed.time());
+                } else {
+                    oldest = Math.min(oldest, listed.time());
+                }
             }
         }
         return new TimerCounts(
@@ -158,6 +166,7 @@ final class TimerTable {
                 backlog,
                 Micros.toDuration(now - oldest),
                 suspended,
-                counts.getOrDefault(TimerStatus.State.PAUSED, 0L));
+                counts.getOrDefault(TimerStatus.State.PAUSED, 0L),
+ Micros.toDuration(oldestSuspended < oldest ? now - oldestSuspended : 0));
     }
 }

@@ -80,7 +80,8 @@ public record ShardChecks(Shard shard) {
                 counts.number(3),
                 Micros.toDuration(counts.number(4)),
                 counts.number(5) == 1,
-                counts.number(6));
+                counts.number(6),
+                Micros.toDuration(counts.number(7)));
     }
 
     /** A confirmation waits for the replicas, as its claim did: a failover must not make that provisional again. */
