@@ -22,6 +22,8 @@
     <module>verification/timer-outbox-tests</module>
     <module>verification/timer-compatibility-tests</module>
     <module>verification/timer-benchmarks</module>
+    <module>verification/timer-simulation</module>
+    <module>timer-server</module>
     <module>sample-chat-service</module>
   </modules>
 
@@ -42,7 +44,9 @@
     <archunit.version>1.5.1</archunit.version>
     <db-scheduler.version>16.1.0</db-scheduler.version>
     <error-prone.version>2.42.0</error-prone.version>
+    <ical4j.version>4.4.0</ical4j.version>
     <jackson-3.version>3.1.8</jackson-3.version>
+    <jollyday.version>1.9.3</jollyday.version>
     <jqwik.version>1.9.3</jqwik.version>
     <jspecify.version>1.0.0</jspecify.version>
     <nullaway.version>0.14.4</nullaway.version>
@@ -50,6 +54,7 @@
     <playwright.version>1.64.0</playwright.version>
     <redisson.version>4.8.0</redisson.version>
     <rqueue.version>3.2.0-RELEASE</rqueue.version>
+    <standardwebhooks.version>1.3.0</standardwebhooks.version>
   </properties>
 
   <dependencyManagement>

@@ -5,6 +5,8 @@ import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.internal.config.Settings;
 import io.github.sessiontimer.internal.config.SettingsReader;
 import io.github.sessiontimer.internal.config.SetupException;
+import io.github.sessiontimer.internal.definition.Randomness;
+import io.github.sessiontimer.internal.hours.CalendarLog;
 import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Payloads;
 import io.github.sessiontimer.internal.lifecycle.EngineClock;
@@ -66,6 +68,7 @@ public final class SessionTimerAutoConfiguration {
 
     @Bean
     Calendars sessionTimerCalendars(Settings settings) {
+        CalendarLog.write(settings.businessHours(), clock.instant());
         return CalendarBeans.calendars(settings, context, threads.resolvers());
     }
 
@@ -101,6 +104,7 @@ public final class SessionTimerAutoConfiguration {
                 new Commits(context),
                 payloads,
                 clock,
+                Randomness.SHARED,
                 traces.getIfAvailable(() -> timer -> null));
     }
 

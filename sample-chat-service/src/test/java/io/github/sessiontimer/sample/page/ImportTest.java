@@ -36,9 +36,6 @@ class ImportTest {
             assertThat(instance.getBean(SessionTimerAdmin.class).backlog("customer-idle", 10))
                     .extracting(backlog -> backlog.group().orElseThrow())
                     .containsExactly("globex");
-            page.tab().screenshot(new com.microsoft.playwright.Page.ScreenshotOptions().setFullPage(true).setPath(java.nio.file.Path.of("target/import.png"))); // TEMP
-            page.tab().setViewportSize(390, 664); // TEMP
-            page.tab().screenshot(new com.microsoft.playwright.Page.ScreenshotOptions().setFullPage(true).setPath(java.nio.file.Path.of("target/import-phone.png"))); // TEMP
         }
     }
 }

@@ -71,11 +71,8 @@ public final class AdoptingStore extends ForwardingStore {
 
     /** An old instance's stop only removes a marker, so each delivery checks for that just before its handler runs. */
     public TimeoutHandler unlessStopped(TimeoutHandler handler) {
-        return timeout -> {
-            if (!syncs.containsKey(timeout.timer().name()) || timeout.isCurrent()) {
-                handler.handle(timeout);
-            }
-        };
+        return timeout ->
+                !syncs.containsKey(timeout.timer().name()) || timeout.isCurrent() ? handler.handle(timeout) : null;
     }
 
     @Override
@@ -106,10 +103,14 @@ public final class AdoptingStore extends ForwardingStore {
         if (command instanceof Command.Start) {
             return CallKind.START;
         }
-        if (command instanceof Command.Stop || command instanceof Command.Erase) {
+        if (command instanceof Command.Stop
+                || command instanceof Command.MeasuredStop
+                || command instanceof Command.Erase) {
             return CallKind.STOP;
         }
-        return command instanceof Command.Status ? CallKind.READ : CallKind.WRITE;
+        return command instanceof Command.Status || command instanceof Command.IsCurrent
+                ? CallKind.READ
+                : CallKind.WRITE;
     }
 
     /**

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +69,11 @@ public record TimerDefinition(
         return stages.size() > 1 || !firstStage().name().equals(ONLY_STAGE);
     }
 
+    /** Returns whether each stage but the first has a list by its deadline. */
+    public boolean listsStages() {
+        return stagesFromStart && stages.size() > 1;
+    }
+
     /** Returns the stage that an entry means by this stored name. One that names none is in the first. */
     public String stageOrFirst(@Nullable String stored) {
         for (Stage stage : stages) {
@@ -103,7 +108,9 @@ public record TimerDefinition(
                 Duration.ZERO,
                 handlerTimeout,
                 retry,
-                overdue, 0, 0,
+                overdue,
+                0,
+                0,
                 0,
                 0,
                 false,
@@ -118,6 +125,16 @@ public record TimerDefinition(
         return stages.stream().anyMatch(declared -> declared.name().equals(stage));
     }
 
+    /** Returns the stage that an entry means by this stored name, if that stage repeats. */
+    public @Nullable Stage repeatingStage(@Nullable String stored) {
+        for (Stage stage : stages) {
+            if (stored == null || stage.storedAs().equals(stored)) {
+                return stage.every().isZero() ? null : stage;
+            }
+        }
+        return null;
+    }
+
     /** Returns the stage that follows this one, or null after the last. */
     public @Nullable Stage stageAfter(String stage) {
         for (int i = 1; i < stages.size(); i++) {
@@ -129,12 +146,21 @@ public record TimerDefinition(
     }
 
     /** Returns a random span of 0 to {@link #jitter}. */
-    public long drawJitter() {
-        return jitter.isZero() ? 0 : ThreadLocalRandom.current().nextLong(Micros.of(jitter) + 1);
+    public long drawJitter(RandomGenerator random) {
+        return jitter.isZero() ? 0 : random.nextLong(Micros.of(jitter) + 1);
     }
 
-    /** One step of a timer, due this long after the start, or after the step before it was handled. */
-    public record Stage(String name, String storedAs, Duration after) {
+    /**
+     * One step of a timer, due this long after the start, or after the step before it was handled.
+     *
+     * @param every the time between its occurrences, or zero if it has only one
+     * @param times the most occurrences, or 0 for no limit
+     */
+    public record Stage(String name, String storedAs, Duration after, Duration every, int times) {
+
+        public Stage(String name, String storedAs, Duration after) {
+            this(name, storedAs, after, Duration.ZERO, 0);
+        }
 
         public Stage(String name, Duration after) {
             this(name, name, after);

@@ -7,6 +7,7 @@ import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.internal.model.HistoryNote;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +21,12 @@ public final class Reports {
 
     static double seconds(Duration duration) {
         return duration.toMillis() / 1000.0;
+    }
+
+    private static Map<String, String> deadlinesOf(TimerStatus status) {
+        Map<String, String> deadlines = new LinkedHashMap<>();
+        status.deadlines().forEach((stage, deadline) -> deadlines.put(stage, deadline.toString()));
+        return deadlines;
     }
 
     public record Overview(String namespace, int shards, Map<String, Timer> timers, Set<String> suspendedGroups) implements OperationResponseBody {}
@@ -51,7 +58,15 @@ public final class Reports {
     public record Session(String sessionId, Map<String, Status> timers, Map<String, List<Letter>> deadLetters)
             implements OperationResponseBody {}
 
-    public record Status(TimerStatus.State state, String stage, String dueAt, double remainingSeconds, int attempt) {
+    public record Status(
+            TimerStatus.State state,
+            String stage,
+            String dueAt,
+            double remainingSeconds,
+            int attempt,
+            int occurrence,
+            @Nullable Double usedSeconds,
+            Map<String, String> deadlines) {
 
         static Status of(TimerStatus status) {
             return new Status(
@@ -59,7 +74,10 @@ public final class Reports {
                     status.stage(),
                     status.dueAt().toString(),
                     seconds(status.remaining()),
-                    status.attempt());
+                    status.attempt(),
+                    status.occurrence(),
+                    status.used().map(Reports::seconds).orElse(null),
+                    deadlinesOf(status));
         }
     }
 
@@ -82,9 +100,10 @@ public final class Reports {
         }
     }
 
-    /** One page of a list. {@code next} is null on the last. */
+    /** One page of a list. {@code next} is null on the last, and {@code stages} are those that have lists of their own. */
     public record Page(
-            String timer, List<Listed> entries, @Nullable String next) implements OperationResponseBody {}
+            String timer, List<Listed> entries, @Nullable String next, List<String> stages)
+            implements OperationResponseBody {}
 
     /** One session's timer in a list. */
     public record Listed(
@@ -95,6 +114,9 @@ public final class Reports {
             String dueAt,
             double remainingSeconds,
             int attempt,
+            int occurrence,
+            @Nullable Double usedSeconds,
+            Map<String, String> deadlines,
             @Nullable String since,
             @Nullable String error) {
 
@@ -108,6 +130,9 @@ public final class Reports {
                     status.dueAt().toString(),
                     seconds(status.remaining()),
                     status.attempt(),
+                    status.occurrence(),
+                    status.used().map(Reports::seconds).orElse(null),
+                    deadlinesOf(status),
                     entry.since().map(Instant::toString).orElse(null),
                     entry.error().map(HistoryNote::withoutPayload).orElse(null));
         }

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.internal.lifecycle;
 
 import io.github.sessiontimer.internal.config.Settings;
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.engine.Engine;
 import io.github.sessiontimer.internal.engine.host.EngineObserver;
 import io.github.sessiontimer.internal.engine.host.EngineSettings;
@@ -48,6 +49,8 @@ public final class EngineFactory {
     }
 
     Engine start(TimeoutListeners listeners) {
+        DeliveryWitness witness =
+                context.getBeanProvider(DeliveryWitness.class).getIfAvailable(() -> DeliveryWitness.NONE);
         Engine engine = new Engine(
                 store,
                 new EngineSettings(
@@ -58,19 +61,24 @@ public final class EngineFactory {
                         threads.workers(),
                         context.getBeanProvider(LogContext.class).getIfAvailable(() -> LogContext.NONE),
                         clock::nanoTime,
-                        context.getBean(Calendars.class)),
+                        Randomness.SHARED,
+                        context.getBean(Calendars.class),
+                        witness::failed),
                 listeners.watchedTimers(),
-                handler(listeners),
+                handler(listeners, witness),
                 listeners.deadLetterListeners(context),
                 context.getBeanProvider(EngineObserver.class).getIfAvailable(() -> EngineObserver.NONE));
         clock.drive(engine);
         return engine;
     }
 
-    private TimeoutHandler handler(TimeoutListeners listeners) {
+    private TimeoutHandler handler(TimeoutListeners listeners, DeliveryWitness witness) {
         Executor executor = callbacks.get();
-        TimeoutHandler handler = timeout ->
-                listeners.publish(new DeliveredEvent(context, settings.namespace(), timeout, payloads, executor));
+        TimeoutHandler handler = timeout -> {
+            DeliveredEvent event = new DeliveredEvent(context, settings.namespace(), timeout, payloads, executor);
+            witness.delivering(event);
+            return listeners.publish(event);
+        };
         List<HandlerDecorator> decorators =
                 context.getBeanProvider(HandlerDecorator.class).orderedStream().toList();
         for (int i = decorators.size() - 1; i >= 0; i--) {

@@ -10,10 +10,13 @@ import io.github.sessiontimer.internal.hours.Calendars;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.lifecycle.ThreadFactories;
 import io.github.sessiontimer.internal.model.Command;
+import io.github.sessiontimer.internal.model.Progress;
+import io.github.sessiontimer.internal.model.Stopped;
 import io.github.sessiontimer.internal.model.StoredStatus;
 import io.github.sessiontimer.internal.store.Change;
 import io.github.sessiontimer.internal.store.TimerStore;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +31,7 @@ public final class StoreCalls implements AutoCloseable {
 
     private final TimerStore store;
     private final CallObserver observer;
-    private final CallbackPool callbacks;
+    private final Executor callbacks;
     private final CalendarCalls calendarCalls;
 
     public StoreCalls(
@@ -37,15 +40,20 @@ public final class StoreCalls implements AutoCloseable {
             ThreadFactories threads,
             Calendars calendars,
             Duration commandTimeout) {
+        this(store, observer, new CallbackPool(threads.callbacks()), calendars, commandTimeout);
+    }
+
+    public StoreCalls(
+            TimerStore store, CallObserver observer, Executor callbacks, Calendars calendars, Duration commandTimeout) {
         this.store = store;
         this.observer = observer;
-        this.callbacks = new CallbackPool(threads.callbacks());
+        this.callbacks = callbacks;
         this.calendarCalls = new CalendarCalls(store, calendars, commandTimeout);
     }
 
     /** Returns the threads on which the application's callbacks run. */
     public Executor callbacks() {
-        return callbacks::execute;
+        return callbacks;
     }
 
     TimerStore store() {
@@ -74,6 +82,11 @@ public final class StoreCalls implements AutoCloseable {
 
     Optional<TimerStatus> status(String sessionId, List<Command.Status> only) {
         return apply(sessionId, only).map(calendarCalls::resolve);
+    }
+
+    /** Sends commands that are no call of the application. The future may end on a thread of the store. */
+    CompletableFuture<List<Object>> send(String sessionId, List<? extends Command<?>> commands) {
+        return calendarCalls.applyAsync(Change.of(sessionId, commands));
     }
 
     /** Refuses commands that name unknown business hours, for a caller that applies them only later. */
@@ -131,6 +144,20 @@ public final class StoreCalls implements AutoCloseable {
         return stage;
     }
 
+    /** Returns the commands, with each stop measured that may end a timer which counts its time. */
+    List<Command<?>> measured(List<Command<?>> commands) {
+        List<Command<?>> all = new ArrayList<>(commands);
+        all.replaceAll(command -> command instanceof Command.Stop stop && calendarCalls.mayCountUsed(stop.timer())
+                ? new Command.MeasuredStop(stop)
+                : command);
+        return all;
+    }
+
+    /** May wait for a resolver. */
+    Optional<Duration> usedOf(Progress progress) {
+        return calendarCalls.usedOf(progress);
+    }
+
     TimerStatus resolve(StoredStatus stored) {
         return calendarCalls.resolve(stored);
     }
@@ -150,6 +177,8 @@ public final class StoreCalls implements AutoCloseable {
             observer.started(command.timer().name(), started);
         } else if (result instanceof StopResult stopped) {
             observer.stopped(command.timer().name(), stopped);
+        } else if (result instanceof Stopped stopped) {
+            observer.stopped(command.timer().name(), stopped.result());
         }
     }
 
@@ -172,6 +201,8 @@ public final class StoreCalls implements AutoCloseable {
 
     @Override
     public void close() {
-        callbacks.close();
+        if (callbacks instanceof CallbackPool own) {
+            own.close();
+        }
     }
 }

@@ -6,13 +6,16 @@ import io.github.sessiontimer.internal.definition.StagePlan;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.input.Limits;
 import io.github.sessiontimer.internal.input.Payloads;
+import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.StartRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimerCommands {
 
+    private final String namespace;
     private final TimerDefinition timer;
     private final Payloads payloads;
     private final InstantSource clock;
+    private final RandomGenerator random;
     private final TraceCapture traces;
     private final StageOptions stages;
     private final long timeout;
@@ -30,10 +35,18 @@ final class TimerCommands {
     private final List<Command.Stop> usualStop;
     private final List<Command.Status> status;
 
-    TimerCommands(TimerDefinition timer, Payloads payloads, InstantSource clock, TraceCapture traces) {
+    TimerCommands(
+            String namespace,
+            TimerDefinition timer,
+            Payloads payloads,
+            InstantSource clock,
+            RandomGenerator random,
+            TraceCapture traces) {
+        this.namespace = namespace;
         this.timer = timer;
         this.payloads = payloads;
         this.clock = clock;
+        this.random = random;
         this.traces = traces;
         this.stages = new StageOptions(timer);
         this.timeout = Micros.of(timer.firstStage().after());
@@ -47,14 +60,15 @@ final class TimerCommands {
     }
 
     List<Command.Start> start() {
-        return traced(timer.jitter().isZero() ? usualStart : plainStart(timer, timeout + timer.drawJitter(), false));
+        return traced(
+                timer.jitter().isZero() ? usualStart : plainStart(timer, timeout + timer.drawJitter(random), false));
     }
 
     List<Command.Start> start(Duration ownTimeout) {
         Limits.checkSpan("timeout", ownTimeout);
         return timer.stagesFromStart()
                 ? start(StartOptions.defaults().timeout(ownTimeout))
-                : traced(plainStart(timer, Micros.of(ownTimeout) + timer.drawJitter(), true));
+                : traced(plainStart(timer, Micros.of(ownTimeout) + timer.drawJitter(random), true));
     }
 
     List<Command.Start> start(@Nullable StartOptions given) {
@@ -66,7 +80,7 @@ final class TimerCommands {
         OptionalLong ownTime = timeOf(options);
         return traced(List.of(new Command.Start(
                 timer,
-                ownTime.orElseGet(() -> plan.after(plan.first())) + timer.drawJitter(),
+                ownTime.orElseGet(() -> plan.after(plan.first())) + timer.drawJitter(random),
                 options.getDeadline().isPresent(),
                 ownTime.isPresent(),
                 options.isRestart() || timer.restartOnStart(),
@@ -75,7 +89,22 @@ final class TimerCommands {
                 new StartRules(
                         plan.own(),
                         options.getHours().map(Limits::checkHours).orElse(timer.hours()),
-                        groupOf(options)))));
+                        groupOf(options),
+                        null,
+                        backdatingOf(options)))));
+    }
+
+    private Backdating backdatingOf(StartOptions options) {
+        Instant startedAt = options.getStartedAt().orElse(null);
+        Duration used = options.getUsed().orElse(null);
+        if (startedAt == null && used == null) {
+            return Backdating.NONE;
+        }
+        return new Backdating(
+                startedAt == null
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(Micros.of(Limits.checkStartedAt(startedAt, clock.instant()))),
+                used == null ? 0 : Micros.of(Limits.checkSpan("time used", used)));
     }
 
     /** Commands are built on the caller's thread, whenever they are sent, so this sees the caller's trace. */
@@ -89,6 +118,10 @@ final class TimerCommands {
         if (changes.getSequence().isPresent() || changes.isRestart()) {
             throw new IllegalArgumentException("A reschedule takes neither sequence() nor restart(), as it keeps the"
                     + " timer's numbers and stage. Leave them out, or call start.");
+        }
+        if (changes.getStartedAt().isPresent() || changes.getUsed().isPresent()) {
+            throw new IllegalArgumentException("A reschedule takes neither startedAt() nor used(), as it keeps the"
+                    + " time that the timer has used. Leave them out, or call start with restart().");
         }
         return List.of(new Command.Reschedule(
                 timer,
@@ -154,6 +187,10 @@ final class TimerCommands {
 
     List<Command.FireNow> fireNow() {
         return List.of(new Command.FireNow(timer));
+    }
+
+    List<Command.IsCurrent> isCurrent(String sessionId, String eventId) {
+        return List.of(new Command.IsCurrent(timer, namespace, sessionId, Objects.requireNonNull(eventId, "eventId")));
     }
 
     List<Command.Status> status() {

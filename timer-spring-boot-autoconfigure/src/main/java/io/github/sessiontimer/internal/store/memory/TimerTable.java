@@ -62,7 +62,8 @@ final class TimerTable {
     }
 
     void store(String sessionId, Transaction.Update update, long now) {
-        if (update.changesEntry()) {
+        // What is forgotten goes in passing, as it may in Redis.
+        if (update.changesEntry() || get(sessionId).isForgotten(now)) {
             put(sessionId, update.entry(), now);
         }
         history.write(sessionId, update, now);
@@ -115,7 +116,8 @@ final class TimerTable {
         if (suspended || watched.stages().isEmpty()) {
             return Poll.NEVER;
         }
-        boolean isGroupDue = queues.rotation().stream().anyMatch(group -> !group.equals(Turns.NO_GROUP) && accepts.test(group));
+        boolean isGroupDue =
+                queues.rotation().stream().anyMatch(group -> !group.equals(Turns.NO_GROUP) && accepts.test(group));
         return Math.min(
                 Math.min(firstTime(band(Placement.Band.FIRING)), nextRestAt(watched, withSuspects, accepts, now)),
                 isGroupDue ? now : queues.nextJoinAt());

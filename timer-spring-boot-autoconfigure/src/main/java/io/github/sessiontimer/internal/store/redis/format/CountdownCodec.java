@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,11 @@ public final class CountdownCodec {
         SNOOZED,
         HANDLED,
         ENDS_WITH_STAGE,
-        HELD_UP_UNTIL;
+        HELD_UP_UNTIL,
+        OCCURRENCE,
+        USED_WHEN_DUE,
+        CAUGHT_UP,
+        NO_ORIGIN;
 
         @SuppressWarnings("EnumOrdinal") // The order is part of the format, and StoredFormatTest holds it.
         long bit() {
@@ -60,20 +65,27 @@ public final class CountdownCodec {
     private static final List<Field> FIELDS = List.of(Field.values());
     private static final int BODY_LENGTH_BYTES = 3;
 
+    /** The bit of a body's length which says that it begins with the stages' deadlines. Scripts read those. */
+    private static final int HAS_STAGE_DEADLINES = 1 << 23;
+
     private CountdownCodec() {}
 
     static void write(Countdown countdown, ByteWriter out) {
-        out.time(countdown.dueAt).time(countdown.dueAt).raw(afterTimes(countdown, countdown.dueAt));
+        out.time(countdown.dueAt).time(countdown.dueAt).raw(afterTimes(countdown, countdown.dueAt, Set.of()));
     }
 
-    /** Returns all of the countdown that follows its anchor and its deadline. */
-    public static byte[] afterTimes(Countdown countdown, long anchor) {
-        byte[] body = body(countdown, anchor);
+    /**
+     * Returns all of the countdown that follows its anchor and its deadline.
+     *
+     * @param movingStages those whose deadlines count from the anchor
+     */
+    public static byte[] afterTimes(Countdown countdown, long anchor, Set<String> movingStages) {
+        byte[] body = body(countdown, anchor, movingStages);
         return new ByteWriter(64 + body.length)
                 .shortText(countdown.stage)
                 .shortText(countdown.group)
                 .shortText(Attachments.nameOf(countdown.payload, countdown))
-                .number(body.length, BODY_LENGTH_BYTES)
+                .number(body.length | (countdown.stageDeadlines.isEmpty() ? 0 : HAS_STAGE_DEADLINES), BODY_LENGTH_BYTES)
                 .raw(body)
                 .toBytes();
     }
@@ -83,6 +95,7 @@ public final class CountdownCodec {
         return countdown.stage == null
                 && countdown.group == null
                 && countdown.payload == null
+                && countdown.stageDeadlines.isEmpty()
                 && maskOf(countdown) == 0;
     }
 
@@ -92,7 +105,7 @@ public final class CountdownCodec {
                 | Field.PAYLOAD.bitIf(c.payload != null && Attachments.nameOf(c.payload, c) == null)
                 | Field.HOURS.bitIf(c.hours != null)
                 | Field.SPAN.bitIf(c.spanBegan.isPresent())
-                | Field.ORIGIN.bitIf(c.origin.isPresent())
+                | Field.ORIGIN.bitIf(c.origin.isPresent() && !(c.origin.equals(c.spanBegan) && c.usedBeforeOrigin == 0))
                 | Field.TRACE.bitIf(c.trace != null)
                 | Field.OWN_STAGES.bitIf(!c.ownStages.isEmpty())
                 | Field.LIFETIME_END.bitIf(c.lifetimeEnd.isPresent())
@@ -109,12 +122,24 @@ public final class CountdownCodec {
                 | Field.SNOOZED.bitIf(c.snoozed)
                 | Field.HANDLED.bitIf(c.handled)
                 | Field.ENDS_WITH_STAGE.bitIf(c.endsWithStage)
-                | Field.HELD_UP_UNTIL.bitIf(c.heldUpUntil.isPresent());
+                | Field.HELD_UP_UNTIL.bitIf(c.heldUpUntil.isPresent())
+                | Field.OCCURRENCE.bitIf(c.occurrence != 1)
+                | Field.USED_WHEN_DUE.bitIf(c.usedWhenDue.isPresent())
+                | Field.CAUGHT_UP.bitIf(c.caughtUp)
+                | Field.NO_ORIGIN.bitIf(c.origin.isEmpty() && c.spanBegan.isPresent());
     }
 
-    private static byte[] body(Countdown c, long anchor) {
+    private static byte[] body(Countdown c, long anchor, Set<String> movingStages) {
         long mask = maskOf(c);
-        ByteWriter out = new ByteWriter(Field.PAYLOAD.isIn(mask) ? 320 : 32).compact(mask);
+        ByteWriter out = new ByteWriter(Field.PAYLOAD.isIn(mask) ? 320 : 32);
+        if (!c.stageDeadlines.isEmpty()) {
+            new TreeMap<>(c.stageDeadlines).forEach((stage, deadline) -> {
+                boolean moves = movingStages.contains(stage);
+                out.shortText(stage).oneByte(moves ? 1 : 0).number(deadline - (moves ? anchor : 0), Long.BYTES);
+            });
+            out.shortText(null);
+        }
+        out.compact(mask);
         for (Field field : FIELDS) {
             if (field.isIn(mask)) {
                 writeField(field, c, anchor, out);
@@ -146,7 +171,9 @@ public final class CountdownCodec {
             case ERROR -> out.sized(bytesOf(c.error));
             case ATTACHED_ERROR -> out.text(requireNonNull(Attachments.nameOf(c.error, c)));
             case HELD_UP_UNTIL -> out.compact(c.heldUpUntil.orElseThrow() - anchor);
-            case CUT_BY_LIFETIME, PARKED, SNOOZED, HANDLED, ENDS_WITH_STAGE -> {}
+            case OCCURRENCE -> out.compact(c.occurrence);
+            case USED_WHEN_DUE -> out.compact(c.usedWhenDue.orElseThrow());
+            case CUT_BY_LIFETIME, PARKED, SNOOZED, HANDLED, ENDS_WITH_STAGE, CAUGHT_UP, NO_ORIGIN -> {}
         }
     }
 
@@ -162,7 +189,15 @@ public final class CountdownCodec {
         countdown.group = in.shortText();
         String attachment = in.shortText();
         countdown.payload = attachment == null ? null : new Blob(null, attachment);
-        ByteReader body = new ByteReader(in.raw(in.number(BODY_LENGTH_BYTES)));
+        long length = in.number(BODY_LENGTH_BYTES);
+        ByteReader body = new ByteReader(in.raw(length & ~HAS_STAGE_DEADLINES));
+        if ((length & HAS_STAGE_DEADLINES) != 0) {
+            Map<String, Long> deadlines = new HashMap<>(4);
+            for (String stage = body.shortText(); stage != null; stage = body.shortText()) {
+                deadlines.put(stage, (body.oneByte() == 0 ? 0 : anchor) + body.number(Long.BYTES));
+            }
+            countdown.stageDeadlines = Map.copyOf(deadlines);
+        }
         long mask = body.compact();
         for (Field field : FIELDS) {
             if (field.isIn(mask)) {
@@ -183,6 +218,8 @@ public final class CountdownCodec {
             case SPAN -> {
                 c.spanBegan = OptionalLong.of(anchor + in.compact());
                 c.span = in.compact();
+                // Mostly the two are the same, which then takes no bytes.
+                c.origin = c.spanBegan;
             }
             case ORIGIN -> {
                 c.origin = OptionalLong.of(anchor + in.compact());
@@ -215,6 +252,10 @@ public final class CountdownCodec {
             }
             case ERROR -> c.error = Blob.of(in.sized());
             case ATTACHED_ERROR -> c.error = new Blob(null, in.text());
+            case OCCURRENCE -> c.occurrence = (int) in.compact();
+            case USED_WHEN_DUE -> c.usedWhenDue = OptionalLong.of(in.compact());
+            case CAUGHT_UP -> c.caughtUp = true;
+            case NO_ORIGIN -> c.origin = OptionalLong.empty();
             case PARKED -> c.parked = true;
             case SNOOZED -> c.snoozed = true;
             case HANDLED -> c.handled = true;

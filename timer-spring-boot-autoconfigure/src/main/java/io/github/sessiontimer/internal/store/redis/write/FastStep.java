@@ -3,6 +3,8 @@ package io.github.sessiontimer.internal.store.redis.write;
 import static java.util.Objects.requireNonNull;
 
 import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.internal.definition.StagePlan;
+import io.github.sessiontimer.internal.model.Backdating;
 import io.github.sessiontimer.internal.model.Caller;
 import io.github.sessiontimer.internal.model.Command;
 import io.github.sessiontimer.internal.model.Countdown;
@@ -11,7 +13,10 @@ import io.github.sessiontimer.internal.model.Transition;
 import io.github.sessiontimer.internal.store.redis.format.CountdownCodec;
 import io.github.sessiontimer.internal.store.redis.format.RecordKind;
 import io.github.sessiontimer.internal.store.redis.script.PackedList;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +28,11 @@ final class FastStep {
     /** Stands in the script's list for a timer whose call is not for the fast path. */
     static final PackedList NONE = new FastStep(OptionalLong.empty()).pack();
 
+    private static final long MEASURING_STOP = 1;
+
     private final OptionalLong number;
     private boolean stops;
+    private boolean measures;
     private byte @Nullable [] countdown;
     private RecordKind kind = RecordKind.PLAIN;
     private boolean restarts;
@@ -45,7 +53,9 @@ final class FastStep {
         if (command instanceof Command.Start start) {
             return addStart(start, caller, roughlyNow);
         }
-        boolean isFirstStop = !stops && (command instanceof Command.Stop || command instanceof Command.MakeWay);
+        measures = command instanceof Command.MeasuredStop;
+        boolean isFirstStop =
+                !stops && (measures || command instanceof Command.Stop || command instanceof Command.MakeWay);
         stops = true;
         return isFirstStop;
     }
@@ -56,8 +66,15 @@ final class FastStep {
         boolean bodyVariesWithTime = start.absolute() && start.keepsTimeout();
         boolean deadlineMayBeCut =
                 (start.absolute() || hours != null) && start.timer().maxLifetime() != null;
-        asOf = caller.asOf();
-        if ((hours != null && calendar == null) || (asOf.isEmpty() && (bodyVariesWithTime || deadlineMayBeCut))) {
+        // What a start with a time of its own stores does not depend on when it arrives.
+        Backdating backdating = start.rules().backdating();
+        asOf = backdating.startedAt().isPresent() ? backdating.startedAt() : caller.asOf();
+        long left = start.time() - backdating.used();
+        boolean countsBack = hours != null && left < 0;
+        boolean stagesMayWaitForDeadline = start.absolute() && start.timer().listsStages();
+        if ((hours != null && calendar == null)
+                || (asOf.isEmpty()
+                        && (bodyVariesWithTime || deadlineMayBeCut || countsBack || stagesMayWaitForDeadline))) {
             return false;
         }
         long anchor = asOf.orElse(calendar == null ? roughlyNow : DeadlineForecast.from(roughlyNow));
@@ -65,13 +82,12 @@ final class FastStep {
         transition.apply(start);
         Countdown first = requireNonNull(transition.entry().current);
         kind = RecordKind.of(transition.entry());
-        countdown = CountdownCodec.afterTimes(first, anchor);
         restarts = start.restart();
         span = first.dueAt - anchor;
         if (asOf.isEmpty() && start.absolute()) {
             standStillAt(start.time());
         } else if (asOf.isEmpty() && calendar != null) {
-            DeadlineForecast forecast = DeadlineForecast.of(calendar, anchor, start.time(), first.dueAt);
+            DeadlineForecast forecast = DeadlineForecast.of(calendar, anchor, left, first.dueAt);
             if (forecast == null) {
                 return false;
             } else if (!forecast.movesWithClock()) {
@@ -79,7 +95,36 @@ final class FastStep {
             }
             validFrom = OptionalLong.of(anchor);
         }
+        Set<String> movingStages = asOf.isPresent() ? Set.of() : movingStages(start, first, calendar, anchor);
+        if (movingStages == null) {
+            return false;
+        }
+        countdown = CountdownCodec.afterTimes(first, anchor, movingStages);
         return kind != RecordKind.HEADED;
+    }
+
+    /** Returns the listed stages whose deadlines move with the clock, or null if one neither does nor stands still. */
+    private static @Nullable Set<String> movingStages(
+            Command.Start start, Countdown first, @Nullable BusinessHours calendar, long anchor) {
+        if (calendar == null || first.stageDeadlines.isEmpty()) {
+            return first.stageDeadlines.keySet();
+        }
+        Set<String> moving = new HashSet<>(4);
+        StagePlan plan = new StagePlan(start.timer(), first.ownStages);
+        for (Map.Entry<String, Long> stage : first.stageDeadlines.entrySet()) {
+            long after = stage.getKey().equals(first.stage)
+                    ? 0
+                    : plan.after(start.timer().stageOrFirst(stage.getKey()));
+            long left =
+                    Math.max(start.time(), after) - start.rules().backdating().used();
+            DeadlineForecast forecast = DeadlineForecast.of(calendar, anchor, left, stage.getValue());
+            if (forecast == null) {
+                return null;
+            } else if (forecast.movesWithClock()) {
+                moving.add(stage.getKey());
+            }
+        }
+        return moving;
     }
 
     private void standStillAt(long deadline) {
@@ -96,7 +141,7 @@ final class FastStep {
     PackedList pack() {
         long sortable = number.orElse(Long.MIN_VALUE) ^ Long.MIN_VALUE;
         return new PackedList(64 + (countdown == null ? 0 : countdown.length))
-                .add(stops)
+                .add(measures ? MEASURING_STOP : stops)
                 .add((number.isPresent() ? 1L << 32 : 0) | sortable >>> 32)
                 .add(sortable & 0xFFFF_FFFFL)
                 .add(countdown == null ? false : countdown)

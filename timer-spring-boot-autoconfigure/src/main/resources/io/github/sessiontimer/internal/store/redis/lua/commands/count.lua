@@ -48,7 +48,9 @@ end
 local function count(timer)
   local keys = timer.keys
   local earliestOfAll, earliest = earliestDue(keys)
-  local retrying = scheduled(keys, format.RETRYING, LAST) + listed(keys, 'r', LAST) + listed(keys, format.QUEUED_RETRY, LAST)
+  local retrying = scheduled(keys, format.RETRYING, LAST)
+    + listed(keys, 'r', LAST)
+    + listed(keys, format.QUEUED_RETRY, LAST)
   return {
     pending(keys, LAST),
     scheduled(keys, format.FIRING, LAST) + retrying,

@@ -3,7 +3,7 @@
 -- would, and anything else is left to the model. It makes no table for a call, as those cost more than all the rest.
 --
 -- FastStep.java makes a timer's `steps`, which have these values for each of its `ids`:
---   stops              whether it stops the timer
+--   stops              whether it stops the timer; 1 if it also wants the record that it ends, after the letter 'M'
 --   high, low          the sequence number, as two numbers that compare as it does; 0 and 0 for none
 --   countdown          false unless it then starts the timer: what follows the times, which is only copied
 --   kind, restarts     the kind of record that this start makes, and whether it restarts
@@ -21,12 +21,12 @@ local HEADER_LENGTH = format.HEADER_LENGTH
 local byte, max, pack, unpackBytes = string.byte, math.max, struct.pack, struct.unpack
 
 -- The timer at hand. It runs if it has a `dueAt`.
-local kind, startHigh, startLow, stopHigh, stopLow, forgetAt, dueAt, stage, group, headEnd
+local kind, startHigh, startLow, stopHigh, stopLow, forgetAt, dueAt, stage, group, headEnd, listsStages
 
 -- Returns false if the timer is not for the fast path.
 local function open(record, score, now)
   kind, startHigh, startLow, stopHigh, stopLow = format.PLAIN, 0, 0, 0, 0
-  forgetAt, dueAt, stage, group = 0, score and tonumber(score), '', ''
+  forgetAt, dueAt, stage, group, listsStages = 0, score and tonumber(score), '', '', false
   if not record then return not dueAt or (dueAt >= format.PENDING and dueAt < format.RETRYING) end
   if #record == HEADER_LENGTH + 7 and byte(record) == format.NUMBERS then
     kind, startHigh, startLow, stopHigh, stopLow, forgetAt = unpackBytes(NUMBERS_RECORD, record)
@@ -35,7 +35,8 @@ local function open(record, score, now)
     end
     return true
   end
-  dueAt, stage, group, headEnd = format.head(record)
+  local _
+  dueAt, stage, group, headEnd, _, listsStages = format.head(record)
   if not dueAt then return false end
   kind, startHigh, startLow, stopHigh, stopLow = unpackBytes(HEADER, record)
   return kind ~= format.HEADED
@@ -77,8 +78,8 @@ local function waiting(before, anchor, deadline, countdown)
     max(kind, format.WAITING), startHigh, startLow, stopHigh, stopLow, before, anchor, deadline, countdown)
 end
 
--- Works out the step of the timer at hand, and stores nothing. Returns nothing if it is not for the fast path. Otherwise
--- returns the first letters of its results, the new record and score, and the notes.
+-- Works out the step of the timer at hand, and stores nothing. Returns nothing if it is not for the fast path.
+-- Otherwise returns the first letters of its results, the new record and score, and the notes.
 local function decide(shard, timer, place)
   local stops, high, low, countdown, newKind, restarts, span, earliest, asOf, validFrom =
     unpack(timer.steps, STEP_LENGTH * (place - 1) + 1, STEP_LENGTH * place)
@@ -91,6 +92,7 @@ local function decide(shard, timer, place)
   local letters, notes = '', false
   if stops then
     letters, notes = dueAt and 'S' or 'N', dueAt and timer.keepHistory and withNote(nil, shard, 'stopped', 0, high, low)
+    if stops == 1 and dueAt and record then letters = pack('>c0I4c0', 'M', #record, record) end
     stop(timer, now, high, low)
     if not countdown then
       local left, score = ended()
@@ -106,9 +108,7 @@ local function decide(shard, timer, place)
   if dueAt and not restarts then
     if high == 0 then return 'A', record, dueAt end
     if not record or (newGroup ~= '' and newGroup ~= group) then return end
-    return 'A',
-      waiting(string.sub(record, HEADER_LENGTH + 1, headEnd), anchor, deadline, countdown),
-      dueAt
+    return 'A', waiting(string.sub(record, HEADER_LENGTH + 1, headEnd), anchor, deadline, countdown), dueAt
   end
   -- A restart has to respect a lifetime, and to keep a group that it does not name.
   local ran = dueAt
@@ -137,7 +137,7 @@ function fastCalls.apply(shard, call, n)
   local place = timer.place
   local id, stored = timer.ids[place], timer.records[place]
   if not open(stored, timer.scores[place], shard.now) then return nil end
-  local oldGroup, oldTime = queuePlace()
+  local listedStages, oldGroup, oldTime = listsStages, queuePlace()
   local letters, record, score, notes = decide(shard, timer, place)
   local newGroup, newTime = queuePlace()
   local laterLetters = letters and (not call[n + 1] and '' or fastCalls.apply(shard, call, n + 1))
@@ -153,6 +153,10 @@ function fastCalls.apply(shard, call, n)
   if oldGroup ~= newGroup or oldTime ~= newTime then
     if oldGroup then saveQueuePlace(timer, id, 'left', saves.unlist, oldGroup, oldTime) end
     if newGroup then saveQueuePlace(timer, id, 'entered', saves.list, newGroup, newTime) end
+  end
+  if letters ~= 'A' then
+    if listedStages then include('lib/stage-lists').each(timer, id, stored, saves.unlist) end
+    if timer.listsStages and record then include('lib/stage-lists').each(timer, id, record, saves.list) end
   end
   if notes then saves.history(timer, { id = id, notes = notes }) end
   return letters .. laterLetters
