@@ -216,7 +216,8 @@ abstract class LeasesContract extends Contract {
                 .extracting(claim -> claim.lease().sessionId())
                 .containsExactly("c");
         assertThat(second.nextIn()).isEqualTo(4_000_000);
-        assertThat(store.counts(timer).join()).isEqualTo(new TimerCounts(1, 3, 0, 0, Duration.ZERO, false, 0, Duration.ZERO));
+        assertThat(store.counts(timer).join())
+                .isEqualTo(new TimerCounts(1, 3, 0, 0, Duration.ZERO, false, 0, Duration.ZERO));
     }
 
     @Test

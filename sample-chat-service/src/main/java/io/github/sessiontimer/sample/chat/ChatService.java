@@ -65,7 +65,10 @@ public class ChatService {
                 id, current -> current.forTenant(tenant).post(Sender.AGENT, "Anything else?", instance, "import"));
         if (chat.messages().size() == 1) {
             StartOptions overdue = StartOptions.defaults().skipStage("warn").stage("close", Duration.ZERO);
-            timers.change(id).start(CUSTOMER_IDLE, overdue.group(chat.tenant())).sequence(1).apply();
+            timers.change(id)
+                    .start(CUSTOMER_IDLE, overdue.group(chat.tenant()))
+                    .sequence(1)
+                    .apply();
         }
     }
 

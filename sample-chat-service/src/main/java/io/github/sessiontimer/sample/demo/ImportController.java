@@ -38,7 +38,8 @@ class ImportController {
     record Imported(int chats) {}
 
     static boolean isImported(SessionTimeoutEvent event) {
-        return event.sessionId().startsWith(PREFIX) && event.group().filter(TENANT::equals).isPresent();
+        return event.sessionId().startsWith(PREFIX)
+                && event.group().filter(TENANT::equals).isPresent();
     }
 
     /** The batch's name is in its chats' ids, so a repeat adds none. */

@@ -83,7 +83,10 @@ public final class Actions {
 
     WebEndpointResponse<OperationResponseBody> onDelivery(
             String timer, @Nullable String action, @Nullable String group) {
-        refuseNarrowing("group", group, "is for the whole timer. For one group, post suspend-group or resume-group to the endpoint itself");
+        refuseNarrowing(
+                "group",
+                group,
+                "is for the whole timer. For one group, post suspend-group or resume-group to the endpoint itself");
         switch (requiredField("action", action)) {
             case "suspend" -> admin.suspendDelivery(timer);
             case "resume" -> admin.resumeDelivery(timer);
@@ -103,9 +106,15 @@ public final class Actions {
             case "replay" -> noContentIf(admin.replay(timer, ownerOfLetters(sessionId, group, diedBy)), notFound);
             case "discard" -> noContentIf(admin.discard(timer, ownerOfLetters(sessionId, group, diedBy)), notFound);
             case "replay-all" ->
-                onAll(sessionId, diedBy, by -> group == null ? admin.replayAll(timer, by) : admin.replayAll(timer, group, by));
+                onAll(
+                        sessionId,
+                        diedBy,
+                        by -> group == null ? admin.replayAll(timer, by) : admin.replayAll(timer, group, by));
             case "discard-all" ->
-                onAll(sessionId, diedBy, by -> group == null ? admin.discardAll(timer, by) : admin.discardAll(timer, group, by));
+                onAll(
+                        sessionId,
+                        diedBy,
+                        by -> group == null ? admin.discardAll(timer, by) : admin.discardAll(timer, group, by));
             default -> throw unknown(action, "replay or discard, or replay-all or discard-all");
         };
     }
@@ -120,8 +129,11 @@ public final class Actions {
     private static WebEndpointResponse<OperationResponseBody> onAll(
             @Nullable String sessionId, @Nullable String diedBy, ToLongFunction<Instant> action) {
         refuseNarrowing(
-                "sessionId", sessionId, "is for all dead letters of the timer or of a group, where replay and discard are for one session");
-        return ok(new Reports.Changed(action.applyAsLong(diedBy == null ? Instant.MAX : Arguments.instant("diedBy", diedBy))));
+                "sessionId",
+                sessionId,
+                "is for all dead letters of the timer or of a group, where replay and discard are for one session");
+        return ok(new Reports.Changed(
+                action.applyAsLong(diedBy == null ? Instant.MAX : Arguments.instant("diedBy", diedBy))));
     }
 
     /** Whoever sends such a field expects it to narrow the action, which would then reach more timers than they meant. */

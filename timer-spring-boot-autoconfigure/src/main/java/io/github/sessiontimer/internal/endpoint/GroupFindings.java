@@ -26,12 +26,20 @@ record GroupFindings(List<GroupBacklog> backlog, Map<String, Integer> workers) {
     private static final int MAX_NAMED = 3;
 
     /** What would break a note's line, end its quotes, or turn the words after the name around. */
-    private static final Pattern UNSAFE =
-            Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{61c}\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}'\\\\]");
+    private static final Pattern UNSAFE = Pattern.compile(
+            "[\\p{Cc}\\p{Zl}\\p{Zp}\\x{61c}\\x{200e}\\x{200f}\\x{202a}-\\x{202e}\\x{2066}-\\x{2069}'\\\\]");
 
-    /** Suspended groups are always furthest behind, so they are listed beside the others and not in their place. */
+    /**
+     * A group that a note names is listed too, so that the page has a button for it. Suspended groups are always furthest
+     * behind, so they are listed beside the others and not in their place.
+     */
     List<GroupReports.Behind> furthestBehind() {
-        return Stream.concat(whose(false).limit(MAX_LISTED), whose(true))
+        List<String> named = Stream.concat(holders().limit(MAX_NAMED), largest().flatMap(GroupBacklog::group).stream()).toList();
+        return Stream.of(
+                        whose(false).limit(MAX_LISTED),
+                        whose(false).skip(MAX_LISTED).filter(each -> each.group().filter(named::contains).isPresent()),
+                        whose(true))
+                .flatMap(part -> part)
                 .map(GroupReports.Behind::of)
                 .toList();
     }
@@ -45,10 +53,8 @@ record GroupFindings(List<GroupBacklog> backlog, Map<String, Integer> workers) {
     }
 
     private Optional<String> workersNote() {
-        List<String> holders = workers.entrySet().stream()
-                .filter(each -> !each.getKey().equals(Turns.NO_GROUP))
-                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
-                .map(each -> quoted(each.getKey()) + " holds " + each.getValue())
+        List<String> holders = holders()
+                .map(group -> quoted(group) + " holds " + workers.get(group))
                 .toList();
         int busy = workers.values().stream().mapToInt(Integer::intValue).sum();
         return holders.isEmpty()
@@ -58,8 +64,7 @@ record GroupFindings(List<GroupBacklog> backlog, Map<String, Integer> workers) {
     }
 
     private Optional<String> backlogNote() {
-        return whose(false)
-                .max(Comparator.comparingLong(GroupBacklog::due))
+        return largest()
                 .flatMap(largest -> largest.group()
                         .map(group -> "The group " + quoted(group) + " has the largest backlog: "
                                 + counted(largest.due(), "timeout") + "."));
@@ -75,6 +80,18 @@ record GroupFindings(List<GroupBacklog> backlog, Map<String, Integer> workers) {
         return waiting.isEmpty()
                 ? Optional.empty()
                 : Optional.of("The suspended group " + firstFew(waiting) + ". " + consequence);
+    }
+
+    /** Returns the groups that hold workers, the one with the most first. */
+    private Stream<String> holders() {
+        return workers.entrySet().stream()
+                .filter(each -> !each.getKey().equals(Turns.NO_GROUP))
+                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed().thenComparing(Map.Entry::getKey))
+                .map(Map.Entry::getKey);
+    }
+
+    private Optional<GroupBacklog> largest() {
+        return whose(false).max(Comparator.comparingLong(GroupBacklog::due));
     }
 
     private Stream<GroupBacklog> whose(boolean suspended) {

@@ -194,7 +194,9 @@ public final class Inspector {
                 listeners,
                 declared ? lifecycle.pollAge(timer.name()).map(Reports::seconds).orElse(null) : null,
                 groups.furthestBehind(),
-                declared ? notes(timer, counts, listeners, groups) : List.of(UNDECLARED_TIMER.formatted(timer.storedAs())));
+                declared
+                        ? notes(timer, counts, listeners, groups)
+                        : List.of(UNDECLARED_TIMER.formatted(timer.storedAs())));
     }
 
     private GroupFindings groupsOf(TimerDefinition timer, TimerCounts counts) {
@@ -206,7 +208,8 @@ public final class Inspector {
                 known.isDeclared(timer) ? lifecycle.workersByGroup(timer.name()) : Map.of());
     }
 
-    private List<String> notes(TimerDefinition timer, TimerCounts counts, Map<String, List<String>> listeners, GroupFindings groups) {
+    private List<String> notes(
+            TimerDefinition timer, TimerCounts counts, Map<String, List<String>> listeners, GroupFindings groups) {
         List<String> notes = new ArrayList<>();
         if (counts.suspended()) {
             notes.add("Delivery is suspended: no instance claims this timer until it is resumed.");

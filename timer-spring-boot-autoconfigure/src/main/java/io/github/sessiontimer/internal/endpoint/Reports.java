@@ -29,7 +29,8 @@ public final class Reports {
         return deadlines;
     }
 
-    public record Overview(String namespace, int shards, Map<String, Timer> timers, Set<String> suspendedGroups) implements OperationResponseBody {}
+    public record Overview(String namespace, int shards, Map<String, Timer> timers, Set<String> suspendedGroups)
+            implements OperationResponseBody {}
 
     /**
      * One timer's shared counts, and this instance's part in it.

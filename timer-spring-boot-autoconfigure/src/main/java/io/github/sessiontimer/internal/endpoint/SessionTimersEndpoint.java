@@ -66,7 +66,8 @@ public class SessionTimersEndpoint {
             case "suspended-groups" -> ok(inspector.suspendedGroups());
             case "time" -> ok(inspector.time());
             case "outbox" -> ok(outbox.report());
-            default -> unknownSegment(view, "'session', 'history', 'group', 'suspended-groups', 'time', 'outbox' or 'ui'");
+            default ->
+                unknownSegment(view, "'session', 'history', 'group', 'suspended-groups', 'time', 'outbox' or 'ui'");
         });
     }
 

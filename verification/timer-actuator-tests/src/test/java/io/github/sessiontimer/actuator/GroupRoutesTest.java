@@ -90,14 +90,15 @@ class GroupRoutesTest {
 
         eventually(() -> assertThat(gauge("overdue")).isZero());
         assertThat(gauge("suspended_overdue")).isPositive();
+        assertThat(host.get("prometheus").body()).contains("session_timer_").doesNotContain("acme");
         eventually(() -> assertThat(notes("webhook"))
                 .containsExactly("The suspended group 'acme' has 14 due."
                         + " No instance claims a group's timeouts until it is resumed."));
 
         host.context().getBean(Webhooks.class).answer.countDown();
         assertThat(post("resume-group", "acme").status()).isEqualTo(204);
-        eventually(() -> assertThat(host.get("sessiontimers/group?id=acme").at("count"))
-                .isEqualTo(0));
+        eventually(() ->
+                assertThat(host.get("sessiontimers/group?id=acme").at("count")).isEqualTo(0));
         assertThat(notes("webhook")).isEmpty();
     }
 
@@ -115,10 +116,25 @@ class GroupRoutesTest {
         assertThat(backlog.at("groups[*].due")).isEqualTo(List.of(1, 2, 1));
         assertThat(backlog.at("groups[*].suspended")).isEqualTo(List.of(true, false, false));
         assertThat(backlog.at("groups[0].oldestDueAt"))
-                .isEqualTo(host.timer("unheard").status("a-1").orElseThrow().dueAt().toString());
+                .isEqualTo(host.timer("unheard")
+                        .status("a-1")
+                        .orElseThrow()
+                        .dueAt()
+                        .toString());
         assertThat(host.get("sessiontimers/unheard/backlog?limit=1").at("groups[*].group"))
                 .isEqualTo(List.of("acme"));
         host.timer("unheard").stop("plain");
+    }
+
+    @Test
+    void theLargestBacklogIsListedAlsoWhenTenOthersAreFurtherBehind() {
+        List<String> small = IntStream.range(10, 22).mapToObj(n -> "small-" + n).toList();
+        small.forEach(group -> startDue("unheard", group, group));
+        startDue("unheard", "l-1", "large");
+        startDue("unheard", "l-2", "large");
+
+        eventually(() -> assertThat(host.get("sessiontimers").at("timers.unheard.groupsBehind[*].group"))
+                .isEqualTo(Stream.concat(small.stream().limit(10), Stream.of("large")).toList()));
     }
 
     @Test
@@ -145,7 +161,8 @@ class GroupRoutesTest {
         host.application().mended.addAll(List.of(early, action + "-late"));
         String path = "sessiontimers/flaky/dead-letters";
 
-        assertThat(host.post(path, Map.of("action", action, "group", "acme", "diedBy", diedBy)).at("changed"))
+        assertThat(host.post(path, Map.of("action", action, "group", "acme", "diedBy", diedBy))
+                        .at("changed"))
                 .isEqualTo(1);
         assertThat(deadSessions()).containsExactly("other", action + "-late");
         assertThat(host.post(path, Map.of("action", action, "group", "acme")).at("changed"))
@@ -180,10 +197,16 @@ class GroupRoutesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"'', suspend-group", "'', resume-group", "/flaky/dead-letters, replay-all", "/flaky/dead-letters, discard-all"})
+    @CsvSource({
+        "'', suspend-group",
+        "'', resume-group",
+        "/flaky/dead-letters, replay-all",
+        "/flaky/dead-letters, discard-all"
+    })
     void aBadNameIsRefusedAndIsNotTakenForAllGroups(String path, String action) throws Exception {
         bury("kept", "acme");
-        for (Map.Entry<String, String> bad : Map.of("", "is empty", "x".repeat(256), "has 256 bytes").entrySet()) {
+        for (Map.Entry<String, String> bad :
+                Map.of("", "is empty", "x".repeat(256), "has 256 bytes").entrySet()) {
             Answer answer = host.post("sessiontimers" + path, Map.of("action", action, "group", bad.getKey()));
 
             assertThat(answer.status()).isEqualTo(400);
@@ -194,7 +217,11 @@ class GroupRoutesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"default/backlog?limit=0, 1 to 1000", "default/backlog?limit=x, 1 to 1000", "defualt/backlog, Unknown timer"})
+    @CsvSource({
+        "default/backlog?limit=0, 1 to 1000",
+        "default/backlog?limit=x, 1 to 1000",
+        "defualt/backlog, Unknown timer"
+    })
     void aBadQuestionForTheBacklogIsRefused(String path, String reason) throws Exception {
         Answer answer = host.get("sessiontimers/" + path);
 
@@ -214,7 +241,8 @@ class GroupRoutesTest {
 
     private void startDue(String timer, String sessionId, String group) {
         groups.add(group);
-        host.timer(timer).start(sessionId, StartOptions.defaults().timeout(Duration.ZERO).group(group));
+        host.timer(timer)
+                .start(sessionId, StartOptions.defaults().timeout(Duration.ZERO).group(group));
     }
 
     private void bury(String sessionId, String group) {
@@ -223,7 +251,8 @@ class GroupRoutesTest {
     }
 
     private static List<Object> deadSessions() throws Exception {
-        return List.copyOf((List<?>) host.get("sessiontimers/flaky/timers?state=dead").at("entries[*].sessionId"));
+        return List.copyOf(
+                (List<?>) host.get("sessiontimers/flaky/timers?state=dead").at("entries[*].sessionId"));
     }
 
     private static List<Object> notes(String timer) throws Exception {

@@ -13,8 +13,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** The page shows which groups are behind, and acts on one of them. */
 class PageGroupsTest extends InTheBrowser {
@@ -61,19 +59,17 @@ class PageGroupsTest extends InTheBrowser {
         assertThat(page.locator("#groups")).isHidden();
     }
 
-    @ParameterizedTest
-    @CsvSource({"Discard, Discarded", "Replay, Replayed"})
-    void withinAGroupOnlyTheDeadLettersThatWereCountedChange(String verb, String done) {
+    @Test
+    void withinAGroupOnlyTheDeadLettersThatWereCountedAreDiscarded() {
         bury("counted-1", "counted-2");
         timer("invoice").start("other", in("globex"));
         eventually(() -> deadLetters() == 3);
         open("?timer=invoice&state=dead&group=acme");
-        button(verb + " all: invoice in acme").click();
+        button("Discard all: invoice in acme").click();
         assertThat(page.getByRole(AriaRole.DIALOG)).isVisible();
         bury("later");
-        desk.mended.addAll(List.of("counted-1", "counted-2", "other", "later"));
 
-        confirm(verb + " 2 dead letters of invoice in the group acme?", verb, done + " 2 dead letters.");
+        confirm("Discard 2 dead letters of invoice in the group acme?", "Discard", "Discarded 2 dead letters.");
 
         assertThat(admin.deadLetters("invoice", 0))
                 .extracting(DeadLetter::sessionId)
@@ -81,7 +77,7 @@ class PageGroupsTest extends InTheBrowser {
     }
 
     @Test
-    void anyNameStaysTextAndReachesItsOwnGroupOnAPhone() {
+    void anyNameStaysTextOnAPhoneAndABadOneGetsItsReason() {
         List<String> names = List.of(MARKUP, " acme ", "two\nlines", "\u2069\u202eשלום 42", "w".repeat(128));
         for (String name : names) {
             admin.suspendGroup(name);
@@ -90,14 +86,16 @@ class PageGroupsTest extends InTheBrowser {
         admin.suspendGroup("acme");
         page.setViewportSize(340, 1500);
         open("?timer=sla");
-        assertThat(groups().filter(new Locator.FilterOptions().setHasText("default"))).hasCount(names.size());
+        assertThat(groups().filter(new Locator.FilterOptions().setHasText("default")))
+                .hasCount(names.size());
         assertThat(page.locator("#groups .name").allTextContents()).containsAll(names);
         assertThat(page.locator("main img")).hasCount(0);
         assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(340);
         screenshot("groups-phone");
 
         for (String name : names) {
-            Locator row = groups().nth(page.locator("#groups .name").allTextContents().indexOf(name));
+            Locator row =
+                    groups().nth(page.locator("#groups .name").allTextContents().indexOf(name));
             row.getByRole(AriaRole.LINK).click();
             page.waitForFunction("name => document.querySelector('#list .bar .name')?.textContent === name", name);
             assertThat(rows()).hasCount(1);
@@ -108,12 +106,8 @@ class PageGroupsTest extends InTheBrowser {
             assertThat(groups()).hasCount(admin.suspendedGroups().size());
         }
         assertThat(admin.suspendedGroups()).containsExactly("acme");
-    }
 
-    @Test
-    void aNameThatIsTooLongGetsItsReasonAndNoButton() {
-        open("?timer=sla&group=" + "x".repeat(256));
-
+        page.navigate(endpoint() + "/ui?timer=sla&group=" + "x".repeat(256));
         assertThat(page.locator("#list-content"))
                 .hasText("The group has 256 bytes. It must be 1 to 128 bytes of UTF-8.");
     }

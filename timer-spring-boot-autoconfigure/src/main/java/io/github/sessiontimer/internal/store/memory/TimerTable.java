@@ -169,6 +169,6 @@ final class TimerTable {
                 Micros.toDuration(now - oldest),
                 suspended,
                 counts.getOrDefault(TimerStatus.State.PAUSED, 0L),
- Micros.toDuration(oldestSuspended < oldest ? now - oldestSuspended : 0));
+                Micros.toDuration(oldestSuspended < oldest ? now - oldestSuspended : 0));
     }
 }

@@ -15,7 +15,14 @@ import java.util.Map;
  * @param suspendedOverdue how long the oldest of those has been due, or 0 if another of its shard is older
  */
 public record TimerCounts(
-        long pending, long firing, long dead, long backlog, Duration overdue, boolean suspended, long paused, Duration suspendedOverdue) {
+        long pending,
+        long firing,
+        long dead,
+        long backlog,
+        Duration overdue,
+        boolean suspended,
+        long paused,
+        Duration suspendedOverdue) {
 
     /** Adds up the counts of the timers that are in both maps. */
     public static Map<String, TimerCounts> sumByName(Map<String, TimerCounts> some, Map<String, TimerCounts> others) {
@@ -38,7 +45,7 @@ public record TimerCounts(
                 longer(overdue, other.overdue),
                 suspended || other.suspended,
                 paused + other.paused,
- longer(suspendedOverdue, other.suspendedOverdue));
+                longer(suspendedOverdue, other.suspendedOverdue));
     }
 
     private static Duration longer(Duration a, Duration b) {
