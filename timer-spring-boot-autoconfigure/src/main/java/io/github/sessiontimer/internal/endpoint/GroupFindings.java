@@ -34,10 +34,14 @@ record GroupFindings(List<GroupBacklog> backlog, Map<String, Integer> workers) {
      * behind, so they are listed beside the others and not in their place.
      */
     List<GroupReports.Behind> furthestBehind() {
-        List<String> named = Stream.concat(holders().limit(MAX_NAMED), largest().flatMap(GroupBacklog::group).stream()).toList();
+        List<String> named = Stream.concat(holders().limit(MAX_NAMED), largest().flatMap(GroupBacklog::group).stream())
+                .toList();
         return Stream.of(
                         whose(false).limit(MAX_LISTED),
-                        whose(false).skip(MAX_LISTED).filter(each -> each.group().filter(named::contains).isPresent()),
+                        whose(false)
+                                .skip(MAX_LISTED)
+                                .filter(each ->
+                                        each.group().filter(named::contains).isPresent()),
                         whose(true))
                 .flatMap(part -> part)
                 .map(GroupReports.Behind::of)

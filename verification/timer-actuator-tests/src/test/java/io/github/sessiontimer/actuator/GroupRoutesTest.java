@@ -134,7 +134,8 @@ class GroupRoutesTest {
         startDue("unheard", "l-2", "large");
 
         eventually(() -> assertThat(host.get("sessiontimers").at("timers.unheard.groupsBehind[*].group"))
-                .isEqualTo(Stream.concat(small.stream().limit(10), Stream.of("large")).toList()));
+                .isEqualTo(Stream.concat(small.stream().limit(10), Stream.of("large"))
+                        .toList()));
     }
 
     @Test

@@ -1,8 +1,8 @@
 -- Counts the entries of up to 100 timers. What is not in the schedule is in the index, under the empty group.
 --
 -- Reply: the time, and for each timer either an error as text, or a list: pending, firing, dead, backlog, the age of
---   the oldest that is due in no suspended group, 1 if delivery is suspended, paused, and the age of a suspended group's
---   oldest if that is older still.
+--   the oldest that is due in no suspended group, 1 if delivery is suspended, paused, and the age of a suspended
+--   group's oldest if that is older still.
 local format = include('lib/format')
 local schedule = include('lib/schedule')
 local shards = include('lib/shards')
