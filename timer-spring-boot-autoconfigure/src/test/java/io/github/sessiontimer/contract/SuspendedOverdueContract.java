@@ -66,14 +66,17 @@ abstract class SuspendedOverdueContract extends Contract {
     }
 
     @Test
-    void anOrderedTimerThatWaitsAtASuspendedGroupIsOverdue() {
+    void anOrderedTimerIsOverdueOnceAnotherGroupWaitsBehindTheSuspendedOne() {
         instance = instance("timers.default.ordered=true");
         admin.suspendGroup("acme");
         startDue("a", "acme");
 
-        advance(ofSeconds(40));
+        advance(ofSeconds(10));
+        assertOverdue(ZERO, ofSeconds(10));
 
-        assertOverdue(ofSeconds(40), ZERO);
+        startDue("g", "globex");
+        advance(ofSeconds(30));
+        assertOverdue(ofSeconds(30), ofSeconds(40));
     }
 
     @Test

@@ -153,7 +153,7 @@ final class TimerTable {
                     continue;
                 }
                 String group = listed.countdown().group;
-                // What is in the schedule always counts, as an ordered timer's suspended group holds up the others.
+                // An ordered timer's retry is in the schedule, and always counts, as it holds up all others.
                 if (group != null && suspendedGroups.contains(group) && !listed.scheduled()) {
                     oldestSuspended = Math.min(oldestSuspended, listed.time());
                 } else {

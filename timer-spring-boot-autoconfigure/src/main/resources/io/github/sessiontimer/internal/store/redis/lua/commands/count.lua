@@ -30,8 +30,8 @@ local function earliestListed(keys, letter)
   return member and struct.unpack('>xxI7', member) or now
 end
 
--- Returns when the oldest timeout fell due, and the same without those of suspended groups. What is in the schedule
--- always counts, as an ordered timer's suspended group holds up the others.
+-- Returns when the oldest timeout fell due, and the same without those of suspended groups. An ordered timer's retry
+-- is in the schedule, and always counts, as it holds up all others.
 local function earliestDue(keys)
   local firsts = schedule.firsts(keys)
   local others = math.min(now, schedule.nextClaimAt(firsts), firsts[format.FIRING] or now)
