@@ -8,7 +8,8 @@ import org.springframework.context.ApplicationEvent;
  *
  * <p>It is a notice, not a guarantee. It is not published again if a listener throws. It is left out if the instance
  * dies or loses Redis just then, or if the dead letter is gone again before its turn. {@link
- * SessionTimerAdmin#deadLetters} always has them all.
+ * SessionTimerAdmin#deadLetters} always has them all. It is also left out before the application is ready, if 100,000
+ * events wait for a slow listener, and if it still waits two seconds after shutdown has seen the last handler end.
  */
 public final class DeadLetterEvent extends ApplicationEvent {
 

@@ -11,6 +11,9 @@ import org.springframework.context.ApplicationEvent;
  * <p>The event is published in one instance, on a thread of its own. That instance must be ready, have this
  * {@code key-expiry}, and have a listener for this event. Until there is such an instance, the event is kept. It is
  * published again if a listener throws, or if that instance dies before the listeners return.
+ *
+ * <p>Listeners follow the rules for those of timeouts. A listener of all events, or one whose {@code condition} refuses
+ * the event, does not count. Gaps that wait are joined into one, so the period may be wider than the real one.
  */
 public final class KeyExpiryGapEvent extends ApplicationEvent {
 

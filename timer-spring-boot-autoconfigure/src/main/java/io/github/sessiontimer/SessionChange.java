@@ -23,7 +23,7 @@ public interface SessionChange {
     /** Adds a stop of the named timer. */
     SessionChange stop(String timer);
 
-    /** Adds a stop of every declared timer. It counts as one step, however many timers there are. */
+    /** Adds a {@linkplain SessionTimerService#stopAll stop of every timer}. It counts as one step, however many timers there are. */
     SessionChange stopAll();
 
     /** Adds a {@linkplain SessionTimer#pause pause} of the named timer. */
@@ -64,6 +64,10 @@ public interface SessionChange {
      * Redis is away or this JVM dies, and if it rolls back, never. The change is a row in the transaction's database
      * until it has reached Redis, which it normally has when the commit returns. Its timeouts count from this call. It
      * needs {@code session-timer.outbox.enabled}.
+     *
+     * <p>Where transactions of several managers are nested, the change follows the one on the outbox's data source, and
+     * may reach Redis only at the relay's next poll. A call before the context has started, as from {@code
+     * PostConstruct}, takes a second connection for a moment.
      *
      * @throws IllegalStateException if the outbox is off, or there is no writable transaction on its database
      */

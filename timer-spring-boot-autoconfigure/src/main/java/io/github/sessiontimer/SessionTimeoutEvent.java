@@ -74,6 +74,7 @@ public abstract class SessionTimeoutEvent extends ApplicationEvent {
      *
      * <p>Under {@code stages-from: start} it is also true if the next stage is due before {@code retry.backoff} allows
      * another attempt. A failure then gives this stage up. The same goes for the next occurrence of a stage that repeats.
+     * It cannot know of {@code retry.jitter} or a {@link RetryAfterException}.
      */
     public boolean isLastAttempt() {
         return false;

@@ -65,7 +65,8 @@ public interface SessionTimer {
      * {@code deadline}, a snoozed stage is never brought forward.
      *
      * @return false if the timer is absent, has fired, is a dead letter, or is in the handler of its last stage
-     * @throws IllegalArgumentException if the options have a {@code sequence} or {@code restart}
+     * @throws IllegalArgumentException if the options have a {@code sequence}, {@code restart}, {@code startedAt} or
+     *     {@code used}
      */
     boolean reschedule(String sessionId, StartOptions changes);
 

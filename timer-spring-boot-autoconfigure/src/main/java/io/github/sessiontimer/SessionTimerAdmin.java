@@ -77,7 +77,7 @@ public interface SessionTimerAdmin {
     /**
      * Stops all timers of a {@linkplain StartOptions#group group}, of every declared timer and in every state, dead
      * letters included. It works through them in small steps, and ends when it finds no more. After a failure some may
-     * be stopped already, and the call can be repeated.
+     * be stopped already, and the call can be repeated. Its stops carry no sequence number.
      *
      * @return how many it has stopped
      */

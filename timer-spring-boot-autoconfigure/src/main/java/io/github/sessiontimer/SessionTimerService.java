@@ -15,9 +15,12 @@ public interface SessionTimerService extends SessionTimer {
      */
     SessionTimer timer(String name);
 
-    /** Stops every declared timer of the session in one atomic step, and returns the results by timer name. */
+    /**
+     * Stops every timer of the session in one atomic step, and returns the results by timer name. That includes timers
+     * which only another release of this application declares.
+     */
     Map<String, StopResult> stopAll(String sessionId);
 
-    /** Begins a list of starts and stops of one session that take effect together or not at all. */
+    /** Begins a list of up to 100 steps for one session that take effect together or not at all. */
     SessionChange change(String sessionId);
 }

@@ -117,7 +117,7 @@ public final class StartOptions {
     /**
      * Passes up to 256 KiB to the handler. A {@code String} or {@code byte[]} is stored as it is. Anything else is
      * stored as JSON by the application's Jackson mapper, whose settings decide, for example, whether a date keeps its
-     * time zone.
+     * time zone. Without a mapper bean, a default one is used, which keeps zones and offsets.
      */
     public StartOptions payload(Object payload) {
         Objects.requireNonNull(payload, "payload");
@@ -131,7 +131,7 @@ public final class StartOptions {
 
     /**
      * Begins a running timer again from its first stage, with this start's timeout, stages, hours and payload. A delivery
-     * that is under way or waits for a retry ends.
+     * that is under way or waits for a retry ends, but its handler is not interrupted.
      */
     public StartOptions restart() {
         return with(copy -> copy.restart = true);

@@ -46,7 +46,7 @@ public final class TimerQuery {
 
     /**
      * Selects the timers in this state. Pending, paused and firing timers come by deadline, retrying ones by their next
-     * attempt, and dead letters oldest first.
+     * attempt, and dead letters oldest first. Each page of {@code FIRING} reads all that are firing, in small steps.
      *
      * @throws IllegalArgumentException for {@code FIRED}, since a timer that has ended is in no list
      */
@@ -74,7 +74,11 @@ public final class TimerQuery {
         return new TimerQuery(timer, state, stage, Objects.requireNonNull(group, "group"), dueBefore, limit, cursor);
     }
 
-    /** Selects only the timers whose {@linkplain TimerStatus#dueAt deadline} lies before this instant. */
+    /**
+     * Selects only the timers whose {@linkplain TimerStatus#dueAt deadline} lies before this instant. For a paused
+     * timer, it counts the time that is left as if the calendar were always open. With {@code FIRING}, {@code RETRYING}
+     * or {@code DEAD}, a page also reads past those that are due later.
+     */
     public TimerQuery dueBefore(Instant instant) {
         return new TimerQuery(timer, state, stage, group, Objects.requireNonNull(instant, "instant"), limit, cursor);
     }

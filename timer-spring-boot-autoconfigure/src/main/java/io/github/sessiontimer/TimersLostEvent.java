@@ -26,7 +26,7 @@ public final class TimersLostEvent extends ApplicationEvent {
         this.since = since;
     }
 
-    /** Returns the time, by Redis's clock, after which changes may be gone. It is empty if all of them may be. */
+    /** Returns the time, by Redis's clock, after which changes may be gone. It is empty if all of them may be, as after a flush or an eviction. */
     public Optional<Instant> since() {
         return Optional.ofNullable(since);
     }

@@ -1,4 +1,8 @@
-/** The whole public API. Begin at {@link io.github.sessiontimer.SessionTimerService}. */
+/**
+ * The whole public API; its subpackages other than {@code test} are not API. Inject {@link
+ * io.github.sessiontimer.SessionTimerService} to start and stop timers, and {@link
+ * io.github.sessiontimer.SessionTimerAdmin} to operate them.
+ */
 @NullMarked
 package io.github.sessiontimer;
 

@@ -16,7 +16,7 @@ import org.springframework.core.io.ByteArrayResource;
 /** A Markdown file of the documentation. */
 public record Page(String path, String text) {
 
-    private static final Path ROOT = Path.of("..");
+    static final Path ROOT = Path.of("..");
     private static final Pattern TYPE = Pattern.compile("\\b(?:class|interface|record|enum) ([A-Z]\\w*)");
 
     public static Page at(String path) {

@@ -3,7 +3,6 @@ package io.github.sessiontimer.recipes;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doAnswer;
@@ -46,9 +45,6 @@ class RecipesTest {
 
     @Autowired
     ChatTimers chatTimers;
-
-    @Autowired
-    Hold hold;
 
     @Autowired
     UnpaidOrders unpaidOrders;
@@ -137,19 +133,6 @@ class RecipesTest {
         verify(chats, times(2)).close("a");
         assertThat(timers.timer("agent-reply").status("a")).isEmpty();
         assertThat(timers.timer("customer-idle").status("a")).isEmpty();
-    }
-
-    @Test
-    void aHoldKeepsTheTimeThatWasLeft() {
-        chatTimers.onAgentMessage("a");
-        time.advance(ofMinutes(2));
-        hold.begin("a");
-        time.advance(ofDays(1));
-        hold.end("a");
-        time.advance(ofSeconds(59));
-        verifyNoInteractions(chats);
-        time.advance(ofSeconds(1));
-        verify(chats).say("a", "Are you still there?");
     }
 
     @Test

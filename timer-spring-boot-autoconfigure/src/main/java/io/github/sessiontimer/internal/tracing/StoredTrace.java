@@ -12,8 +12,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The span in which a timer was started, and the headers that the host's propagator made for it. docs/storage.md has
- * the format.
+ * The span in which a timer was started, and the headers that the host's propagator made for it.
+ *
+ * <p>It is stored as text of at most 2 KiB. The first line is {@code <trace id> <span id> <1 if sampled, or 0>}. A line
+ * with the name and a line with the value follow for each header, with backslashes and line breaks escaped.
  */
 public record StoredTrace(String traceId, String spanId, boolean sampled, Map<String, String> headers) {
 

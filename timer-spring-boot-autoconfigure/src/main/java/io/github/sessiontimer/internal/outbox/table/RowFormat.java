@@ -18,10 +18,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a change as the bytes of a row, and reads them back. This is stored data: docs/storage.md describes it.
+ * Writes a change as the bytes of a row, and reads them back. This is stored data.
  *
  * <p>A step is its kind, its timer's name, and the fields that it has, each behind its tag. A new setting gets a new tag,
  * so that an older instance refuses just the rows that use it. Anything else needs a new {@link #VERSION}.
+ *
+ * <p>A kind and a {@linkplain StepFields tag} take one byte, and a zero byte ends a step. Numbers have 8 bytes, most
+ * significant first, and text is as {@code writeUTF} writes it. A row with an unknown version, kind or tag is kept and
+ * reported.
  */
 public final class RowFormat {
 

@@ -16,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes one countdown of a record, without its lease. Scripts read what comes before the body, and only copy that.
  * Times in the body count from an anchor, so a script can give a start that was encoded beforehand the time of Redis.
+ *
+ * <p>A countdown has two times, the anchor and the deadline; three names, of its stage, its group and its attached payload;
+ * and a body behind its length in 3 bytes. An empty stage is the first one of whoever handles the timer. The body is a
+ * varint with a bit for each {@link Field} that is present, and then those fields in order. Numbers in it are varints.
+ *
+ * <p>Under {@code stages-from: start}, the deadlines of the stages after the first come before that varint. Each is a name,
+ * a byte that is 1 if it counts from the anchor, and 8 bytes with a sign; an empty name ends them. The name {@code ?} stands
+ * for deadlines that the next list has to work out.
  */
 public final class CountdownCodec {
 
@@ -24,28 +32,42 @@ public final class CountdownCodec {
         SEQUENCE,
         PAYLOAD,
         HOURS,
+        /** The time from which the deadline was counted in business hours, and the open time counted. */
         SPAN,
+        /** Since when it has been running, and how long it had run before. If absent, the time of SPAN and 0. */
         ORIGIN,
         TRACE,
+        /** How many, and then each name with its {@code after}, or -1 if it is skipped. */
         OWN_STAGES,
         LIFETIME_END,
         CUT_BY_LIFETIME,
+        /** The start's own timeout, for {@code overdue.action: postpone}. */
         OWN_TIMEOUT,
+        /** Orders the equal deadlines of an {@code ordered} timer. */
         TICKET,
+        /** The deadline is then this time plus the open time that is left. */
         PAUSED_AT,
+        /** The deliveries that have ended, and how many of them were the handler's failure. */
         ATTEMPTS,
+        /** When it is retried. */
         RETRYING,
+        /** When it became a dead letter. */
         DEAD,
         ERROR,
         ATTACHED_ERROR,
+        /** It waits for an instance that listens to its stage. This and the next three are flags. */
         PARKED,
         SNOOZED,
         HANDLED,
         ENDS_WITH_STAGE,
+        /** The time until which it waited behind an owed delivery. */
         HELD_UP_UNTIL,
         OCCURRENCE,
+        /** The time used at which the occurrence is due. */
         USED_WHEN_DUE,
+        /** A flag: missed occurrences were passed over for it. */
         CAUGHT_UP,
+        /** A flag: SPAN does not stand in for ORIGIN. */
         NO_ORIGIN;
 
         @SuppressWarnings("EnumOrdinal") // The order is part of the format, and StoredFormatTest holds it.

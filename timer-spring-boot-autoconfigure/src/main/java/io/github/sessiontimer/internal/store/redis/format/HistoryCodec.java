@@ -9,7 +9,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 
-/** Writes the notes that lib/history.lua adds to a session's history, and reads a whole history. */
+/**
+ * Writes the notes that lib/history.lua adds to a session's history, and reads a whole history. That has {@code
+ * keep-history} in 7 bytes, a byte for the number of notes, a byte for the place of the latest start among them, and the
+ * notes, oldest first, each behind its length in 2 bytes.
+ */
 public final class HistoryCodec {
 
     private static final int LENGTH_BYTES = 2;

@@ -9,7 +9,22 @@ import io.github.sessiontimer.internal.model.Numbers;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an entry as a record, and reads it back. The end of a lease is in the score alone, so a renewal changes no record. */
+/**
+ * Writes an entry as a record, and reads it back. The end of a lease is in the score alone, so a renewal changes no record.
+ *
+ * <p>The first byte is the {@link RecordKind}. Kind 0 goes on with a deadline. Kinds 1 to 6 go on with the numbers of the
+ * highest start and the highest stop, and then:
+ *
+ * <ul>
+ *   <li>1: the time at which it is forgotten;
+ *   <li>2 and 3: a countdown, and its successor if it has one;
+ *   <li>4: the countdown that is delivered next, its tag, and parts;
+ *   <li>5 and 6: parts, each behind its tag.
+ * </ul>
+ *
+ * <p>Kinds 7 and 8 are a lease: a byte of flags, the claim's token as a name, and a record of kind 0, 2, 3 or 4.
+ * {@link ByteWriter} has the forms of the values. A time takes 7 bytes.
+ */
 public final class RecordCodec {
 
     private static final int HAS_NEXT_STAGE = 1;
@@ -22,10 +37,16 @@ public final class RecordCodec {
     private static final int SUCCESSOR = 2;
     private static final int OWED = 3;
     private static final int DEAD_LETTER = 4;
+
+    /** The number of the earliest start that the timer rests on. */
     private static final int RESTS_ON = 5;
+
     private static final int PAUSE_NUMBER = 6;
     private static final int RESUME_NUMBER = 7;
+
+    /** The stage's name, its deadline, the attempts, and until when that status is shown. */
     private static final int FIRED = 8;
+
     private static final int FORGET_AT = 9;
 
     private RecordCodec() {}

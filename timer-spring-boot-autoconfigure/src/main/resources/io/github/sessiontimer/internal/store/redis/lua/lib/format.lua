@@ -1,4 +1,4 @@
--- The parts of the stored format that scripts look into. docs/storage.md describes all of it.
+-- The parts of the stored format that scripts look into. docs/storage.md and RecordCodec.java have all of it.
 -- stylua: ignore
 local format = {
   -- A score of the schedule is the start of a band plus a time.
