@@ -29,7 +29,8 @@ class LinksTest {
     void aMissingFileOrHeadingIsReported() {
         Page page = new Page("docs/page.md", "## `A` b, c\n[1](#a-b-c) [2](#d) [3](gone.md) [4](../README.md#gone)");
         assertThat(brokenLinks(page))
-                .containsExactly("docs/page.md: ](#d)", "docs/page.md: ](gone.md)", "docs/page.md: ](../README.md#gone)");
+                .containsExactly(
+                        "docs/page.md: ](#d)", "docs/page.md: ](gone.md)", "docs/page.md: ](../README.md#gone)");
     }
 
     private static List<String> brokenLinks(Page page) {
