@@ -201,6 +201,19 @@ abstract class FairnessContract extends Contract {
     }
 
     @Test
+    void theBacklogCountsAnSlaOnceWhateverItsLaterStages() {
+        instance(
+                "timers.sla.stages-from=start",
+                "timers.sla.stages[0].name=remind timers.sla.stages[0].after=1s",
+                "timers.sla.stages[1].name=breach timers.sla.stages[1].after=2s");
+        timers.timer("sla").start("ticket", defaults().group("a"));
+        clock.skip(ofSeconds(3));
+
+        assertThat(admin.backlog("sla", 10))
+                .containsExactly(new GroupBacklog(Optional.of("a"), 1, at(ofSeconds(1)), false));
+    }
+
+    @Test
     void moreGroupsThanOneScriptTakesAreAllCountedAndDelivered() {
         instance();
         joinAll(sessions(450).stream()

@@ -43,7 +43,7 @@ class RowFormatTest {
             Map.entry("skipStage", defaults().skipStage("close")),
             Map.entry("hours", defaults().hours("berlin")),
             Map.entry("group", defaults().group("tenant-7")),
-            Map.entry("startedAt", defaults().startedAt(Instant.now())),
+            Map.entry("startedAt", defaults().startedAt(Instant.parse("2026-01-05T09:00:00Z"))),
             Map.entry("used", defaults().used(ofSeconds(1))));
 
     private final Settings settings = SettingsReader.read(new MockEnvironment()

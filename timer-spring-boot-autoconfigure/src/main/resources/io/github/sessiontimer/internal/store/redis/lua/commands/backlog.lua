@@ -28,10 +28,10 @@ for _ = 1, MAX_READS do
   local member = redis.call('ZRANGE', keys.index, '(' .. from, '+', 'BYLEX', 'LIMIT', 0, 1)[1]
   if not member then return { now, '', found } end
   local groupEnd = string.find(member, '\255', 1, true)
-  if string.byte(member) == 254 then
-    from = '\255'
-  elseif not groupEnd or #member < groupEnd + 8 then
-    from = member
+  if string.find(member, '^[\253\254]') then
+    from = '\255' -- Past the stages' lists and the lanes, which have each timer a second time.
+  elseif not groupEnd or #member < groupEnd + 8 or string.byte(member, groupEnd + 2) == 255 then
+    from = member -- It is damaged.
   else
     local prefix, letter, time = string.sub(member, 1, groupEnd + 1), struct.unpack('>c1I7', member, groupEnd + 1)
     if WAITS[letter] and time <= now then

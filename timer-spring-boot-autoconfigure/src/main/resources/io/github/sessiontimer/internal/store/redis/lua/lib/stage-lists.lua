@@ -9,8 +9,8 @@ local function eachMember(timer, id, record, save)
   while at and string.byte(record, at) ~= 0 do
     local stage, moves, time
     stage, moves, time, at = struct.unpack('>Bc0Bi8', record, at)
-    local list, listing =
-      '\253' .. stage .. '\255', format.listing('p', math.min(moves * anchor + time, format.BAND - 1), id)
+    local list = '\253' .. stage .. '\255'
+    local listing = format.listing('p', math.min(moves * anchor + time, format.BAND - 1), id)
     save(timer, list .. listing)
     if group ~= '' then save(timer, list .. group .. listing) end
   end
