@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,7 +44,7 @@ import picocli.CommandLine.Spec;
         exitCodeList = {
             "1:a scenario failed, as when a timer is lost",
             "2:bad arguments",
-            "3:a row of --speed or --fairness was missed"
+            "3:a row of --speed, --fairness or --server was missed"
         })
 public final class Bench implements Callable<Integer> {
 
@@ -67,6 +68,11 @@ public final class Bench implements Callable<Integer> {
             names = "--fairness",
             description = "Measures only fairness between groups, or the named scenarios of it, and judges it.")
     private boolean fairness;
+
+    @Option(
+            names = "--server",
+            description = "Measures only the timer server beside Restate and Temporal, and judges it.")
+    private boolean server;
 
     @Option(
             names = "--scenarios",
@@ -147,7 +153,10 @@ public final class Bench implements Callable<Integer> {
     }
 
     private Optional<JudgedStudy> study() {
-        return fairness ? Optional.of(JudgedStudy.FAIRNESS) : Optional.empty();
+        if (fairness) {
+            return Optional.of(JudgedStudy.FAIRNESS);
+        }
+        return server ? Optional.of(JudgedStudy.SERVER) : Optional.empty();
     }
 
     private void checkOptions() {
@@ -159,7 +168,9 @@ public final class Bench implements Callable<Integer> {
         require(
                 !speed || speedScenarios().containsAll(scenarios),
                 "The speed table has only these scenarios: " + speedScenarios() + ". Run the others without --speed.");
-        require(!(speed && fairness), "Choose one of --speed and --fairness.");
+        require(
+                Stream.of(speed, fairness, server).filter(chosen -> chosen).count() <= 1,
+                "Choose one of --speed, --fairness and --server.");
         for (JudgedStudy study : JudgedStudy.values()) {
             List<BenchScenario> own =
                     Arrays.stream(BenchScenario.values()).filter(study::has).toList();
@@ -244,8 +255,8 @@ public final class Bench implements Callable<Integer> {
         if (smoke) {
             return Sizes.SMOKE;
         }
-        if (fairness) {
-            return Sizes.FAIRNESS;
+        if (fairness || server) {
+            return fairness ? Sizes.FAIRNESS : Sizes.SERVER;
         }
         return ofSpeedTable ? Sizes.SPEED : Sizes.FULL;
     }

@@ -53,7 +53,10 @@ public enum BenchScenario {
     GROUP_DESK_NETWORK(16),
     GROUP_DESK_LOOPBACK(64),
     MANY_GROUPS,
-    SHARES;
+    SHARES,
+    SERVER_MESSAGES,
+    SERVER_BACKLOG,
+    SERVER_LATENESS;
 
     /** The variant of a reading that was taken with {@link #baseline}. */
     public static final String BASELINE = "baseline";
@@ -116,7 +119,7 @@ public enum BenchScenario {
             case OUTBOX_BACKLOG -> 2;
             case ONE_SESSION, DESK_BACKLOG, STAGED_BACKLOG, IDLE, MANY_TIMERS, OUTBOX_LATENESS, OUTBOX_RELAY -> 3;
             case SHARES -> 1;
-            default -> isFairness() ? 3 : 5;
+            default -> isFairness() || isServer() ? 3 : 5;
         };
     }
 
@@ -133,6 +136,11 @@ public enum BenchScenario {
     /** {@link FairnessRunner} runs these. */
     public boolean isFairness() {
         return compareTo(BESIDE_BACKLOG) >= 0 && compareTo(SHARES) <= 0;
+    }
+
+    /** {@link ServerRunner} runs these. */
+    public boolean isServer() {
+        return compareTo(SERVER_MESSAGES) >= 0;
     }
 
     /** Whether it needs stages and business hours for each start, which only Session Timer has. */

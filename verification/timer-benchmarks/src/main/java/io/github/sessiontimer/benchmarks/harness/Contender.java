@@ -23,7 +23,9 @@ public enum Contender {
     REDISSON("Redisson"),
     RQUEUE("Rqueue"),
     BULLMQ("BullMQ"),
-    DB_SCHEDULER("db-scheduler");
+    DB_SCHEDULER("db-scheduler"),
+    RESTATE("Restate"),
+    TEMPORAL("Temporal");
 
     private final String title;
 
@@ -37,6 +39,9 @@ public enum Contender {
 
     /** Whether it takes part once it is named on the command line. */
     boolean canRun(BenchScenario scenario) {
+        if (scenario.isServer()) {
+            return this == STARTER || this == RESTATE || this == TEMPORAL;
+        }
         if (scenario.isFairness()) {
             return this == STARTER || (scenario == BenchScenario.BESIDE_BACKLOG && (this == RECIPE || this == BULLMQ));
         }
@@ -45,6 +50,7 @@ public enum Contender {
         }
         return switch (this) {
             case STARTER -> true;
+            case RESTATE, TEMPORAL -> false;
             case RELEASE -> !scenario.isStudy() && !scenario.isOutbox();
             case DB_SCHEDULER -> scenario.isOutbox() && scenario != BenchScenario.OUTBOX_RELAY;
             case RECIPE -> scenario.compareTo(BACKLOG) <= 0;

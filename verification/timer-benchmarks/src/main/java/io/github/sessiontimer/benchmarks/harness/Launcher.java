@@ -45,6 +45,7 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
             case REDISSON -> java(peerClasspath("redisson"), RedissonQueue.class, flags);
             case RQUEUE -> java(peerClasspath("rqueue"), desk ? DeskRqueue.class : Rqueue.class, flags);
             case DB_SCHEDULER -> throw new IllegalArgumentException("OutboxRunner starts db-scheduler");
+            case RESTATE, TEMPORAL -> throw new IllegalArgumentException("ServerRunner starts " + contender);
             case BULLMQ ->
                 start(List.of(
                         "node",
@@ -56,14 +57,20 @@ record Launcher(RunSettings settings, Contender contender, Setup setup, RedisSit
         };
     }
 
-    private SubjectProcess java(String classpath, Class<?> main, String... flags) {
+    /** How the command of every measured JVM begins. */
+    static List<String> jvm(RunSettings settings, Path recording) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(HEAP);
         if (settings.flightRecorder()) {
-            command.add("-XX:StartFlightRecording=settings=profile,filename=" + outputFile(".jfr"));
+            command.add("-XX:StartFlightRecording=settings=profile,filename=" + recording);
             command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
         }
+        return command;
+    }
+
+    private SubjectProcess java(String classpath, Class<?> main, String... flags) {
+        List<String> command = jvm(settings, outputFile(".jfr"));
         redis.properties().forEach((key, value) -> command.add("-D" + key + "=" + value));
         command.add("-D" + Starter.TIMERS_PROPERTY + "=" + setup.timers());
         command.add("-D" + Starter.NUMBERED_PROPERTY + "=" + setup.isNumbered());

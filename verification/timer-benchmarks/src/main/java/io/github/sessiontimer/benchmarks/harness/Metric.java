@@ -8,6 +8,9 @@ public enum Metric {
     REDIS_MICROS_PER_CALL,
     CLIENT_MICROS_PER_CALL,
     PROXY_MICROS_PER_CALL,
+    /** A server and its workers, without Redis. */
+    SERVER_MICROS_PER_CALL,
+    LOAD_MICROS_PER_CALL,
     REDIS_CPU_PERCENT,
     CLIENT_CPU_PERCENT,
     SCRIPTS_PER_SECOND,
@@ -21,6 +24,8 @@ public enum Metric {
     /** Timers that had not come at the time limit. Lateness is then a lower bound. */
     UNDELIVERED,
     DRAINED_PER_SECOND,
+    /** How many timers were drained, where that is not fixed. */
+    BACKLOG,
     LONGEST_COMMAND_MILLIS,
     LONGEST_PING_MILLIS,
     PAUSE_ROUND_TRIPS,

@@ -52,9 +52,11 @@ public final class Runner {
                 .run(scenarios.stream().filter(BenchScenario::isOutbox).toList(), named, rounds);
         if (named.isEmpty() || named.contains(Contender.STARTER)) {
             scenarios.stream()
-                    .filter(scenario -> scenario.isStudy() && !scenario.isFairness())
+                    .filter(scenario -> scenario.isStudy() && !scenario.isFairness() && !scenario.isServer())
                     .forEach(this::study);
         }
+        new ServerRunner(settings, run, outcomes)
+                .run(scenarios.stream().filter(BenchScenario::isServer).toList(), named, rounds);
         new FairnessRunner(settings, run, outcomes)
                 .run(scenarios.stream().filter(BenchScenario::isFairness).toList(), named, rounds);
     }

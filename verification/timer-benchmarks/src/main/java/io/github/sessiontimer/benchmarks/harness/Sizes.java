@@ -59,6 +59,18 @@ public record Sizes(
             SPEED.warmUpLimit,
             SPEED.cutOff);
 
+    /** For the servers. */
+    public static final Sizes SERVER = new Sizes(
+            SPEED.pending,
+            SPEED.pendingWhereSlow,
+            SPEED.backlog,
+            SPEED.growth,
+            SPEED.slowJobs,
+            Duration.ofSeconds(2),
+            Duration.ofSeconds(5),
+            SPEED.warmUpLimit,
+            SPEED.cutOff);
+
     /** Enough to see that everything works, and too little to mean anything. */
     public static final Sizes SMOKE = new Sizes(
             2000,

@@ -43,7 +43,7 @@ final class SubjectProcess implements AutoCloseable {
         replies = process.inputReader(UTF_8);
     }
 
-    <T> T ask(Request request, Class<T> replyType) {
+    <T> T ask(Object request, Class<T> replyType) {
         CompletableFuture<Void> answered = new CompletableFuture<>();
         var unused = answered.orTimeout(ANSWER_LIMIT.toSeconds(), TimeUnit.SECONDS)
                 .exceptionally(late -> {
@@ -78,6 +78,10 @@ final class SubjectProcess implements AutoCloseable {
     /** The processor time used so far. */
     double cpuSeconds() {
         return CpuWatch.seconds(process.toHandle());
+    }
+
+    double cpuSecondsOfChildren() {
+        return process.descendants().mapToDouble(CpuWatch::seconds).sum();
     }
 
     /** What the JVM itself prints, as flags such as -Xlog make it do, is passed on. */

@@ -7,10 +7,11 @@ import java.util.Optional;
 
 /** A set of scenarios that has its own option, its own part of the page, and bounds. */
 public enum JudgedStudy {
-    FAIRNESS;
+    FAIRNESS,
+    SERVER;
 
     public boolean has(BenchScenario scenario) {
-        return scenario.isFairness();
+        return this == FAIRNESS ? scenario.isFairness() : scenario.isServer();
     }
 
     /** For the terminal, with the bounds. */
@@ -35,7 +36,7 @@ public enum JudgedStudy {
     }
 
     private List<JudgedTable> tables(Results results, String page) {
-        return new FairnessTables(results, page).tables();
+        return this == FAIRNESS ? new FairnessTables(results, page).tables() : new ServerTables(results).tables();
     }
 
     /** The name of its option, and of its part of the page. */

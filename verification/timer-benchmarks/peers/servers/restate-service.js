@@ -1,0 +1,38 @@
+// A chat is a virtual object. A message makes a delayed call, which does nothing if a later message has come: that is
+// less work than cancelling it.
+// Usage: node restate-service.js <its port> <the receiver's port>
+import { createServer } from 'node:http2';
+import * as restate from '@restatedev/restate-sdk';
+import { httpClient } from './http.js';
+import { HOST } from './processes.js';
+
+const [port, receiverPort] = process.argv.slice(2).map(Number);
+const send = httpClient(receiverPort);
+
+const chat = restate.object({
+  name: 'chat',
+  options: { journalRetention: 0 },
+  handlers: {
+    async message(context, message) {
+      if (message.sequence <= ((await context.get('last'))?.sequence ?? 0)) {
+        return false;
+      }
+      context.set('last', message);
+      // Not context.date, which would cost a write. A replay does not compare the delay.
+      const delay = message.timeoutMillis ?? Math.max(0, message.deadlineMillis - Date.now());
+      context.objectSendClient(chat, context.key).fire(message.sequence, restate.rpc.sendOpts({ delay }));
+      return true;
+    },
+
+    // Not context.run either: a webhook may come twice, as ours may.
+    async fire(context, sequence) {
+      const last = await context.get('last');
+      if (last?.sequence === sequence) {
+        await send('POST', '/', { data: last });
+        context.clear('last');
+      }
+    },
+  },
+});
+
+createServer(restate.createEndpointHandler({ services: [chat] })).listen(port, HOST);
