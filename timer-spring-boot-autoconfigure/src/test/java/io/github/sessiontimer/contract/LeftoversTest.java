@@ -107,6 +107,7 @@ class LeftoversTest extends Contract {
         assertThat(admin.deadLetters("default", 0)).hasSize(1);
         List<String> before = leftovers();
         timers.start("b", rich.sequence(1));
+        before.removeIf(sharedWithNeighbour -> sharedWithNeighbour.endsWith(":groups acme"));
         int neighbours = leftovers().size() - before.size();
 
         assertThat(admin.erase("a")).isTrue();

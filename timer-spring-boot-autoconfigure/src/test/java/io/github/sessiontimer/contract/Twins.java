@@ -179,31 +179,42 @@ final class Twins {
 
     /** Reads a list two entries at a time. */
     void compareList(TimerStatus.State state, String group, OptionalLong dueBefore) {
-        TimerSearch.Selection selection = new TimerSearch.Selection(timer, state, group, dueBefore);
-        alike("the list of " + state + " in " + group + " before " + dueBefore, store -> {
-            List<TimerSearch.Found> found = new ArrayList<>();
-            TimerSearch.Position after = null;
-            do {
-                TimerSearch.Listing listing =
-                        store.search().list(selection, 0, after, 2).join();
-                found.addAll(listing.found());
-                after = listing.resumeAfter();
-            } while (after != null);
-            store.search()
-                    .count(selection, 0)
-                    .join()
-                    .ifPresent(count -> assertThat(found).hasSize((int) count));
-            // Tickets have the same order in both stores, but not the same values.
-            return found.stream()
-                    .map(each -> Arrays.asList(
-                            each.position().time(),
-                            each.sessionId(),
-                            each.status(),
-                            each.group(),
-                            each.since(),
-                            each.error()))
-                    .toList();
-        });
+        compareList(new TimerSearch.Selection(timer, state, group, dueBefore));
+        if (timer.stagesFromStart() && (state == TimerStatus.State.PENDING || state == TimerStatus.State.PAUSED)) {
+            timer.stages()
+                    .forEach(stage ->
+                            compareList(new TimerSearch.Selection(timer, state, group, dueBefore, stage.storedAs())));
+        }
+    }
+
+    private void compareList(TimerSearch.Selection selection) {
+        alike(
+                "the list of " + selection.state() + " in " + selection.group() + " before " + selection.dueBefore()
+                        + " by " + selection.stage(),
+                store -> {
+                    List<TimerSearch.Found> found = new ArrayList<>();
+                    TimerSearch.Position after = null;
+                    do {
+                        TimerSearch.Listing listing =
+                                store.search().list(selection, 0, after, 2).join();
+                        found.addAll(listing.found());
+                        after = listing.resumeAfter();
+                    } while (after != null);
+                    store.search()
+                            .count(selection, 0)
+                            .join()
+                            .ifPresent(count -> assertThat(found).hasSize((int) count));
+                    // Tickets have the same order in both stores, but not the same values.
+                    return found.stream()
+                            .map(each -> Arrays.asList(
+                                    each.position().time(),
+                                    each.sessionId(),
+                                    each.status(),
+                                    each.group(),
+                                    each.since(),
+                                    each.error()))
+                            .toList();
+                });
     }
 
     void compareHistory(String sessionId) {

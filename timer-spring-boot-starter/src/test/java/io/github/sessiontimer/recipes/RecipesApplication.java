@@ -51,11 +51,6 @@ class RecipesApplication {
     }
 
     @Bean
-    Tickets tickets() {
-        return mock(Tickets.class);
-    }
-
-    @Bean
     Sms sms() {
         return mock(Sms.class);
     }

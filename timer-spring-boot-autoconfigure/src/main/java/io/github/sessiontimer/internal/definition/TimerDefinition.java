@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +67,11 @@ public record TimerDefinition(
     /** Returns false for a timer without stages, whose records name no stage. */
     public boolean staged() {
         return stages.size() > 1 || !firstStage().name().equals(ONLY_STAGE);
+    }
+
+    /** Returns whether each stage but the first has a list by its deadline. */
+    public boolean listsStages() {
+        return stagesFromStart && stages.size() > 1;
     }
 
     /** Returns the stage that an entry means by this stored name. One that names none is in the first. */
@@ -141,8 +146,8 @@ public record TimerDefinition(
     }
 
     /** Returns a random span of 0 to {@link #jitter}. */
-    public long drawJitter() {
-        return jitter.isZero() ? 0 : ThreadLocalRandom.current().nextLong(Micros.of(jitter) + 1);
+    public long drawJitter(RandomGenerator random) {
+        return jitter.isZero() ? 0 : random.nextLong(Micros.of(jitter) + 1);
     }
 
     /**

@@ -318,6 +318,19 @@ public sealed interface Command<R> {
         }
     }
 
+    /** Works out the deadlines by which lists find the timer, where a change or a move has had to leave that open. */
+    record ListStages(TimerDefinition timer) implements Command<Boolean> {
+        @Override
+        public Boolean applyTo(Step step) {
+            return StageDeadlines.workOut(step);
+        }
+
+        @Override
+        public boolean countsTime() {
+            return true;
+        }
+    }
+
     record Status(TimerDefinition timer) implements Command<Optional<StoredStatus>> {
         @Override
         public Optional<StoredStatus> applyTo(Step step) {

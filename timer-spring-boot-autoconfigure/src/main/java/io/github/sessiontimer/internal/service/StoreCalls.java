@@ -31,7 +31,7 @@ public final class StoreCalls implements AutoCloseable {
 
     private final TimerStore store;
     private final CallObserver observer;
-    private final CallbackPool callbacks;
+    private final Executor callbacks;
     private final CalendarCalls calendarCalls;
 
     public StoreCalls(
@@ -40,15 +40,20 @@ public final class StoreCalls implements AutoCloseable {
             ThreadFactories threads,
             Calendars calendars,
             Duration commandTimeout) {
+        this(store, observer, new CallbackPool(threads.callbacks()), calendars, commandTimeout);
+    }
+
+    public StoreCalls(
+            TimerStore store, CallObserver observer, Executor callbacks, Calendars calendars, Duration commandTimeout) {
         this.store = store;
         this.observer = observer;
-        this.callbacks = new CallbackPool(threads.callbacks());
+        this.callbacks = callbacks;
         this.calendarCalls = new CalendarCalls(store, calendars, commandTimeout);
     }
 
     /** Returns the threads on which the application's callbacks run. */
     public Executor callbacks() {
-        return callbacks::execute;
+        return callbacks;
     }
 
     TimerStore store() {
@@ -77,6 +82,11 @@ public final class StoreCalls implements AutoCloseable {
 
     Optional<TimerStatus> status(String sessionId, List<Command.Status> only) {
         return apply(sessionId, only).map(calendarCalls::resolve);
+    }
+
+    /** Sends commands that are no call of the application. The future may end on a thread of the store. */
+    CompletableFuture<List<Object>> send(String sessionId, List<? extends Command<?>> commands) {
+        return calendarCalls.applyAsync(Change.of(sessionId, commands));
     }
 
     /** Refuses commands that name unknown business hours, for a caller that applies them only later. */
@@ -191,6 +201,8 @@ public final class StoreCalls implements AutoCloseable {
 
     @Override
     public void close() {
-        callbacks.close();
+        if (callbacks instanceof CallbackPool own) {
+            own.close();
+        }
     }
 }

@@ -10,7 +10,7 @@ import io.github.sessiontimer.internal.engine.workers.Worker;
 import io.github.sessiontimer.internal.engine.workers.Workers;
 import io.github.sessiontimer.internal.store.poll.GroupRooms;
 import io.github.sessiontimer.internal.store.poll.Poll;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -61,7 +61,7 @@ final class ClaimBudget {
         }
     }
 
-    private final Map<TimerQueue, TimerUsage> usages = new HashMap<>();
+    private final Map<TimerQueue, TimerUsage> usages = new LinkedHashMap<>();
 
     /** By priority, the workers that expected deliveries will take. With these sums, no poll has to visit all timers. */
     private final NavigableMap<Integer, Double> expectedWorkers = new TreeMap<>();

@@ -183,6 +183,10 @@ public final class Delivery implements Timeout {
         return snooze;
     }
 
+    long drawJitter() {
+        return timer().drawJitter(context.settings().random());
+    }
+
     public String groupName() {
         return Objects.requireNonNullElse(claim.group(), Turns.NO_GROUP);
     }
