@@ -9,6 +9,7 @@ import io.github.sessiontimer.server.config.Webhook;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -73,6 +74,7 @@ final class WebhookSender implements AutoCloseable {
                 })
                 .response((response, content) -> answers.follow(event, response, content))
                 .then()
+                .onErrorMap(IOException.class, broken -> new WebhookFailure(webhook, "gave no answer: " + broken))
                 .timeout(webhook.timeout(), Mono.error(this::tooLate))
                 .toFuture();
     }

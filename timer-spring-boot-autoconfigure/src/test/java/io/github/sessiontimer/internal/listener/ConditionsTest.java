@@ -7,11 +7,13 @@ import io.github.sessiontimer.KeyExpiryGapEvent;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
+import io.github.sessiontimer.TimerSelector;
 import io.github.sessiontimer.autoconfigure.Heard;
 import io.github.sessiontimer.autoconfigure.Runners;
 import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -71,6 +73,29 @@ class ConditionsTest {
                     .as("once for each attempt")
                     .hasValue(3);
         });
+    }
+
+    record Selecting(Set<String> timers, List<String> heard) implements TimerSelector {
+        @EventListener
+        void on(SessionTimeoutEvent event) {
+            heard.add(event.timer());
+        }
+    }
+
+    @Test
+    void aSelectorClaimsOnlyItsTimersWhichMustBeDeclared() {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        host.withBean(Selecting.class, () -> new Selecting(Set.of("a"), heard)).run(context -> {
+            SessionTimerService timers = context.getBean(SessionTimerService.class);
+
+            timers.change("chat").start("b").start("a").apply();
+
+            await().until(() -> timers.timer("a").status("chat").isEmpty());
+            assertThat(heard).containsExactly("a");
+            assertThat(timers.timer("b").status("chat").orElseThrow().attempt()).isZero();
+        });
+        host.withBean(Selecting.class, () -> new Selecting(Set.of("a", "c"), heard))
+                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("Unknown timer 'c'"));
     }
 
     @Test
