@@ -3,6 +3,9 @@
 
 BENCHMARKS=$ROOT/verification/timer-benchmarks
 
+# A command that run_benchmarks_class puts before java.
+LAUNCHER=()
+
 # given OPTION ARGS...: is the option among the arguments?
 given() {
   local option=$1 argument
@@ -39,5 +42,5 @@ run_benchmarks_class() {
     shift
   done
   shift
-  exec "${java[@]}" "io.github.sessiontimer.benchmarks.$class" "$@"
+  exec ${LAUNCHER[@]+"${LAUNCHER[@]}"} "${java[@]}" "io.github.sessiontimer.benchmarks.$class" "$@"
 }

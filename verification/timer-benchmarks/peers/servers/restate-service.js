@@ -6,6 +6,13 @@ import * as restate from '@restatedev/restate-sdk';
 import { httpClient } from './http.js';
 import { HOST } from './processes.js';
 
+// The SDK needs this, and Node 20 lacks it.
+Promise.withResolvers ??= () => {
+  const deferred = {};
+  deferred.promise = new Promise((resolve, reject) => Object.assign(deferred, { resolve, reject }));
+  return deferred;
+};
+
 const [port, receiverPort] = process.argv.slice(2).map(Number);
 const send = httpClient(receiverPort);
 

@@ -1,6 +1,7 @@
 // Restate: one server, which syncs its log as it does by default, and the service of restate-service.js.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { httpClient } from './http.js';
 import { freePorts, HOST, launch, whenUp } from './processes.js';
@@ -16,7 +17,7 @@ export async function start({ receiverPort, directory }) {
     `base-dir = ${JSON.stringify(directory)}
      disable-telemetry = true
      log-filter = "warn"
-     default-num-partitions = ${process.env.PARTITIONS}
+     default-num-partitions = ${availableParallelism()}
      listen-mode = "tcp"
      bind-ip = "${HOST}"
      bind-port = ${nodePort}

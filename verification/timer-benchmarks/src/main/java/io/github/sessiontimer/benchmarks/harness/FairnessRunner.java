@@ -30,6 +30,7 @@ record FairnessRunner(RunSettings settings, String run, Consumer<RoundResult> ou
                 switch (scenario) {
                     case BESIDE_BACKLOG -> neighbours.besideBacklog();
                     case BESIDE_HANGING -> neighbours.besideHangingGroups();
+                    case BESIDE_HANGING_IN_TURN -> neighbours.besideGroupsThatHangInTurn();
                     case SHARES -> neighbours.shares();
                     case GROUP_DRAIN, GROUP_DESK_DRAIN -> costs.drains();
                     case GROUP_DESK_NETWORK, GROUP_DESK_LOOPBACK -> costs.messages(scenario.threads());

@@ -17,7 +17,6 @@ public final class NeighbourMeasurements {
 
     public static final String ONE_HANGS = "one hangs";
     public static final String FIVE_HANG = "five hang";
-    public static final String FIVE_HANG_IN_TURN = "five hang, one after another";
 
     private static final Groups SMALL = new Groups("small", 100);
     private static final Groups LARGE = new Groups("large", 1);
@@ -65,8 +64,13 @@ public final class NeighbourMeasurements {
         rounds.take(List.of(
                 this::alone,
                 () -> whileHanging(1, 1).named(ONE_HANGS),
-                () -> whileHanging(1, 5).named(FIVE_HANG),
-                () -> whileHanging(5, 1).named(FIVE_HANG_IN_TURN)));
+                () -> whileHanging(1, 5).named(FIVE_HANG)));
+    }
+
+    /** By default the second of these groups gets the last worker, so this runs with the limit that the manual advises. */
+    void besideGroupsThatHangInTurn() {
+        start("-Dsession-timer.timers.default.group-concurrency=1");
+        rounds.take(List.of(this::alone, () -> whileHanging(5, 1)));
     }
 
     /** The large group's timeouts are all older than the others', so an order by deadline would serve only it. */
@@ -102,8 +106,8 @@ public final class NeighbourMeasurements {
     }
 
     /** The handlers' sleep sets the pace, so a short warm-up is enough. */
-    private void start() {
-        deployment.addInstance();
+    private void start(String... jvmFlags) {
+        deployment.addInstance(jvmFlags);
         deployment.use(SMALL);
         deployment.collect(deployment.pace(sizes.longWindow(), WARM_UP_SPACING_MICROS, TIMEOUT));
     }

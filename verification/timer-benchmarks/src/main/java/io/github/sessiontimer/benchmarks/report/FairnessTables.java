@@ -61,10 +61,10 @@ record FairnessTables(Results results, String page) {
                 NeighbourMeasurements.FIVE_HANG);
         addLateness(
                 table,
-                "Beside five that begin to hang one after another",
-                BESIDE_HANGING,
+                "Beside five that begin to hang one after another, with `group-concurrency: 1`",
+                BenchScenario.BESIDE_HANGING_IN_TURN,
                 STARTER,
-                NeighbourMeasurements.FIVE_HANG_IN_TURN);
+                "");
         return table;
     }
 

@@ -36,6 +36,10 @@ class BenchReportTest {
             <!-- scripts/bench writes growth from here -->
             Old growth
             <!-- to here -->
+            <!-- scripts/bench writes fairness from here -->
+            <!-- to here -->
+            <!-- scripts/bench writes server from here -->
+            <!-- to here -->
             Below
             """;
 
@@ -179,6 +183,31 @@ class BenchReportTest {
     }
 
     @Test
+    void onlyTheTerminalJudgesTheServerAndFairness() throws IOException {
+        Path page = Files.writeString(directory.resolve("benchmarks.md"), PAGE);
+        took(BenchScenario.SERVER_MESSAGES, STARTER, Reading.of(Metric.CALLS_PER_SECOND, 900));
+        took(BenchScenario.SERVER_MESSAGES, Contender.RESTATE, Reading.of(Metric.CALLS_PER_SECOND, 300));
+        took(BenchScenario.SERVER_LATENESS, STARTER, Reading.of(Metric.P99_MILLIS, 8));
+        took(BenchScenario.SERVER_LATENESS, Contender.TEMPORAL, Reading.of(Metric.P99_MILLIS, 4));
+        took(BenchScenario.BESIDE_HANGING_IN_TURN, STARTER, Reading.of(Metric.P99_MILLIS, 25));
+        took(
+                BenchScenario.BESIDE_HANGING_IN_TURN,
+                STARTER,
+                Reading.of(Metric.P99_MILLIS, 5).named(BenchScenario.BASELINE));
+
+        new BenchPage(NOTHING, report()).writeTo(directory);
+
+        assertThat(Files.readString(page).replaceAll(" +", " "))
+                .contains(
+                        "| 900 | Restate: 300 | 3 |\n",
+                        "| 8 | Temporal: 4 | 2 |\n",
+                        "with `group-concurrency: 1` | 5 | 25 | 2 |\n")
+                .doesNotContain("Must", "| met", "missed", ">=", "<=");
+        assertThat(JudgedStudy.SERVER.text(new Results(outcomes), PAGE).replaceAll(" +", " "))
+                .contains("Restate: 300 | 3 | >= 1 | met |", "Temporal: 4 | 2 | <= 1 | **missed** |");
+    }
+
+    @Test
     void aPageWithoutMarkersIsRefused() {
         assertThatIllegalArgumentException().isThrownBy(() -> BenchPage.splice("Text", "growth", "Results"));
     }
@@ -201,6 +230,10 @@ class BenchReportTest {
             outcomes.add(new RoundResult(
                     "run", figure.scenario, contender, i + 1, List.of(Reading.of(figure.metric, rounds[i])), null));
         }
+    }
+
+    private void took(BenchScenario scenario, Contender contender, Reading reading) {
+        outcomes.add(new RoundResult("run", scenario, contender, 1, List.of(reading), null));
     }
 
     private BenchReport report() {
