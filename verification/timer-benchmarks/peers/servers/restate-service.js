@@ -25,6 +25,10 @@ const chat = restate.object({
         return false;
       }
       context.set('last', message);
+      if (message.exact) {
+        context.objectSendClient(chat, context.key).sleepAndFire(message);
+        return true;
+      }
       // Not context.date, which would cost a write. A replay does not compare the delay.
       const delay = message.timeoutMillis ?? Math.max(0, message.deadlineMillis - Date.now());
       context.objectSendClient(chat, context.key).fire(message.sequence, restate.rpc.sendOpts({ delay }));
@@ -39,6 +43,14 @@ const chat = restate.object({
         context.clear('last');
       }
     },
+
+    // A delayed call is rounded up to a whole second, and a sleep is not. Being shared, it holds up no message.
+    sleepAndFire: restate.handlers.object.shared({ enableLazyState: true }, async (context, message) => {
+      await context.sleep(Math.max(0, message.deadlineMillis - Date.now()));
+      if ((await context.get('last'))?.sequence === message.sequence) {
+        await send('POST', '/', { data: message });
+      }
+    }),
   },
 });
 

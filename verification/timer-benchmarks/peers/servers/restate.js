@@ -41,5 +41,6 @@ export async function start({ receiverPort, directory }) {
       }
     },
     queue: (message) => send('POST', `/chat/${message.sessionId}/message/send`, message),
+    queueExact: (message) => send('POST', `/chat/${message.sessionId}/message/send`, { ...message, exact: true }),
   };
 }

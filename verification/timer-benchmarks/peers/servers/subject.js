@@ -75,7 +75,7 @@ async function pace({ first, count, deadline, spacing, lead }) {
     if (wait > 0) {
       await sleep(wait / 1000);
     }
-    system.queue(message(first + i, due)).catch((error) => (failure = error));
+    (system.queueExact ?? system.queue)(message(first + i, due)).catch((error) => (failure = error));
   }
 }
 

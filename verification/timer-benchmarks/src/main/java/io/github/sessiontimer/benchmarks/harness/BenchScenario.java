@@ -92,7 +92,8 @@ public enum BenchScenario {
             case DESK_MEMORY, DESK_LOOPBACK -> Setup.of(DESK, LOOPBACK);
             case NETWORK_200, NETWORK_64, NETWORK_16, NETWORK_4, NETWORK_1, NETWORK_LATENCY -> Setup.of(PLAIN, NETWORK);
             case DESK_BACKLOG, GROUP_DESK_DRAIN -> Setup.of(NUMBERED, LOOPBACK);
-            case BESIDE_BACKLOG, BESIDE_HANGING, BESIDE_HANGING_IN_TURN, SHARES -> Setup.of(Setup.Workload.SLOW, LOOPBACK);
+            case BESIDE_BACKLOG, BESIDE_HANGING, BESIDE_HANGING_IN_TURN, SHARES ->
+                Setup.of(Setup.Workload.SLOW, LOOPBACK);
             case GROUP_DESK_NETWORK -> Setup.of(Setup.Workload.GROUPED_DESK, NETWORK);
             case GROUP_DESK_LOOPBACK -> Setup.of(Setup.Workload.GROUPED_DESK, LOOPBACK);
             case STAGED_BACKLOG -> Setup.of(Setup.Workload.STAGED, LOOPBACK);

@@ -35,6 +35,7 @@ public final class ServerMeasurements {
     /** Few enough for Temporal to have started them all in its warm-up. */
     private static final int CHATS = 4 * LOOPS;
 
+    private static final long SECOND_MICROS = 1_000_000;
     private static final long LIGHT_SPACING_MICROS = 50_000;
     private static final long BUSY_SPACING_MICROS = 2000;
 
@@ -139,9 +140,11 @@ public final class ServerMeasurements {
     /** The backlog is what the system can start in a fixed time, so each drains for some seconds. */
     private Reading backlog() {
         long until = WallClock.now() + sizes.window().toNanos() / 1000;
-        long deadline = (until + LEAD_MICROS) / 1000 * 1000;
+        long deadline = ((until + LEAD_MICROS) / SECOND_MICROS + 1) * SECOND_MICROS;
+        // Restate rounds a delayed call up to a whole second. That wait is no part of its drain.
+        long asked = contender == Contender.RESTATE ? deadline - SECOND_MICROS / 2 : deadline;
         CallCount loaded = subject.ask(
-                new Request.LoadWithOneDeadline(nextSession, sizes.backlog(), deadline, until), CallCount.class);
+                new Request.LoadWithOneDeadline(nextSession, sizes.backlog(), asked, until), CallCount.class);
         Schedule schedule = new Schedule(nextSession, loaded.calls(), deadline, 0);
         nextSession += loaded.calls();
         Arrivals arrivals = new Arrivals(schedule, schedule.count(), await(schedule), WallClock.now());
