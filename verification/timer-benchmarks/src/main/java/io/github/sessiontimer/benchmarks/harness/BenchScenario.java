@@ -49,12 +49,16 @@ public enum BenchScenario {
     FINDING,
     BESIDE_BACKLOG,
     BESIDE_HANGING,
+    BESIDE_HANGING_IN_TURN,
     GROUP_DRAIN,
     GROUP_DESK_DRAIN,
     GROUP_DESK_NETWORK(16),
     GROUP_DESK_LOOPBACK(64),
     MANY_GROUPS,
-    SHARES;
+    SHARES,
+    SERVER_MESSAGES,
+    SERVER_BACKLOG,
+    SERVER_LATENESS;
 
     /** The variant of a reading that was taken with {@link #baseline}. */
     public static final String BASELINE = "baseline";
@@ -88,7 +92,8 @@ public enum BenchScenario {
             case DESK_MEMORY, DESK_LOOPBACK -> Setup.of(DESK, LOOPBACK);
             case NETWORK_200, NETWORK_64, NETWORK_16, NETWORK_4, NETWORK_1, NETWORK_LATENCY -> Setup.of(PLAIN, NETWORK);
             case DESK_BACKLOG, GROUP_DESK_DRAIN -> Setup.of(NUMBERED, LOOPBACK);
-            case BESIDE_BACKLOG, BESIDE_HANGING, SHARES -> Setup.of(Setup.Workload.SLOW, LOOPBACK);
+            case BESIDE_BACKLOG, BESIDE_HANGING, BESIDE_HANGING_IN_TURN, SHARES ->
+                Setup.of(Setup.Workload.SLOW, LOOPBACK);
             case GROUP_DESK_NETWORK -> Setup.of(Setup.Workload.GROUPED_DESK, NETWORK);
             case GROUP_DESK_LOOPBACK -> Setup.of(Setup.Workload.GROUPED_DESK, LOOPBACK);
             case STAGED_BACKLOG -> Setup.of(Setup.Workload.STAGED, LOOPBACK);
@@ -119,7 +124,7 @@ public enum BenchScenario {
             case OUTBOX_BACKLOG -> 2;
             case ONE_SESSION, DESK_BACKLOG, STAGED_BACKLOG, IDLE, MANY_TIMERS, OUTBOX_LATENESS, OUTBOX_RELAY -> 3;
             case SHARES -> 1;
-            default -> isFairness() ? 3 : 5;
+            default -> isFairness() || isServer() ? 3 : 5;
         };
     }
 
@@ -136,6 +141,11 @@ public enum BenchScenario {
     /** {@link FairnessRunner} runs these. */
     public boolean isFairness() {
         return compareTo(BESIDE_BACKLOG) >= 0 && compareTo(SHARES) <= 0;
+    }
+
+    /** {@link ServerRunner} runs these. */
+    public boolean isServer() {
+        return compareTo(SERVER_MESSAGES) >= 0;
     }
 
     /** Whether it needs stages and business hours for each start, which only Session Timer has. */
