@@ -111,6 +111,9 @@ final class MemoryPoll {
         } else {
             claimRest();
         }
+        if (table.queues.rotation().size() == 1) {
+            table.queues.rotation().remove(Turns.NO_GROUP);
+        }
         notBefore = isHeldUp && claims.isEmpty() ? Poll.NEVER : notBefore;
         long paced = interval > 0 ? (long) Math.ceil(table.pacedUntil) : 0;
         return Math.max(
@@ -129,9 +132,6 @@ final class MemoryPoll {
                 .filter(group -> group.equals(Turns.NO_GROUP) || accepts(group))
                 .toList();
         Turns.share(first, poll.groupRooms().running(), this::roomLeft, this::takeTurn);
-        if (rotation.size() == 1) {
-            rotation.remove(Turns.NO_GROUP);
-        }
     }
 
     private int takeTurn(String group, int share) {

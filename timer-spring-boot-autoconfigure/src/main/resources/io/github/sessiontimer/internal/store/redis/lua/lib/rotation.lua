@@ -97,8 +97,6 @@ local function moveOn(round, turns)
     end
   end
   queues.rescore(keys, scores)
-  local front = members(keys, 2)
-  if front[1] == REST and not front[2] then redis.call('ZREM', keys.groups, REST) end
 end
 
 -- `claimRest` claims from what is in no group's queue.
@@ -121,9 +119,11 @@ function rotation.claim(round, isRestDue, claimRest)
   moveOn(round, turns)
 end
 
--- Returns when a group next has something that the caller may claim.
-function rotation.nextClaimAt(round)
-  for _, group in ipairs(members(round.timer.keys, round.shard.request.namedGroups + 2)) do
+-- Ends a rotation that has no group left, and returns when a group next has something that the caller may claim.
+function rotation.finish(round)
+  local front = members(round.timer.keys, round.shard.request.namedGroups + 2)
+  if front[1] == REST and not front[2] then redis.call('ZREM', round.timer.keys.groups, REST) end
+  for _, group in ipairs(front) do
     if group ~= REST and claims.accepts(round, group) or round.suspendedGroups[group] then return round.shard.now end
   end
   return schedule.nextGroupAt(round.timer.keys, 0)

@@ -74,7 +74,7 @@ function rounds.run(round, firsts, laneTurn, turnEnds)
   elseif groupsAt <= now then
     local rotation = include('lib/rotation')
     if claims.hasRoom(round) then rotation.claim(round, nextRestAt(round) <= now, claimRest) end
-    groupsAt = rotation.nextClaimAt(round)
+    groupsAt = rotation.finish(round)
   else
     claimRest(round)
   end
