@@ -224,6 +224,11 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>faults</excludedGroups>
+              <!-- No other module can run yet, as all depend on this one. -->
+              <forkCount>2</forkCount>
+              <systemPropertyVariables>
+                <jqwik.database>target/jqwik-${surefire.forkNumber}</jqwik.database>
+              </systemPropertyVariables>
             </configuration>
           </execution>
           <!-- Fault tests mostly wait, so they run side by side, in a JVM where that disturbs no other test. -->

@@ -1,8 +1,8 @@
 package io.github.sessiontimer.faults;
 
+import static io.github.sessiontimer.faults.Waiting.await;
 import static io.github.sessiontimer.faults.Waiting.pause;
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,18 +22,21 @@ import org.junit.jupiter.api.Test;
 class LongOutageTest {
 
     @Test
-    void aMinuteWithoutRedisUnderLoadIsSurvivedInASmallHeap() {
+    void halfAMinuteWithoutRedisUnderLoadIsSurvivedInASmallHeap() {
         try (RedisServer redis = RedisServer.start(RedisServer.DURABLE);
                 Service service = Service.on(redis)) {
             Instance starter = service.startWithoutListener();
             JavaProcess process = service.with("command-timeout=2s")
                     .startProcess(JavaProcess.of(Load.class).jvmOptions("-Xmx128m", "-XX:+ExitOnOutOfMemoryError"));
             process.awaitLine("loaded");
-            starter.timers().start("due-in-the-outage", ofSeconds(50));
+            starter.timers().start("due-in-the-outage", ofSeconds(25));
 
             int linesBefore = process.lines().size();
             redis.kill();
-            pause(ofMinutes(1));
+            // By now Lettuce's own back-off would have reached 30 s, and the next attempt would be far away.
+            pause(ofSeconds(35));
+            await().alias("more is refused than the heap could have kept")
+                    .until(() -> numbers(process.lines(), "refused MiB ").anyMatch(refused -> refused > 256));
             List<String> inOutage = process.lines().stream().skip(linesBefore).toList();
             assertThat(process.lines()).noneMatch(line -> line.startsWith("began"));
             redis.restart();
@@ -48,9 +51,6 @@ class LongOutageTest {
             System.out.printf(
                     "Refused %d MiB; median failure after %d ms; recovery in %s%n",
                     refusedMebibytes, failedAfter.get(failedAfter.size() / 2), recovery);
-            assertThat(refusedMebibytes)
-                    .as("more than the heap could have kept")
-                    .isGreaterThan(256);
             assertThat(failedAfter.get(failedAfter.size() / 2))
                     .as("well before the command timeout")
                     .isLessThan(1_000);

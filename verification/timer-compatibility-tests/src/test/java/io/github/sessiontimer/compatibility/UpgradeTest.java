@@ -1,5 +1,6 @@
 package io.github.sessiontimer.compatibility;
 
+import io.github.sessiontimer.testing.LongRun;
 import io.github.sessiontimer.testing.RedisCluster;
 import io.github.sessiontimer.testing.RedisServer;
 import org.junit.jupiter.api.Nested;
@@ -23,6 +24,7 @@ class UpgradeTest {
     }
 
     @Nested
+    @LongRun
     class FromTheFirstReleaseOnCluster extends Upgrade {
         FromTheFirstReleaseOnCluster() {
             super(Build.FIRST_RELEASE, () -> RedisCluster.start(0, NOTIFYING), 3, 3);

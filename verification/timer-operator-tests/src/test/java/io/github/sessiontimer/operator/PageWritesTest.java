@@ -128,6 +128,7 @@ class PageWritesTest extends InTheBrowser {
     @Test
     void theButtonsWorkAgainAfterAWriteThatHangs() {
         timer("sla").start("hangs", in("acme"));
+        page.clock().install();
         open("?session=hangs");
         AtomicBoolean answering = new AtomicBoolean();
         page.route(SLA_WRITES, route -> {
@@ -137,6 +138,8 @@ class PageWritesTest extends InTheBrowser {
         });
         button("Pause: sla of hangs").click();
         answer("Pause");
+        page.waitForCondition(answering::get);
+        page.clock().fastForward(20_000);
         assertThat(page.locator("#outcome")).containsText("That may have happened");
 
         button("Pause: sla of hangs").click();

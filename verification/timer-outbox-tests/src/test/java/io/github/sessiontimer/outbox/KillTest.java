@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.sessiontimer.SessionTimeoutEvent;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.testing.JavaProcess;
+import io.github.sessiontimer.testing.LongRun;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.Wait;
 import java.time.Duration;
@@ -61,17 +62,26 @@ class KillTest {
         }
     }
 
+    @LongRun
+    @ParameterizedTest
+    @CsvSource({
+        "POSTGRESQL, BEFORE_COMMIT, REDIS",
+        "POSTGRESQL, BEFORE_THE_DELETION, NOTHING",
+        "POSTGRESQL, BEFORE_THE_DELETION, DATABASE",
+        "MARIADB, BEFORE_COMMIT, DATABASE",
+        "MARIADB, AFTER_COMMIT, NOTHING",
+        "MARIADB, AFTER_THE_WRITE_TO_REDIS, REDIS"
+    })
+    void soTheyDoInTheOtherPairsOfAPointAndAnOutage(Database database, Point point, Away away) {
+        twoOtherInstancesApplyWhatWasCommittedOnce(database, point, away);
+    }
+
+    /** Has every point, and every outage on each database. */
     @ParameterizedTest
     @CsvSource({
         "POSTGRESQL, BEFORE_COMMIT, NOTHING",
         "POSTGRESQL, AFTER_COMMIT, REDIS",
         "POSTGRESQL, AFTER_THE_WRITE_TO_REDIS, DATABASE",
-        "POSTGRESQL, BEFORE_THE_DELETION, NOTHING",
-        "POSTGRESQL, BEFORE_COMMIT, REDIS",
-        "POSTGRESQL, BEFORE_THE_DELETION, DATABASE",
-        "MARIADB, AFTER_COMMIT, NOTHING",
-        "MARIADB, AFTER_THE_WRITE_TO_REDIS, REDIS",
-        "MARIADB, BEFORE_COMMIT, DATABASE",
         "MARIADB, AFTER_COMMIT, DATABASE",
         "MARIADB, AFTER_THE_WRITE_TO_REDIS, NOTHING",
         "MARIADB, BEFORE_THE_DELETION, REDIS"

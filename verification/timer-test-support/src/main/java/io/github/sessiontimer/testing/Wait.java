@@ -24,7 +24,8 @@ public final class Wait {
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
+                // Most of these waits are over in a few milliseconds.
+.pollInterval((polls, previous) -> Duration.ofMillis(Math.min(2L * polls, 20)))
                 .atMost(limit)
                 .ignoreExceptionsInstanceOf(RedisException.class)
                 .until(condition);
