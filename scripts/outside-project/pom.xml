@@ -20,6 +20,12 @@
       <artifactId>timer-spring-boot-starter</artifactId>
       <version>TIMER_VERSION</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.sessiontimer</groupId>
+      <artifactId>timer-spring-boot-starter-test</artifactId>
+      <version>TIMER_VERSION</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <repositories>
@@ -32,6 +38,13 @@
   <build>
     <finalName>app</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <failIfNoTests>true</failIfNoTests>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
