@@ -51,7 +51,8 @@ public final class Ports {
     }
 
     private static FileChannel openReservations() {
-        Path file = Path.of(System.getProperty("java.io.tmpdir"), "session-timer-ports-" + System.getProperty("user.name"));
+        Path file =
+                Path.of(System.getProperty("java.io.tmpdir"), "session-timer-ports-" + System.getProperty("user.name"));
         try {
             return FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         } catch (IOException e) {

@@ -25,7 +25,7 @@ public final class Wait {
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
                 // Most of these waits are over in a few milliseconds.
-.pollInterval((polls, previous) -> Duration.ofMillis(Math.min(2L * polls, 20)))
+                .pollInterval((polls, previous) -> Duration.ofMillis(Math.min(2L * polls, 20)))
                 .atMost(limit)
                 .ignoreExceptionsInstanceOf(RedisException.class)
                 .until(condition);

@@ -11,7 +11,8 @@ class PortsTest {
         int port = Ports.free();
 
         assertThat(Ports.reserve(port)).isFalse();
-        try (JavaProcess other = JavaProcess.of(Other.class).arguments("" + port).start()) {
+        try (JavaProcess other =
+                JavaProcess.of(Other.class).arguments("" + port).start()) {
             assertThat(other.awaitLine("reserved: ")).isEqualTo("reserved: false");
         }
     }
