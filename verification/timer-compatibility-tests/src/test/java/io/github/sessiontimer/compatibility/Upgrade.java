@@ -189,7 +189,8 @@ abstract class Upgrade {
             assertThat(second.status(session.timer(), session.id()))
                     .as("%s", session)
                     .usingRecursiveComparison()
-                    .ignoringFields(moving)
+                    // The releases do not report the other three.
+                    .ignoringFields(moving, "occurrence", "used", "deadlines")
                     .isEqualTo(expected);
         });
     }
