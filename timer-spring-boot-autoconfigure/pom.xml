@@ -262,4 +262,58 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Mutation testing of the model, by the tests that need no Redis. See docs/simulation.md. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>${mutation.classes}</targetClasses>
+              <targetTests>
+                <test>io.github.sessiontimer.contract.MemoryContractTest</test>
+                <test>io.github.sessiontimer.internal.model.*</test>
+              </targetTests>
+              <classpathDependencyExcludes>
+                <exclude>org.springframework.boot:spring-boot-actuator</exclude>
+                <exclude>org.springframework.boot:spring-boot-actuator-autoconfigure</exclude>
+                <exclude>org.springframework.boot:spring-boot-health</exclude>
+                <exclude>org.springframework:spring-jdbc</exclude>
+              </classpathDependencyExcludes>
+              <jvmArgs>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-Xmx1g</arg>
+              </jvmArgs>
+              <excludedMethods>toString,hashCode</excludedMethods>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+      <properties>
+        <mutation.classes>io.github.sessiontimer.internal.model.*</mutation.classes>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -18,6 +18,7 @@ run_simulation_class() {
   shift
   # The optimizing compiler pays off only over many seeds.
   case "$*" in *[0-9]..[0-9][0-9][0-9]*) compilers=4 ;; esac
-  exec java -XX:TieredStopAtLevel=$compilers -XX:+UseSerialGC -Xms2g -Xmn1g "-Dproject.root=$ROOT" \
+  exec java -XX:TieredStopAtLevel=$compilers -XX:+UseSerialGC -Xms2g -Xmn1g \
+    -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages "-Dproject.root=$ROOT" \
     -cp "$SIMULATION/target/classes:$(cat "$SIMULATION/target/classpath")" "io.github.sessiontimer.simulation.$class" "$@"
 }

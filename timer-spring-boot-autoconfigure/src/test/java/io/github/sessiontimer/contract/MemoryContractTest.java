@@ -1,3 +1,6 @@
 package io.github.sessiontimer.contract;
 
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(QuickListing.class)
 class MemoryContractTest extends ContractSuite {}

@@ -1,6 +1,8 @@
 package io.github.sessiontimer.simulation;
 
 import io.github.sessiontimer.simulation.world.Journal.Count;
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +22,8 @@ import picocli.CommandLine.Option;
         description = "Runs the library on virtual time, with faults, and checks its promises. See docs/simulation.md.",
         sortOptions = false)
 public final class Simulate implements Callable<Integer> {
+
+    private static final int SEEDS_PER_REPORT = 50;
 
     /** Both ends are included. */
     record Seeds(long first, long last) {
@@ -55,6 +59,12 @@ public final class Simulate implements Callable<Integer> {
     @Option(names = "--seconds", paramLabel = "N", description = "Begin no further seed after this time.")
     private long timeLimit = Long.MAX_VALUE;
 
+    @Option(names = "--timers", paramLabel = "N", description = "End once so many timers have run, and --faults is met.")
+    private long enoughTimers;
+
+    @Option(names = "--faults", paramLabel = "N", description = "End after so many faults, once --timers is met.")
+    private long enoughFaults;
+
     @Option(names = "--keep-going", description = "Do not end at the first seed that fails.")
     private boolean keepGoing;
 
@@ -87,21 +97,30 @@ public final class Simulate implements Callable<Integer> {
                         .mapToObj(thread -> CompletableFuture.runAsync(this::runSeeds, ownThread))
                         .toArray(CompletableFuture<?>[]::new))
                 .join();
-        double seconds = (System.nanoTime() - began) / 1e9;
+        System.out.println(summary());
+        System.out.printf("digest %016x%n", digest);
+        return failed == 0 ? 0 : 1;
+    }
+
+    private String summary() {
         String counts = Stream.of(Count.values())
                 .map(count -> String.format(
-                        Locale.ROOT, "%,d %s", totals.get(count), count.name().toLowerCase(Locale.ROOT)))
+                        Locale.ROOT, "%,d %s", totalOf(count), count.name().toLowerCase(Locale.ROOT)))
                 .collect(Collectors.joining(", "));
-        System.out.printf(
+        double cpuSeconds = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime() / 1e9;
+        return String.format(
                 Locale.ROOT,
-                "%,d passed, %,d failed: %s, in %.1f s, %,.0f timers a second%n",
+                "%,d passed, %,d failed: %s, in %.1f s and %.1f CPU-seconds, %,.0f timers a CPU-second",
                 passed,
                 failed,
                 counts,
-                seconds,
-                totals.get(Count.TIMERS) / seconds);
-        System.out.printf("digest %016x%n", digest);
-        return failed == 0 ? 0 : 1;
+                (System.nanoTime() - began) / 1e9,
+                cpuSeconds,
+                totalOf(Count.TIMERS) / cpuSeconds);
+    }
+
+    private long totalOf(Count count) {
+        return totals.getOrDefault(count, 0L);
     }
 
     private void runSeeds() {
@@ -119,7 +138,11 @@ public final class Simulate implements Callable<Integer> {
     }
 
     private synchronized OptionalLong nextSeed() {
+        boolean isEnough = (enoughTimers > 0 || enoughFaults > 0)
+                && totalOf(Count.TIMERS) >= enoughTimers
+                && totalOf(Count.FAULTS) >= enoughFaults;
         boolean goesOn = taken <= seeds.last - seeds.first
+                && !isEnough
                 && (keepGoing || failed == 0)
                 && (taken == 0 || (System.nanoTime() - began) / 1e9 < timeLimit);
         return goesOn ? OptionalLong.of(seeds.first + taken++) : OptionalLong.empty();
@@ -132,5 +155,8 @@ public final class Simulate implements Callable<Integer> {
         digest += run.journal().digest();
         failed += run.hasFailed() ? 1 : 0;
         passed += run.hasFailed() ? 0 : 1;
+        if ((passed + failed) % SEEDS_PER_REPORT == 0) {
+            System.out.println("so far " + summary());
+        }
     }
 }
