@@ -12,6 +12,7 @@ import io.github.sessiontimer.simulation.world.Journal;
 import io.github.sessiontimer.simulation.world.World;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,9 +23,16 @@ public final class Simulation {
 
     private final long seed;
     private final World world;
+    private final Consumer<World> tampering;
 
     /** Runs the seed. {@code watched} is the session whose story is wanted, or null. */
     public Simulation(long seed, String watched) {
+        this(seed, watched, untouched -> {});
+    }
+
+    /** {@code tampering} may break the run before it begins, without the checker's knowledge. */
+    Simulation(long seed, String watched, Consumer<World> tampering) {
+        this.tampering = tampering;
         Dice dice = new Dice(seed);
         Scenario scenario = Scenario.draw(dice);
         this.seed = seed;
@@ -36,6 +44,7 @@ public final class Simulation {
         new Application(world, scenario).begin();
         operator.begin();
         faults.begin();
+        tampering.accept(world);
         world.runFor(scenario.span());
         new WindDown(world, operator).run();
         if (world.database != null) {
@@ -57,7 +66,7 @@ public final class Simulation {
         String session = world.journal.failedSession();
         List<String> lines = new ArrayList<>();
         if (session != null) {
-            List<String> story = new Simulation(seed, session).journal().story();
+            List<String> story = new Simulation(seed, session, tampering).journal().story();
             lines.addAll(story.subList(Math.max(0, story.size() - STORY_LINES), story.size()));
         }
         if (!(failure instanceof Violation)) {

@@ -31,6 +31,9 @@ final class GroupQueues {
 
     /** Moves a session's head. Either place may be null. */
     void move(String sessionId, @Nullable QueuePlace from, @Nullable QueuePlace to, long now) {
+        if (from == null && to == null) {
+            return;
+        }
         List<String> groups = Stream.of(from, to)
                 .filter(Objects::nonNull)
                 .map(QueuePlace::group)

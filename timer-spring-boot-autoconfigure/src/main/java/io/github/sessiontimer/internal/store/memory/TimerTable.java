@@ -70,9 +70,10 @@ final class TimerTable {
     }
 
     void put(String sessionId, Entry entry, long now) {
-        lanes.move(sessionId, LanePlace.of(get(sessionId)), LanePlace.of(entry));
-        queues.move(sessionId, QueuePlace.of(get(sessionId)), QueuePlace.of(entry), now);
-        place(sessionId, get(sessionId), NavigableSet::remove);
+        Entry old = get(sessionId);
+        lanes.move(sessionId, LanePlace.of(old), LanePlace.of(entry));
+        queues.move(sessionId, QueuePlace.of(old), QueuePlace.of(entry), now);
+        place(sessionId, old, NavigableSet::remove);
         place(sessionId, entry, NavigableSet::add);
         if (entry.isForgotten(0)) {
             entries.remove(sessionId);

@@ -76,7 +76,10 @@ public final class ClaimChecks {
 
     public void claimed(Attempt attempt, long now) {
         long waitsSince = Math.max(attempt.claimableAt, since);
-        if (!attempt.suspect) {
+        if (attempt.suspect) {
+            // Suspects wait outside their groups' queues, and are claimed in the turn of the timers without a group.
+            lastClaimOfGroup.put(null, now);
+        } else {
             String group = attempt.event.group();
             boolean takesTurns = heardAlike && !timer.ordered();
             Long lastOfItsGroup = lastClaimOfGroup.put(group, now);
