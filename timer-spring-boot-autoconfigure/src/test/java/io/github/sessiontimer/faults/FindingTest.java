@@ -88,7 +88,8 @@ class FindingTest {
                 assertThat(fieldsAtOnce(redis, "HMGET", ":records").stream()
                                 .mapToInt(fields -> fields)
                                 .sum())
-                        .as("the schedule and the groups' queues are read side by side").isBetween(100, 400);
+                        .as("the schedule and the groups' queues are read side by side")
+                        .isBetween(100, 400);
             }
         }
     }

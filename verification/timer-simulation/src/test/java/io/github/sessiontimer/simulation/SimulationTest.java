@@ -38,7 +38,11 @@ class SimulationTest {
                 null,
                 world -> world.scheduler.after(
                         Times.SECOND,
-                        () -> world.shards.get(0).store().suspend(world.settings.timer("default"), 0, true).join()));
+                        () -> world.shards
+                                .get(0)
+                                .store()
+                                .suspend(world.settings.timer("default"), 0, true)
+                                .join()));
 
         assertThat(run.hasFailed()).isTrue();
         assertThat(run.describeFailure())

@@ -35,11 +35,11 @@ public final class Journal {
     public boolean about(String session) {
         subject = session;
         return watches(session);
- }
+    }
 
- /** Returns whether the story of this session is wanted, or that of the polls of this timer. */
- boolean watches(String name) {
- return watched != null && watched.equals(name);
+    /** Returns whether the story of this session is wanted, or that of the polls of this timer. */
+    boolean watches(String name) {
+        return watched != null && watched.equals(name);
     }
 
     /** Adds a line to the story, if one is wanted. */
