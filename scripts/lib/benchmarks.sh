@@ -21,6 +21,13 @@ build_benchmarks() {
   (cd "$ROOT" && mvn -B -q -pl verification/timer-benchmarks -am compile) >&2
 }
 
+build_server() {
+  if given --no-build "$@" && [ -f "$ROOT/timer-server/target/timer-server.jar" ]; then return; fi
+  need_maven
+  say "Building the server"
+  (cd "$ROOT" && mvn -B -q -pl timer-server -am -Dmaven.test.skip package) >&2
+}
+
 # fetch_java_peer NAME: writes the classpath that peers/NAME/pom.xml describes.
 fetch_java_peer() {
   local peer=$BENCHMARKS/peers/$1

@@ -30,7 +30,12 @@ public final class JavaProcess implements AutoCloseable {
     }
 
     public static Builder of(Class<?> mainClass) {
-        return new Builder(mainClass);
+        return new Builder(List.of(mainClass.getName()));
+    }
+
+    /** Runs this jar, on its own classpath. */
+    public static Builder ofJar(Path jar) {
+        return new Builder(List.of("-jar", jar.toString()));
     }
 
     public long pid() {
@@ -129,15 +134,15 @@ public final class JavaProcess implements AutoCloseable {
     /** Starts from options that make a JVM start quickly; later options override them. */
     public static final class Builder {
 
-        private final Class<?> mainClass;
+        private final List<String> program;
         private final List<String> options =
                 new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"));
         private final List<String> arguments = new ArrayList<>();
         private final Map<String, String> environment = new HashMap<>();
         private @Nullable Consumer<String> listener;
 
-        private Builder(Class<?> mainClass) {
-            this.mainClass = mainClass;
+        private Builder(List<String> program) {
+            this.program = program;
         }
 
         public Builder jvmOptions(String... more) {
@@ -171,7 +176,7 @@ public final class JavaProcess implements AutoCloseable {
             List<String> command = new ArrayList<>();
             command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
             command.addAll(options);
-            command.add(mainClass.getName());
+            command.addAll(program);
             command.addAll(arguments);
             ProcessBuilder builder = new ProcessBuilder(command);
             builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));

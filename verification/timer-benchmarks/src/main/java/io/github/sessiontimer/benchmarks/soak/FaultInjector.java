@@ -38,15 +38,26 @@ final class FaultInjector {
 
     FaultInjector(Fleet fleet, RedisTopology redis, SoakSetup setup, long seed) {
         this.fleet = fleet;
-        this.kinds = setup.faults();
+        this.kinds = setup.faults().stream().filter(kind -> kind != Kind.MOVE).toList();
         this.timing = setup.phase().timing;
         this.random = new Random(seed);
         this.instances = new InstanceFaults(fleet, timing, new Random(random.nextLong()));
         this.redis = new RedisFaults(redis, timing, new Random(random.nextLong()));
     }
 
+    /** A move takes long, so it is not in the deck. */
+    List<Fault> injectMove() {
+        fleet.awaitAllReady();
+        long beganAt = Journal.now();
+        fleet.moveShards();
+        return List.of(new Fault(++round, Kind.MOVE, Fault.REDIS, beganAt, Journal.now()));
+    }
+
     /** Deals from a shuffled deck, so that every kind comes up. */
     List<Fault> injectNextRound(boolean twoAllowed) throws InterruptedException {
+        if (kinds.isEmpty()) {
+            return injectMove();
+        }
         while (deck.isEmpty()) {
             refillDeck();
         }

@@ -1,10 +1,12 @@
 package io.github.sessiontimer.benchmarks.soak;
 
+import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
 import io.github.sessiontimer.benchmarks.soak.instance.SoakApplication;
 import io.github.sessiontimer.benchmarks.soak.instance.SoakTimers;
 import io.github.sessiontimer.benchmarks.soak.instance.Timing;
 import io.github.sessiontimer.testing.FaultProxy;
+import io.github.sessiontimer.testing.JavaProcess;
 import io.github.sessiontimer.testing.RedisServer;
 import io.github.sessiontimer.testing.RedisTopology;
 import io.github.sessiontimer.testing.Wait;
@@ -17,9 +19,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The running instances. The one in the first place reaches every server through a proxy that can fail. */
+/** The running instances, and the timer server if the run has one. The one in the first place reaches every server through a proxy that can fail. */
 final class Fleet implements AutoCloseable {
 
     static final int PROXIED = 0;
@@ -36,6 +41,10 @@ final class Fleet implements AutoCloseable {
     private final Map<RedisServer, FaultProxy> proxies = new LinkedHashMap<>();
     private final List<InstanceProcess> launched = new ArrayList<>();
     private final List<InstanceProcess> places = new ArrayList<>();
+    private final @Nullable ServerLauncher servers;
+    private @Nullable InstanceProcess server;
+    private int shards;
+    private int otherShards;
 
     Fleet(SoakSetup setup, RunSize size, RedisTopology redis, Path directory) throws IOException {
         this.directory = directory;
@@ -47,7 +56,10 @@ final class Fleet implements AutoCloseable {
         properties = new HashMap<>(redis.properties());
         properties.putAll(setup.phase().timing.properties());
         properties.put("session-timer.min-replicas", Integer.toString(setup.minReplicas()));
-        properties.put("session-timer.shards", Integer.toString(setup.layout().shards()));
+        otherShards = setup.layout().shards();
+        shards = setup.faults().contains(Fault.Kind.MOVE) ? setup.layout().shardsBeforeAMove() : otherShards;
+        servers = setup.server() ? new ServerLauncher(directory) : null;
+        properties.put("soak.server-port", Integer.toString(servers == null ? 0 : servers.port));
         int steadyRate = Math.min(STEADY_RATE, size.rate() * 4 / 5);
         properties.put("soak.rate", Integer.toString(Math.max(1, size.rate() / size.instances())));
         properties.put("soak.steady-rate", Integer.toString(steadyRate / size.instances()));
@@ -55,11 +67,44 @@ final class Fleet implements AutoCloseable {
     }
 
     void start() {
+        properties.put("session-timer.shards", Integer.toString(shards));
+        launchServer();
         for (int place = 0; place < size.instances(); place++) {
             places.add(launch(place));
         }
-        await("all instances are ready", () -> places.stream().allMatch(InstanceProcess::isReady));
+        awaitAllReady();
         places.forEach(instance -> instance.process.send(SoakApplication.LOAD_ON));
+    }
+
+    /** One that is still starting has no shutdown hook yet, and so would end as if killed. */
+    void awaitAllReady() {
+        await("all instances are ready", () -> running().stream().allMatch(InstanceProcess::isReady));
+    }
+
+    /** Shuts everything down, and starts it again with the other number of shards, as docs/redis.md says. */
+    void moveShards() {
+        running().forEach(instance -> instance.process.terminate());
+        running().forEach(instance -> instance.process.awaitExit());
+        places.clear();
+        int previous = shards;
+        shards = otherShards;
+        otherShards = previous;
+        properties.put("session-timer.previous-shards", Integer.toString(previous));
+        start();
+    }
+
+    Optional<InstanceProcess> readyServer() {
+        return Optional.ofNullable(server).filter(InstanceProcess::isReady);
+    }
+
+    /** Has an instance carry this command out. */
+    void ask(String command) {
+        await("an instance is ready", () -> places.stream().anyMatch(InstanceProcess::isReady));
+        places.stream()
+                .filter(InstanceProcess::isReady)
+                .findFirst()
+                .orElseThrow()
+                .ask(command);
     }
 
     int size() {
@@ -77,6 +122,12 @@ final class Fleet implements AutoCloseable {
 
     /** Starts a successor, without waiting for it. */
     void replace(InstanceProcess gone) {
+        if (gone == server) {
+            // It holds the port.
+            gone.process.awaitExit();
+            launchServer();
+            return;
+        }
         int place = places.indexOf(gone);
         places.set(place, launch(place));
         places.get(place).process.send(SoakApplication.LOAD_ON);
@@ -127,9 +178,23 @@ final class Fleet implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         launched.forEach(instance -> instance.process.close());
         proxies.values().forEach(FaultProxy::close);
+        if (servers != null) {
+            servers.close();
+        }
+    }
+
+    private List<InstanceProcess> running() {
+        return Stream.concat(places.stream(), Stream.ofNullable(server)).toList();
+    }
+
+    private void launchServer() {
+        if (servers != null) {
+            server = servers.launch(properties);
+            launched.add(server);
+        }
     }
 
     private InstanceProcess launch(int place) {
@@ -141,7 +206,8 @@ final class Fleet implements AutoCloseable {
         }
         String name = "i" + (launched.size() + 1);
         String classpath = patches + File.pathSeparator + System.getProperty("java.class.path");
-        InstanceProcess instance = new InstanceProcess(name, directory, classpath, own);
+        JavaProcess.Builder program = JavaProcess.of(SoakApplication.class).environment(Map.of("CLASSPATH", classpath));
+        InstanceProcess instance = new InstanceProcess(name, directory, program, own);
         launched.add(instance);
         return instance;
     }

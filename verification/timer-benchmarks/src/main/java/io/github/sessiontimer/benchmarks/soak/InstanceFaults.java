@@ -10,6 +10,9 @@ import java.util.Random;
 /** The faults of one instance, and of its connections to Redis. */
 final class InstanceFaults {
 
+    /** The server gets less than an even share, as it takes far longer to start than an instance. */
+    private static final int FAULTS_PER_SERVER_FAULT = 6;
+
     private final Fleet fleet;
     private final Timing timing;
     private final Random random;
@@ -23,7 +26,12 @@ final class InstanceFaults {
     /** Chooses an instance that this fault can strike, and waits until it is ready. */
     InstanceProcess victimOf(Kind kind) {
         boolean needsProxy = kind == Kind.RESET || kind == Kind.SILENCE || kind == Kind.PARTITION;
-        return fleet.awaitReady(needsProxy ? Fleet.PROXIED : random.nextInt(fleet.size()));
+        if (needsProxy) {
+            return fleet.awaitReady(Fleet.PROXIED);
+        }
+        int place = random.nextInt(fleet.size());
+        boolean strikesServer = random.nextInt(FAULTS_PER_SERVER_FAULT) == 0;
+        return fleet.readyServer().filter(server -> strikesServer).orElseGet(() -> fleet.awaitReady(place));
     }
 
     Fault inject(int round, Kind kind, InstanceProcess victim) throws InterruptedException {

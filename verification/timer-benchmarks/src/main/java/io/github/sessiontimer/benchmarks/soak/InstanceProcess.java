@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** One {@link SoakApplication} JVM, and what it last reported. Times are {@link System#nanoTime()}. */
+/** One JVM of {@link SoakApplication} or of the timer server, and what it last reported. Times are {@link System#nanoTime()}. */
 final class InstanceProcess {
 
     final String name;
@@ -20,22 +20,21 @@ final class InstanceProcess {
     private final Path log;
 
     private volatile boolean ready;
+    private volatile boolean done;
     private volatile long timers;
     private volatile long reportedAt = System.nanoTime();
     private volatile long busyAt = reportedAt;
     private volatile long troubledAt = reportedAt;
 
-    InstanceProcess(String name, Path directory, String classpath, Map<String, String> properties) {
+    InstanceProcess(String name, Path directory, JavaProcess.Builder program, Map<String, String> properties) {
         this.name = name;
         this.log = directory.resolve(name + ".log");
-        this.process = JavaProcess.of(SoakApplication.class)
-                .jvmOptions("-XX:+UseSerialGC", "-Xms128m", "-Xmx256m", "-Xmn64m")
+        this.process = program.jvmOptions("-XX:+UseSerialGC", "-Xms128m", "-Xmx256m", "-Xmn64m")
                 // These shorten the start.
                 .jvmOptions(
                         "-XX:+UnlockDiagnosticVMOptions",
                         "-XX:-BytecodeVerificationRemote",
                         "-Dspring.backgroundpreinitializer.ignore=true")
-                .environment(Map.of("CLASSPATH", classpath))
                 .properties(properties)
                 .properties(Map.of("soak.name", name, "soak.directory", directory.toString()))
                 .onLine(line -> InstanceStatus.parse(line).ifPresentOrElse(this::note, () -> log(line)))
@@ -48,6 +47,13 @@ final class InstanceProcess {
             throw new IllegalStateException("Instance " + name + " ended by itself. See " + log);
         }
         return ready;
+    }
+
+    /** Returns once it has carried this command out. */
+    void ask(String command) {
+        done = false;
+        process.send(command);
+        Fleet.await(name + " has done '" + command + "'", () -> isReady() && done);
     }
 
     long timers() {
@@ -72,6 +78,13 @@ final class InstanceProcess {
     }
 
     private void log(String line) {
+        if (line.equals(SoakApplication.DONE)) {
+            done = true;
+        }
+        // The server prints no status.
+        if (line.contains("Started TimerServerApplication")) {
+            ready = true;
+        }
         try {
             Files.writeString(log, line + "\n", CREATE, APPEND);
         } catch (IOException e) {

@@ -34,7 +34,8 @@ enum Phase {
                         Kind.RESTART,
                         Kind.FAILOVER,
                         Kind.LAGGING_FAILOVER,
-                        Kind.MIGRATION);
+                        Kind.MIGRATION,
+                        Kind.MOVE);
         };
     }
 }

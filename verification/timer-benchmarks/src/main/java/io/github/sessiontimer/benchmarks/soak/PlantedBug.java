@@ -73,6 +73,18 @@ enum PlantedBug {
             "model/Pauses.java",
             "step.deadlines.pause(running);",
             ""),
+    SUSPENSION(
+            "`suspendGroup` returns and suspends nothing",
+            Finding.WHILE_PAUSED,
+            "service/StoreAdmin.java",
+            "groups.suspend(group, true);",
+            ""),
+    CLOSED_HOURS(
+            "A deadline is counted through closed hours",
+            Finding.EARLY,
+            "model/Deadlines.java",
+            "calendar(hours).plus(Micros.toInstant(from), Micros.toDuration(span))",
+            "Micros.toInstant(from + span)"),
     ATTEMPT(
             "A second stage begins with attempt 2",
             Finding.UNEXPLAINED_ATTEMPT,

@@ -50,6 +50,11 @@ enum RedisLayout {
         return this == CLUSTER ? 3 : 1;
     }
 
+    /** What a run begins with if it is to move to {@link #shards}. A Cluster gains a shard, and the others lose some. */
+    int shardsBeforeAMove() {
+        return this == CLUSTER ? 2 : 4;
+    }
+
     boolean allows(Fault.Kind kind) {
         return switch (kind) {
             case RESTART -> this == STANDALONE;

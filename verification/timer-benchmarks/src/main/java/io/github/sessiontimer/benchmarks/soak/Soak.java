@@ -31,7 +31,7 @@ public final class Soak implements Callable<Integer> {
     private static final int BREAK_RATE = 600;
     private static final int DURABILITY_RATE = 1000;
 
-    private static final Path ROOT = Path.of(System.getProperty("project.root", "."));
+    static final Path ROOT = Path.of(System.getProperty("project.root", "."));
     private static final Path OUTPUT = Path.of("verification", "timer-benchmarks", "target", "soak");
 
     @Option(
@@ -225,7 +225,7 @@ public final class Soak implements Callable<Integer> {
                     .filter(kinds::contains)
                     .toList();
             if (!chosen.isEmpty()) {
-                setups.add(SoakSetup.durable(layout, phase, chosen));
+                setups.add(SoakSetup.durable(layout, phase, chosen, true));
             }
         }
         return setups;

@@ -27,8 +27,9 @@ record SoakRun(RunRecord record, CheckResult result, List<Recovery> recoveries) 
      */
     static SoakRun check(Path directory, Duration tolerance) throws IOException {
         RunRecord record = RunRecord.readFrom(directory);
-        SoakHistory history =
-                record.brokeOffWith() == null ? SoakHistory.read(directory) : new SoakHistory(List.of(), List.of());
+        SoakHistory history = record.brokeOffWith() == null
+                ? SoakHistory.read(directory)
+                : new SoakHistory(List.of(), List.of(), List.of(), 0);
         Timing timing = record.setup().phase().timing;
         CheckResult result = Checker.check(
                 history,

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What one run is made of: a Redis, and the faults to try on it.
  *
  * @param config lines of redis.conf
+ * @param server whether the timer server runs beside the instances
  * @param bug what to break in the instances
  */
 record SoakSetup(
@@ -19,23 +20,25 @@ record SoakSetup(
         List<String> config,
         int minReplicas,
         List<Kind> faults,
+        boolean server,
         @Nullable PlantedBug bug) {
 
     private static final List<String> EVERY_SECOND = List.of("appendonly yes", "appendfsync everysec");
     private static final List<String> DEFAULT_SNAPSHOTS = List.of("save 3600 1", "save 300 100", "save 60 10000");
 
-    static SoakSetup durable(RedisLayout layout, Phase phase, List<Kind> faults) {
+    static SoakSetup durable(RedisLayout layout, Phase phase, List<Kind> faults, boolean server) {
         // With replicas, it is WAIT that keeps a write through a failover.
         List<String> config = new ArrayList<>(layout == RedisLayout.STANDALONE ? RedisServer.DURABLE : EVERY_SECOND);
         // Small, so that rewrites happen during a run, and a restart has little to load.
         config.add("auto-aof-rewrite-min-size 8mb");
         int minReplicas = layout == RedisLayout.STANDALONE ? 0 : 1;
-        return new SoakSetup(layout.label + ", " + phase.label, layout, phase, config, minReplicas, faults, null);
+        return new SoakSetup(
+                layout.label + ", " + phase.label, layout, phase, config, minReplicas, faults, server, null);
     }
 
     static SoakSetup with(PlantedBug bug) {
         return new SoakSetup(
-                bug.label, RedisLayout.STANDALONE, Phase.FAULTS, RedisServer.DURABLE, 0, bug.faults(), bug);
+                bug.label, RedisLayout.STANDALONE, Phase.FAULTS, RedisServer.DURABLE, 0, bug.faults(), false, bug);
     }
 
     /** Weaker settings, each next to the one that prevents its loss. */
@@ -50,12 +53,13 @@ record SoakSetup(
     }
 
     private static SoakSetup restarted(String label, List<String> config) {
-        return new SoakSetup(label, RedisLayout.STANDALONE, Phase.FAULTS, config, 0, List.of(Kind.RESTART), null);
+        return new SoakSetup(
+                label, RedisLayout.STANDALONE, Phase.FAULTS, config, 0, List.of(Kind.RESTART), false, null);
     }
 
     private static SoakSetup failedOver(int minReplicas, Kind fault) {
         String label = "Sentinel, `min-replicas: " + minReplicas + "`";
         return new SoakSetup(
-                label, RedisLayout.SENTINEL, Phase.FAULTS, DEFAULT_SNAPSHOTS, minReplicas, List.of(fault), null);
+                label, RedisLayout.SENTINEL, Phase.FAULTS, DEFAULT_SNAPSHOTS, minReplicas, List.of(fault), false, null);
     }
 }

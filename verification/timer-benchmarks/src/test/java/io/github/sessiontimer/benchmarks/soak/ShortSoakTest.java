@@ -21,7 +21,8 @@ class ShortSoakTest {
     void noPromiseIsBrokenWhileInstancesTheNetworkAndRedisFail() throws Exception {
         List<Kind> faults = List.of(Kind.KILL, Kind.FREEZE, Kind.SILENCE, Kind.SCRIPT_FLUSH, Kind.RESTART);
         RunSize size = new RunSize(5_000, faults.size(), 400, 2, 1);
-        SoakSetup setup = SoakSetup.durable(RedisLayout.STANDALONE, Phase.FAULTS, faults);
+        // The server's jar is built after this module.
+        SoakSetup setup = SoakSetup.durable(RedisLayout.STANDALONE, Phase.FAULTS, faults, false);
 
         Path directory = Path.of("target", "soak", "test");
 
@@ -36,7 +37,7 @@ class ShortSoakTest {
         assertThat(run.timers()).isGreaterThanOrEqualTo(size.timers());
         assertThat(Tally.values())
                 .as("the load has something of each kind")
-                .filteredOn(tally -> tally != Tally.REFUSED)
+                .filteredOn(tally -> tally != Tally.REFUSED && tally != Tally.SERVED && tally != Tally.WEBHOOKS)
                 .allMatch(tally -> result.count(tally) > 0);
         assertThat(result.findings()).containsKeys(Finding.REPEAT_AFTER_EXCEPTION, Finding.LATE_STOP_AFTER_FIRING);
     }

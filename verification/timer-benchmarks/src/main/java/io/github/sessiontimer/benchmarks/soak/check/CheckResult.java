@@ -3,6 +3,8 @@ package io.github.sessiontimer.benchmarks.soak.check;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
+import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
 import java.util.ArrayList;
@@ -44,10 +46,17 @@ public final class CheckResult {
         return List.copyOf(examples);
     }
 
+    void tally(SoakHistory history) {
+        tallies.put(Tally.SUSPENSIONS, (long) history.suspensions().size());
+        tallies.put(Tally.SERVED, history.servedCalls());
+    }
+
     void tally(Session session) {
         for (HandlerRun run : session.runs()) {
             count(Tally.DELIVERIES, true);
-            count(Tally.SECOND_STAGES, run.stage() == 2);
+            count(Tally.SECOND_STAGES, run.stage() == 2 && !Sla.is(run.timer()));
+            count(Tally.OCCURRENCES, Sla.is(run.timer()));
+            count(Tally.WEBHOOKS, run.instance().startsWith(HandlerRun.SERVER));
             count(Tally.DEAD_LETTERS, run.exit() == HandlerRun.Exit.GAVE_UP);
         }
         long previousMadeAt = -1;
@@ -65,6 +74,11 @@ public final class CheckResult {
             count(Tally.STALE, call.answer() == Answer.STALE);
             count(Tally.OWN_STAGES, call.started() && OwnStages.OF_A_START.contains(call.ownStages()));
             count(Tally.STOPPED_BY_HANDLER, call.started() && call.ownStages() == OwnStages.STOPPED_BY_HANDLER);
+            count(
+                    Tally.BACKDATED,
+                    call.started() && (call.ownStages() == OwnStages.USED || call.ownStages() == OwnStages.BACKDATED));
+            count(Tally.IN_OPEN_TIME, call.started() && call.timer().equals(Sla.IN_OPEN_TIME));
+            count(Tally.NOISY, call.started() && session.isNoisy());
             count(Tally.MOVED, call.answer() == Answer.ACCEPTED);
             count(Tally.NOT_MOVED, call.operation().movesADeadline() && call.answer() == Answer.UNCHANGED);
             count(Tally.UNANSWERED_STEPS, call.answer() == Answer.APPLIED);

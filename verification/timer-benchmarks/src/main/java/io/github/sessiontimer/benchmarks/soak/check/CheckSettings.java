@@ -13,6 +13,10 @@ import java.util.Map;
 public record CheckSettings(
         Duration lease, Duration shutdownTimeout, Duration tolerance, Map<String, Duration> secondStages) {
 
+    CheckSettings withoutBound() {
+        return new CheckSettings(lease, shutdownTimeout, Duration.ofDays(365), secondStages);
+    }
+
     static long micros(Duration duration) {
         return duration.toNanos() / 1000;
     }

@@ -2,7 +2,9 @@ package io.github.sessiontimer.benchmarks.soak.check;
 
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
+import io.github.sessiontimer.benchmarks.soak.history.Suspension;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
 import java.util.ArrayList;
@@ -23,6 +25,10 @@ public final class Checker {
 
     private final CheckSettings settings;
     private final FaultEffects faults;
+    /** A group's own backlog may wait for any time. */
+    private final FaultEffects faultsOfABacklog;
+
+    private final List<Suspension> suspensions;
     private final CheckResult result = new CheckResult();
 
     /** A timer's calls with an answer assumed for each one whose effect was not seen, and what follows from that. */
@@ -31,6 +37,9 @@ public final class Checker {
     private Checker(SoakHistory history, CheckSettings settings) {
         this.settings = settings;
         this.faults = new FaultEffects(history.faults(), settings);
+        this.faultsOfABacklog = new FaultEffects(history.faults(), settings.withoutBound());
+        this.suspensions = history.suspensions();
+        result.tally(history);
     }
 
     /** The history must go on until nothing is left to deliver: a timer that is still waiting counts as lost. */
@@ -49,6 +58,11 @@ public final class Checker {
 
         Findings ofSession = new Findings();
         session.calls().forEach(call -> ofSession.addIf(call.answer() == Answer.ERROR, Finding.WRONG_ANSWER));
+        if (session.isNoisy()) {
+            for (HandlerRun run : session.runs()) {
+                ofSession.addIf(suspensions.stream().anyMatch(it -> it.shouldHaveHeld(run)), Finding.WHILE_PAUSED);
+            }
+        }
         if (bestByTimer.size() == 2) {
             ofSession.addIf(!agreeOnChanges(bestByTimer.get(0), bestByTimer.get(1)), Finding.HALF_CHANGE);
         }
@@ -70,7 +84,10 @@ public final class Checker {
         List<HandlerRun> runs =
                 session.runs().stream().filter(run -> run.timer().equals(timer)).toList();
         TimerCheck.Context context = new TimerCheck.Context(
-                faults, StageSpan.declared(settings.secondStages().get(timer)));
+                session.isNoisy() ? faultsOfABacklog : faults,
+                Sla.is(timer)
+                        ? StageSpan.OF_AN_SLA
+                        : StageSpan.declared(settings.secondStages().get(timer)));
         List<Reading> readings = withEveryAnswer(calls).stream()
                 .map(assumed -> new Reading(assumed, TimerCheck.check(assumed, runs, context)))
                 .toList();

@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import java.util.ArrayList;
@@ -81,6 +82,10 @@ final class Countdown {
 
     /** A first stage is known by its deadline and its number. A second follows a first stage handled before it. */
     boolean caused(HandlerRun run) {
+        if (Sla.is(start.timer())) {
+            // It is started only once.
+            return stages.contains(run.stage());
+        }
         if (run.stage() == stages.first()) {
             return timed(run);
         }

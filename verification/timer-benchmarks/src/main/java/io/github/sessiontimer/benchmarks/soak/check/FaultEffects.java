@@ -54,8 +54,7 @@ final class FaultEffects {
     /** Whether the run was still going when a shutdown stopped waiting. It is then repeated even if it returns. */
     boolean cutShortByShutdown(HandlerRun run) {
         return faults.stream()
-                .anyMatch(fault -> fault.kind() == Fault.Kind.SHUTDOWN
-                        && fault.target().equals(run.instance())
+                .anyMatch(fault -> shutsDownTheInstanceOf(run, fault)
                         && run.endedAt() + UNSEEN_RETURN >= fault.beganAt() + shutdownTimeout);
     }
 
@@ -85,6 +84,13 @@ final class FaultEffects {
         return striking.stream()
                 .filter(fault -> fault.kind() == Fault.Kind.FREEZE || run.beganAt() < time)
                 .findFirst();
+    }
+
+    /** The instances that a move starts deliver before it has ended. */
+    private boolean shutsDownTheInstanceOf(HandlerRun run, Fault fault) {
+        return fault.kind() == Fault.Kind.MOVE
+                ? run.beganAt() < fault.beganAt() + shutdownTimeout
+                : fault.kind() == Fault.Kind.SHUTDOWN && fault.target().equals(run.instance());
     }
 
     /** The faults that can cost a lease, and struck Redis or the run's own instance while that held the timeout. */

@@ -12,7 +12,7 @@ import java.util.LongSummaryStatistics;
 final class ProgressCheck {
 
     /** From this attempt on, a timeout may have lost two leases. Such suspects wait their turn, which has no bound. */
-    private static final int FIRST_SUSPECT_ATTEMPT = 3;
+    static final int FIRST_SUSPECT_ATTEMPT = 3;
 
     private final Countdown countdown;
     private final TimerCheck.Context context;

@@ -3,6 +3,7 @@ package io.github.sessiontimer.benchmarks.soak.check;
 import io.github.sessiontimer.benchmarks.soak.history.Fault;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import java.time.Duration;
@@ -58,6 +59,9 @@ public record Recovery(List<Fault.Kind> kinds, Duration calls, Duration delivery
     /** A resume or a late stop can release a timeout whose deadline has long passed, so it waits from the last call. */
     private static boolean isDelayed(HandlerRun run, Session session) {
         return run.beganAt() - run.dueAt() > NOTICEABLE
+                // The one waits for its group, and the other may be backdated.
+                && !session.isNoisy()
+                && !Sla.is(run.timer())
                 && session.runs().stream().noneMatch(other -> waitedFor(other, run))
                 && session.calls().stream()
                         .filter(call -> call.operation() == TimerCall.Operation.RESUME || call.isNumbered())

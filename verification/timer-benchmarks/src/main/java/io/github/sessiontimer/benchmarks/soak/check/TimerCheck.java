@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.soak.check;
 
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,7 +39,11 @@ final class TimerCheck {
         }
         checkEventIdsDiffer(countdowns, findings);
         for (Countdown countdown : countdowns) {
-            new ProgressCheck(countdown, context, findings).run();
+            if (Sla.is(countdown.start.timer())) {
+                new SlaCheck(countdown, context.faults(), findings).run();
+            } else {
+                new ProgressCheck(countdown, context, findings).run();
+            }
             new HandlerCheck(countdown, calls, context, findings).run();
             MoveCheck.run(countdown, context.faults(), findings);
         }

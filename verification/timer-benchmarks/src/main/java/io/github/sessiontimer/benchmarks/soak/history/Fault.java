@@ -4,7 +4,7 @@ package io.github.sessiontimer.benchmarks.soak.history;
  * One injected fault.
  *
  * @param round the same for two faults that were injected at once
- * @param target an instance's name, or {@link #REDIS}
+ * @param target an instance's name, or {@link #REDIS} for a fault that reaches them all
  */
 public record Fault(int round, Kind kind, String target, long beganAt, long endedAt) {
 
@@ -22,6 +22,7 @@ public record Fault(int round, Kind kind, String target, long beganAt, long ende
         FAILOVER("Primary killed"),
         LAGGING_FAILOVER("Primary cut off from its replicas, then killed"),
         MIGRATION("Slot migrated"),
+        MOVE("All instances replaced, with another number of shards"),
         INSTANCE_STALL("Instance stalls, within the default lease"),
         REDIS_STALL("Redis stalls, within the default lease");
 
@@ -58,7 +59,7 @@ public record Fault(int round, Kind kind, String target, long beganAt, long ende
         /** Whether it lasts for as long as the soak chooses, so that recovery is counted from its end. */
         public boolean isHeld() {
             return switch (this) {
-                case FREEZE, PARTITION, RESTART, INSTANCE_STALL, REDIS_STALL -> true;
+                case FREEZE, PARTITION, RESTART, MOVE, INSTANCE_STALL, REDIS_STALL -> true;
                 default -> false;
             };
         }
@@ -72,7 +73,7 @@ public record Fault(int round, Kind kind, String target, long beganAt, long ende
     public long holdsBackUntil(long lease) {
         return switch (kind) {
             case SCRIPT_FLUSH, SHUTDOWN -> beganAt;
-            case MIGRATION, INSTANCE_STALL, REDIS_STALL -> endedAt;
+            case MIGRATION, MOVE, INSTANCE_STALL, REDIS_STALL -> endedAt;
             // What was claimed before the fault waits for its lease.
             case KILL, FREEZE, RESET, SILENCE, PARTITION, RESTART -> Math.max(endedAt, beganAt + lease);
             // Until the new primary has a replica, a claim can be made and not be confirmed.

@@ -3,7 +3,8 @@ package io.github.sessiontimer.benchmarks.soak.history;
 /**
  * One run of the handler.
  *
- * @param stage 1 or 2
+ * @param stage 1 or 2, or the number of an {@link Sla}'s occurrence
+ * @param used the time used that the event gave, or 0
  * @param payload a digest of the payload, or {@link Journal#NO_PAYLOAD}
  * @param endedAt for one that was cut off, when its instance was killed; {@link SoakHistory#NEVER} if nobody did that
  * @param currentAt when the handler asked {@code isCurrent()}, if it asked and was told yes; otherwise 0
@@ -17,10 +18,14 @@ public record HandlerRun(
         int attempt,
         String payload,
         long sequence,
+        long used,
         long beganAt,
         long endedAt,
         Exit exit,
         long currentAt) {
+
+    /** Begins the name of each process of the timer server. */
+    public static final String SERVER = "server";
 
     public enum Exit {
         RETURNED,
@@ -44,6 +49,18 @@ public record HandlerRun(
 
     public HandlerRun ended(long at, Exit how, long wasCurrentAt) {
         return new HandlerRun(
-                instance, timer, stage, eventId, dueAt, attempt, payload, sequence, beganAt, at, how, wasCurrentAt);
+                instance,
+                timer,
+                stage,
+                eventId,
+                dueAt,
+                attempt,
+                payload,
+                sequence,
+                used,
+                beganAt,
+                at,
+                how,
+                wasCurrentAt);
     }
 }

@@ -23,6 +23,8 @@ final class HistoryReader {
     private final List<Fault> faults = new ArrayList<>();
     private final Map<String, Running> running = new HashMap<>();
     private final Map<String, String> names = new HashMap<>();
+    private final List<Suspension> suspensions = new ArrayList<>();
+    private long servedCalls;
 
     SoakHistory read(Path directory) throws IOException {
         try (DirectoryStream<Path> journals = Files.newDirectoryStream(directory, "*" + Journal.SUFFIX)) {
@@ -35,7 +37,7 @@ final class HistoryReader {
             cutOff.session().runs().add(run.ended(deathOf(run), HandlerRun.Exit.CUT_OFF, 0));
         }
         faults.sort(Comparator.comparingLong(Fault::beganAt));
-        return new SoakHistory(sessions.values(), faults);
+        return new SoakHistory(sessions.values(), faults, suspensions, servedCalls);
     }
 
     private void readJournal(Path journal) throws IOException {
@@ -67,6 +69,8 @@ final class HistoryReader {
             case "fault" ->
                 faults.add(
                         new Fault(parseInt(field[3]), Fault.Kind.valueOf(field[4]), field[5], at, parseLong(field[2])));
+            case "suspension" -> suspensions.add(new Suspension(at, parseLong(field[2])));
+            case "served" -> servedCalls++;
             default -> throw new IllegalArgumentException("Unknown kind of line");
         }
     }
@@ -94,6 +98,7 @@ final class HistoryReader {
                 parseInt(field[8]),
                 field[9],
                 parseLong(field[10]),
+                parseLong(field[11]),
                 at,
                 at,
                 HandlerRun.Exit.CUT_OFF,

@@ -72,12 +72,22 @@ public final class Journal implements AutoCloseable {
                 run.dueAt(),
                 run.attempt(),
                 run.payload(),
-                run.sequence());
+                run.sequence(),
+                run.used());
         return number;
     }
 
     public void end(long at, long number, HandlerRun.Exit exit, long currentAt) {
         write("end", at, number, exit, currentAt);
+    }
+
+    /** Notes that the timer server has answered a call. */
+    public void served(long at) {
+        write("served", at);
+    }
+
+    public void suspension(Suspension suspension) {
+        write("suspension", suspension.from(), suspension.to());
     }
 
     public void fault(Fault fault) {

@@ -9,6 +9,11 @@ import java.util.List;
  */
 public record Session(String id, List<TimerCall> calls, List<HandlerRun> runs) {
 
+    /** Whether it is of the group that is suspended now and then, and then has more due than its workers can take. */
+    public boolean isNoisy() {
+        return id.endsWith("-NOISY");
+    }
+
     public String caller() {
         return id.substring(0, id.indexOf('-'));
     }

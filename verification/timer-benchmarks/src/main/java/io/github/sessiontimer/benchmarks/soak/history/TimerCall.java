@@ -6,7 +6,7 @@ import java.util.List;
  * One call to one timer of a session. A session makes its calls one after the other, and its starts and reschedules
  * all have the same timeout. The steps of a {@code change} are calls to different timers with the same {@code madeAt}.
  *
- * @param timeout 0 for {@code fireNow}
+ * @param timeout 0 for {@code fireNow}; for an {@link Sla}, see {@link OwnStages}
  * @param payload a digest of the payload, or {@link Journal#NO_PAYLOAD}
  * @param sequence the message's number, or {@link #NO_SEQUENCE}
  * @param answeredAt {@link SoakHistory#NEVER} if its instance died first

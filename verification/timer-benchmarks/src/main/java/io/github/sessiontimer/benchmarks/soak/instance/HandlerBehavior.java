@@ -1,5 +1,6 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
+import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import java.util.random.RandomGenerator;
 
 /** What the handler does for a session. Its name ends the session's id, so that every instance knows it. */
@@ -13,6 +14,8 @@ enum HandlerBehavior {
     DOOMED(0),
     /** Long enough for stops, starts and faults to find it running. */
     SLOW(150),
+    /** As slow, and of a group that is suspended now and then. Its backlog must not make the other groups late. */
+    NOISY(150),
     /** Outlasts the short lease, which must be renewed, and the short wait at shutdown, which interrupts it. */
     LONG(Timing.SHORT.lease().toMillis() * 5 / 4);
 
@@ -32,6 +35,14 @@ enum HandlerBehavior {
             return SLOW;
         }
         return perMille < 50 ? FLAKY : QUICK;
+    }
+
+    boolean throwsIn(HandlerRun run) {
+        return this == FLAKY && run.attempt() == 1;
+    }
+
+    boolean givesUpIn(HandlerRun run) {
+        return this == DOOMED && run.sequence() == 1;
     }
 
     static HandlerBehavior of(String sessionId) {

@@ -10,8 +10,9 @@ final class Payloads {
 
     private Payloads() {}
 
+    /** It is JSON, so that it reads the same through the timer server. */
     static String of(String session, int step) {
-        return session + "/" + step + FILLER;
+        return '"' + session + "/" + step + FILLER + '"';
     }
 
     static String digest(@Nullable String payload) {

@@ -3,18 +3,22 @@ package io.github.sessiontimer.benchmarks.soak.instance;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Action;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Step;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the call of one step of a plan, and records it and its answer. */
 final class RecordingCaller {
@@ -24,8 +28,11 @@ final class RecordingCaller {
     private final SessionTimerService timers;
     private final Journal journal;
     private final StatusCollector status;
+    private final @Nullable ServerClient server;
 
-    RecordingCaller(SessionTimerService timers, Journal journal, StatusCollector status) {
+    RecordingCaller(
+            SessionTimerService timers, Journal journal, StatusCollector status, @Nullable ServerClient server) {
+        this.server = server;
         this.timers = timers;
         this.journal = journal;
         this.status = status;
@@ -52,14 +59,21 @@ final class RecordingCaller {
                             SoakHistory.NEVER,
                             Answer.IN_DOUBT));
         }
-        return new StepSender(timers, plan, step, payload)
-                .send()
+        StepSender sender = new StepSender(timers, plan, step, payload, Instant.EPOCH.plus(madeAt, ChronoUnit.MICROS));
+        return (server != null && usesTheServer(plan) ? server.send(sender, journal) : sender.send())
                 .exceptionally(failure -> Collections.nCopies(step.actions().size(), answerFor(failure)))
                 .thenAccept(answers -> recordAnswers(plan.session(), step, madeAt, answers));
     }
 
+    /** A fifth of the sessions do, but for those of the waves and of the timer that the server does not have. */
+    private static boolean usesTheServer(SessionPlan plan) {
+        String timer = plan.steps().get(0).actions().get(0).timer();
+        return !timer.equals(SoakTimers.PLAIN)
+                && !timer.equals(Sla.IN_OPEN_TIME)
+                && plan.session().hashCode() % 5 == 0;
+    }
+
     private Answer answerFor(Throwable failure) {
-        status.failed();
         Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
         if (cause instanceof TimerStoreUnavailableException unavailable) {
             return unavailable.mayHaveHappened() ? Answer.IN_DOUBT : Answer.REFUSED;
@@ -76,6 +90,8 @@ final class RecordingCaller {
             journal.answer(now, session, step.actions().get(i).timer(), answer);
             if (answer == Answer.STARTED || answer == Answer.RESTARTED) {
                 status.timerStarted();
+            } else if (answer == Answer.REFUSED || answer == Answer.IN_DOUBT || answer == Answer.ERROR) {
+                status.failed();
             }
         }
     }

@@ -7,7 +7,9 @@ import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun.Exit;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
+import java.time.Duration;
 import org.springframework.context.event.EventListener;
 
 /** Handles every timeout as its session's {@link HandlerBehavior} says, and records when it begins and ends. */
@@ -32,11 +34,13 @@ final class RecordingListener {
         status.begin();
         // A late stop sets a timer going whose deadline may have passed long ago, and a long job holds up the next.
         boolean mayWait = event.sequence().isPresent() || event.timer().equals(SoakTimers.LONG_JOB);
+        // An SLA may be backdated, and the noisy group waits for its own backlog.
+        mayWait |= Sla.is(event.timer()) || HandlerBehavior.of(event.sessionId()) == HandlerBehavior.NOISY;
         status.waited(mayWait ? 0 : run.beganAt() - run.dueAt());
         Exit exit = Exit.THREW;
         long currentAt = 0;
         try {
-            currentAt = work(event);
+            currentAt = work(event, run);
             exit = Exit.RETURNED;
         } catch (PermanentFailureException e) {
             exit = Exit.GAVE_UP;
@@ -54,12 +58,13 @@ final class RecordingListener {
         return new HandlerRun(
                 instance,
                 event.timer(),
-                event.stage().equals(SoakTimers.SECOND_STAGE) ? 2 : 1,
+                SoakTimers.numberOf(event.timer(), event.stage(), event.occurrence()),
                 event.eventId(),
                 Journal.micros(event.dueAt()),
                 event.attempt(),
                 Payloads.digest(event.payload(String.class)),
                 event.sequence().orElse(TimerCall.NO_SEQUENCE),
+                event.used().orElse(Duration.ZERO).toNanos() / 1000,
                 at,
                 at,
                 Exit.CUT_OFF,
@@ -67,12 +72,12 @@ final class RecordingListener {
     }
 
     /** Returns when it asked whether the event is current, if it did and it was; otherwise 0. */
-    private long work(SessionTimeoutEvent event) throws InterruptedException {
+    private long work(SessionTimeoutEvent event, HandlerRun run) throws InterruptedException {
         HandlerBehavior behavior = HandlerBehavior.of(event.sessionId());
-        if (behavior == HandlerBehavior.FLAKY && event.attempt() == 1) {
+        if (behavior.throwsIn(run)) {
             throw new PlannedFailure();
         }
-        if (behavior == HandlerBehavior.DOOMED && event.sequence().orElseThrow() == 1) {
+        if (behavior.givesUpIn(run)) {
             throw new PermanentFailureException("This handler gives up on purpose");
         }
         if (behavior == HandlerBehavior.STOPPING) {

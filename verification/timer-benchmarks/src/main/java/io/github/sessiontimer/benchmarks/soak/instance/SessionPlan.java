@@ -1,6 +1,7 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
 import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import java.time.Duration;
 import java.util.List;
@@ -10,13 +11,13 @@ import java.util.List;
  *
  * @param payloads whether its starts carry one
  * @param blocking whether a thread waits for each call, instead of using {@code async()}
- * @param ownStages what its starts change about the timer that has stages
+ * @param ownStages what its starts change about a timer that has stages
  */
 record SessionPlan(
         String session, Duration timeout, boolean payloads, boolean blocking, OwnStages ownStages, List<Step> steps) {
 
     OwnStages ownStagesOf(String timer) {
-        return timer.equals(SoakTimers.CUSTOMER_IDLE) ? ownStages : OwnStages.NONE;
+        return timer.equals(SoakTimers.CUSTOMER_IDLE) || Sla.is(timer) ? ownStages : OwnStages.NONE;
     }
 
     /**

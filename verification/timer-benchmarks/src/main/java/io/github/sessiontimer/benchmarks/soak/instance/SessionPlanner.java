@@ -10,6 +10,7 @@ import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation
 import static io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation.STOP;
 
 import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Action;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Step;
@@ -51,6 +52,16 @@ final class SessionPlanner {
         }
         if (percent == 1) {
             return new SessionPlanner(name, timeout, HandlerBehavior.DOOMED, random).besideADeadLetter();
+        }
+        if (percent < 12) {
+            HandlerBehavior behavior = percent < 7 ? HandlerBehavior.NOISY : HandlerBehavior.QUICK;
+            return new SessionPlanner(name, timeout, behavior, random).takingTurns();
+        }
+        if (percent < 20) {
+            HandlerBehavior behavior = percent == 12
+                    ? HandlerBehavior.FLAKY
+                    : percent == 13 ? HandlerBehavior.SLOW : HandlerBehavior.QUICK;
+            return new SessionPlanner(name, timeout, behavior, random).sla();
         }
         SessionPlanner planner = new SessionPlanner(name, timeout, HandlerBehavior.draw(random), random);
         if (planner.behavior != HandlerBehavior.QUICK && planner.oneIn(4)) {
@@ -95,6 +106,30 @@ final class SessionPlanner {
         steps.add(step(START, timerWithoutStages(), 0));
         steps.add(step(START, timerWithoutStages(), criticalMoment()));
         return plan(oneIn(2), false);
+    }
+
+    private SessionPlan takingTurns() {
+        steps.add(step(START, SoakTimers.SHARED, 0));
+        if (oneIn(5)) {
+            steps.add(step(STOP, SoakTimers.SHARED, criticalMoment()));
+        }
+        return plan(oneIn(2), false);
+    }
+
+    /** A start that may have passed any of the occurrences, and perhaps a pause and a stop. */
+    private SessionPlan sla() {
+        String timer = oneIn(2) ? Sla.IN_ALL_TIME : Sla.IN_OPEN_TIME;
+        long length = Sla.usedAt(Sla.LAST) / 1000;
+        steps.add(step(START, timer, 0));
+        if (oneIn(2)) {
+            steps.add(step(PAUSE, timer, random.nextLong(length / 2)));
+            steps.add(step(RESUME, timer, random.nextLong(length / 2)));
+        }
+        if (oneIn(3)) {
+            steps.add(step(STOP, timer, random.nextLong(length)));
+        }
+        OwnStages own = anyOf(List.of(OwnStages.NONE, OwnStages.USED, OwnStages.BACKDATED));
+        return new SessionPlan(session, Duration.ofMillis(timeout), oneIn(2), oneIn(8), own, steps);
     }
 
     private SessionPlan anyKind() {

@@ -2,12 +2,15 @@ package io.github.sessiontimer.benchmarks.soak.instance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.sessiontimer.BusinessHoursResolver;
 import io.github.sessiontimer.SessionTimerAdmin;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus.State;
+import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.autoconfigure.SessionTimerAutoConfiguration;
 import io.github.sessiontimer.benchmarks.soak.history.Journal;
+import io.github.sessiontimer.testing.Wait;
 import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.resource.MappingSocketAddressResolver;
 import java.io.BufferedReader;
@@ -29,7 +32,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 
-/** A service that starts, stops and handles timers, and records all of it. Its standard input turns the load on and off, and ends all timers. */
+/** A service that starts, stops and handles timers, and records all of it. Its standard input takes the commands below. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 // Only these two, since a run starts dozens of instances.
 @ImportAutoConfiguration({RedisAutoConfiguration.class, SessionTimerAutoConfiguration.class})
@@ -39,12 +42,17 @@ public class SoakApplication {
     public static final String LOAD_ON = "on";
     public static final String LOAD_OFF = "off";
     public static final String END_ALL = "end all";
+    public static final String SUSPEND = "suspend";
+    public static final String RESUME = "resume";
+    /** What it prints once it has suspended or resumed the noisy group. */
+    public static final String DONE = "done";
 
     /**
      * What differs between instances.
      *
      * @param rate new sessions a second
      * @param steadyRate how many of them do not come in waves
+     * @param serverPort the timer server's, or 0 if the run has none
      * @param proxies the port to connect to in place of each server's own
      */
     @ConfigurationProperties("soak")
@@ -54,16 +62,16 @@ public class SoakApplication {
             long seed,
             int rate,
             int steadyRate,
+            int serverPort,
             @DefaultValue Map<Integer, Integer> proxies) {}
 
     public static void main(String[] args) throws IOException {
         SpringApplication application = new SpringApplication(SoakApplication.class);
-        Map<String, Object> properties = new HashMap<>(SoakTimers.PROPERTIES);
+        Map<String, Object> properties = new HashMap<>(SoakTimers.ofAnInstance());
         properties.putAll(Map.of(
                 "spring.application.name", "soak",
                 "spring.main.banner-mode", "off",
-                "spring.main.web-application-type", "none",
-                "session-timer.workers", "64"));
+                "spring.main.web-application-type", "none"));
         application.setDefaultProperties(properties);
         ApplicationContext context = application.run(args);
         LoadGenerator load = context.getBean(LoadGenerator.class);
@@ -72,10 +80,29 @@ public class SoakApplication {
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             if (line.equals(END_ALL)) {
                 endAll(context.getBean(SessionTimerService.class), context.getBean(SessionTimerAdmin.class));
+            } else if (line.equals(SUSPEND) || line.equals(RESUME)) {
+                suspend(context.getBean(SessionTimerAdmin.class), line.equals(SUSPEND));
+                System.out.println(DONE);
             } else {
                 load.openSessions(line.equals(LOAD_ON));
             }
         }
+    }
+
+    /** The last fault may still be felt. */
+    private static void suspend(SessionTimerAdmin admin, boolean on) {
+        Wait.until("Redis takes the call", () -> {
+            try {
+                if (on) {
+                    admin.suspendGroup(SoakTimers.NOISY_GROUP);
+                } else {
+                    admin.resumeGroup(SoakTimers.NOISY_GROUP);
+                }
+                return true;
+            } catch (TimerStoreUnavailableException e) {
+                return false;
+            }
+        });
     }
 
     /** It goes by the lists, so a timer that is missing from them stays in Redis, where the soak finds it. */
@@ -97,6 +124,11 @@ public class SoakApplication {
     }
 
     @Bean
+    BusinessHoursResolver hours() {
+        return new FlickeringHours();
+    }
+
+    @Bean
     StatusCollector status() {
         return new StatusCollector();
     }
@@ -108,7 +140,8 @@ public class SoakApplication {
 
     @Bean
     LoadGenerator load(SessionTimerService timers, Journal journal, StatusCollector status, Settings settings) {
-        return new LoadGenerator(new RecordingCaller(timers, journal, status), status, settings);
+        ServerClient server = settings.serverPort() == 0 ? null : new ServerClient(settings.serverPort());
+        return new LoadGenerator(new RecordingCaller(timers, journal, status, server), status, settings);
     }
 
     /** Sentinel and Cluster announce the servers' own addresses, so the detour has to be taken in the client. */

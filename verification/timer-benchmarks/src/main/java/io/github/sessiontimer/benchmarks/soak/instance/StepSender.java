@@ -6,11 +6,14 @@ import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.SessionTimerService;
 import io.github.sessiontimer.StartOptions;
 import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Action;
 import io.github.sessiontimer.benchmarks.soak.instance.SessionPlan.Step;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +25,8 @@ record StepSender(
         SessionTimerService timers,
         SessionPlan plan,
         Step step,
-        @Nullable String payload) {
+        @Nullable String payload,
+        Instant madeAt) {
 
     /** Blocks if the plan says so. Returns an answer for each of the step's actions. */
     CompletionStage<List<Answer>> send() {
@@ -83,8 +87,9 @@ record StepSender(
         return isNumbered() ? change.sequence(step.sequence()) : change;
     }
 
-    private StartOptions startOptions(Action action) {
-        StartOptions options = StartOptions.defaults().timeout(plan.timeout());
+    StartOptions startOptions(Action action) {
+        StartOptions options = StartOptions.defaults();
+        options = Sla.is(action.timer()) ? options : options.timeout(plan.timeout());
         options = payload == null ? options : options.payload(payload);
         options = withGroup(options, action);
         options = action.operation() == Operation.RESTART ? options.restart() : options;
@@ -93,6 +98,11 @@ record StepSender(
             case SKIP_FIRST -> options.skipStage(SoakTimers.FIRST_STAGE);
             case SKIP_SECOND -> options.skipStage(SoakTimers.SECOND_STAGE);
             case LATER_SECOND -> options.stage(SoakTimers.SECOND_STAGE, OwnStages.LATER_SECOND_AFTER);
+            case USED -> options.used(plan.timeout());
+            case BACKDATED -> {
+                Duration half = plan.timeout().dividedBy(2);
+                yield options.startedAt(madeAt.minus(half)).used(half);
+            }
         };
     }
 
@@ -100,7 +110,7 @@ record StepSender(
         return isNumbered() ? options.sequence(step.sequence()) : options;
     }
 
-    private boolean isNumbered() {
+    boolean isNumbered() {
         return step.sequence() != TimerCall.NO_SEQUENCE;
     }
 
@@ -117,7 +127,7 @@ record StepSender(
     }
 
     /** The result is one of the library's enums, or a boolean. */
-    private static Answer answerFor(Action action, Object result) {
+    static Answer answerFor(Action action, Object result) {
         if (result instanceof Enum<?> named) {
             return Answer.valueOf(named.name());
         }
@@ -133,6 +143,9 @@ record StepSender(
 
     /** Half of the sessions get one of a few groups, except in the timer that is there to take the plain path. */
     private StartOptions withGroup(StartOptions options, Action action) {
+        if (HandlerBehavior.of(plan.session()) == HandlerBehavior.NOISY) {
+            return options.group(SoakTimers.NOISY_GROUP);
+        }
         int tenant = Math.floorMod(plan.session().hashCode(), 16);
         boolean grouped = tenant < 8 && !action.timer().equals(SoakTimers.PLAIN);
         return grouped ? options.group("tenant-" + tenant) : options;

@@ -26,6 +26,14 @@ import org.junit.jupiter.api.Test;
 class PauseRulesTest {
 
     @Test
+    void aSuspendedGroupBeginsOnlyWhatMayHaveBeenClaimedAndIsStillOwed() {
+        assertClean(Story.started().suspended(500, 5000).delivered(1001, 9000, 9010));
+        assertClean(Story.started().suspended(1002, 5000).delivered(1001, 1005, 1010));
+        assertFinds(Story.started().suspended(500, 5000).delivered(1001, 1005, 1010), Finding.WHILE_PAUSED);
+        assertFinds(Story.started().suspended(500, 5000), Finding.LOST);
+    }
+
+    @Test
     void aResumeGivesBackTheTimeThatWasLeft() {
         assertClean(resumed().delivered(5601, 5602, 5603));
         assertFinds(resumed().delivered(1001, 5002, 5003), EARLY);

@@ -7,7 +7,9 @@ import io.github.sessiontimer.benchmarks.soak.history.HandlerRun;
 import io.github.sessiontimer.benchmarks.soak.history.HandlerRun.Exit;
 import io.github.sessiontimer.benchmarks.soak.history.OwnStages;
 import io.github.sessiontimer.benchmarks.soak.history.Session;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
 import io.github.sessiontimer.benchmarks.soak.history.SoakHistory;
+import io.github.sessiontimer.benchmarks.soak.history.Suspension;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Answer;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall.Operation;
@@ -31,6 +33,8 @@ final class Story {
     private final List<TimerCall> calls = new ArrayList<>();
     private final List<Draft> drafts = new ArrayList<>();
     private final List<Fault> faults = new ArrayList<>();
+    private final List<Suspension> suspensions = new ArrayList<>();
+    private String session = "a-1";
     private String timer = PLAIN;
     private OwnStages ownStages = OwnStages.NONE;
     private Duration lease = Duration.ofSeconds(2);
@@ -42,6 +46,7 @@ final class Story {
         String eventId;
         String payload = "-";
         long sequence;
+        long used;
         Exit exit = Exit.RETURNED;
         int attempt;
         long dueAt;
@@ -59,6 +64,7 @@ final class Story {
                     attempt,
                     payload,
                     sequence,
+                    used * MS,
                     beganAt * MS,
                     endedAt * MS,
                     exit,
@@ -78,6 +84,13 @@ final class Story {
         Story story = new Story().timer(STAGED);
         story.ownStages = own;
         return story.start(0, Answer.STARTED);
+    }
+
+    /** A start at 10,000, when the calendar has one open second left. Its head start, if it has one, is 1000. */
+    static Story startedSla(String timer, OwnStages own) {
+        Story story = new Story().timer(timer);
+        story.ownStages = own;
+        return story.start(10_000, Answer.STARTED);
     }
 
     static void assertClean(Story story) {
@@ -154,6 +167,24 @@ final class Story {
         return this;
     }
 
+    /** An occurrence of an SLA, claimed when it was due. */
+    Story occurrence(int number, long dueAt, long beganAt) {
+        delivered(dueAt, beganAt, beganAt + 1).last().stage = number;
+        return used(Sla.usedAt(number) / MS);
+    }
+
+    Story used(long time) {
+        last().used = time;
+        return this;
+    }
+
+    /** Makes the session one of the noisy group. */
+    Story suspended(long from, long to) {
+        session = "a-1-NOISY";
+        suspensions.add(new Suspension(from * MS, to * MS));
+        return this;
+    }
+
     Story on(String instance) {
         last().instance = instance;
         return this;
@@ -203,8 +234,10 @@ final class Story {
     SoakHistory history() {
         return new SoakHistory(
                 List.of(new Session(
-                        "a-1", calls, drafts.stream().map(Draft::run).toList())),
-                faults);
+                        session, calls, drafts.stream().map(Draft::run).toList())),
+                faults,
+                suspensions,
+                0);
     }
 
     CheckResult result() {

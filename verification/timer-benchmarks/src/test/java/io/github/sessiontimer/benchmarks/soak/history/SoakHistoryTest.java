@@ -25,8 +25,8 @@ class SoakHistoryTest {
                 new TimerCall("idle", Operation.START, 100, OwnStages.SKIP_FIRST, "note", 4, 10, 12, Answer.STARTED);
         TimerCall stop = new TimerCall(
                 "idle", Operation.STOP, 100, OwnStages.NONE, "-", 5, 130, SoakHistory.NEVER, Answer.IN_DOUBT);
-        HandlerRun first = new HandlerRun("a", "idle", 1, "event", 111, 1, "note", 4, 120, 140, Exit.CUT_OFF, 0);
-        HandlerRun second = new HandlerRun("b", "idle", 1, "event", 111, 2, "note", 4, 300, 310, Exit.RETURNED, 305);
+        HandlerRun first = new HandlerRun("a", "idle", 1, "event", 111, 1, "note", 4, 7, 120, 140, Exit.CUT_OFF, 0);
+        HandlerRun second = new HandlerRun("b", "idle", 1, "event", 111, 2, "note", 4, 7, 300, 310, Exit.RETURNED, 305);
         try (Journal a = new Journal(directory, "a");
                 Journal b = new Journal(directory, "b");
                 Journal faults = new Journal(directory, "faults")) {

@@ -1,0 +1,33 @@
+package io.github.sessiontimer.benchmarks.soak.instance;
+
+import io.github.sessiontimer.BusinessHours;
+import io.github.sessiontimer.BusinessHoursResolver;
+import io.github.sessiontimer.benchmarks.soak.history.Sla;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The calendar of {@link Sla#IN_OPEN_TIME}. A whole week of it would slow each start, so it has the hours around now. */
+final class FlickeringHours implements BusinessHoursResolver {
+    private final Map<Instant, BusinessHours> byHour = new ConcurrentHashMap<>();
+
+    @Override
+    public BusinessHours resolve(String name) {
+        return byHour.computeIfAbsent(Instant.now().truncatedTo(ChronoUnit.HOURS), FlickeringHours::around);
+    }
+
+    private static BusinessHours around(Instant instant) {
+        BusinessHours.Builder hours = BusinessHours.in(ZoneOffset.UTC);
+        OffsetDateTime hour = instant.atOffset(ZoneOffset.UTC);
+        for (OffsetDateTime from = hour.minusHours(1);
+                from.isBefore(hour.plusHours(2));
+                from = from.plus(Sla.PERIOD, ChronoUnit.MICROS)) {
+            hours.open(
+                    from.getDayOfWeek(), from.toLocalTime(), from.toLocalTime().plus(Sla.OPEN, ChronoUnit.MICROS));
+        }
+        return hours.build();
+    }
+}
