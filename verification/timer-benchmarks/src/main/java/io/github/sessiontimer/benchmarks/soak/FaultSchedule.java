@@ -12,7 +12,7 @@ import org.awaitility.core.ConditionTimeoutException;
 /** Takes the instances through one run: the warm-up, the rounds of faults, and the delivery of the last timers. */
 final class FaultSchedule {
 
-    private static final Duration WARM_UP = Duration.ofSeconds(4);
+    private static final Duration WARM_UP = Duration.ofSeconds(8);
     private static final long TIMERS_PER_REPORT = 50_000;
     /** The noisy group is suspended for this many rounds, and then delivered for twice as many. */
     private static final int SUSPENDED_ROUNDS = 3;

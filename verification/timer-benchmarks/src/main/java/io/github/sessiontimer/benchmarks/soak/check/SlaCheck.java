@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for {@link ProgressCheck} where stages count from the start and repeat, as docs/sla.md describes them. */
 final class SlaCheck {
-    private final Countdown countdown;
+    private static final long SHORTEST_COMMAND_TIMEOUT = 1_000_000;
+
+private final Countdown countdown;
     private final FaultEffects faults;
     private final Findings findings;
     private final SlaClock clock;
@@ -47,12 +49,17 @@ final class SlaCheck {
             findings.add(Finding.EARLY);
         } else if (run.dueAt() > deadline.latest()) {
             findings.add(Finding.LATE);
-        } else {
-            // The time used is that of the claim.
+        } else if (!gaveUpOnItsCalendar(run)) {
+ // The time used is that of the claim.
             long usedSinceDue = run.used() - Sla.usedAt(run.stage());
             long most = clock.counted(run.beganAt()) - clock.counted(deadline.earliest());
             findings.addIf(usedSinceDue < 0 || usedSinceDue > most, Finding.WRONG_EVENT);
         }
+    }
+
+    /** The event has no time used if the resolver did not answer in time, as when its instance froze just then. */
+    private static boolean gaveUpOnItsCalendar(HandlerRun run) {
+        return run.timer().equals(Sla.IN_OPEN_TIME) && run.used() == 0 && run.endedAt() - run.beganAt() >= SHORTEST_COMMAND_TIMEOUT;
     }
 
     /** Checks the first run of an occurrence against the last run before it. */
@@ -94,7 +101,10 @@ final class SlaCheck {
         return faults.isLate(since, until);
     }
 
-    /** A pause puts an occurrence off by its own length. One that was due already may keep its deadline. */
+    /**
+     * A pause puts an occurrence off by its own length. A stage that was due already may keep its deadline, or be due at
+     * the resume, and its occurrences then count from there.
+     */
     private DeadlineRange deadlineOf(int number) {
         TimerCall start = countdown.start;
         long left = Sla.usedAt(number) - (start.ownStages() == OwnStages.NONE ? 0 : start.timeout());
@@ -105,13 +115,14 @@ final class SlaCheck {
             earliest = clock.counted(start.madeAt() - half) + left + half;
             latest = earliest;
         }
-        for (Pause pause : countdown.pauses) {
+        long sinceFirst = (number - (number > Sla.REMINDERS ? Sla.REMINDERS + 1 : 1)) * Sla.EVERY;
+for (Pause pause : countdown.pauses) {
             long pausedBy = clock.counted(pause.from().answeredAt());
             long resumedFrom = clock.counted(
                     pause.resume() == null ? SoakHistory.NEVER : pause.resume().madeAt());
             long resumedBy = clock.counted(pause.overBy());
             earliest += earliest <= pausedBy ? 0 : Math.max(0, resumedFrom - pausedBy);
-            latest = resumedBy + Math.max(0, latest - clock.counted(pause.from().madeAt()));
+            latest = resumedBy + Math.max(sinceFirst, latest - clock.counted(pause.from().madeAt()));
         }
         return new DeadlineRange(clock.timeAt(earliest), clock.timeAt(latest));
     }

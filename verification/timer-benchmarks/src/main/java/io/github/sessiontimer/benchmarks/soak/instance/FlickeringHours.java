@@ -14,6 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
 final class FlickeringHours implements BusinessHoursResolver {
     private final Map<Instant, BusinessHours> byHour = new ConcurrentHashMap<>();
 
+    FlickeringHours() {
+        // A JVM that has only just started could take longer for it than a call may wait.
+        resolve("");
+    }
+
     @Override
     public BusinessHours resolve(String name) {
         return byHour.computeIfAbsent(Instant.now().truncatedTo(ChronoUnit.HOURS), FlickeringHours::around);

@@ -29,7 +29,7 @@ final class LoadGenerator {
     private static final int BLOCKING_CALLERS = 32;
 
     /** A JVM that has only just started is too slow for the full rate. */
-    private static final double WARM_UP_SECONDS = 3;
+    private static final double WARM_UP_SECONDS = 6;
 
     private final RecordingCaller caller;
     private final StatusCollector status;

@@ -1,5 +1,6 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.BusinessHoursResolver;
@@ -44,7 +45,8 @@ public class SoakApplication {
     public static final String END_ALL = "end all";
     public static final String SUSPEND = "suspend";
     public static final String RESUME = "resume";
-    /** What it prints once it has suspended or resumed the noisy group. */
+    public static final String AWAIT_REDIS = "await redis";
+    /** What it prints once Redis has taken the call for one of the last three. */
     public static final String DONE = "done";
 
     /**
@@ -76,33 +78,31 @@ public class SoakApplication {
         ApplicationContext context = application.run(args);
         LoadGenerator load = context.getBean(LoadGenerator.class);
         load.start();
+SessionTimerService timers = context.getBean(SessionTimerService.class);
+SessionTimerAdmin admin = context.getBean(SessionTimerAdmin.class);
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
-            if (line.equals(END_ALL)) {
-                endAll(context.getBean(SessionTimerService.class), context.getBean(SessionTimerAdmin.class));
-            } else if (line.equals(SUSPEND) || line.equals(RESUME)) {
-                suspend(context.getBean(SessionTimerAdmin.class), line.equals(SUSPEND));
-                System.out.println(DONE);
-            } else {
-                load.openSessions(line.equals(LOAD_ON));
-            }
+            switch (line) {
+case END_ALL -> endAll(timers, admin);
+case SUSPEND -> insistOn(() -> admin.suspendGroup(SoakTimers.NOISY_GROUP));
+case RESUME -> insistOn(() -> admin.resumeGroup(SoakTimers.NOISY_GROUP));
+case AWAIT_REDIS -> insistOn(() -> admin.backlog(SoakTimers.SHARED, 1));
+default -> load.openSessions(line.equals(LOAD_ON));
+}
         }
     }
 
     /** The last fault may still be felt. */
-    private static void suspend(SessionTimerAdmin admin, boolean on) {
-        Wait.until("Redis takes the call", () -> {
+    private static void insistOn(Runnable call) {
+Wait.until("Redis takes the call", Duration.ofSeconds(90), () -> {
             try {
-                if (on) {
-                    admin.suspendGroup(SoakTimers.NOISY_GROUP);
-                } else {
-                    admin.resumeGroup(SoakTimers.NOISY_GROUP);
-                }
+                call.run();
                 return true;
             } catch (TimerStoreUnavailableException e) {
                 return false;
             }
         });
+System.out.println(DONE);
     }
 
     /** It goes by the lists, so a timer that is missing from them stays in Redis, where the soak finds it. */
