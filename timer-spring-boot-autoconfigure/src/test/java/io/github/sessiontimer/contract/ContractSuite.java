@@ -81,5 +81,8 @@ abstract class ContractSuite {
     class KeptHistory extends KeptHistoryContract {}
 
     @Nested
+    class SuspendedOverdue extends SuspendedOverdueContract {}
+
+    @Nested
     class Input extends InputContract {}
 }

@@ -46,7 +46,7 @@ public final class Simulate implements Callable<Integer> {
     @Option(
             names = "--session",
             paramLabel = "ID",
-            description = "Print the settings, and all that happens to this session.")
+            description = "Print the settings, and all that happens to this session. A timer's name gives its polls.")
     private String session;
 
     @Option(names = "--threads", paramLabel = "N", description = "How many seeds run at once. Default: 1.")

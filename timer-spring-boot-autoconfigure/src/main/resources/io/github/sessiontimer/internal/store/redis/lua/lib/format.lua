@@ -1,4 +1,4 @@
--- The parts of the stored format that scripts look into. docs/storage.md describes all of it.
+-- The parts of the stored format that scripts look into. docs/storage.md and RecordCodec.java have all of it.
 -- stylua: ignore
 local format = {
   -- A score of the schedule is the start of a band plus a time.
@@ -24,7 +24,9 @@ function format.head(record)
     pcall(struct.unpack, '>I7I7Bc0Bc0Bc0I3', record, format.HEADER_LENGTH + 1)
   if not ok then return end
   local last = body + length % format.HAS_STAGE_DEADLINES - 1
-  if last <= #record then return dueAt, stage, group, last, attachment, length >= format.HAS_STAGE_DEADLINES and body end
+  if last <= #record then
+    return dueAt, stage, group, last, attachment, length >= format.HAS_STAGE_DEADLINES and body
+  end
 end
 
 function format.isLeased(record) return (string.byte(record) or 0) >= format.CLAIMED end
