@@ -73,9 +73,9 @@ final class Fleet implements AutoCloseable {
             places.add(launch(place));
         }
         awaitAllReady();
-// Start-up waits for a move only if Redis has answered in time.
-places.forEach(instance -> instance.ask(SoakApplication.AWAIT_REDIS));
-places.forEach(instance -> instance.process.send(SoakApplication.LOAD_ON));
+        // Start-up waits for a move only if Redis has answered in time.
+        places.forEach(instance -> instance.ask(SoakApplication.AWAIT_REDIS));
+        places.forEach(instance -> instance.process.send(SoakApplication.LOAD_ON));
     }
 
     /** One that is still starting has no shutdown hook yet, and so would end as if killed. */

@@ -46,8 +46,8 @@ enum PlantedBug {
     RESUME(
             "A resume leaves the deadline where it was",
             Finding.EARLY,
-            "model/Pauses.java",
-            "paused.dueAt = paused.resumed(paused.dueAt, now);",
+            "model/Countdown.java",
+            "dueAt = resumed(dueAt, now);",
             ""),
     STAGE(
             "A second stage comes 3 s late",

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class SlaCheck {
     private static final long SHORTEST_COMMAND_TIMEOUT = 1_000_000;
 
-private final Countdown countdown;
+    private final Countdown countdown;
     private final FaultEffects faults;
     private final Findings findings;
     private final SlaClock clock;
@@ -50,7 +50,7 @@ private final Countdown countdown;
         } else if (run.dueAt() > deadline.latest()) {
             findings.add(Finding.LATE);
         } else if (!gaveUpOnItsCalendar(run)) {
- // The time used is that of the claim.
+            // The time used is that of the claim.
             long usedSinceDue = run.used() - Sla.usedAt(run.stage());
             long most = clock.counted(run.beganAt()) - clock.counted(deadline.earliest());
             findings.addIf(usedSinceDue < 0 || usedSinceDue > most, Finding.WRONG_EVENT);
@@ -59,7 +59,9 @@ private final Countdown countdown;
 
     /** The event has no time used if the resolver did not answer in time, as when its instance froze just then. */
     private static boolean gaveUpOnItsCalendar(HandlerRun run) {
-        return run.timer().equals(Sla.IN_OPEN_TIME) && run.used() == 0 && run.endedAt() - run.beganAt() >= SHORTEST_COMMAND_TIMEOUT;
+        return run.timer().equals(Sla.IN_OPEN_TIME)
+                && run.used() == 0
+                && run.endedAt() - run.beganAt() >= SHORTEST_COMMAND_TIMEOUT;
     }
 
     /** Checks the first run of an occurrence against the last run before it. */
@@ -116,13 +118,14 @@ private final Countdown countdown;
             latest = earliest;
         }
         long sinceFirst = (number - (number > Sla.REMINDERS ? Sla.REMINDERS + 1 : 1)) * Sla.EVERY;
-for (Pause pause : countdown.pauses) {
+        for (Pause pause : countdown.pauses) {
             long pausedBy = clock.counted(pause.from().answeredAt());
             long resumedFrom = clock.counted(
                     pause.resume() == null ? SoakHistory.NEVER : pause.resume().madeAt());
             long resumedBy = clock.counted(pause.overBy());
             earliest += earliest <= pausedBy ? 0 : Math.max(0, resumedFrom - pausedBy);
-            latest = resumedBy + Math.max(sinceFirst, latest - clock.counted(pause.from().madeAt()));
+            latest = resumedBy
+                    + Math.max(sinceFirst, latest - clock.counted(pause.from().madeAt()));
         }
         return new DeadlineRange(clock.timeAt(earliest), clock.timeAt(latest));
     }

@@ -10,9 +10,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The calendar of {@link Sla#IN_OPEN_TIME}. A whole week of it would slow each start, so it has the hours around now. */
+/** The calendar of {@link Sla#IN_OPEN_TIME}. A whole week of it would slow each start, so it has the minutes around now. */
 final class FlickeringHours implements BusinessHoursResolver {
-    private final Map<Instant, BusinessHours> byHour = new ConcurrentHashMap<>();
+    private final Map<Instant, BusinessHours> byMinute = new ConcurrentHashMap<>();
 
     FlickeringHours() {
         // A JVM that has only just started could take longer for it than a call may wait.
@@ -21,14 +21,14 @@ final class FlickeringHours implements BusinessHoursResolver {
 
     @Override
     public BusinessHours resolve(String name) {
-        return byHour.computeIfAbsent(Instant.now().truncatedTo(ChronoUnit.HOURS), FlickeringHours::around);
+        return byMinute.computeIfAbsent(Instant.now().truncatedTo(ChronoUnit.MINUTES), FlickeringHours::around);
     }
 
     private static BusinessHours around(Instant instant) {
         BusinessHours.Builder hours = BusinessHours.in(ZoneOffset.UTC);
-        OffsetDateTime hour = instant.atOffset(ZoneOffset.UTC);
-        for (OffsetDateTime from = hour.minusHours(1);
-                from.isBefore(hour.plusHours(2));
+        OffsetDateTime now = instant.atOffset(ZoneOffset.UTC);
+        for (OffsetDateTime from = now.minusMinutes(10);
+                from.isBefore(now.plusMinutes(10));
                 from = from.plus(Sla.PERIOD, ChronoUnit.MICROS)) {
             hours.open(
                     from.getDayOfWeek(), from.toLocalTime(), from.toLocalTime().plus(Sla.OPEN, ChronoUnit.MICROS));

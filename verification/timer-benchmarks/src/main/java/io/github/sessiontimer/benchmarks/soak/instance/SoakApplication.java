@@ -1,6 +1,5 @@
 package io.github.sessiontimer.benchmarks.soak.instance;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.sessiontimer.BusinessHoursResolver;
@@ -18,6 +17,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,23 +78,23 @@ public class SoakApplication {
         ApplicationContext context = application.run(args);
         LoadGenerator load = context.getBean(LoadGenerator.class);
         load.start();
-SessionTimerService timers = context.getBean(SessionTimerService.class);
-SessionTimerAdmin admin = context.getBean(SessionTimerAdmin.class);
+        SessionTimerService timers = context.getBean(SessionTimerService.class);
+        SessionTimerAdmin admin = context.getBean(SessionTimerAdmin.class);
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             switch (line) {
-case END_ALL -> endAll(timers, admin);
-case SUSPEND -> insistOn(() -> admin.suspendGroup(SoakTimers.NOISY_GROUP));
-case RESUME -> insistOn(() -> admin.resumeGroup(SoakTimers.NOISY_GROUP));
-case AWAIT_REDIS -> insistOn(() -> admin.backlog(SoakTimers.SHARED, 1));
-default -> load.openSessions(line.equals(LOAD_ON));
-}
+                case END_ALL -> endAll(timers, admin);
+                case SUSPEND -> insistOn(() -> admin.suspendGroup(SoakTimers.NOISY_GROUP));
+                case RESUME -> insistOn(() -> admin.resumeGroup(SoakTimers.NOISY_GROUP));
+                case AWAIT_REDIS -> insistOn(() -> admin.backlog(SoakTimers.SHARED, 1));
+                default -> load.openSessions(line.equals(LOAD_ON));
+            }
         }
     }
 
     /** The last fault may still be felt. */
     private static void insistOn(Runnable call) {
-Wait.until("Redis takes the call", Duration.ofSeconds(90), () -> {
+        Wait.until("Redis takes the call", Duration.ofSeconds(90), () -> {
             try {
                 call.run();
                 return true;
@@ -102,7 +102,7 @@ Wait.until("Redis takes the call", Duration.ofSeconds(90), () -> {
                 return false;
             }
         });
-System.out.println(DONE);
+        System.out.println(DONE);
     }
 
     /** It goes by the lists, so a timer that is missing from them stays in Redis, where the soak finds it. */
