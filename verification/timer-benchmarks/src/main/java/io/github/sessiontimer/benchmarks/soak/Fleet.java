@@ -29,9 +29,6 @@ final class Fleet implements AutoCloseable {
 
     static final int PROXIED = 0;
 
-    /** Sessions a second, over all instances. More would leave the waves too little of two cores. */
-    private static final int STEADY_RATE = 210;
-
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(90);
 
     private final Path directory;
@@ -60,7 +57,7 @@ final class Fleet implements AutoCloseable {
         shards = setup.faults().contains(Fault.Kind.MOVE) ? setup.layout().shardsBeforeAMove() : otherShards;
         servers = setup.server() ? new ServerLauncher(directory) : null;
         properties.put("soak.server-port", Integer.toString(servers == null ? 0 : servers.port));
-        int steadyRate = Math.min(STEADY_RATE, size.rate() * 4 / 5);
+        int steadyRate = Math.min(size.steadyRate(), size.rate() * 4 / 5);
         properties.put("soak.rate", Integer.toString(Math.max(1, size.rate() / size.instances())));
         properties.put("soak.steady-rate", Integer.toString(steadyRate / size.instances()));
         redis.servers().forEach(server -> proxies.put(server, FaultProxy.to(server)));

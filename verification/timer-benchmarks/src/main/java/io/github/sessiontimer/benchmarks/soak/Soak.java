@@ -28,6 +28,9 @@ import picocli.CommandLine.ParameterException;
 public final class Soak implements Callable<Integer> {
 
     private static final int RATE = 7500;
+    /** More would leave the waves too little of two cores. */
+    private static final int STEADY_RATE = 210;
+
     private static final int BREAK_RATE = 600;
     private static final int DURABILITY_RATE = 1000;
 
@@ -69,6 +72,13 @@ public final class Soak implements Callable<Integer> {
             description = "the most new sessions a second (default: " + RATE + "; " + BREAK_RATE + " with --break; "
                     + DURABILITY_RATE + " with --durability)")
     private @Nullable Integer rate;
+
+    @Option(
+            names = "--steady-rate",
+            paramLabel = "N",
+            description = "how many of them mix all kinds of calls, at many times the cost of the rest (default: "
+                    + STEADY_RATE + ")")
+    private int steadyRate = STEADY_RATE;
 
     @Option(
             names = "--tolerance",
@@ -160,6 +170,9 @@ public final class Soak implements Callable<Integer> {
         require(
                 rate == null || rate >= Objects.requireNonNullElse(instances, 3),
                 "--rate must be at least one session a second for each instance.");
+        require(
+                steadyRate >= Objects.requireNonNullElse(instances, 3),
+                "--steady-rate must be at least one session a second for each instance.");
         require(toleranceSeconds >= 1, "--tolerance must be at least 1 second.");
         require(bugs == null || !durability, "--break and --durability are separate runs. Choose one.");
         for (RedisLayout layout : topologies) {
@@ -236,6 +249,7 @@ public final class Soak implements Callable<Integer> {
                 timerCount,
                 faultCount,
                 Objects.requireNonNullElse(rate, defaultRate),
+                steadyRate,
                 Objects.requireNonNullElse(instances, defaultInstances),
                 seed);
     }

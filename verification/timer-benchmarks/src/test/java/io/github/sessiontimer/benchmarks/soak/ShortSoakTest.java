@@ -20,7 +20,7 @@ class ShortSoakTest {
     @Test
     void noPromiseIsBrokenWhileInstancesTheNetworkAndRedisFail() throws Exception {
         List<Kind> faults = List.of(Kind.KILL, Kind.FREEZE, Kind.SILENCE, Kind.SCRIPT_FLUSH, Kind.RESTART);
-        RunSize size = new RunSize(5_000, faults.size(), 400, 2, 1);
+        RunSize size = new RunSize(5_000, faults.size(), 400, 210, 2, 1);
         // The server's jar is built after this module.
         SoakSetup setup = SoakSetup.durable(RedisLayout.STANDALONE, Phase.FAULTS, faults, false);
 

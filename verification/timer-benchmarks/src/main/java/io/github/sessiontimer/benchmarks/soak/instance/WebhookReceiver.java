@@ -11,6 +11,7 @@ import io.github.sessiontimer.benchmarks.soak.history.Journal;
 import io.github.sessiontimer.benchmarks.soak.history.TimerCall;
 import io.github.sessiontimer.testing.Ports;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +37,7 @@ public final class WebhookReceiver implements AutoCloseable {
     public WebhookReceiver(Path directory, int serverPort) throws IOException {
         this.directory = directory;
         this.server = new ServerClient(serverPort);
-        http = HttpServer.create(new InetSocketAddress(Ports.LOOPBACK, 0), BACKLOG);
+        http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
         http.setExecutor(threads);
         http.createContext("/", this::receive);
         http.start();
