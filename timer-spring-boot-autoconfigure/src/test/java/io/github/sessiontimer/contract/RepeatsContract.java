@@ -101,6 +101,19 @@ abstract class RepeatsContract extends Contract {
     }
 
     @Test
+    void aStageThatBeginsOverdueDuringAPauseKeepsTheTimesOfItsOccurrences() {
+        SessionTimer sla = sla();
+        handler = event -> sla.pause(event.stage().equals("remind") ? "a" : "nobody");
+        sla.start("a", defaults().used(ofHours(5)));
+        advance(ofMinutes(10));
+        sla.resume("a");
+
+        advance(ofDays(1));
+
+        assertThat(timeline()).endsWith("a breach at 10m", "a breach at 1h10m");
+    }
+
+    @Test
     void occurrencesCountOpenTimeAndNoneIsLostToClosingTime() {
         SessionTimer nag = hourly();
         clock.skip(ofHours(13));

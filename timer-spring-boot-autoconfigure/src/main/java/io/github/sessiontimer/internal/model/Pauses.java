@@ -36,7 +36,7 @@ record Pauses(Step step) {
         if (current == null || !current.isPaused()) {
             return false;
         }
-        step.deadlines.resume(current);
+        letRun(current);
         step.note("resumed", "", current.stage, current);
         return true;
     }
@@ -50,6 +50,12 @@ record Pauses(Step step) {
     private void hold(Countdown running) {
         step.repeats.pin(running);
         step.deadlines.pause(running);
+    }
+
+    /** A stage that began during the pause may be overdue, and is then due now. Its occurrences stay where they are. */
+    private void letRun(Countdown paused) {
+        step.repeats.pin(paused);
+        step.deadlines.resume(paused);
     }
 
     /** Returns false if the command is stale. */
@@ -67,7 +73,7 @@ record Pauses(Step step) {
     private void resumeSuccessor() {
         Countdown successor = step.entry.successor;
         if (successor != null && successor.isPaused()) {
-            step.deadlines.resume(successor);
+            letRun(successor);
             // An event's id is made of its deadline, so a successor that is overdue too must not get the timer's.
             if (successor.dueAt == step.now) {
                 successor.dueAt--;

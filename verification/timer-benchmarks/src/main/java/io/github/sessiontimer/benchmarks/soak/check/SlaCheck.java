@@ -103,10 +103,7 @@ final class SlaCheck {
         return faults.isLate(since, until);
     }
 
-    /**
-     * A pause puts an occurrence off by its own length. A stage that was due already may keep its deadline, or be due at
-     * the resume, and its occurrences then count from there.
-     */
+    /** A pause puts an occurrence off by its own length. One that was due already may keep its deadline. */
     private DeadlineRange deadlineOf(int number) {
         TimerCall start = countdown.start;
         long left = Sla.usedAt(number) - (start.ownStages() == OwnStages.NONE ? 0 : start.timeout());
@@ -117,7 +114,6 @@ final class SlaCheck {
             earliest = clock.counted(start.madeAt() - half) + left + half;
             latest = earliest;
         }
-        long sinceFirst = (number - (number > Sla.REMINDERS ? Sla.REMINDERS + 1 : 1)) * Sla.EVERY;
         for (Pause pause : countdown.pauses) {
             long pausedBy = clock.counted(pause.from().answeredAt());
             long resumedFrom = clock.counted(
@@ -125,7 +121,7 @@ final class SlaCheck {
             long resumedBy = clock.counted(pause.overBy());
             earliest += earliest <= pausedBy ? 0 : Math.max(0, resumedFrom - pausedBy);
             latest = resumedBy
-                    + Math.max(sinceFirst, latest - clock.counted(pause.from().madeAt()));
+                    + Math.max(0, latest - clock.counted(pause.from().madeAt()));
         }
         return new DeadlineRange(clock.timeAt(earliest), clock.timeAt(latest));
     }
