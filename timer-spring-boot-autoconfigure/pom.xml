@@ -282,10 +282,7 @@
             </dependencies>
             <configuration>
               <targetClasses>${mutation.classes}</targetClasses>
-              <targetTests>
-                <test>io.github.sessiontimer.contract.MemoryContractTest</test>
-                <test>io.github.sessiontimer.internal.model.*</test>
-              </targetTests>
+              <targetTests>${mutation.tests}</targetTests>
               <classpathDependencyExcludes>
                 <exclude>org.springframework.boot:spring-boot-actuator</exclude>
                 <exclude>org.springframework.boot:spring-boot-actuator-autoconfigure</exclude>
@@ -313,6 +310,7 @@
       </build>
       <properties>
         <mutation.classes>io.github.sessiontimer.internal.model.*</mutation.classes>
+        <mutation.tests>*.MemoryContractTest,*.internal.model.*Test</mutation.tests>
       </properties>
     </profile>
   </profiles>

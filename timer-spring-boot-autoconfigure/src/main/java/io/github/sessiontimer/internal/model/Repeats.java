@@ -60,8 +60,10 @@ record Repeats(TimerDefinition timer, Deadlines deadlines) {
         }
         long every = every(countdown);
         long from = countdown.usedWhenDue.orElseThrow();
-        long steps = Math.max(1, Math.min(left, (deadlines.used(countdown) - from) / every));
-        if (steps > 1 && !deadlines.isStageDueBy(countdown, from + steps * every, countdown.clockAt(deadlines.now()))) {
+        long now = countdown.clockAt(deadlines.now());
+        // The time used is below 0 if the clock has gone back past the start.
+        long steps = Math.max(1, Math.min(left, (deadlines.usedAt(countdown, now) - from) / every));
+        if (steps > 1 && !deadlines.isStageDueBy(countdown, from + steps * every, now)) {
             // It falls on closing time, and so is due only at the next opening.
             steps--;
         }
