@@ -1,13 +1,5 @@
 package io.github.sessiontimer.contract;
 
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Set;
-import io.github.sessiontimer.internal.store.poll.GroupRooms;
-import io.github.sessiontimer.internal.store.poll.Poll;
-import io.github.sessiontimer.internal.store.Polls;
-import io.github.sessiontimer.internal.model.Turns;
-import io.github.sessiontimer.internal.definition.TimerDefinition;
 import static io.github.sessiontimer.StartOptions.defaults;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -21,8 +13,16 @@ import io.github.sessiontimer.SessionTimer;
 import io.github.sessiontimer.TimerEntry;
 import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.internal.model.Turns;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.GroupRooms;
+import io.github.sessiontimer.internal.store.poll.Poll;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,7 +81,8 @@ abstract class FairnessContract extends Contract {
         TimerDefinition definition = instance.definition("default");
         Set<String> stages = Set.of("timeout");
         GroupRooms holdsBoth = new GroupRooms(1, Map.of(Turns.NO_GROUP, 0, "big", 0), Map.of());
-        Poll busy = new Poll(definition, 0, stages, List.of(), 0, 1, holdsBoth, "busy", ofMinutes(1), Poll.MAX_BYTES, true, false);
+        Poll busy = new Poll(
+                definition, 0, stages, List.of(), 0, 1, holdsBoth, "busy", ofMinutes(1), Poll.MAX_BYTES, true, false);
         startGroup(timer(), "big", 9, ofSeconds(1));
         startGroup(timer(), "none", 9, ofSeconds(1));
         clock.skip(ofSeconds(1));
@@ -90,7 +91,8 @@ abstract class FairnessContract extends Contract {
         for (int turn = 0; turn < 6; turn++) {
             instance.store().poll(busy).join();
             Poll free = Polls.of(definition, 0, stages, List.of(), 1, "free" + turn, ofMinutes(1));
-            claimed.add(Polls.run(instance.store(), free).claims().get(0).lease().sessionId());
+            claimed.add(
+                    Polls.run(instance.store(), free).claims().get(0).lease().sessionId());
         }
 
         assertThat(claimed).containsExactly("big-0", "none-0", "big-1", "none-1", "big-2", "none-2");

@@ -2,6 +2,8 @@ package io.github.sessiontimer.internal.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.sessiontimer.internal.config.SettingsReader;
+import io.github.sessiontimer.internal.definition.TimerDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -9,8 +11,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.core.env.StandardEnvironment;
-import io.github.sessiontimer.internal.definition.TimerDefinition;
-import io.github.sessiontimer.internal.config.SettingsReader;
 
 /** Corners of the rules, on one entry and without a store. The contract has the rest. */
 class TransitionTest {
@@ -118,7 +118,9 @@ class TransitionTest {
 
     private static TimerDefinition timerWith(String... settings) {
         StandardEnvironment environment = new StandardEnvironment();
-        TestPropertyValues.of(Stream.of(settings).map(setting -> "session-timer." + setting)).and("session-timer.timers.default.timeout=5m").applyTo(environment);
+        TestPropertyValues.of(Stream.of(settings).map(setting -> "session-timer." + setting))
+                .and("session-timer.timers.default.timeout=5m")
+                .applyTo(environment);
         return SettingsReader.read(environment).timer("default");
     }
 }

@@ -1,7 +1,7 @@
 package io.github.sessiontimer.simulation;
 
-import io.github.sessiontimer.simulation.world.Journal.Count;
 import com.sun.management.OperatingSystemMXBean;
+import io.github.sessiontimer.simulation.world.Journal.Count;
 import java.lang.management.ManagementFactory;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -59,7 +59,10 @@ public final class Simulate implements Callable<Integer> {
     @Option(names = "--seconds", paramLabel = "N", description = "Begin no further seed after this time.")
     private long timeLimit = Long.MAX_VALUE;
 
-    @Option(names = "--timers", paramLabel = "N", description = "End once so many timers have run, and --faults is met.")
+    @Option(
+            names = "--timers",
+            paramLabel = "N",
+            description = "End once so many timers have run, and --faults is met.")
     private long enoughTimers;
 
     @Option(names = "--faults", paramLabel = "N", description = "End after so many faults, once --timers is met.")
@@ -107,7 +110,8 @@ public final class Simulate implements Callable<Integer> {
                 .map(count -> String.format(
                         Locale.ROOT, "%,d %s", totalOf(count), count.name().toLowerCase(Locale.ROOT)))
                 .collect(Collectors.joining(", "));
-        double cpuSeconds = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime() / 1e9;
+        double cpuSeconds =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime() / 1e9;
         return String.format(
                 Locale.ROOT,
                 "%,d passed, %,d failed: %s, in %.1f s and %.1f CPU-seconds, %,.0f timers a CPU-second",

@@ -66,7 +66,8 @@ public final class Simulation {
         String session = world.journal.failedSession();
         List<String> lines = new ArrayList<>();
         if (session != null) {
-            List<String> story = new Simulation(seed, session, tampering).journal().story();
+            List<String> story =
+                    new Simulation(seed, session, tampering).journal().story();
             lines.addAll(story.subList(Math.max(0, story.size() - STORY_LINES), story.size()));
         }
         if (!(failure instanceof Violation)) {

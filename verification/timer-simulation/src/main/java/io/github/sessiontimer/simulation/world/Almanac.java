@@ -23,7 +23,7 @@ public final class Almanac {
     private static final long LAST_CLOSING = 240;
 
     private final Dice dice;
-    private final Map<BusinessHours, OpenHours> twins = new IdentityHashMap<>();
+    private final IdentityHashMap<BusinessHours, OpenHours> twins = new IdentityHashMap<>();
     private final Map<String, BusinessHours> latest = new HashMap<>();
 
     Almanac(Dice dice) {

@@ -30,8 +30,8 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private final JdbcConnectionPool pool =
-            JdbcConnectionPool.create("jdbc:h2:mem:simulation" + NAMES.incrementAndGet() + ";QUERY_CACHE_SIZE=200", "", "");
+    private final JdbcConnectionPool pool = JdbcConnectionPool.create(
+            "jdbc:h2:mem:simulation" + NAMES.incrementAndGet() + ";QUERY_CACHE_SIZE=200", "", "");
     private final Scheduler scheduler;
     private final Map<Long, Row> rows = new HashMap<>();
     private final Map<String, Integer> committed = new HashMap<>();

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** What has happened in a run: its digest, its counts, its first failure, and in words the story of one session. */
+@SuppressWarnings("EnumOrdinal") // The counts are never stored.
 public final class Journal {
 
     /** What a run has done, in numbers. */
@@ -35,11 +36,11 @@ public final class Journal {
     public boolean about(String session) {
         subject = session;
         return watches(session);
- }
+    }
 
- /** Returns whether the story of this session is wanted, or that of the polls of this timer. */
- boolean watches(String name) {
- return watched != null && watched.equals(name);
+    /** Returns whether the story of this session is wanted, or that of the polls of this timer. */
+    boolean watches(String name) {
+        return watched != null && watched.equals(name);
     }
 
     /** Adds a line to the story, if one is wanted. */

@@ -139,7 +139,11 @@ public final class SimulatedShard implements HintListener {
         Poll.Reply reply = data.changeStore(store -> store.poll(poll)).join();
         journal.count(Journal.Count.POLLS);
         if (journal.watches(rules.name())) {
-            tell(from, "polls with room " + poll.room() + ", " + poll.groupRooms() + " -> groups " + reply.claims().stream().map(Claim::group).toList() + ", next in " + Times.seconds(reply.nextIn()));
+            tell(
+                    from,
+                    "polls with room " + poll.room() + ", " + poll.groupRooms() + " -> groups "
+                            + reply.claims().stream().map(Claim::group).toList() + ", next in "
+                            + Times.seconds(reply.nextIn()));
         }
         for (int i = 0; i < reply.results().size(); i++) {
             if (reply.results().get(i) instanceof Poll.Result.Made made) {
