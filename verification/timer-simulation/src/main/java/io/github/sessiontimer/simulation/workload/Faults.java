@@ -104,7 +104,7 @@ public final class Faults {
 
     private void note(Kind kind, Object what, long span) {
         world.journal.count(Journal.Count.FAULTS);
-        world.journal.digest(kind.ordinal() + span);
+        world.journal.digest(kind.name().hashCode() + span);
         world.journal.tell("FAULT " + kind + ", " + Times.seconds(span) + " s: " + what);
     }
 

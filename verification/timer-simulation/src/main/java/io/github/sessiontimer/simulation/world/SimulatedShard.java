@@ -111,7 +111,8 @@ public final class SimulatedShard implements HintListener {
             if (result == StartResult.STARTED || result == StartResult.RESTARTED) {
                 journal.count(Journal.Count.TIMERS);
             }
-            journal.digest(session.hashCode() * 31L + (result instanceof Enum<?> named ? named.ordinal() : 9));
+            journal.digest(session.hashCode() * 31L
+                    + (result instanceof Enum<?> named ? named.name().hashCode() : 9));
             if (tells) {
                 tell(from, action + call.circumstances() + " -> " + result);
             }
@@ -170,7 +171,7 @@ public final class SimulatedShard implements HintListener {
         if (tells) {
             tell(from, "settles " + attempt.timer.name() + " as " + report + " -> " + settled);
         }
-        journal.digest(attempt.session.hashCode() * 31L + settled.ordinal());
+        journal.digest(attempt.session.hashCode() * 31L + settled.name().hashCode());
         world.handlerChecks.isReported(attempt, report, now());
         data.changeLedger(ledger -> ledger.settle(attempt, report, at, settled != Settled.NOT_HELD));
         claimChecks.get(attempt.timer.index()).settled(report, now());
