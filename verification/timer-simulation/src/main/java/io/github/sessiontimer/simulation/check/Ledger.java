@@ -77,7 +77,7 @@ public final class Ledger {
             sessions.put(session, timer);
         }
         if (action.kind == Action.Kind.STATUS) {
-            checkStatus(timer, (Optional<?>) result, at);
+            checkStatus(timer, (Optional<?>) result);
         } else {
             Run head = timer.head();
             Attempt claim = head == null ? null : head.heldBy;
@@ -124,7 +124,7 @@ public final class Ledger {
         };
     }
 
-    private static void checkStatus(Expected timer, Optional<?> answer, Moment at) {
+    private static void checkStatus(Expected timer, Optional<?> answer) {
         Run run = timer.running != null ? timer.running : timer.head();
         TimerStatus status = (TimerStatus) answer.orElse(null);
         State state = status == null ? null : status.state();

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One instance's listeners. They return, take their time, throw, snooze, hang, and call the timers. */
+@SuppressWarnings("StaticAssignmentOfThrowable") // See FAILURE.
 public final class Handlers implements TimeoutHandler {
 
     /** Shared, as a stack trace would cost more than the rest of a delivery. */

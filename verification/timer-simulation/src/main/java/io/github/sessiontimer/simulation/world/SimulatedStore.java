@@ -97,7 +97,7 @@ final class SimulatedStore implements TimerStore {
 
     /** A shard that takes the change again must not see a later edit. */
     private static Change withCalendarsAsTheyAre(Change change) {
-        if (change.caller() == Caller.PLAIN) {
+        if (change.caller().equals(Caller.PLAIN)) {
             return change;
         }
         Map<String, BusinessHours> known = new HashMap<>(4);
