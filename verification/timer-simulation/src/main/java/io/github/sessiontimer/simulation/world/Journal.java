@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** What has happened in a run: its digest, its counts, its first failure, and in words the story of one session. */
+@SuppressWarnings("EnumOrdinal") // The counts are never stored.
 public final class Journal {
 
     /** What a run has done, in numbers. */
