@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Checks all keys, and names all mistakes at once. No message repeats a token, a secret or an address. */
@@ -28,6 +30,10 @@ public final class ServerSettingsReader {
 
     private static final Pattern PLACEHOLDER = Pattern.compile(
             "(?i)\\$\\{|\\{\\{|^\\$[a-z_]+$|^<.*>$|(change|replace)[-_]?(me|this)|placeholder|your[-_].*(token|secret)");
+
+    private static final int LAST_PORT = 65_535;
+    private static final Pattern HOST_AND_PORT =
+            Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:(?<port>\\d{1,5}))?");
 
     private static final String MAKE_TOKEN = " Make one with: openssl rand -hex 32";
     private static final String MAKE_SECRET = " Make one with: echo whsec_$(openssl rand -base64 32)";
@@ -99,9 +105,7 @@ public final class ServerSettingsReader {
         try {
             URI url = new URI(entry.text("url"));
             boolean isHttp = "http".equals(url.getScheme()) || "https".equals(url.getScheme());
-            // The authority, as Java finds no host in a name with an underscore, which Docker allows.
-            String authority = url.getRawAuthority();
-            if (isHttp && authority != null && authority.matches("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?")) {
+            if (isHttp && isHostAndPort(url.getRawAuthority())) {
                 return url;
             }
         } catch (URISyntaxException quotesTheAddress) {
@@ -110,6 +114,12 @@ public final class ServerSettingsReader {
         mistakes.add(entry.path("url") + " must be an http or https address without a user or a placeholder, such as"
                 + " https://chat.internal/timeouts.");
         return URI.create("");
+    }
+
+    /** Reads the authority, as Java finds no host in a name with an underscore, which Docker allows. */
+    private static boolean isHostAndPort(@Nullable String authority) {
+        Matcher parts = HOST_AND_PORT.matcher(authority == null ? "" : authority);
+        return parts.matches() && (parts.group("port") == null || Integer.parseInt(parts.group("port")) <= LAST_PORT);
     }
 
     private List<String> secrets(Entry entry) {

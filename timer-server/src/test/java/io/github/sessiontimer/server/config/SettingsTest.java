@@ -68,6 +68,7 @@ class SettingsTest {
             CLIENT, webhooks: {idle: {url: URL, secret: '${NOT_SET_EITHER}'}}      | still a placeholder
             CLIENT, webhooks: {idle: {secret: SECRET}}                             | idle.url must be
             CLIENT, webhooks: {idle: {url: 'file:/hunter2', secret: SECRET}}       | idle.url must be
+            CLIENT, webhooks: {idle: {url: 'http://chat.test:80800/hunter2', secret: SECRET}} | idle.url must be
             CLIENT, webhooks: {idle: {url: 'http://me:hunter2@chat.test', secret: SECRET}} | idle.url must be
             CLIENT, webhooks: {idle: {url: URL, secret: SECRET, timeout: 15}}      | idle.timeout is '15'
             """)
