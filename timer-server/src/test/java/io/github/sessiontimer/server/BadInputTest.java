@@ -53,6 +53,7 @@ class BadInputTest {
             'group': 7                                          | group        | a string
             'hours': 'paris'                                    | hours        | paris
             'stages': {'remind': '1m', 'brech': '2h'}           | stages.brech | remind, breach
+            'stages': {'remind': '1m', 'remind': '2m'}          | stages.remind | twice
             'stages': {'remind': 60}                            | stages.remind | with a unit
             'skipStages': ['remind', 'breach']                  | skipStages   | every stage
             'skipStages': 'remind'                              | skipStages   | an array
@@ -60,7 +61,8 @@ class BadInputTest {
     void aBadOptionIsNamedInAStartAndInAStep(String options, String field, String cause) {
         assertRefused(post("/timers/sla/start", "{'sessionId': '%s', " + options + "}", id), field, cause);
 
-        String steps = "[{'action': 'start', 'timer': 'idle'}, {'action': 'start', 'timer': 'sla', " + options + "}]";
+        String steps = "[{'action': 'start', 'timer': 'idle', 'hours': 'munich'}, {'action': 'start', 'timer': 'sla', "
+                + options + "}]";
         assertRefused(post("/changes", "{'sessionId': '%s', 'steps': " + steps + "}", id), "steps[1]." + field, cause);
     }
 

@@ -14,8 +14,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -99,7 +101,10 @@ final class BodyParser {
             case "deadline" -> option(fields, name, StartOptions::deadline, instant(path));
             case "startedAt" -> option(fields, name, StartOptions::startedAt, instant(path));
             case "used" -> option(fields, name, StartOptions::used, duration(path));
-            case "hours" -> option(fields, name, StartOptions::hours, string(path));
+            case "hours" -> {
+                fields.hours = string(path);
+                option(fields, name, StartOptions::hours, fields.hours);
+            }
             case "group" -> option(fields, name, StartOptions::group, string(path));
             case "payload" -> option(fields, name, StartOptions::payload, rawValue(path));
             case "restart" -> option(fields, name, (all, restart) -> restart ? all.restart() : all, bool(path));
@@ -135,12 +140,15 @@ final class BodyParser {
 
     private void stages(Fields fields, String path) {
         expect(JsonToken.START_OBJECT, path, "an object such as {\"warn\": \"3m\"}");
-        int count = 0;
+        Set<String> seen = new HashSet<>();
         while (json.nextName() != null) {
             String stage = json.currentName();
-            requireRoom(count++, path);
+            requireRoom(seen.size(), path);
             json.nextToken();
             String name = "stages." + Problem.excerpt(stage);
+            if (!seen.add(stage)) {
+                throw fields.refuse(name, "It is given twice.");
+            }
             option(fields, name, (all, after) -> all.stage(stage, after), duration(fields.prefix + name));
         }
     }

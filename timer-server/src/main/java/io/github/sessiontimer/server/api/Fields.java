@@ -29,6 +29,9 @@ final class Fields {
     String eventId;
 
     @Nullable
+    String hours;
+
+    @Nullable
     Action action;
 
     @Nullable

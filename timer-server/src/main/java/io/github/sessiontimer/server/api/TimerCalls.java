@@ -174,6 +174,11 @@ final class TimerCalls {
     private static Problem blameByName(IllegalArgumentException refusal, List<Fields> candidates) {
         String why = String.valueOf(refusal.getMessage());
         for (Fields fields : candidates) {
+            if (fields.hours != null && why.contains("hours '" + fields.hours + "'")) {
+                return fields.refuse("hours", why);
+            }
+        }
+        for (Fields fields : candidates) {
             for (Fields.Option option : fields.options) {
                 if (why.contains(option.field())) {
                     return fields.refuse(option.field(), why);

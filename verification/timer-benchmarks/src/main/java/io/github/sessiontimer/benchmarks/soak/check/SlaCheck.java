@@ -120,8 +120,7 @@ final class SlaCheck {
                     pause.resume() == null ? SoakHistory.NEVER : pause.resume().madeAt());
             long resumedBy = clock.counted(pause.overBy());
             earliest += earliest <= pausedBy ? 0 : Math.max(0, resumedFrom - pausedBy);
-            latest = resumedBy
-                    + Math.max(0, latest - clock.counted(pause.from().madeAt()));
+            latest = resumedBy + Math.max(0, latest - clock.counted(pause.from().madeAt()));
         }
         return new DeadlineRange(clock.timeAt(earliest), clock.timeAt(latest));
     }
