@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
  * How much of each group one poll may claim. {@link Turns#NO_GROUP} names the timers that have none.
  *
  * @param usual the room of a group that is not named
- * @param running how many of the instance's workers each group holds
+ * @param running how many of the instance's workers each group will hold while these claims begin
  */
 public record GroupRooms(int usual, Map<String, Integer> named, Map<String, Integer> running) {
 
