@@ -91,6 +91,24 @@ abstract class SuspendedGroupsContract extends Contract {
     }
 
     @Test
+    void aTimerThatIsNoLongerOrderedGoesOnWithTheOthers() {
+        Instance ordered = instance("ordered=true");
+        startGroup(timers.timer("default"), "acme", 2, ofSeconds(1));
+        startGroup(timers.timer("default"), "before", 1, ofSeconds(2));
+        admin.suspendGroup("acme");
+        shutDown(ordered);
+        instance();
+        startGroup(timers.timer("default"), "after", 1, ofSeconds(3));
+
+        advance(ofSeconds(4));
+        assertThat(timeline()).containsExactly("before-0 at 2s", "after-0 at 3s");
+
+        admin.resumeGroup("acme");
+        runWhatIsDue();
+        assertThat(groupsHeard()).containsExactly("before", "after", "acme", "acme");
+    }
+
+    @Test
     void aBadNameAndOneGroupTooManyAreRefused() {
         Instance instance = instance();
         joinAll(sessions(1000).stream()

@@ -33,8 +33,10 @@ record Deliveries(Step step) {
         Countdown next = step.entry.head();
         if (next != null && next.lease == null && !next.isPaused() && next.claimableAt() <= step.now) {
             next.parked |= !watched.listensTo(next.stage);
-            // A timer of a group that was started before it was ordered has to leave the group's queue.
-            next.ticket = step.timer.ordered() && next.group != null ? Math.max(1, next.ticket) : next.ticket;
+            if (next.group != null) {
+                // If `ordered` has changed since its start, it has to leave its group's queue, or to enter it.
+                next.ticket = step.timer.ordered() ? Math.max(1, next.ticket) : 0;
+            }
         }
         return died ? Optional.ofNullable(head) : Optional.empty();
     }

@@ -247,6 +247,9 @@ final class MemoryPoll {
                 if (timer.ordered()) {
                     return;
                 }
+            } else if (suspendedGroups.contains(wanted.group()) && !timer.ordered()) {
+                // It was started while the timer was ordered. The model moves it into its group's queue.
+                obstacles.add(sessionId);
             } else if (suspendedGroups.contains(wanted.group())) {
                 isHeldUp = true;
                 isOver = true;

@@ -100,9 +100,12 @@ local function claim(round, id, record, letter, time)
     table.insert(round.obstacles, id)
     return false
   end
-  -- It has its place in the order of an ordered timer, and so holds up the rest.
   if round.suspendedGroups[group] then
-    round.isOver, round.isHeldUp = true, true
+    if timer.ordered then
+      round.isOver, round.isHeldUp = true, true -- It has its place in the order, and so holds up the rest.
+    else
+      table.insert(round.obstacles, id) -- It was started while the timer was ordered, and belongs in its group's queue.
+    end
     return false
   end
   local attached = attachment ~= '' and (redis.call('HGET', timer.keys.attachments, id .. '\255' .. attachment) or '')
