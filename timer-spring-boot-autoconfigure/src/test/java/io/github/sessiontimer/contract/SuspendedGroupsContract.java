@@ -8,7 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.github.sessiontimer.SessionTimeoutEvent;
+import io.github.sessiontimer.internal.store.Polls;
+import io.github.sessiontimer.internal.store.poll.Poll;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,6 +109,23 @@ abstract class SuspendedGroupsContract extends Contract {
         admin.resumeGroup("acme");
         runWhatIsDue();
         assertThat(groupsHeard()).containsExactly("before", "after", "acme", "acme");
+    }
+
+    @Test
+    void manyOfThemCostAnotherGroupNoPoll() {
+        Instance instance = instance();
+        for (String group : sessions(50)) {
+            admin.suspendGroup(group);
+            startGroup(timers.timer("default"), group, 1, ofSeconds(1));
+        }
+        startGroup(timers.timer("default"), "sound", 1, ofSeconds(2));
+        clock.skip(ofSeconds(2));
+
+        Poll poll = Polls.of(instance.definition("default"), 0, Set.of("timeout"), List.of(), 1, "only", ofDays(1));
+
+        assertThat(instance.store().poll(poll).join().claims())
+                .extracting(claim -> claim.lease().sessionId())
+                .containsExactly("sound-0");
     }
 
     @Test

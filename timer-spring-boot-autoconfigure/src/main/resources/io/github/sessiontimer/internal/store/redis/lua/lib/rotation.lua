@@ -19,11 +19,26 @@ local function members(keys, count)
   return redis.call('ZRANGE', key, '-inf', '(0', 'BYSCORE', 'LIMIT', 0, count)
 end
 
--- Lets the groups whose time has come join at the back, and returns the last score.
-local function join(keys, now, isRestDue)
+local function recheckAt(now) return now - now % SUSPENDED_RECHECK + SUSPENDED_RECHECK end
+
+-- Returns the groups whose time has come. It puts the suspended off, as a poll passes only a few in the rotation.
+local function joiners(round)
+  local keys, now, groups, putOff = round.timer.keys, round.shard.now, {}, {}
+  for _, group in ipairs(redis.call('ZRANGE', keys.groups, 0, now, 'BYSCORE', 'LIMIT', 0, MAX_JOINING)) do
+    if round.suspendedGroups[group] then
+      putOff[#putOff + 1], putOff[#putOff + 2] = recheckAt(now), group
+    else
+      groups[#groups + 1] = group
+    end
+  end
+  queues.rescore(keys, putOff)
+  return groups
+end
+
+-- Lets these groups join at the back, and returns the last score.
+local function join(keys, groups, isRestDue)
   local last = redis.call('ZRANGE', keys.groups, '(0', '-inf', 'BYSCORE', 'REV', 'LIMIT', 0, 1, 'WITHSCORES')[2]
   local back, joining = tonumber(last) or FRONT, {}
-  local groups = redis.call('ZRANGE', keys.groups, 0, now, 'BYSCORE', 'LIMIT', 0, MAX_JOINING)
   if isRestDue then table.insert(groups, 1, REST) end
   for n, group in ipairs(groups) do
     joining[2 * n - 1], joining[2 * n] = back + n, group
@@ -37,7 +52,7 @@ local function firstTurns(round)
   local request, now, keys, turns = round.shard.request, round.shard.now, round.timer.keys, {}
   for _, group in ipairs(members(keys, claims.roomLeft(round) + request.namedGroups)) do
     if round.suspendedGroups[group] then
-      queues.rescore(keys, { now - now % SUSPENDED_RECHECK + SUSPENDED_RECHECK, group })
+      queues.rescore(keys, { recheckAt(now), group })
     elseif group == REST or claims.accepts(round, group) then
       turns[#turns + 1] = { group = group, held = request.running[group == REST and '' or group] or 0 }
     end
@@ -101,7 +116,7 @@ end
 
 -- `claimRest` claims from what is in no group's queue.
 function rotation.claim(round, isRestDue, claimRest)
-  local back, turns = join(round.timer.keys, round.shard.now, isRestDue), firstTurns(round)
+  local back, turns = join(round.timer.keys, joiners(round), isRestDue), firstTurns(round)
   while claims.hasRoom(round) do
     local takers, lead = fewest(turns)
     if #takers == 0 then break end
