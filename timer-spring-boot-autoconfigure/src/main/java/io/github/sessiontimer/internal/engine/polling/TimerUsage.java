@@ -86,7 +86,8 @@ final class TimerUsage {
 
     private GroupRooms rooms(int usual, Map<String, Integer> named) {
         Map<String, Integer> held = new HashMap<>();
-        // A quick handler ends before these claims begin. Were it counted whole, chance would decide the groups' shares.
+        // A quick handler ends before these claims begin. Were it counted whole, chance would decide the groups'
+        // shares.
         runningByGroup.forEach((name, workers) -> held.put(name, (int) workers.doubleValue()));
         return new GroupRooms(usual, named, held);
     }
