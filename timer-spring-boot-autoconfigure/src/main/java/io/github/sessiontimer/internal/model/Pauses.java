@@ -54,7 +54,9 @@ record Pauses(Step step) {
 
     /** A stage that began during the pause may be overdue, and is then due now. Its occurrences stay where they are. */
     private void letRun(Countdown paused) {
-        step.repeats.pin(paused);
+        if (paused.dueAt < paused.clockAt(step.now)) {
+            step.repeats.pin(paused);
+        }
         step.deadlines.resume(paused);
     }
 

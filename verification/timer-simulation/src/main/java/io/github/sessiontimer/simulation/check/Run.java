@@ -220,6 +220,9 @@ final class Run {
     }
 
     void resume(Moment at) {
+        if (dueAt < pausedAt) {
+            new Occurrences(this, at).fix();
+        }
         long left = Math.max(0, dueAt - pausedAt);
         endPause(at.now());
         if (heldBy == null && !isRetrying() && hours != null) {
