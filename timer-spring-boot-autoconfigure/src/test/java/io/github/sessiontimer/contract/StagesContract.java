@@ -113,6 +113,23 @@ abstract class StagesContract extends Contract {
     }
 
     @Test
+    void aRetryThatWaitsForItsListenerIsNotEarlyAfterTheClockWentBack() {
+        Instance closing = instanceWith(new Closings(), IDLE, "retry.backoff=1m retry.jitter=0");
+        handler = event -> failIf(event.attempt() == 1);
+        timers.timer("idle").start("a", defaults().skipStage("warn"));
+        advance(ofMinutes(2));
+        shutDown(closing);
+        instanceWith(new Warnings(), IDLE);
+        advance(ofMinutes(1));
+
+        clock.skip(ofSeconds(-30));
+        instanceWith(new Closings(), IDLE);
+        advance(ofMinutes(1));
+
+        assertThat(timeline()).containsExactly("a close at 2m", "a close at 3m");
+    }
+
+    @Test
     void aTimerIsLeftAloneByInstancesThatDoNotDeclareListenToOrDeliverIt() {
         instanceWith(new Warnings(), IDLE, "timers.reply.timeout=1m");
         instance("timers.reply.deliver=false");

@@ -32,7 +32,7 @@ public record LanePlace(String lane, String group, long time, long ticket) {
             return new LanePlace(stage + SUSPECTS, group, head.claimableAt(), 0);
         }
         boolean waitsForTurn = head.ticket != 0 && head.state == Countdown.State.PENDING;
-        return head.parked || waitsForTurn ? new LanePlace(stage, group, head.dueAt, head.ticket) : null;
+        return head.parked || waitsForTurn ? new LanePlace(stage, group, head.claimableAt(), head.ticket) : null;
     }
 
     public static boolean isOfSuspects(Entry entry) {
