@@ -1,10 +1,10 @@
 // BullMQ behind the requests of Request.java. A "thread" here is one of that many concurrent loops.
 // Usage: node subject.js <port of a Redis on loopback> <plain or desk> [milliseconds that a handler takes]
 import { randomInt } from 'node:crypto';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
+import { deliveryQuestions, fail, noteDelivery, nowMicros, serve, sessionId } from '../harness.mjs';
 
 const LONG_TIMEOUT_MILLIS = 3_600_000;
 const BULK = 100;
@@ -13,13 +13,7 @@ const desk = process.argv[3] === 'desk';
 const handlerMillis = Number(process.argv[4] ?? 0);
 
 const connect = () => new Redis({ host: '127.0.0.1', port: Number(process.argv[2]), maxRetriesPerRequest: null });
-const nowMicros = () => Math.round((performance.timeOrigin + performance.now()) * 1000);
-const hex = (number, digits) => number.toString(16).padStart(digits, '0');
-const sessionId = (number) => `${hex(Math.imul(number, 0x9e3779b1) >>> 0, 8)}-0000-0000-0000-${hex(number, 12)}`;
 const delayUntil = (deadline) => Math.max(0, Math.floor(deadline / 1000) - Date.now());
-
-let deliveries = [];
-let failure;
 
 const queue = new Queue('timeouts', {
   connection: connect(),
@@ -31,12 +25,12 @@ const worker = new Worker(
     if (handlerMillis > 0) {
       await sleep(handlerMillis);
     }
-    deliveries.push({ session: parseInt(job.id.slice(-12), 16), at: nowMicros() });
+    noteDelivery(job.id);
   },
   // Slow handlers get as many places as Session Timer has workers.
   { connection: connect(), concurrency: handlerMillis > 0 ? 8 : 100 },
 );
-worker.on('error', (error) => (failure = error));
+worker.on('error', fail);
 
 let messages = 0;
 
@@ -92,7 +86,7 @@ async function pace({ first, count, deadline, spacing, lead }) {
     if (wait > 0) {
       await sleep(wait / 1000);
     }
-    start(job(first + i, delayUntil(due))).catch((error) => (failure = error));
+    start(job(first + i, delayUntil(due))).catch(fail);
   }
 }
 
@@ -116,26 +110,10 @@ const answers = {
 };
 
 const questions = {
-  DELIVERY_COUNT: () => deliveries.length,
-  DELIVERIES: () => {
-    const drained = deliveries;
-    deliveries = [];
-    return drained;
-  },
+  ...deliveryQuestions,
   // V8 does not tell, so the warm-up goes by the rate alone.
   COMPILER_MILLIS: () => 0,
 };
 
-for await (const line of createInterface({ input: process.stdin })) {
-  try {
-    if (failure) {
-      throw failure;
-    }
-    const request = JSON.parse(line);
-    console.log(JSON.stringify({ reply: await answers[request.type](request) }));
-  } catch (error) {
-    console.error(error);
-    console.log(JSON.stringify({ error: String(error) }));
-  }
-}
+await serve(answers);
 process.exit(0);

@@ -3,20 +3,13 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { deliveryQuestions, fail, noteDelivery, nowMicros, serve, sessionId } from '../harness.mjs';
 import { HOST, stopAll } from './processes.js';
 
 const LONG_TIMEOUT_MILLIS = 3_600_000;
 const LOADING_CALLS = 64;
 const PAYLOAD = 'p'.repeat(200);
-
-const nowMicros = () => Math.round((performance.timeOrigin + performance.now()) * 1000);
-const hex = (number, digits) => number.toString(16).padStart(digits, '0');
-const sessionId = (number) => `${hex(Math.imul(number, 0x9e3779b1) >>> 0, 8)}-0000-0000-0000-${hex(number, 12)}`;
-
-const deliveries = [];
-let failure;
 
 const receiver = createServer({ keepAliveTimeout: LONG_TIMEOUT_MILLIS }, (request, response) => {
   let body = '';
@@ -24,9 +17,9 @@ const receiver = createServer({ keepAliveTimeout: LONG_TIMEOUT_MILLIS }, (reques
   request.on('end', () => {
     const { data } = JSON.parse(body);
     if (data.payload !== PAYLOAD) {
-      failure = new Error(`Session ${data.sessionId} came without its payload`);
+      fail(new Error(`Session ${data.sessionId} came without its payload`));
     }
-    deliveries.push({ session: parseInt(data.sessionId.slice(-12), 16), at: nowMicros() });
+    noteDelivery(data.sessionId);
     response.writeHead(204).end();
   });
 });
@@ -75,7 +68,7 @@ async function pace({ first, count, deadline, spacing, lead }) {
     if (wait > 0) {
       await sleep(wait / 1000);
     }
-    (system.queueExact ?? system.queue)(message(first + i, due)).catch((error) => (failure = error));
+    (system.queueExact ?? system.queue)(message(first + i, due)).catch(fail);
   }
 }
 
@@ -83,11 +76,6 @@ const calls = {
   APPLIED: (session) => system.apply(message(session)),
   QUEUED: (session) => system.queue(message(session)),
   EMPTY: () => system.ping(),
-};
-
-const questions = {
-  DELIVERY_COUNT: () => deliveries.length,
-  DELIVERIES: () => deliveries.splice(0),
 };
 
 const answers = {
@@ -108,20 +96,9 @@ const answers = {
     pace(request);
     return true;
   },
-  Ask: ({ question }) => questions[question](),
+  Ask: ({ question }) => deliveryQuestions[question](),
 };
 
-for await (const line of createInterface({ input: process.stdin })) {
-  try {
-    if (failure) {
-      throw failure;
-    }
-    const request = JSON.parse(line);
-    console.log(JSON.stringify({ reply: await answers[request.type](request) }));
-  } catch (error) {
-    console.error(error);
-    console.log(JSON.stringify({ error: String(error) }));
-  }
-}
+await serve(answers);
 await stopAll();
 process.exit(0);
