@@ -1,6 +1,7 @@
 package io.github.sessiontimer.autoconfigure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,6 +45,17 @@ public record Page(String path, String text) {
                 .map(match -> new Block(
                         path, text.substring(0, match.start(1)).lines().count(), match.group(1)))
                 .toList();
+    }
+
+    /** Each Java example must stand in the source of the first type that it declares. */
+    public void assertJavaIsThatOfPackage(String name) throws IOException {
+        for (Block block : blocks("java")) {
+            Path source = Path.of(
+                    "src/test/java/io/github/sessiontimer",
+                    name,
+                    block.declaredTypes().get(0) + ".java");
+            assertThat(Files.readString(source)).as("%s", block).containsIgnoringWhitespaces(block.text());
+        }
     }
 
     @Override

@@ -19,8 +19,6 @@ import io.github.sessiontimer.autoconfigure.Page;
 import io.github.sessiontimer.test.AutoConfigureTestTimers;
 import io.github.sessiontimer.test.TestTimers;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Timestamp;
 import java.time.Instant;
 import javax.sql.DataSource;
@@ -63,12 +61,7 @@ class RecipesTest {
 
     @Test
     void theClassesRunHereAreThoseOnThePage() throws IOException {
-        for (Page.Block block : Page.at("docs/recipes.md").blocks("java")) {
-            Path source = Path.of(
-                    "src/test/java/io/github/sessiontimer/recipes",
-                    block.declaredTypes().get(0) + ".java");
-            assertThat(Files.readString(source)).as("%s", block).containsIgnoringWhitespaces(block.text());
-        }
+        Page.at("docs/recipes.md").assertJavaIsThatOfPackage("recipes");
     }
 
     @Test

@@ -21,8 +21,6 @@ import io.github.sessiontimer.autoconfigure.Page;
 import io.github.sessiontimer.test.AutoConfigureTestTimers;
 import io.github.sessiontimer.test.TestTimers;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -85,12 +83,7 @@ class ReplySlaTest {
 
     @Test
     void theClassesRunHereAreThoseOnThePage() throws IOException {
-        for (Page.Block block : Page.at("docs/sla.md").blocks("java")) {
-            Path source = Path.of(
-                    "src/test/java/io/github/sessiontimer/sla",
-                    block.declaredTypes().get(0) + ".java");
-            assertThat(Files.readString(source)).as("%s", block).containsIgnoringWhitespaces(block.text());
-        }
+        Page.at("docs/sla.md").assertJavaIsThatOfPackage("sla");
     }
 
     @Test
