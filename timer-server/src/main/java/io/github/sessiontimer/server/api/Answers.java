@@ -4,6 +4,8 @@ import io.github.sessiontimer.SessionChange;
 import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.server.json.Json;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -34,8 +36,11 @@ final class Answers {
         return Json.object(json -> {
             writeWords(json, "starts", change.starts());
             writeWords(json, "stops", change.stops());
-            if (!change.used().isEmpty()) {
-                Json.writeTexts(json, "used", change.used());
+            // Each look at the result's own map works the times out again.
+            Map<String, Duration> used = new LinkedHashMap<>();
+            change.used().forEach(used::put);
+            if (!used.isEmpty()) {
+                Json.writeTexts(json, "used", used);
             }
         });
     }

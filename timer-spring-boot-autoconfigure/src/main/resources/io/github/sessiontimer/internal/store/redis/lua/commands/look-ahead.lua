@@ -13,9 +13,11 @@ local request = cmsgpack.unpack(ARGV[1])
 local shard = shards.open(request)
 if not shard then return redis.error_reply('UNPREPARED') end
 
+local suspended -- The groups, which are read only if a timer has lanes.
+
 local function nextInLanes(timer)
   if not schedule.hasLanes(timer.keys) then return math.huge end
-  local suspended = include('lib/suspensions').read(shard)
+  suspended = suspended or include('lib/suspensions').read(shard)
   local function accepts(group) return not suspended[group] end
   local place = include('lib/lanes').next(timer.keys, timer.stages, true, shard.now, nil, accepts)[1]
   return place and place.time or math.huge
