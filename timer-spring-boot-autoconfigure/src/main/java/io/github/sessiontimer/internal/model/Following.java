@@ -31,11 +31,8 @@ public record Following(long dueAt, boolean isOccurrence) {
 
     /** Returns the time used at which it is due. */
     static OptionalLong after(Countdown countdown, Repeats repeats) {
-        TimerDefinition timer = repeats.timer();
         OptionalLong occurrence = repeats.next(countdown);
-        String next = timer.stagesFromStart() ? countdown.nextStage(timer) : null;
-        return occurrence.isPresent() || next == null
-                ? occurrence
-                : OptionalLong.of(countdown.plan(timer).after(next));
+        long end = repeats.end(countdown);
+        return occurrence.isPresent() || end == Long.MAX_VALUE ? occurrence : OptionalLong.of(end);
     }
 }

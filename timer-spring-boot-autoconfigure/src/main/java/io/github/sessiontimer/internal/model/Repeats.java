@@ -102,8 +102,8 @@ record Repeats(TimerDefinition timer, Deadlines deadlines) {
                 : Math.max(0, Math.min(left, (end - 1 - countdown.usedWhenDue.orElseThrow()) / every(countdown)));
     }
 
-    /** Returns the time used at which the next stage is due, if that counts from the start. */
-    private long end(Countdown countdown) {
+    /** Returns the time used at which the next stage is due, if that counts from the start, or else Long.MAX_VALUE. */
+    long end(Countdown countdown) {
         String next = timer.stagesFromStart() ? countdown.nextStage(timer) : null;
         return next == null ? Long.MAX_VALUE : countdown.plan(timer).after(next);
     }

@@ -10,6 +10,7 @@ import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.TimerStoreUnavailableException;
 import io.github.sessiontimer.internal.config.Definitions;
 import io.github.sessiontimer.internal.definition.Micros;
+import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
 import io.github.sessiontimer.internal.definition.WatchedTimer;
 import io.github.sessiontimer.internal.engine.host.EngineObserver;
@@ -104,7 +105,16 @@ abstract class EngineRig {
         Engine engine = new Engine(
                 over,
                 new EngineSettings(
-                        workers, 500, pollInterval, lease, Thread::new, logContext, System::nanoTime, Calendars.NONE),
+                        workers,
+                        500,
+                        pollInterval,
+                        lease,
+                        Thread::new,
+                        logContext,
+                        System::nanoTime,
+                        Randomness.SHARED,
+                        Calendars.NONE,
+                        failure -> {}),
                 Stream.concat(Stream.of(timer), otherTimers.stream())
                         .map(each -> new WatchedTimer(
                                 each,

@@ -1,6 +1,5 @@
 package io.github.sessiontimer.internal.engine.host;
 
-import io.github.sessiontimer.internal.definition.Randomness;
 import io.github.sessiontimer.internal.hours.Calendars;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
@@ -25,27 +24,4 @@ public record EngineSettings(
         LongSupplier nanoTime,
         RandomGenerator random,
         Calendars calendars,
-        Consumer<Throwable> onFailure) {
-
-    public EngineSettings(
-            int workers,
-            int batchSize,
-            Duration pollInterval,
-            Duration lease,
-            ThreadFactory workerThreads,
-            LogContext logContext,
-            LongSupplier nanoTime,
-            Calendars calendars) {
-        this(
-                workers,
-                batchSize,
-                pollInterval,
-                lease,
-                workerThreads,
-                logContext,
-                nanoTime,
-                Randomness.SHARED,
-                calendars,
-                failure -> {});
-    }
-}
+        Consumer<Throwable> onFailure) {}

@@ -86,8 +86,7 @@ final class TimerUsage {
 
     private GroupRooms rooms(int usual, Map<String, Integer> named) {
         Map<String, Integer> held = new HashMap<>();
-        // A quick handler ends before these claims begin. Were it counted whole, chance would decide the groups'
-        // shares.
+        // A quick handler ends before these claims begin. Counting it whole would leave the shares to chance.
         runningByGroup.forEach((name, workers) -> held.put(name, (int) workers.doubleValue()));
         return new GroupRooms(usual, named, held);
     }

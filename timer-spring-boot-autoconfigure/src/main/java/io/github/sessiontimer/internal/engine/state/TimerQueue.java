@@ -71,8 +71,7 @@ public final class TimerQueue {
         this.timer = watched.timer();
         this.stages = Set.copyOf(watched.stages());
         this.waitsWithoutThread = watched.waitsWithoutThread();
-        // By default a timer leaves an eighth of the workers to the others. One that was given all of them may take
-        // all.
+        // By default a timer leaves an eighth of the workers to the others. One that was given all may take all.
         int kept = Turns.kept(workers, sharesWorkers);
         this.concurrency = timer.concurrency() > 0 ? timer.concurrency() : workers - kept * Math.max(1, workers / 8);
         this.keptForTimers = concurrency < workers ? kept : 0;

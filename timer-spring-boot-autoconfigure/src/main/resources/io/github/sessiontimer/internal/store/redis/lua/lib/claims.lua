@@ -69,9 +69,8 @@ end
 
 -- The same, within the room of one group.
 function claims.ofGroup(round, group, count, take, argument)
-  local before = round.takenBy[group] or 0
-  local taken = claims.atMost(round, math.min(count, roomOf(round, group) - before), take, argument)
-  round.takenBy[group] = before + taken
+  local taken = claims.atMost(round, math.min(count, claims.roomLeftOf(round, group)), take, argument)
+  round.takenBy[group] = (round.takenBy[group] or 0) + taken
   return taken
 end
 
