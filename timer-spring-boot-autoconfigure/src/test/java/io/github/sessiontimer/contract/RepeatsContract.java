@@ -114,6 +114,46 @@ abstract class RepeatsContract extends Contract {
     }
 
     @Test
+    void aStageThatWaitsBehindAResumedOneKeepsTheTimesOfItsOccurrences() {
+        SessionTimer sla = sla();
+        sla.start("a", defaults().used(ofHours(5)));
+        sla.pause("a");
+        advance(ofMinutes(10));
+        sla.resume("a");
+
+        advance(ofDays(1));
+
+        assertThat(timeline()).containsExactly("a remind at 10m", "a breach at 10m", "a breach at 1h10m");
+    }
+
+    @Test
+    void aStageThatANewPriorityMakesOverdueCountsItsOccurrencesFromTheStart() {
+        SessionTimer sla = sla();
+        handler = event -> {
+            if (event.sessionId().equals("snoozed") && event.stage().equals("remind")) {
+                event.snooze(ofMinutes(50));
+            }
+        };
+        sla.start("snoozed");
+        sla.start("waiting", defaults().stage("remind", ofHours(3)));
+        advance(ofMinutes(90));
+        heard.clear();
+
+        for (String ticket : List.of("snoozed", "waiting")) {
+            sla.reschedule(ticket, defaults().stage("remind", ofMinutes(20)).stage("breach", ofMinutes(40)));
+        }
+        advance(ofDays(1));
+
+        assertThat(timeline())
+                .containsExactlyInAnyOrder(
+                        "snoozed breach at 1h30m",
+                        "snoozed breach at 2h40m",
+                        "waiting remind at 1h30m",
+                        "waiting breach at 1h30m",
+                        "waiting breach at 2h40m");
+    }
+
+    @Test
     void occurrencesCountOpenTimeAndNoneIsLostToClosingTime() {
         SessionTimer nag = hourly();
         clock.skip(ofHours(13));

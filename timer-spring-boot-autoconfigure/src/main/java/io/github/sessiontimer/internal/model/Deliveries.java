@@ -134,9 +134,12 @@ record Deliveries(Step step) {
         long after = head.plan(timer).after(next);
         head.goOnTo(next, timer);
         if (timer.stagesFromStart()) {
-            // It may be overdue already, and is then due no earlier than the stage before it was.
             step.deadlines.setFromStart(head, after, jitter, OptionalLong.empty());
-            head.dueAt = Math.max(head.dueAt, earliest);
+            if (head.dueAt < earliest) {
+                // It is due no earlier than the stage before it was. Its occurrences stay where they are.
+                step.repeats.pin(head);
+                head.dueAt = earliest;
+            }
         } else {
             step.deadlines.set(head, head.clockAt(step.now), after + jitter, OptionalLong.empty());
         }

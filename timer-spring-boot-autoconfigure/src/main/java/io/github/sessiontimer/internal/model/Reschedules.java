@@ -150,6 +150,7 @@ record Reschedules(Step step) {
         long after = next == null ? 0 : snoozed.plan(step.timer).after(next);
         if (next != null && step.deadlines.isStageDueBy(snoozed, after, snoozed.dueAt)) {
             snoozed.goOnTo(next, step.timer);
+            step.repeats.pinToStart(snoozed);
             step.deadlines.setFromStart(snoozed, after, 0, OptionalLong.empty());
         }
     }

@@ -158,6 +158,7 @@ record Adjustments(Expected timer, Call call, Moment at) {
         }
         if (run.snoozed && run.hasUsedBy(run.nextStageAfter(), run.dueAt, at)) {
             run.goOnTo(run.nextStage());
+            new Occurrences(run, at).countFromStart();
             run.dueFromStart(run.after(run.stage), 0, false, at);
         }
         run.dueAt = Math.max(run.dueAt, run.clock(at.now()));

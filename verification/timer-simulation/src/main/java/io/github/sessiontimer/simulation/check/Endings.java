@@ -66,7 +66,10 @@ record Endings(Expected timer, Run run, Moment at) {
         run.goOnTo(run.nextStage());
         if (timer.rules.fromStart()) {
             run.dueFromStart(run.after(run.stage), jitter, false, at);
-            run.dueAt = Math.max(run.dueAt, earlierDueAt);
+            if (run.dueAt < earlierDueAt) {
+                occurrences().fix();
+                run.dueAt = earlierDueAt;
+            }
         } else {
             run.dueIn(run.after(run.stage) + jitter, false, at);
         }
