@@ -103,6 +103,7 @@ record Endings(Expected timer, Run run, Moment at) {
                 ? timer.rules.stages().get(run.stage).after()
                 : run.afters[run.stage];
         run.beginAnew();
+        run.postponements++;
         run.dueIn((run.ownTimeout == NONE ? after : run.ownTimeout) + jitter, false, at);
     }
 

@@ -282,9 +282,13 @@ public final class Ledger {
                         timer.session,
                         timer.running != null && timer.running.isPaused(),
                         !timer.dead.isEmpty(),
-                        timer.running != null && timer.running.mayRecur() && timer.rules.mayRepeatForEver(),
+                        timer.running != null && isEndless(timer.running),
                         timer.toString()))
                 .toList();
+    }
+
+    private static boolean isEndless(Run run) {
+        return (run.mayRecur() && run.rules.mayRepeatForEver()) || run.isPostponedInCircles();
     }
 
     private Stream<Expected> live() {

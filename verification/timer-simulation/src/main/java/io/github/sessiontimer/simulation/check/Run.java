@@ -37,6 +37,8 @@ final class Run {
     /** How long a postponement is, if the start has chosen that. */
     long ownTimeout = NONE;
 
+    int postponements;
+
     int occurrence = 1;
 
     /** The time used at which this occurrence is due. Until anything else moves the deadline, that tells it. */
@@ -143,6 +145,11 @@ final class Run {
         ownTimeout = NONE;
         occurrence = 1;
         usedWhenDue = NONE;
+    }
+
+    /** An ordered timer postpones one timeout in each round trip, so a long backlog can be overdue again at its turn. */
+    boolean isPostponedInCircles() {
+        return rules.ordered() && postponements >= 20;
     }
 
     void dueIn(long span, boolean cut, Moment at) {
