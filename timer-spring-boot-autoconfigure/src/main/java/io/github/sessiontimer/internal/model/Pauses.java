@@ -47,8 +47,11 @@ record Pauses(Step step) {
         current.endPause(step.now);
     }
 
+    /** A deadline that is still ahead moves with the pause, and with an edited calendar, and its occurrences follow it. */
     private void hold(Countdown running) {
-        step.repeats.pin(running);
+        if (!running.waitsAs(Countdown.State.PENDING) || running.dueAt <= step.now) {
+            step.repeats.pin(running);
+        }
         step.deadlines.pause(running);
     }
 

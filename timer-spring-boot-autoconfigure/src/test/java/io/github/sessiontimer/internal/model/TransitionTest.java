@@ -2,125 +2,115 @@ package io.github.sessiontimer.internal.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.sessiontimer.internal.config.SettingsReader;
-import io.github.sessiontimer.internal.definition.TimerDefinition;
-import java.util.ArrayList;
+import io.github.sessiontimer.StopResult;
+import io.github.sessiontimer.TimerStatus;
+import io.github.sessiontimer.internal.definition.OwnStages;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.test.util.TestPropertyValues;
-import org.springframework.core.env.StandardEnvironment;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Corners of the rules, on one entry and without a store. The contract has the rest. */
-class TransitionTest {
+class TransitionTest extends OneEntry {
 
-    private static final long MINUTE = 60_000_000;
-
-    private final List<HistoryNote> notes = new ArrayList<>();
-    private TimerDefinition timer = timerWith("keep-history=1h");
-    private Entry entry = new Entry();
-    private long now = 100 * MINUTE;
-
-    @Test
-    void aLatePauseOrResumeAnswersFalseAndIsNotedAsWhatItIs() {
-        apply(start().numbered(4));
-        apply(new Command.Pause(timer).numbered(7));
-
-        assertThat(apply(new Command.Pause(timer).numbered(5))).isFalse();
-        assertThat(apply(new Command.Resume(timer).numbered(6))).isFalse();
-        assertThat(notes).extracting(HistoryNote::text).endsWith("a late pause", "a late resume");
+    private void asOf(long minute) {
+        caller = new Caller(calendars::get, OptionalLong.of(at(minute)), null);
     }
 
-    @Test
-    void aNumberedPauseHoldsAHigherStartThatTakesOverAfterTheTimerHasFired() {
-        apply(start().numbered(4));
-        apply(start().numbered(6));
-        deliver(new Ending.Handled(0));
-
-        apply(new Command.Pause(timer).numbered(7));
-        stop(5);
-
-        assertThat(entry.current.sequence).hasValue(6);
-        assertThat(entry.current.isPaused()).isTrue();
-    }
-
-    @Test
-    void aPauseOfAnOverdueOccurrencePutsTheNextOffOnlyByItsOwnLength() {
-        timer = timerWith("timers.default.every=10m");
-        long began = now;
+    private void claimProvisionally() {
         apply(start());
-        now += 7 * MINUTE;
-        apply(new Command.Pause(timer));
-        now += 10 * MINUTE;
-        apply(new Command.Resume(timer));
-
-        deliver(new Ending.Handled(0));
-
-        assertThat(entry.current.dueAt).isEqualTo(began + (5 + 10 + 10) * MINUTE);
+        now = at(5);
+        apply(new Command.Claim(timer, "token", MINUTE, true));
     }
 
     @Test
-    void aLateStopEndsTheReplayOfAnEarlierStart() {
-        apply(start().numbered(4));
-        die();
-        apply(start().numbered(6));
-        deliver(new Ending.Handled(0));
-        assertThat(apply(new Command.Replay(timer, now))).isEqualTo(1);
-
-        stop(5);
-
-        assertThat(entry.isLive()).isFalse();
-    }
-
-    @Test
-    void aClockThatHasGoneBackPastTheStartSkipsNoOccurrence() {
-        timer = timerWith("timers.default.every=10m", "timers.default.stages-from=start");
+    void aCallFromTheOutboxCountsFromWhenItWasMade() {
+        now = at(100);
+        asOf(0);
         apply(start());
-        now -= 45 * MINUTE;
+        assertDueAt(5);
+        asOf(1);
+        rescheduleIn(20);
+        assertDueAt(21);
+        asOf(2);
+        pause();
+        asOf(12);
+        resume();
+        assertDueAt(31);
+        asOf(13);
         apply(new Command.FireNow(timer));
-
-        deliver(new Ending.Handled(0));
-
-        assertThat(entry.current.occurrence).isEqualTo(2);
-        assertThat(entry.current.dueAt).isEqualTo(now + 10 * MINUTE);
+        assertDueAt(13);
     }
 
-    private Command.Start start() {
-        return new Command.Start(timer, 5 * MINUTE, false, false, false, OptionalLong.empty(), null);
+    @Test
+    void aCallFromTheOutboxNeverCountsFromBeforeAPause() {
+        apply(start());
+        now = at(3);
+        pause();
+
+        asOf(1);
+        resume();
+
+        assertDueAt(5);
     }
 
-    private void stop(long number) {
-        apply(new Command.Stop(timer, OptionalLong.of(number)));
-    }
+    @Test
+    void whatReckonsWithNoTimeHappensNow() {
+        apply(start());
+        now = at(100);
+        asOf(0);
 
-    private void die() {
-        deliver(new Ending.Failed("The chat service is down", true, OptionalLong.empty(), 0));
-    }
-
-    private void claim() {
-        now = Math.max(now, entry.head().claimableAt());
-        assertThat(apply(new Command.Claim(timer, "token", MINUTE, false))).isTrue();
-    }
-
-    private void deliver(Ending ending) {
         claim();
-        apply(new Command.Settle(timer, "token", ending));
+
+        assertThat(entry.lease().endsAt()).isEqualTo(at(101));
     }
 
-    private <R> R apply(Command<R> command) {
-        Transition transition = new Transition(entry, now, 0, Caller.PLAIN);
-        R result = transition.apply(command);
-        entry = transition.entry();
-        notes.addAll(transition.notes());
-        return result;
+    @Test
+    void aCallFindsATimerWithAProvisionalClaimStillWaiting() {
+        claimProvisionally();
+
+        assertThat(stop(1)).isEqualTo(StopResult.STOPPED);
     }
 
-    private static TimerDefinition timerWith(String... settings) {
-        StandardEnvironment environment = new StandardEnvironment();
-        TestPropertyValues.of(Stream.of(settings).map(setting -> "session-timer." + setting))
-                .and("session-timer.timers.default.timeout=5m")
-                .applyTo(environment);
-        return SettingsReader.read(environment).timer("default");
+    @Test
+    void aProvisionalClaimOutlastsWhatChangesNothingAndCanBeSettled() {
+        claimProvisionally();
+
+        apply(start());
+
+        assertThat(last.changesEntry()).isFalse();
+        assertThat(status().state()).isEqualTo(TimerStatus.State.FIRING);
+        assertThat(settle(new Ending.Released(false))).isEqualTo(Settled.RELEASED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"EXTEND, STOPPED", "CONFIRM, FIRING"})
+    void onlyAConfirmationMakesAProvisionalClaimCount(Lease.Renewal renewal, StopResult result) {
+        claimProvisionally();
+
+        entry.current.lease = entry.current.lease.renewed(at(10), renewal);
+
+        assertThat(stop(1)).isEqualTo(result);
+    }
+
+    @Test
+    void aFullStoreRefusesOnlyWhatStoresSomethingNew() {
+        byte[] payload = new byte[3];
+        Command<?> withPayload = reschedule(null, payload);
+
+        assertThat(List.of(start(), new Command.Adopt(timer, now), withPayload, reschedule("acme", null)))
+                .allMatch(Command::grows);
+        assertThat(List.of(new Command.Pause(timer), reschedule(null, null))).noneMatch(Command::grows);
+        assertThat(Command.payloadBytes(List.of(withPayload, start(), withPayload)))
+                .isEqualTo(6);
+    }
+
+    private Command<?> reschedule(String group, byte[] payload) {
+        return new Command.Reschedule(timer, OptionalLong.empty(), false, OwnStages.NONE, null, group, payload);
+    }
+
+    @Test
+    void payloadsThatAreKeptApartDifferByTheirNames() {
+        assertThat(new Blob(null, "1")).isEqualTo(new Blob(null, "1")).isNotEqualTo(new Blob(null, "2"));
     }
 }

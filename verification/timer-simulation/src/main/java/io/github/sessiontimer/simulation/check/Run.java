@@ -214,12 +214,15 @@ final class Run {
     }
 
     void pause(Moment at) {
-        new Occurrences(this, at).fix();
+        boolean isAhead = heldBy == null && !isRetrying() && dueAt > at.now();
+        if (!isAhead) {
+            new Occurrences(this, at).fix();
+        }
         if (origin != NONE) {
             usedAtOrigin += openTime(origin, at.now(), at);
             origin = at.now();
         }
-        if (heldBy == null && !isRetrying() && dueAt > at.now()) {
+        if (isAhead) {
             dueAt = at.now() + left(at);
         }
         countedFrom = NONE;
