@@ -29,7 +29,7 @@ public final class Soak implements Callable<Integer> {
 
     private static final int RATE = 7500;
     /** More would leave the waves too little of two cores. */
-    private static final int STEADY_RATE = 210;
+    private static final int STEADY_RATE = 60;
 
     private static final int BREAK_RATE = 600;
     private static final int DURABILITY_RATE = 1000;
