@@ -69,9 +69,7 @@ class AclTest {
                                     !redis.info("cmdstat_" + grant.substring(1)).isEmpty());
                 }
             }
-            // Lettuce 7 asks for notices of maintenance, and goes on if that is denied.
-            assertThat(redis.admin().aclLog())
-                    .allMatch(denial -> denial.get("object").toString().startsWith("client"));
+            assertThat(redis.admin().aclLog()).isEmpty();
         }
     }
 

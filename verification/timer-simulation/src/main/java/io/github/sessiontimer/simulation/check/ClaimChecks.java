@@ -117,6 +117,10 @@ public final class ClaimChecks {
         long excusedAt = Math.max(weather.calmSince(), busyAt);
         long neglect = Math.min(now - waitsSince, simulatedNow - excusedAt);
         long allowed = ON_TIME + (timer.maxRate() > 0 ? GROUPS * SECOND / timer.maxRate() : 0);
+        if (lastClaimAt > waitsSince) {
+            // It has waited for its turn. With one worker, each of the other groups and timers has a round trip first.
+            allowed += ON_TIME;
+        }
         if (timer.ordered()) {
             neglect = Math.min(neglect, now - heldUpUntil);
             allowed += pollInterval + weather.lease();
