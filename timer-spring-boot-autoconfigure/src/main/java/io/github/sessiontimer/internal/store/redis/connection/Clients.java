@@ -10,6 +10,7 @@ import io.lettuce.core.event.command.CommandStartedEvent;
 import io.lettuce.core.event.command.CommandSucceededEvent;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.resource.ClientResources;
+import io.netty.channel.Channel;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.ImmediateEventExecutor;
@@ -84,12 +85,25 @@ final class Clients implements AutoCloseable {
                     RedisURI unnamed = settings.forHandshake(address);
                     unnamed.setClientName(null);
                     return begin(new Kind(subscribes, true), unnamed, connect);
-                });
+                })
+                .thenCompose(opened -> afterQueuedEvents().thenApply(active -> opened));
         opening.add(connection);
         return connection.whenComplete((opened, failure) -> {
             opening.remove(connection);
             unanswered.decrementAndGet();
         });
+    }
+
+    /**
+     * With a provider of credentials, Lettuce may end a handshake outside the event loop, and hand the connection over
+     * while its activation is still queued there. Until then it rejects commands.
+     */
+    private CompletableFuture<Void> afterQueuedEvents() {
+        return CompletableFuture.allOf(channels.stream()
+                .map(Channel::eventLoop)
+                .distinct()
+                .map(loop -> CompletableFuture.runAsync(() -> {}, loop))
+                .toArray(CompletableFuture<?>[]::new));
     }
 
     private <C> CompletionStage<C> begin(
