@@ -250,13 +250,20 @@ public final class SimulatedShard implements HintListener {
         TimerRules rules = world.rulesOf(timer);
         data.changeLedger(ledger -> ledger.suspend(rules, suspended));
         claimChecks.set(rules.index(), claimChecksOf(rules));
+        forgetHints();
         return data.changeStore(store -> store.suspend(timer, 0, suspended));
     }
 
     CompletableFuture<Set<String>> suspendGroup(String group, boolean suspended, List<TimerDefinition> timers) {
         data.changeLedger(ledger -> ledger.suspend(group, suspended));
         forgetClaims();
+        forgetHints();
         return data.changeStore(store -> store.suspendGroup(group, 0, suspended, timers));
+    }
+
+    /** Has the next hint sent, whatever the instances were told before, as Redis does at a resume. */
+    private void forgetHints() {
+        world.instances.forEach(instance -> instance.store.forgetHints(index));
     }
 
     CompletableFuture<Void> refundRate(TimerDefinition timer, long claims) {
@@ -275,7 +282,7 @@ public final class SimulatedShard implements HintListener {
         data.changeLedger(ledger -> ledger.sweep(before));
         data.jump(span);
         forgetClaims();
-        world.instances.forEach(instance -> instance.store.forgetHints(index));
+        forgetHints();
     }
 
     public void goBackTo(long time) {
