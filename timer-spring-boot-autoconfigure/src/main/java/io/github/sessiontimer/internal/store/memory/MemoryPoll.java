@@ -147,6 +147,9 @@ final class MemoryPoll {
             table.queues.leaveRotation(group);
         } else if (taken > 0) {
             table.queues.moveToBack(group);
+        } else if (!isRest && table.queues.earliest(group) > now) {
+            // The clock has gone back since it joined.
+            table.queues.leaveRotation(group);
         }
         return taken;
     }
