@@ -45,6 +45,21 @@ abstract class FairnessContract extends Contract {
         return groupsHeard().stream().limit(amongFirst).filter(group::equals).count();
     }
 
+    @Test
+    void groupsThatAreNoLongerDueAfterTheClockWentBackHoldUpNoOther() {
+        Instance instance = instance("workers=1");
+        clock.skip(ofMinutes(100));
+        sessions(20).forEach(group -> startGroup(timer(), group, 1, ofMillis(1)));
+        clock.skip(ofSeconds(1));
+        claimAndVanish(instance, "default", "timeout");
+        clock.skip(ofMinutes(-50));
+
+        startGroup(timer(), "later", 1, ofMillis(1));
+        advance(ofSeconds(1));
+
+        assertThat(groupsHeard()).containsExactly("later");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"big", "none"})
     void aSmallGroupDoesNotWaitBehindABacklog(String backlog) {
