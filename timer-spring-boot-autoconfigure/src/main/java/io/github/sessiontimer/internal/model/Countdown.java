@@ -115,6 +115,10 @@ public final class Countdown implements Cloneable {
         return state == wanted && lease == null;
     }
 
+    boolean waitsForDeadlineAfter(long time) {
+        return waitsAs(State.PENDING) && dueAt > time;
+    }
+
     /** One that has lost two leases may be what kills its instances, or may only have been claimed with that. */
     public boolean isSuspect() {
         return attempts - failures >= 2;

@@ -112,7 +112,7 @@ record Deadlines(Function<String, @Nullable BusinessHours> calendars, long now) 
             countdown.usedBeforeOrigin += between(countdown.hours, countdown.origin.getAsLong(), now);
             countdown.origin = OptionalLong.of(now);
         }
-        if (countdown.hours != null && countdown.waitsAs(Countdown.State.PENDING) && countdown.dueAt > now) {
+        if (countdown.hours != null && countdown.waitsForDeadlineAfter(now)) {
             countdown.dueAt = now + spanLeft(countdown);
         }
         countdown.forgetSpan();

@@ -49,7 +49,7 @@ record Pauses(Step step) {
 
     /** A deadline that is still ahead moves with the pause, and with an edited calendar, and its occurrences follow it. */
     private void hold(Countdown running) {
-        if (!running.waitsAs(Countdown.State.PENDING) || running.dueAt <= step.now) {
+        if (!running.waitsForDeadlineAfter(step.now)) {
             step.repeats.pin(running);
         }
         step.deadlines.pause(running);
