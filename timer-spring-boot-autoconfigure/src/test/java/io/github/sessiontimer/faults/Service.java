@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.springframework.boot.diagnostics.FailureAnalyzer;
 import org.springframework.core.io.support.SpringFactoriesLoader;
 import org.springframework.core.io.support.SpringFactoriesLoader.FailureHandler;
@@ -72,8 +72,14 @@ final class Service implements AutoCloseable {
 
     Instance start(Instance.Handler handler) {
         return keep(new Instance(properties, event -> {
-            heard.computeIfAbsent(event.sessionId(), id -> new CopyOnWriteArrayList<>())
-                    .add(new Heard(event.sessionId(), event.eventId(), event.attempt(), event.dueAt(), Instant.now()));
+            Heard delivery =
+                    new Heard(event.sessionId(), event.eventId(), event.attempt(), event.dueAt(), Instant.now());
+            // In one step, so that a test which sees the session also sees its delivery.
+            heard.merge(
+                    event.sessionId(),
+                    List.of(delivery),
+                    (earlier, latest) ->
+                            Stream.concat(earlier.stream(), latest.stream()).toList());
             handler.handle(event);
         }));
     }
