@@ -47,8 +47,6 @@ final class Receiver {
     private final HttpServer server;
 
     Receiver() {
-        // Past 200 it closes a connection as the next webhook is sent on it, which uses one of the two attempts.
-        System.setProperty("sun.net.httpserver.maxIdleConnections", "2000");
         try {
             server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 2000);
         } catch (IOException e) {

@@ -13,10 +13,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.sessiontimer.server.Receiver.Hook;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -112,6 +115,41 @@ class WebhooksTest {
         assertThat(second.exchange().getRequestURI().getPath()).isEqualTo("/timeouts");
         assertThat(second.body()).contains(first.text("eventId"), "\"attempt\":2,\"isLastAttempt\":true");
         awaitEnd("idle", id);
+    }
+
+    @Test
+    void aKeptConnectionThatIsClosedUsesNoAttemptButANewOneDoes() throws Exception {
+        Hook kept = fireOnKeptConnection();
+        kept.exchange().close();
+
+        Hook again = receiver.next(id);
+        assertThat(again.body()).isEqualTo(kept.body()).contains("\"attempt\":1");
+        again.exchange().close();
+
+        assertThat(receiver.next(id).acknowledge().text("attempt")).isEqualTo("2");
+        awaitEnd("idle", id);
+    }
+
+    @Test
+    void anAnswerThatBreaksOffUsesAnAttempt() throws Exception {
+        Hook kept = fireOnKeptConnection();
+        kept.exchange().sendResponseHeaders(200, 100);
+        kept.exchange().getResponseBody().flush();
+        kept.exchange().close();
+
+        assertThat(receiver.next(id).acknowledge().text("attempt")).isEqualTo("2");
+        awaitEnd("idle", id);
+    }
+
+    private Hook fireOnKeptConnection() throws Exception {
+        Set<InetSocketAddress> used = new HashSet<>();
+        Hook hook = fire("idle");
+        while (used.add(hook.exchange().getRemoteAddress())) {
+            hook.acknowledge();
+            awaitEnd("idle", id);
+            hook = fire("idle");
+        }
+        return hook;
     }
 
     @Test

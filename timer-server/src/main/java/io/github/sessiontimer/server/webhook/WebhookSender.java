@@ -9,12 +9,14 @@ import io.github.sessiontimer.server.config.Webhook;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.util.AttributeKey;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
@@ -22,14 +24,17 @@ import reactor.netty.resources.ConnectionProvider;
 /** Signs and sends one timer's timeouts. It has its own connections, so that its receiver can hold up no other. */
 final class WebhookSender implements AutoCloseable {
 
-    /** Below the 5 s after which Node and others close an idle connection, which would fail a request sent just then. */
+    /** Below the 5 s after which Node and others close an idle connection. */
     private static final Duration MAX_IDLE = Duration.ofSeconds(4);
+
+    private static final AttributeKey<Boolean> USED = AttributeKey.valueOf(WebhookSender.class, "used");
 
     private final Webhook webhook;
     private final List<com.standardwebhooks.Webhook> signers;
     private final ReceiverAnswers answers;
     private final ConnectionProvider connections;
-    private final HttpClient.RequestSender post;
+    private final HttpClient.RequestSender pooled;
+    private final HttpClient.RequestSender unpooled;
 
     WebhookSender(Webhook webhook) {
         this.webhook = webhook;
@@ -42,13 +47,18 @@ final class WebhookSender implements AutoCloseable {
                 .evictInBackground(MAX_IDLE)
                 .lifo()
                 .build();
-        HttpClient client = HttpClient.create(connections)
-                .followRedirect(false)
-                .headers(headers -> headers.set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
-                        .set(HttpHeaderNames.USER_AGENT, "session-timer"));
-        this.post = client.post().uri(webhook.url().toASCIIString());
+        this.pooled = senderOf(HttpClient.create(connections), webhook);
+        this.unpooled = senderOf(HttpClient.newConnection(), webhook);
+    }
+
+    private static HttpClient.RequestSender senderOf(HttpClient client, Webhook webhook) {
         // Loads the resolver and the native libraries now, which would make the first timeout late.
         client.warmup().block();
+        return client.followRedirect(false)
+                .headers(headers -> headers.set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
+                        .set(HttpHeaderNames.USER_AGENT, "session-timer"))
+                .post()
+                .uri(webhook.url().toASCIIString());
     }
 
     private static com.standardwebhooks.Webhook signerOf(String secret) {
@@ -61,22 +71,34 @@ final class WebhookSender implements AutoCloseable {
 
     /** Cancelling the future closes the connection. */
     CompletableFuture<Void> send(SessionTimeoutEvent event) {
+        return post(pooled, event)
+                .onErrorMap(IOException.class, broken -> new WebhookFailure(webhook, "gave no answer: " + broken))
+                .timeout(webhook.timeout(), Mono.error(this::tooLate))
+                .toFuture();
+    }
+
+    /** A receiver may close a kept connection just as a request leaves. That request goes again on a new one. */
+    private Mono<Void> post(HttpClient.RequestSender sender, SessionTimeoutEvent event) {
+        AtomicBoolean waitsOnKeptConnection = new AtomicBoolean();
         String id = event.eventId();
         byte[] body = TimeoutBody.of(event, id);
         long now = Instant.now().getEpochSecond();
         String signatures = sign(id, now, new String(body, UTF_8));
-        return post.send((request, out) -> {
+        return sender.send((request, out) -> {
+                    out.withConnection(connection -> waitsOnKeptConnection.set(
+                            connection.channel().attr(USED).getAndSet(true) != null));
                     request.header("webhook-id", id)
                             .header("webhook-timestamp", Long.toString(now))
                             .header("webhook-signature", signatures)
                             .header(HttpHeaderNames.CONTENT_LENGTH, Integer.toString(body.length));
                     return out.send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(body)));
                 })
-                .response((response, content) -> answers.follow(event, response, content))
+                .response((response, content) -> {
+                    waitsOnKeptConnection.set(false);
+                    return answers.follow(event, response, content);
+                })
                 .then()
-                .onErrorMap(IOException.class, broken -> new WebhookFailure(webhook, "gave no answer: " + broken))
-                .timeout(webhook.timeout(), Mono.error(this::tooLate))
-                .toFuture();
+                .onErrorResume(broken -> waitsOnKeptConnection.get() ? post(unpooled, event) : Mono.error(broken));
     }
 
     private String sign(String id, long timestamp, String body) {
