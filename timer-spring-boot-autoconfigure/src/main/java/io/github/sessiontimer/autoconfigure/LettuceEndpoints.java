@@ -6,7 +6,6 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,6 @@ import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.RedisStaticMasterReplicaConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
@@ -43,24 +41,8 @@ final class LettuceEndpoints {
                 new LettuceEndpoints(factory).uris(),
                 factory.isClusterAware(),
                 client.getReadFrom().isPresent(),
-                withoutMaintenanceNotices(client.getClientOptions().orElseGet(ClientOptions::create)),
+                MaintenanceNotices.turnOff(client.getClientOptions().orElseGet(ClientOptions::create)),
                 client.getClientResources().orElse(null));
-    }
-
-    /**
-     * Lettuce 7 asks for these notices with a CLIENT command, on which twemproxy hangs up. They serve connections that
-     * reconnect, which the store's do not. Lettuce 6 has no such option.
-     */
-    private static ClientOptions withoutMaintenanceNotices(ClientOptions host) {
-        Method setter =
-                ReflectionUtils.findMethod(ClientOptions.Builder.class, "maintNotificationsConfig", (Class<?>[]) null);
-        if (setter == null) {
-            return host;
-        }
-        Method disabled = ClassUtils.getMethod(setter.getParameterTypes()[0], "disabled");
-        ClientOptions.Builder options = host.mutate();
-        ReflectionUtils.invokeMethod(setter, options, ReflectionUtils.invokeMethod(disabled, null));
-        return options.build();
     }
 
     /**

@@ -31,6 +31,7 @@ final class SessionTimerRuntimeHints implements RuntimeHintsRegistrar {
         if (ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory", loader)
                 && ClassUtils.isPresent("io.lettuce.core.RedisClient", loader)) {
             hints.reflection().registerField(LettuceEndpoints.configurationField());
+            MaintenanceNotices.registerHints(hints.reflection());
         }
     }
 }

@@ -23,6 +23,7 @@ import io.github.sessiontimer.internal.lifecycle.EngineLifecycle;
 import io.github.sessiontimer.internal.lifecycle.HandlerDecorator;
 import io.github.sessiontimer.internal.service.CallObserver;
 import io.github.sessiontimer.internal.store.TimerStore;
+import io.lettuce.core.ClientOptions;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -38,6 +39,7 @@ import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.context.event.ApplicationListenerMethodAdapter;
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ResourceUtils;
 
 class SessionTimerAutoConfigurationTest {
@@ -174,5 +176,7 @@ class SessionTimerAutoConfigurationTest {
         });
         assertThat(reflection().onType(NamedTimerProperties.Stage.class)).accepts(hints);
         assertThat(reflection().onType(ApplicationListenerMethodAdapter.class)).accepts(hints);
+        boolean isLettuce7 = ClassUtils.isPresent("io.lettuce.core.MaintNotificationsConfig", null);
+        assertThat(reflection().onType(ClientOptions.Builder.class).test(hints)).isEqualTo(isLettuce7);
     }
 }
