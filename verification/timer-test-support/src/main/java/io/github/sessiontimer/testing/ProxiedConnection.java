@@ -113,8 +113,7 @@ final class ProxiedConnection {
                 trap = proxy.spring(false, new String(buffer, 0, length, StandardCharsets.ISO_8859_1));
             }
             if (trap != null && trap.kind() != Trap.Kind.HOLD_REQUEST) {
-                reset();
-                trap.markSprung(this);
+                trap.resetAndMarkSprung(this);
                 return;
             }
             LockSupport.parkNanos(proxy.replyDelay().toNanos());

@@ -24,7 +24,7 @@ public final class Trap {
         this.text = text;
     }
 
-    public boolean isSprung() {
+    public synchronized boolean isSprung() {
         return sprungOn != null;
     }
 
@@ -56,6 +56,12 @@ public final class Trap {
 
     void markSprung(ProxiedConnection connection) {
         sprungOn = connection;
+    }
+
+    /** In one step, so that a test which sees what the reset has caused also finds the trap sprung. */
+    synchronized void resetAndMarkSprung(ProxiedConnection connection) {
+        connection.reset();
+        markSprung(connection);
     }
 
     void markAnswered() {
