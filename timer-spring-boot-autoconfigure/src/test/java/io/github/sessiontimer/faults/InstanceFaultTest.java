@@ -7,7 +7,6 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.sessiontimer.SessionTimerService;
-import io.github.sessiontimer.StartResult;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.testing.FaultProxy;
 import io.github.sessiontimer.testing.JavaProcess;
@@ -15,7 +14,6 @@ import io.github.sessiontimer.testing.RedisServer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -41,7 +39,7 @@ class InstanceFaultTest {
             JavaProcess victim = service.startProcess();
             victim.send("start slow 0");
             String eventId = InstanceProcess.awaitHandler(victim, "slow");
-            SessionTimerService survivor = service.start().timers();
+            SessionTimerService survivor = service.with("lease=1m").start().timers();
 
             victim.kill();
 
@@ -161,11 +159,15 @@ class InstanceFaultTest {
 
     @Test
     void shutdownDoesNotWaitForARedisThatIsSilent() {
+        CountDownLatch finish = new CountDownLatch(1);
         try (FaultProxy proxy = FaultProxy.to(redis);
                 Service service = Service.through(proxy).with("command-timeout=1m")) {
-            Instance instance = service.start(event -> proxy.goSilent());
-            CompletionStage<StartResult> unused = instance.timers().async().start("chat", Duration.ZERO);
+            Instance instance = service.start(event -> finish.await());
+            // The start has its reply before the silence, as a close does wait for a call that is in doubt.
+            instance.timers().start("chat", Duration.ZERO);
             service.awaitTimeout("chat");
+            proxy.goSilent();
+            finish.countDown();
 
             long before = System.nanoTime();
             instance.close();
