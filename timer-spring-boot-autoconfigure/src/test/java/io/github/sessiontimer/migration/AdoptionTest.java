@@ -240,7 +240,8 @@ class AdoptionTest {
         List.of("asks", "fails", "warned", "idle").forEach(timer::start);
 
         awaitNothingLeft();
-        assertThat(current).containsExactly(true, false);
+        // The second isCurrent removes the last marker before it returns.
+        eventually(() -> assertThat(current).containsExactly(true, false));
         assertThat(events.timeouts.stream().map(event -> event.sessionId() + " " + event.stage()))
                 .containsExactlyInAnyOrder("asks warn", "fails warn", "warned warn", "idle warn", "idle close");
     }
