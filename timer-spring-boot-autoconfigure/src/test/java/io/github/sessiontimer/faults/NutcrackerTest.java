@@ -69,7 +69,7 @@ class NutcrackerTest {
             retrying(() -> timers.stop("straggler"));
             retrying(() -> timers.start("next", Duration.ZERO));
             service.awaitTimeout("next");
-            assertThat(timers.status("straggler")).isEmpty();
+            assertThat(retrying(() -> timers.status("straggler"))).isEmpty();
         }
     }
 }

@@ -70,7 +70,8 @@ class SentinelTest {
             RedisServer successor = redis.failOver();
 
             await().until(() -> {
-                timers.start("chat");
+                // A call that is in flight when the instance leaves the old primary fails.
+                retrying(() -> timers.start("chat"));
                 return successor.admin().zscore(service.key("default:schedule"), "chat") != null;
             });
             timers.start("short", ofMillis(100));
