@@ -67,7 +67,7 @@ class StoppedContextTest {
     void aStopDuringAnOutageEndsTheAttemptsToReconnect() {
         try (RedisServer redis = RedisServer.start()) {
             host(redis)
-                    .withPropertyValues("session-timer.command-timeout=2s")
+                    .withPropertyValues("session-timer.command-timeout=5s")
                     .withBean(Heard.class)
                     .run(context -> {
                         SessionTimerService timers = context.getBean(SessionTimerService.class);
@@ -142,6 +142,8 @@ class StoppedContextTest {
     }
 
     private static List<String> connections(RedisServer redis) {
+        // Redis lists a client that has hung up until the end of the round in which it reads that.
+        redis.admin().ping();
         return redis.admin()
                 .clientList()
                 .lines()
