@@ -22,6 +22,8 @@ class UnnamedApplicationsTest {
     void theSecondApplicationWithoutANameIsRefusedUntilItChoosesANamespace() {
         try (RedisServer redis = RedisServer.start()) {
             ApplicationContextRunner runner = new ApplicationContextRunner()
+                    // A start-up that Redis does not answer in time goes on without the check.
+                    .withPropertyValues("session-timer.command-timeout=20s")
                     .withBean(
                             LettuceConnectionFactory.class,
                             () -> new LettuceConnectionFactory(

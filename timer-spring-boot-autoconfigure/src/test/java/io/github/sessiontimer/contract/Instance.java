@@ -24,6 +24,8 @@ final class Instance implements EngineClock {
 
     Instance(Backend backend, VirtualClock clock, Object listener, Stream<String> properties) {
         this.clock = clock;
+        // A resolver is timed by the real clock, and gets as long as Redis does.
+        TestPropertyValues.of("session-timer.command-timeout=30s").applyTo(context);
         TestPropertyValues.of(properties.map(property -> "session-timer." + property))
                 .applyTo(context);
         context.getBeanFactory().registerSingleton("engineClock", this);

@@ -221,8 +221,11 @@ class MoveTest {
         SessionTimerService running = service.startWithoutListener().timers();
         running.start("chat");
 
+        // The move takes a silence of its own poll interval and two seconds for the end, which a stall must not reach.
         assertRefusedWithoutAChange(
-                service.with("shards=2", "previous-shards=1"), "still at work", "Stop every old instance");
+                service.with("shards=2", "previous-shards=1", "poll-interval=4s"),
+                "still at work",
+                "Stop every old instance");
 
         assertThat(running.stop("chat")).isEqualTo(StopResult.STOPPED);
     }

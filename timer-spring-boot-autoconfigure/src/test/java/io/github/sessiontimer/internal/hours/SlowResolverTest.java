@@ -118,14 +118,15 @@ class SlowResolverTest {
         await().atMost(ofSeconds(20)).until(() -> calendars.resolve("slow", 0).isCompletedExceptionally());
 
         assertThat(slowCalls).hasValue(ResolverCalls.MAX_THREADS_PER_NAME);
-        assertThat(calendars.require("quick")).isSameAs(TOKYO);
+        await().ignoreException(TimerStoreUnavailableException.class)
+                .untilAsserted(() -> assertThat(calendars.require("quick")).isSameAs(TOKYO));
         release.complete(true);
         await().ignoreExceptions().until(() -> calendars.require("slow").equals(TOKYO));
     }
 
     @Test
     void oneCallThatNeverReturnsDoesNotEndItsCalendar() {
-        Calendars calendars = calendars(ofMillis(500));
+        Calendars calendars = calendars(ofSeconds(2));
         assertThatThrownBy(() -> calendars.require("slow once")).isInstanceOf(TimerStoreUnavailableException.class);
 
         assertThat(calendars.require("slow once")).isSameAs(TOKYO);

@@ -191,8 +191,13 @@ class CompletingListenersTest {
 
     @Test
     void theHandlerTimeoutEndsAFluxThatNeverPauses() {
-        host.withPropertyValues("session-timer.handler-timeout=50ms", "session-timer.retry.max-attempts=1")
+        host.withPropertyValues(
+                        "session-timer.timers.endless.handler-timeout=50ms", "session-timer.retry.max-attempts=1")
                 .run(context -> {
+                    // Loads Reactor, which can outlast the second that an interrupted handler has to return.
+                    start(context, "flux").done().complete(null);
+                    await().atMost(MAX_WAIT).until(() -> stateOf(context, "flux") == null);
+
                     context.getBean(SessionTimerService.class).timer("endless").start("a");
                     assertThat(awaitDeadLetter(context, "endless").error())
                             .contains("handler-timeout", "InterruptedException");
