@@ -3,6 +3,7 @@ package io.github.sessiontimer.faults;
 import static io.github.sessiontimer.faults.Waiting.await;
 import static io.github.sessiontimer.faults.Waiting.pause;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -36,6 +37,7 @@ class LongOutageTest {
             // By now Lettuce's own back-off would have reached 30 s, and the next attempt would be far away.
             pause(ofSeconds(35));
             await().alias("more is refused than the heap could have kept")
+                    .atMost(ofMinutes(3))
                     .until(() -> numbers(process.lines(), "refused MiB ").anyMatch(refused -> refused > 256));
             List<String> inOutage = process.lines().stream().skip(linesBefore).toList();
             assertThat(process.lines()).noneMatch(line -> line.startsWith("began"));
