@@ -27,6 +27,7 @@ import io.github.sessiontimer.TimerQuery;
 import io.github.sessiontimer.TimerStatus;
 import io.github.sessiontimer.TimerStatus.State;
 import io.github.sessiontimer.internal.definition.TimerDefinition;
+import io.github.sessiontimer.testing.Wait;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,6 +44,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -217,27 +219,31 @@ abstract class HoursContract extends Contract {
         assertThat(each(SessionTimeoutEvent::stage)).containsExactly("warn", "close");
     }
 
-    /** As at opening time. Claims that ran ahead of the resolver would lose their leases, and be delivered twice. */
+    /** As at opening time. Claims that ran far ahead of the resolver would be refused by it, and use up their attempts. */
     @ParameterizedTest
     @CsvSource({"fire, close", "postpone, warn"})
-    void aBacklogIsClaimedNoFasterThanASlowResolverAnswers(String overdueAction, String nextStage) {
-        Instance instance = instanceWith(new Desk(), IDLE, "workers=2 batch-size=5 overdue.action=" + overdueAction);
+    void aBacklogIsNotClaimedFarAheadOfASlowResolver(String overdueAction, String nextStage) {
+        Instance instance = instanceWith(new Desk(), IDLE, "lease=10m overdue.action=" + overdueAction);
         TimerDefinition idle = instance.definition("idle");
         advanceTo(WEDNESDAY, "10:00");
-        startAll(timers.timer("idle"), sessions(100), IN_OFFICE);
+        startAll(timers.timer("idle"), sessions(10_000), IN_OFFICE);
         clock.skip(ofHours(1));
-        AtomicLong mostClaimed = new AtomicLong();
+        LongSupplier claimed = () -> instance.store().counts(idle).join().firing();
+        AtomicLong claimedAtFirstAnswer = new AtomicLong();
         whileResolving = () -> {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
-            mostClaimed.accumulateAndGet(instance.store().counts(idle).join().firing(), Math::max);
+            whileResolving = () -> {};
+            Wait.until("the claims have run ahead", () -> claimed.getAsLong() >= 5000);
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(300));
+            claimedAtFirstAnswer.set(claimed.getAsLong());
         };
 
         runWhatIsDue();
 
-        whileResolving = () -> {};
-        assertThat(mostClaimed).hasValueBetween(1, 50);
+        // Settlements that are on their way to the store do not wait for the calendar yet.
+        assertThat(claimedAtFirstAnswer).hasValueBetween(5000, 9500);
+        assertThat(instance.store().counts(idle).join().pending()).isEqualTo(10_000);
         assertThat(admin.list(TimerQuery.of("idle")).entries())
-                .hasSize(100)
+                .isNotEmpty()
                 .allMatch(entry -> entry.status().stage().equals(nextStage)
                         && entry.status().dueAt().isAfter(clock.instant()));
     }

@@ -25,6 +25,7 @@ public final class CalendarLookups {
     /** Nothing renews the lease meanwhile, so the resolver gets only part of it. */
     void lookUp(TimerShard timerShard, PendingSettlement pending, String hours) {
         unanswered++;
+        timerShard.queue.waitingForCalendar++;
         var unused = context.settings()
                 .calendars()
                 .resolveStored(hours, 0)
@@ -42,6 +43,7 @@ public final class CalendarLookups {
                                     pending.ending, reason, context.settings().random());
                         }
                         unanswered--;
+                        timerShard.queue.waitingForCalendar--;
                         context.schedule().settleSoon(timerShard, pending);
                     });
                 });

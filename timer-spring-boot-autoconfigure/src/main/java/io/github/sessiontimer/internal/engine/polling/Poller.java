@@ -28,6 +28,9 @@ public final class Poller {
     /** A backlog gets several polls in flight only if each brings at least this many claims. */
     private static final int LARGE_BATCH = 50;
 
+    /** Well below the number at which the resolver refuses lookups, as a refusal uses an attempt. */
+    private static final int MAX_WAITING_FOR_CALENDAR = 5000;
+
     /** How soon it checks again for room. Mostly the end of a handler wakes it before that. */
     private static final long ROOM_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -117,7 +120,8 @@ public final class Poller {
 
     /** Claims may not outrun their acknowledgements. */
     private static boolean isBehindWithSettlements(TimerShard timerShard) {
-        return timerShard.unsettled.size() > MAX_POLLS_IN_FLIGHT * Poll.MAX_BATCH;
+        return timerShard.unsettled.size() > MAX_POLLS_IN_FLIGHT * Poll.MAX_BATCH
+                || timerShard.queue.waitingForCalendar >= MAX_WAITING_FOR_CALENDAR;
     }
 
     private SentPoll prepare(TimerShard timerShard, ClaimBudget.Allowance allowance, long now) {

@@ -54,6 +54,9 @@ public final class TimerQueue {
 
     public int running;
 
+    /** How many of its settlements wait for a calendar. */
+    public int waitingForCalendar;
+
     /** The shards on which, by their last poll, something waits in a group's queue. */
     public final BitSet shardsWithGroups = new BitSet();
 
