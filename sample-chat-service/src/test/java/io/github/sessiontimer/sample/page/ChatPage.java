@@ -8,10 +8,18 @@ import com.microsoft.playwright.Page;
 /** The page, as a user works it. */
 record ChatPage(Page tab) {
 
-    /** Returns once the server has taken the message, which is when the page stops showing it as pending. */
+    /** Returns once the server has stored the message and set its timers. */
     void send(String side, String text) {
         assertThat(type(side, text)).isEmpty();
         assertThat(find(".pending")).hasCount(0);
+        awaitWrites();
+    }
+
+    /** A refresh shows a write as soon as it is stored. Only its reply says that the timers have followed. */
+    void awaitWrites() {
+        // With the origin, as the page's base moves to another instance when its own has gone.
+        tab.waitForFunction("""
+                () => import(location.origin + '/js/current-chat.js').then(chat => chat.writesDone).then(() => true)""");
     }
 
     Locator type(String side, String text) {

@@ -123,11 +123,13 @@ class ChatPageTest extends OnVirtualTime {
 
         page.find("#hold").click();
         assertThat(page.state()).hasText("on hold");
+        page.awaitWrites();
         advanceSeconds(600);
         assertThat(page.find("#customer-idle .dial")).hasText("7.0 s");
 
         page.find("#hold").click();
         assertThat(page.state()).hasText("open");
+        page.awaitWrites();
         advanceSeconds(7);
         assertThat(page.state()).hasText("warned");
     }

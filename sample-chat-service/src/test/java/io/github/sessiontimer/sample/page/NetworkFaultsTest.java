@@ -66,7 +66,7 @@ class NetworkFaultsTest extends OnVirtualTime {
             loseTheReply(route);
         });
 
-        page.send("agent", "Anything else?");
+        page.type("agent", "Anything else?");
         assertThat(page.state()).hasText("open");
         page.send("agent", "Hello?"); // Goes out after the repeat of the first.
 
