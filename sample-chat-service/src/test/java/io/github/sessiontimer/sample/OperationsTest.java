@@ -11,16 +11,21 @@ import java.time.Duration;
 import java.util.Map;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.springframework.context.ConfigurableApplicationContext;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class OperationsTest {
 
     private final RedisServer redis = RedisServer.start();
     private final int port = Ports.free();
-    private final ConfigurableApplicationContext instance = Instance.start(redis, port);
+    // A request waits out this timeout while Redis is away.
+    private final ConfigurableApplicationContext instance = Instance.start(redis, port, "spring.data.redis.timeout=2s");
     private final Api api = new Api(port);
 
     @AfterAll
@@ -49,7 +54,9 @@ class OperationsTest {
                 .isEqualTo(405);
     }
 
+    /** Comes last, as a delivery may fail while the connections come back, and would stay in the metrics. */
     @Test
+    @Order(Integer.MAX_VALUE)
     void anOutageOfRedisIsA503AndChatsCloseAgainAfterIt() {
         redis.kill();
         try {
