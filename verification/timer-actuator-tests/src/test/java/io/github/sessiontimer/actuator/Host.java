@@ -42,6 +42,7 @@ record Host(ConfigurableApplicationContext context) implements AutoCloseable {
                         "management.endpoint.health.show-details=always",
                         "management.health.redis.enabled=false",
                         "session-timer.namespace=chat",
+                        "session-timer.command-timeout=10s",
                         "session-timer.timers.idle.stages[0].name=warn",
                         "session-timer.timers.idle.stages[0].after=1h",
                         "session-timer.timers.idle.stages[1].name=close",
