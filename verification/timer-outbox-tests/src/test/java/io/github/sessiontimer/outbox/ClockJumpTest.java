@@ -87,10 +87,12 @@ class ClockJumpTest {
         }
     }
 
+    /** With a second worker, a handler that is held up would be overtaken by the next. */
     @Test
     void maxRateGoesOnAfterTheClockIsSetBack() {
         try (CommandProxy proxy = shiftingProxy();
-                Shop shop = Shop.Site.of(Database.H2, proxy.uri().getPort()).open("timers.order.max-rate=10")) {
+                Shop shop = Shop.Site.of(Database.H2, proxy.uri().getPort())
+                        .open("timers.order.max-rate=10", "workers=1")) {
             shop.order.start("before", Duration.ZERO);
             shop.awaitTimeouts(1);
 

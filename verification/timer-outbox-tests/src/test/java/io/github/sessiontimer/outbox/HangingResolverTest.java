@@ -39,7 +39,7 @@ class HangingResolverTest {
     void oneTenantsResolverHoldsUpNeitherItsCommitNorOtherTimeouts() {
         try (Shop shop = Shop.Site.of(Database.H2, redis.port()).open("command-timeout=2s")) {
             shop.context.getBeanFactory().registerSingleton("tenants", (BusinessHoursResolver) this::resolve);
-            shop.order.start("acme's", Duration.ofSeconds(1));
+            shop.order.start("acme's");
             shop.inTransaction(() -> {
                 shop.timers
                         .change("acme's")
@@ -49,6 +49,7 @@ class HangingResolverTest {
                         .applyInTransaction();
                 hanging.set(true);
             });
+            assertThat(shop.order.fireNow("acme's")).isTrue();
 
             for (int i = 0; i < 50; i++) {
                 shop.commit(

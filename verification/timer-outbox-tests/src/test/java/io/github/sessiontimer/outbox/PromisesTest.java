@@ -189,6 +189,8 @@ class PromisesTest {
 
         @Test
         void aRowThatIsNotDeletedIsNotAppliedAgain() {
+            Wait.until(
+                    "the marks of earlier tests expire", () -> marksThatStay().isEmpty());
             AtomicInteger deletions = new AtomicInteger();
             shop.database.tap = event -> {
                 if (event.contains(TappedDataSource.DELETE)) {
@@ -210,6 +212,8 @@ class PromisesTest {
 
         @Test
         void theMarkOfARowThatWasDeletedByAnotherExpiresToo() {
+            Wait.until(
+                    "the marks of earlier tests expire", () -> marksThatStay().isEmpty());
             shop.database.refuse(TappedDataSource.DELETE);
             shop.commit(id, change -> change.start("order"));
             assertThat(marksThatStay()).hasSize(1);
