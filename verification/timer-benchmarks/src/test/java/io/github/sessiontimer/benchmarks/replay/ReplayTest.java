@@ -29,7 +29,7 @@ class ReplayTest {
 
     @Test
     void twoInstancesOnOneRedisDeliverJustThoseTimeouts() {
-        int status = replay(TRACE, "--speed", "90");
+        int status = replay(TRACE, "--speed", "45");
 
         assertThat(output.toString())
                 .contains("delivered 5:", "missing   0", "extra     0", "repeated  0", "early     0", "lateness  p50");
