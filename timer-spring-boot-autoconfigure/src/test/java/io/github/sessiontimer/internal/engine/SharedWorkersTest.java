@@ -139,6 +139,24 @@ class SharedWorkersTest extends EngineRig {
     }
 
     @Test
+    void aGroupThatHoldsAWorkerKeepsItsShareOfTheRateWhileWorkersAreFree() {
+        timer = Definitions.timer("idle", "max-rate=50");
+        start(timer, "slow", 20);
+        start(timer, "busy", 300);
+        engine(timeout -> {
+            if (sessionOf(timeout).equals("slow 0")) {
+                block(timeout);
+            }
+        });
+
+        eventually().until(() -> begunOf("slow") == 20);
+
+        assertThat(begun.stream().limit(40))
+                .filteredOn(id -> id.startsWith("slow"))
+                .hasSizeGreaterThan(12);
+    }
+
+    @Test
     void twoTimersWhoseHandlersHangLeaveAWorkerToAThird() {
         otherTimers = List.of(Definitions.timer("second", ""), Definitions.timer("third", ""));
         start(timer, "hangs none", 50);

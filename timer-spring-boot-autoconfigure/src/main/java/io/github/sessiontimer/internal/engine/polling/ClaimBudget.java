@@ -150,7 +150,9 @@ final class ClaimBudget {
         int room = roomOf(
                 own, freeWorkers(queue, own, expectedWorkers, own.expected) - queue.keptForGroups(), own.expected);
         if (room > 0) {
-            return new Allowance(room, own.roomsWithinLimit(), MIN_POLL_BYTES);
+            GroupRooms rooms = own.roomsWithinLimit();
+            // With workers to spare, one slow handler would otherwise cost its group its whole share of the rate.
+            return new Allowance(room, queue.exceedsRate(room) ? rooms.inPlainTurns() : rooms, MIN_POLL_BYTES);
         }
         double spare = 0;
         if (queue.keptForGroups() > 0) {

@@ -98,6 +98,11 @@ public final class TimerQueue {
         return Turns.kept(concurrency, hasGroups());
     }
 
+    /** Returns whether so many deliveries within one horizon are more than {@code max-rate} allows. */
+    public boolean exceedsRate(int deliveries) {
+        return timer.maxRate() > 0 && deliveries > timer.maxRate() * (HORIZON / 1e9);
+    }
+
     public GroupLoad group(String name) {
         return groups.computeIfAbsent(name, GroupLoad::new);
     }

@@ -18,6 +18,11 @@ public record GroupRooms(int usual, Map<String, Integer> named, Map<String, Inte
         return named.getOrDefault(group, usual);
     }
 
+    /** Returns the same rooms, for groups that take turns however many workers they hold. */
+    public GroupRooms inPlainTurns() {
+        return new GroupRooms(usual, named, Map.of());
+    }
+
     public Set<String> withoutRoom() {
         return named.keySet().stream().filter(group -> of(group) == 0).collect(Collectors.toSet());
     }
