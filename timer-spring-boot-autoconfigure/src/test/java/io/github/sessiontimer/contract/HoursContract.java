@@ -249,6 +249,22 @@ abstract class HoursContract extends Contract {
     }
 
     @Test
+    void aMissedRepeatIsPassedOverAfterTheClockHasGoneBackToTheDayBeforeTheStart() {
+        instanceWith(new Desk(), "timers.nag.timeout=1h timers.nag.every=20m timers.nag.hours=office");
+        SessionTimer nag = timers.timer("nag");
+        advanceTo(THURSDAY, "10:00");
+        nag.start("a");
+        clock.skip(ofHours(-18));
+        nag.fireNow("a");
+        runWhatIsDue();
+
+        clock.skip(ofMinutes(50));
+        runWhatIsDue();
+
+        assertThat(each(SessionTimeoutEvent::dueAt)).containsExactly(on(WEDNESDAY, "16:00"), on(WEDNESDAY, "16:40"));
+    }
+
+    @Test
     void hoursThatAreChangedDuringAHandlerCountForTheNextStage() {
         instanceWith(new Desk(), IDLE);
         calendars.put(

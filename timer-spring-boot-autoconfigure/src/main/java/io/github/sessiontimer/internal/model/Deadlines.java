@@ -82,10 +82,10 @@ record Deadlines(Function<String, @Nullable BusinessHours> calendars, long now) 
         return countdown.usedBeforeOrigin + between(hours, origin, time) - between(hours, time, origin);
     }
 
-    /** Asks the calendar only if all time would be enough. */
+    /** Does without the calendar if the deadline lies after the origin, and even all time would not be enough. */
     boolean isStageDueBy(Countdown countdown, long after, long time) {
-        return countdown.origin.orElseThrow() + spanFromOrigin(countdown, after) <= time
-                && ofStage(countdown, after) <= time;
+        long span = spanFromOrigin(countdown, after);
+        return (span < 0 || countdown.origin.orElseThrow() + span <= time) && ofStage(countdown, after) <= time;
     }
 
     /** Gives an origin to a countdown that was started without {@code stages-from: start}, as its deadline suggests. */

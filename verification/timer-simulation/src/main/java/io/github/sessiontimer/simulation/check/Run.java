@@ -192,7 +192,9 @@ final class Run {
 
     /** False for {@link Times#NONE}. It needs the calendar only if all time would be enough. */
     boolean hasUsedBy(long used, long time, Moment at) {
-        return used != NONE && origin + used - usedAtOrigin <= time && timeWhenUsed(used, at) <= time;
+        return used != NONE
+                && (used < usedAtOrigin || origin + used - usedAtOrigin <= time)
+                && timeWhenUsed(used, at) <= time;
     }
 
     long usedAt(long time, Moment at) {
