@@ -20,8 +20,8 @@ public record BenchPage(BenchReport speed, BenchReport others) {
     private static final String SPEED = "the speed table";
     private static final String COMPARISONS = "the comparisons";
     private static final String END = "<!-- to here -->\n";
-    private static final List<Figure> CHARTED =
-            List.of(Figure.LOOPBACK_64, Figure.P99, Figure.BACKLOG, Figure.BACKLOG_COMMAND, Figure.MEMORY);
+    private static final List<Figure> CHARTED = List.of(
+            Figure.DESK_NETWORK, Figure.LOOPBACK_64, Figure.P99, Figure.BACKLOG, Figure.BACKLOG_COMMAND, Figure.MEMORY);
 
     /** Returns the names of the parts that it wrote. */
     public List<String> writeTo(Path directory) throws IOException {
@@ -30,12 +30,11 @@ public record BenchPage(BenchReport speed, BenchReport others) {
             parts.put(SPEED, speed.speed());
         }
         if (!others.results().only(scenario -> !scenario.isStudy()).outcomes().isEmpty()) {
-            String deskChart = draw(Figure.DESK_NETWORK, directory);
             StringBuilder charts = new StringBuilder();
             for (Figure figure : CHARTED) {
                 charts.append(draw(figure, directory));
             }
-            parts.put(COMPARISONS, others.comparisons(deskChart, charts.toString()));
+            parts.put(COMPARISONS, others.systems() + charts + "\n");
         }
         others.studies().forEach((study, text) -> parts.put(study.toString(), text));
 
@@ -86,6 +85,6 @@ public record BenchPage(BenchReport speed, BenchReport others) {
         String name = "bench-" + figure.name().toLowerCase(Locale.ROOT).replace('_', '-') + ".svg";
         Path images = Files.createDirectories(directory.resolve("images"));
         Files.writeString(images.resolve(name), new Chart(title, dots).svg());
-        return "\n![%s](images/%s)\n".formatted(figure.title, name);
+        return "![%s](images/%s)\n".formatted(figure.title, name);
     }
 }

@@ -60,7 +60,7 @@ public record BenchReport(Results results, Sizes sizes) {
     }
 
     public String text() {
-        return comparisons("", "")
+        return comparisons()
                 + studies().entrySet().stream()
                         .map(study -> section(study.getKey().toString(), study.getValue()))
                         .collect(joining());
@@ -74,7 +74,14 @@ public record BenchReport(Results results, Sizes sizes) {
                         """, sizes.pending(), sizes.pendingWhereSlow(), sizes.backlog());
     }
 
-    String comparisons(String deskChart, String charts) {
+    /** The systems side by side, for the page. */
+    String systems() {
+        Results compared = results.only(scenario -> !scenario.isStudy());
+        return conditions(compared) + "\n" + new SystemsTable(compared).comparedRows() + "\n"
+                + section("Failures", failures(compared));
+    }
+
+    private String comparisons() {
         Results compared = results.only(scenario -> !scenario.isStudy());
         if (compared.outcomes().isEmpty()) {
             return "";
@@ -83,9 +90,9 @@ public record BenchReport(Results results, Sizes sizes) {
         SystemsTable systems = new SystemsTable(compared);
         return conditions(compared) + "\n"
                 + section("Failures", failures(compared))
-                + section("A chat desk over the network", loads.desk() + deskChart)
+                + section("A chat desk over the network", loads.desk())
                 + section("Ratios", new ComparisonTable(RATIOS, compared).text())
-                + section("All systems", systems.table() + charts)
+                + section("All systems", systems.table())
                 + section("Where a peer wins", systems.wins())
                 + section("Lateness beside the machine's own", loads.wakeUps())
                 + section("Many timers", loads.manyTimers())

@@ -20,6 +20,15 @@ record SystemsTable(Results results) {
     }
 
     String table() {
+        return table(1);
+    }
+
+    /** Leaves out what only one system was measured on. */
+    String comparedRows() {
+        return table(2);
+    }
+
+    private String table(int leastSystems) {
         List<Contender> contenders = contenders();
         if (contenders.isEmpty()) {
             return "";
@@ -28,7 +37,7 @@ record SystemsTable(Results results) {
         for (Figure figure : Figure.values()) {
             List<String> figures =
                     contenders.stream().map(each -> cell(figure, each)).toList();
-            if (!String.join("", figures).isEmpty()) {
+            if (figures.stream().filter(cell -> !cell.isEmpty()).count() >= leastSystems) {
                 table.add(cells(figure.title, figures.stream()));
             }
         }
