@@ -47,13 +47,14 @@ final class WebhookSender implements AutoCloseable {
                 .evictInBackground(MAX_IDLE)
                 .lifo()
                 .build();
-        this.pooled = senderOf(HttpClient.create(connections), webhook);
+        HttpClient client = HttpClient.create(connections);
+        this.pooled = senderOf(client, webhook);
         this.unpooled = senderOf(HttpClient.newConnection(), webhook);
+        // Loads the resolver and the native libraries for both now, which would make the first timeout late.
+        client.warmup().block();
     }
 
     private static HttpClient.RequestSender senderOf(HttpClient client, Webhook webhook) {
-        // Loads the resolver and the native libraries now, which would make the first timeout late.
-        client.warmup().block();
         return client.followRedirect(false)
                 .headers(headers -> headers.set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
                         .set(HttpHeaderNames.USER_AGENT, "session-timer"))

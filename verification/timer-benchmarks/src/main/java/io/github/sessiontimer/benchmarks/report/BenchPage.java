@@ -29,7 +29,7 @@ public record BenchPage(BenchReport speed, BenchReport others) {
         if (!speed.results().outcomes().isEmpty()) {
             parts.put(SPEED, speed.speed());
         }
-        if (!others.results().only(scenario -> !scenario.isStudy()).outcomes().isEmpty()) {
+        if (!others.withoutStudies().outcomes().isEmpty()) {
             StringBuilder charts = new StringBuilder();
             for (Figure figure : CHARTED) {
                 charts.append(draw(figure, directory));

@@ -74,15 +74,19 @@ public record BenchReport(Results results, Sizes sizes) {
                         """, sizes.pending(), sizes.pendingWhereSlow(), sizes.backlog());
     }
 
+    Results withoutStudies() {
+        return results.only(scenario -> !scenario.isStudy());
+    }
+
     /** The systems side by side, for the page. */
     String systems() {
-        Results compared = results.only(scenario -> !scenario.isStudy());
+        Results compared = withoutStudies();
         return conditions(compared) + "\n" + new SystemsTable(compared).comparedRows() + "\n"
                 + section("Failures", failures(compared));
     }
 
     private String comparisons() {
-        Results compared = results.only(scenario -> !scenario.isStudy());
+        Results compared = withoutStudies();
         if (compared.outcomes().isEmpty()) {
             return "";
         }

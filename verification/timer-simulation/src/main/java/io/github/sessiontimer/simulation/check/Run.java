@@ -190,7 +190,7 @@ final class Run {
         return plus(origin, used - usedAtOrigin, at);
     }
 
-    /** False for {@link Times#NONE}. It needs the calendar only if all time would be enough. */
+    /** False for {@link Times#NONE}. After the origin, it needs the calendar only if all time would be enough. */
     boolean hasUsedBy(long used, long time, Moment at) {
         return used != NONE
                 && (used < usedAtOrigin || origin + used - usedAtOrigin <= time)
